@@ -4,6 +4,7 @@ project(Spillway VERSION 0.1.0 LANGUAGES C CXX
 
 option(SPILLWAY_CUDA "Build the CUDA back end, if nvcc is found" ON)
 option(SPILLWAY_KOKKOS "Build the Kokkos back end, if Kokkos is found" ON)
+option(SPILLWAY_MPI "Split runs among ranks, if MPI is found" ON)
 option(SPILLWAY_MANAGED "Build memory = \"managed\"; when off, no managed-memory call is linked" ON)
 option(SPILLWAY_WERROR "Treat compiler warnings as errors" OFF)
 option(BUILD_TESTING "Build the tests, if GoogleTest is found" ON)

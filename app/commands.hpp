@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,15 +9,23 @@ namespace spillway {
 
 enum class ExitStatus { done = 0, different = 1, bad_input = 2, failed = 3, stopped = 75 };
 
+/// Prints the error if `aloud`.
+ExitStatus report_failure(const std::exception& error, bool aloud = true);
+
 struct DeckArguments {
   std::string file;
   std::vector<std::string> overrides;
   bool resume = false;
 };
 
+struct PlanOptions {
+  bool as_json = false;
+  std::optional<std::string> assumed_gpu;
+  std::optional<int> ranks;
+};
+
 ExitStatus run_command(const DeckArguments& deck, const std::optional<std::string>& walltime);
-ExitStatus plan_command(const DeckArguments& deck, bool as_json,
-                        const std::optional<std::string>& assumed_gpu);
+ExitStatus plan_command(const DeckArguments& deck, const PlanOptions& options);
 ExitStatus compare_command(const std::string& first, const std::string& second,
                            std::optional<double> tolerance);
 ExitStatus info_command();

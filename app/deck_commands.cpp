@@ -1,6 +1,6 @@
 #include <iostream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/commands.hpp"
 #include "app/progress.hpp"
@@ -38,6 +38,14 @@ std::string describe_layers(const EquationInfo& info) {
   return added > 0 ? fmt::format(", and {:.0f}% more in absorbing layers", 100 * added) : "";
 }
 
+std::string describe_ranks(const Workload& workload) {
+  const int count = workload.share.count;
+  return count > 1
+             ? fmt::format("ranks    {}, of about {} planes; memory and scratch are for one\n",
+                           count, workload.owned().size())
+             : "";
+}
+
 void print_plan(const Problem& problem, const Job& job) {
   const EquationInfo& info = problem.info();
   const Plan& plan = job.plan;
@@ -47,14 +55,16 @@ void print_plan(const Problem& problem, const Job& job) {
                    "time     {} steps of dt = {:.6g} s, to t = {:.6g} s\n"
                    "backend  {} ({}), {} memory{}\n"
                    "tiling   {} steps a pass, in {}\n"
-                   "needs    host {}, GPU {}, disk {}\n",
+                   "needs    host {}, GPU {}, disk {}{}\n{}",
                    format_shape(info.grid.shape), name_of(info.grid.precision),
                    describe_layers(info), info.clock.steps, info.clock.dt, info.clock.end,
                    name_of(job.backend), job.device_name, name_of(plan.memory),
                    describe_cpu_share(plan), plan.steps_per_pass,
                    tiles > 1 ? fmt::format("{} tiles of {} planes", tiles, plan.slab) : "one tile",
                    format_bytes(job.host_bytes), format_bytes(job.gpu_bytes),
-                   format_bytes(problem.disk_bytes()))
+                   format_bytes(problem.disk_bytes()),
+                   plan.scratch ? ", scratch " + format_bytes(job.scratch_bytes) : "",
+                   describe_ranks(problem.workload))
             << std::flush;
 }
 
@@ -65,12 +75,15 @@ void print_resumed(Index first_step) {
 }
 
 Outcome run_supervised(Problem& problem, const Job& job, Supervision supervision) {
-  ProgressDisplay display(problem.info().clock.steps, problem.info().stored_cells());
+  std::optional<ProgressDisplay> display;
+  if (problem.ranks.leads()) {
+    display.emplace(problem.info().clock.steps, problem.info().stored_cells());
+    supervision.progress = [&](double steps_done) { display->update(steps_done); };
+  }
   supervision.stop_request = stop_signal;
-  supervision.progress = [&](double steps_done) { display.update(steps_done); };
-  supervision.loaded = [](Index first_step) {
+  supervision.loaded = [&](Index first_step) {
     defer_interrupt();  // Until now there was nothing to save.
-    print_resumed(first_step);
+    print_resumed(display ? first_step : 0);
   };
   return run_job(problem, job, supervision);
 }
@@ -83,26 +96,13 @@ Index resumed_step(const Problem& problem, const OutputFolder& folder) {
   return Resumption(problem, identity, folder, print_warning).file().step();
 }
 
-}  // namespace
-
-ExitStatus run_command(const DeckArguments& deck, const std::optional<std::string>& walltime) {
-  defer_stop_signals();
-  const Supervision supervision{.resume = deck.resume,
-                                .limit = find_time_limit(walltime, print_warning),
-                                .warn = print_warning};
-  Problem problem(deck.file, deck.overrides);
-  print_all("warning", problem.deck.warnings());
-  const Job job = plan_job(problem, Purpose::run);
-  print_all("note", job.notes);
-  print_plan(problem, job);
-
-  const Outcome outcome = run_supervised(problem, job, supervision);
+void print_outcome(const Problem& problem, const Outcome& outcome) {
   if (outcome.status == Status::stopped) {
     std::cout << fmt::format(
         "stopped  by {} at step {} of {}; --resume continues from {}\n", outcome.reason,
         outcome.reached.step, problem.info().clock.steps,
         (problem.output.directory / output_names::checkpoint(outcome.checkpoint_step)).string());
-    return ExitStatus::stopped;
+    return;
   }
   const Performance& run = outcome.performance;
   std::cout << fmt::format(
@@ -112,11 +112,74 @@ ExitStatus run_command(const DeckArguments& deck, const std::optional<std::strin
       outcome.reached.step - outcome.first_step, run.gcells_per_second,
       format_duration(run.total_seconds), run.bound_by, run.advice,
       (problem.output.directory / output_names::preview).string());
-  return ExitStatus::done;
 }
 
-ExitStatus plan_command(const DeckArguments& deck, bool as_json,
-                        const std::optional<std::string>& assumed_gpu) {
+Ranks start_ranks() {
+  if (!launched_among_ranks()) {
+    return {};
+  }
+  std::unique_ptr<Transport> transport = start_mpi();
+  if (!transport) {
+    print_warning("this build has no MPI, so each process runs the whole deck by itself");
+  }
+  return Ranks(std::move(transport));
+}
+
+/// The lead's, and then those that only other ranks have.
+std::vector<std::string> notes_of_all(const Job& job, Ranks& ranks) {
+  std::vector<std::string> notes = job.notes;
+  const std::vector<std::string> texts = ranks.texts(fmt::format("{}", fmt::join(notes, "; ")));
+  for (std::size_t rank = 1; rank < texts.size(); ++rank) {
+    if (!texts[rank].empty() && std::ranges::find(texts, texts[rank]) == texts.begin() + rank) {
+      notes.push_back(fmt::format("rank {}: {}", rank, texts[rank]));
+    }
+  }
+  return notes;
+}
+
+ExitStatus run_deck(const DeckArguments& deck, const std::optional<std::string>& walltime,
+                    Ranks& ranks) {
+  const auto start = std::chrono::steady_clock::now();
+  const int cores = share_cores(ranks);
+  const Machine machine{.threads_beside_gpu = cpu_threads_beside_gpu(cores)};
+  Problem problem(deck.file, deck.overrides, ranks);
+  Supervision supervision{.resume = deck.resume};
+  if (ranks.leads()) {
+    supervision.limit = find_time_limit(walltime, start, print_warning);
+    supervision.warn = print_warning;
+    print_all("warning", problem.deck.warnings());
+  }
+  const Job job = plan_job(problem, Purpose::run, machine);
+  const std::vector<std::string> notes = notes_of_all(job, ranks);
+  if (ranks.leads()) {
+    print_all("note", notes);
+    print_plan(problem, job);
+  }
+  const Outcome outcome = run_supervised(problem, job, supervision);
+  if (ranks.leads()) {
+    print_outcome(problem, outcome);
+    std::cout << std::flush;
+  }
+  return outcome.status == Status::stopped ? ExitStatus::stopped : ExitStatus::done;
+}
+
+}  // namespace
+
+ExitStatus run_command(const DeckArguments& deck, const std::optional<std::string>& walltime) {
+  defer_stop_signals();
+  Ranks ranks = start_ranks();
+  ExitStatus status = ExitStatus::done;
+  try {
+    ranks.together([&] { status = run_deck(deck, walltime, ranks); });
+  } catch (const std::exception& error) {
+    status =
+        report_failure(error, ranks.leads());  // While the other ranks still wait for this one.
+  }
+  return status;
+}
+
+ExitStatus plan_command(const DeckArguments& deck, const PlanOptions& options) {
+  const std::optional<std::string>& assumed_gpu = options.assumed_gpu;
   const Machine machine{.assumed_gpu_bytes =
                             assumed_gpu ? parse_bytes(*assumed_gpu) : std::nullopt};
   if (assumed_gpu && !machine.assumed_gpu_bytes) {
@@ -124,7 +187,8 @@ ExitStatus plan_command(const DeckArguments& deck, bool as_json,
         "command line: --assume-gpu: '{}' is not a size; give one with its unit, such as 80GiB",
         *assumed_gpu));
   }
-  const Problem problem(deck.file, deck.overrides);
+  Ranks alone;
+  const Problem problem(deck.file, deck.overrides, alone, options.ranks);
   const Job job = plan_job(problem, Purpose::plan, machine);
   const OutputFolder folder(problem.output.directory);
   const Index first_step = deck.resume ? resumed_step(problem, folder) : 0;
@@ -133,7 +197,7 @@ ExitStatus plan_command(const DeckArguments& deck, bool as_json,
   warnings.insert(warnings.begin(), problem.deck.warnings().begin(), problem.deck.warnings().end());
   print_all("warning", warnings);
   print_all("note", job.notes);
-  if (as_json) {
+  if (options.as_json) {
     std::cout << plan_json(problem, job, first_step, warnings);
   } else {
     print_plan(problem, job);

@@ -29,12 +29,12 @@ ExitStatus info_command() {
   const MemoryLimit memory = available_host_memory();
   std::cout << fmt::format(
       "spillway {}\n"
-      "build    CUDA {}, managed memory {}, Kokkos {}\n"
+      "build    CUDA {}, managed memory {}, Kokkos {}, MPI {}\n"
       "cpu      {}; {} of memory is available {}\n"
       "cuda     {}\n"
       "kokkos   {}\n",
       version, cuda_version(), SPILLWAY_MANAGED != 0 ? "on" : "off", kokkos_version(),
-      HostDevice().info().name, format_bytes(memory.bytes), memory.source,
+      mpi_version(), HostDevice().info().name, format_bytes(memory.bytes), memory.source,
       describe(find_cuda_device()), describe(find_kokkos_device()));
   return ExitStatus::done;
 }

@@ -48,12 +48,13 @@ ExitStatus dispatch(int count, char** arguments) {
   CLI::App* plan = add_deck_command(
       app, "plan",
       "Check a deck and print its time step, memory, disk and tiling, without running it", deck);
-  bool as_json = false;
-  plan->add_flag("--json", as_json, "Print the plan as JSON");
-  std::optional<std::string> assumed_gpu;
-  plan->add_option("--assume-gpu", assumed_gpu,
+  PlanOptions planning;
+  plan->add_flag("--json", planning.as_json, "Print the plan as JSON");
+  plan->add_option("--assume-gpu", planning.assumed_gpu,
                    "With no GPU here and no run.gpu_memory, plan for one with this much memory")
       ->type_name("SIZE");
+  plan->add_option("--ranks", planning.ranks, "Plan for one of so many MPI ranks, each with a GPU")
+      ->check(CLI::Range(1, 1'000'000));
 
   CLI::App* compare =
       app.add_subcommand("compare", "Compare two HDF5 outputs, bit for bit by default");
@@ -81,7 +82,7 @@ ExitStatus dispatch(int count, char** arguments) {
     return run_command(deck, walltime);
   }
   if (plan->parsed()) {
-    return plan_command(deck, as_json, assumed_gpu);
+    return plan_command(deck, planning);
   }
   if (compare->parsed()) {
     return compare_command(first, second, tolerance);
@@ -93,22 +94,23 @@ ExitStatus dispatch(int count, char** arguments) {
   return ExitStatus::bad_input;
 }
 
-ExitStatus report(const std::exception& error, ExitStatus status) {
-  std::cerr << "error: " << error.what() << '\n';
-  return status;
+}  // namespace
+
+ExitStatus report_failure(const std::exception& error, bool aloud) {
+  if (aloud) {
+    std::cerr << "error: " << error.what() << '\n';
+  }
+  return dynamic_cast<const InputError*>(&error) != nullptr ? ExitStatus::bad_input
+                                                            : ExitStatus::failed;
 }
 
-}  // namespace
 }  // namespace spillway
 
 int main(int count, char** arguments) {
-  using spillway::ExitStatus;
   std::signal(SIGXFSZ, SIG_IGN);  // A file-size limit then fails the write, which is reported.
   try {
     return static_cast<int>(spillway::dispatch(count, arguments));
-  } catch (const spillway::InputError& error) {
-    return static_cast<int>(spillway::report(error, ExitStatus::bad_input));
   } catch (const std::exception& error) {
-    return static_cast<int>(spillway::report(error, ExitStatus::failed));
+    return static_cast<int>(spillway::report_failure(error));
   }
 }

@@ -51,13 +51,14 @@ std::optional<double> slurm_seconds_left(const Listener& warn) {
 }  // namespace
 
 std::optional<TimeLimit> find_time_limit(const std::optional<std::string>& walltime,
+                                         std::chrono::steady_clock::time_point start,
                                          const Listener& warn) {
   std::optional<TimeLimit> nearest;
-  const auto offer = [&](double seconds, const char* name) {
+  const auto offer = [&](std::chrono::steady_clock::time_point from, double seconds,
+                         const char* name) {
     constexpr double decades = 1e9;  // The clock overflows after some centuries.
     const std::chrono::duration<double> left(std::clamp(seconds, 0.0, decades));
-    const auto end =
-        std::chrono::steady_clock::now() + std::chrono::round<std::chrono::milliseconds>(left);
+    const auto end = from + std::chrono::round<std::chrono::milliseconds>(left);
     if (!nearest || end < nearest->end) {
       nearest = {end, name};
     }
@@ -70,10 +71,10 @@ std::optional<TimeLimit> find_time_limit(const std::optional<std::string>& wallt
                       "D-H:MM:SS, such as 1:30:00",
                       *walltime));
     }
-    offer(*seconds, "--walltime");
+    offer(start, *seconds, "--walltime");
   }
   if (const std::optional<double> seconds = slurm_seconds_left(warn)) {
-    offer(*seconds, "Slurm's time limit");
+    offer(std::chrono::steady_clock::now(), *seconds, "Slurm's time limit");
   }
   return nearest;
 }

@@ -1,4 +1,4 @@
-# Finds the libraries, and sets with_cuda and with_kokkos.
+# Finds the libraries, and sets with_cuda, with_kokkos, with_mpi and with_managed.
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -64,8 +64,18 @@ if(SPILLWAY_KOKKOS)
   endif()
 endif()
 
+set(with_mpi OFF)
+if(SPILLWAY_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI QUIET COMPONENTS CXX)
+  if(MPI_CXX_FOUND)
+    set(with_mpi ON)
+  endif()
+endif()
+
 set(with_managed OFF)
 if(with_cuda AND SPILLWAY_MANAGED)
   set(with_managed ON)
 endif()
-message(STATUS "Spillway: CUDA ${with_cuda}, managed memory ${with_managed}, Kokkos ${with_kokkos}")
+message(STATUS "Spillway: CUDA ${with_cuda}, managed memory ${with_managed}, Kokkos ${with_kokkos}, "
+               "MPI ${with_mpi}")

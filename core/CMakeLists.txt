@@ -1,2 +1,2 @@
-add_library(spillway_core STATIC text.cpp)
+add_library(spillway_core STATIC file_descriptor.cpp text.cpp)
 target_link_libraries(spillway_core PUBLIC spillway_flags fmt::fmt OpenMP::OpenMP_CXX)

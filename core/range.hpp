@@ -26,7 +26,24 @@ struct Range {
   constexpr Range clipped(Range to) const {
     return {std::max(begin, to.begin), std::min(end, to.end)};
   }
+  /// Its place among the items of `outer`, where each position has `items`.
+  constexpr Range within(Range outer, Index items = 1) const {
+    return {(begin - outer.begin) * items, (end - outer.begin) * items};
+  }
   friend constexpr bool operator==(Range, Range) = default;
+};
+
+/// One of `count` nearly equal parts, in order.
+struct Share {
+  int index = 0;
+  int count = 1;
+
+  constexpr Range of(Index items) const {
+    const auto boundary = [&](Index part) {
+      return items / count * part + items % count * part / count;
+    };
+    return {boundary(index), boundary(index + 1)};
+  }
 };
 
 /// Rounds up; `count` must not be negative.

@@ -3,11 +3,15 @@ add_library(spillway_engine STATIC
   cpu_share.cpp
   driver.cpp
   engine.cpp
+  file_residency.cpp
+  homes.cpp
   host_device.cpp
   host_memory.cpp
   managed_residency.cpp
   plan.cpp
+  plane_file.cpp
   planner.cpp
+  ranks.cpp
   rates.cpp
   residency.cpp
   roaming_thread.cpp
@@ -23,6 +27,13 @@ else()
 endif()
 if(with_managed)
   target_sources(spillway_engine PRIVATE cuda/managed.cpp)
+endif()
+
+if(with_mpi)
+  target_sources(spillway_engine PRIVATE mpi/mpi_transport.cpp)
+  target_link_libraries(spillway_engine PRIVATE MPI::MPI_CXX)
+else()
+  target_sources(spillway_engine PRIVATE mpi/absent.cpp)
 endif()
 
 if(with_kokkos)

@@ -45,6 +45,7 @@ class Event {
 
 struct DeviceInfo {
   std::string name;
+  std::string identity;  ///< Tells a machine's GPUs apart, where the back end can.
   /// Of device memory, less what the runtime needs for itself. Not every back end can tell.
   std::optional<Index> free_bytes;
   bool addresses_pinned = false;    ///< Kernels can use pinned memory in place.

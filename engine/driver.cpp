@@ -106,14 +106,19 @@ void drive(const Schedule& schedule, const Program& program, Device& device, Sta
            Residency& residency, const std::function<void(const FinishedTile&)>& on_finished) {
   Driver driver(schedule, device);
   const Index tiles = schedule.tiles();
+  Index oldest = 0;
+  const auto finish_oldest = [&] {
+    on_finished(driver.finish_oldest());
+    residency.finished(oldest++);
+  };
   for (Index tile = 0; tile < tiles; ++tile) {
     if (driver.full()) {
-      on_finished(driver.finish_oldest());
+      finish_oldest();
     }
     driver.enqueue(tile, program, stage, residency);
   }
   while (!driver.empty()) {
-    on_finished(driver.finish_oldest());
+    finish_oldest();
   }
 }
 

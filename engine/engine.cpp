@@ -3,6 +3,7 @@
 #include "core/parallel.hpp"
 #include "engine/cpu_share.hpp"
 #include "engine/driver.hpp"
+#include "engine/file_residency.hpp"
 #include "engine/profiler_range.hpp"
 
 namespace spillway {
@@ -10,7 +11,7 @@ namespace {
 
 double guess_cpu_step_seconds(const Workload& workload, const Plan& plan) {
   constexpr double bytes_per_thread_second = 2e9;
-  const Index bytes = workload.planes * workload.stages_per_step * workload.plane_bytes();
+  const Index bytes = workload.owned().size() * workload.stages_per_step * workload.plane_bytes();
   return static_cast<double>(bytes) / (bytes_per_thread_second * plan.cpu_threads);
 }
 
@@ -20,37 +21,22 @@ Engine::Engine(const Workload& workload, const Plan& plan, Processors processors
                Timeline& timeline)
     : workload_(workload),
       plan_(plan),
+      ranks_(processors.ranks),
       host_(processors.host),
       device_(plan.memory == MemoryMode::host ? processors.host : *processors.gpu),
       timeline_(timeline),
       storage_(workload, plan, device_, host_),
       drain_(device_),
+      homes_(workload, plan_, storage_, device_, host_, ranks_),
       balancer_(guess_cpu_step_seconds(workload, plan)) {}
 
-Index Engine::ferry_planes(const ArrayView& home) const {
-  return std::ssize(storage_.ferry()) / home.ring.stride;
-}
-
-void Engine::load(ArrayId array, const std::function<void(Range, std::byte*)>& fill) {
+void Engine::load(ArrayId array, const FillPlanes& fill) {
   const StoredArray& stored = storage_.arrays()[array];
-  const ArrayView& home = stored.home;
-  const Range owned = home.planes.clipped({0, workload_.planes});
-  if (plan_.memory == MemoryMode::device) {
-    for (Index z = owned.begin; z < owned.end; z += ferry_planes(home)) {
-      const Range planes = owned.clipped({z, z + ferry_planes(home)});
-      const Index bytes = planes.size() * home.ring.stride;
-      fill(planes, storage_.ferry().data());
-      device_.copy(Stream::upload, Direction::to_device, home.ring.plane(static_cast<int>(z)),
-                   storage_.ferry().data(), bytes);
-      device_.synchronize();
-    }
-  } else {
-    fill(owned, home.ring.plane(static_cast<int>(owned.begin)));
-  }
+  homes_.write(stored, fill);
   if (stored.role == Role::read_only) {
-    fill_ghosts(home, home.planes);
+    homes_.fill_ghosts(stored, plan_.steps_per_pass);
     if (plan_.memory == MemoryMode::managed) {
-      device_.advise_read_mostly(home.ring.base, home.planes.size() * home.ring.stride);
+      device_.advise_read_mostly(stored.home.ring.base, stored.planes.size() * stored.plane_bytes);
     }
   }
 }
@@ -66,36 +52,21 @@ void Engine::clear(ArrayId array) {
   });
 }
 
-void Engine::inspect(ArrayId array, Range planes,
-                     const std::function<void(Range, const std::byte*)>& visit) {
-  const ArrayView& home = storage_.arrays()[array].home;
-  if (plan_.memory != MemoryMode::device) {
-    visit(planes, home.ring.plane(static_cast<int>(planes.begin)));
-    return;
-  }
-  for (Index z = planes.begin; z < planes.end; z += ferry_planes(home)) {
-    const Range part = planes.clipped({z, z + ferry_planes(home)});
-    const Index bytes = part.size() * home.ring.stride;
-    device_.copy(Stream::compute, Direction::to_host, storage_.ferry().data(),
-                 home.ring.plane(static_cast<int>(z)), bytes);
-    device_.synchronize();
-    visit(part, storage_.ferry().data());
-  }
+void Engine::inspect(ArrayId array, Range planes, const VisitPlanes& visit) {
+  homes_.read(storage_.arrays()[array], planes, visit);
 }
 
-void Engine::fill_ghosts(const ArrayView& home, Range domain) {
-  Device& copier = plan_.memory == MemoryMode::device ? device_ : host_;
-  const Index period = workload_.planes;
-  for (const Range side : {Range{domain.begin, 0}, Range{period, domain.end}}) {
-    const Range ghosts = side.clipped(home.planes);
-    for (Index z = ghosts.begin; z < ghosts.end;) {
-      const Index source = wrap(z, period);
-      const Index count = std::min(ghosts.end - z, period - source);
-      copier.copy(Stream::compute, Direction::within_device, home.ring.plane(static_cast<int>(z)),
-                  home.ring.plane(static_cast<int>(source)), count * home.ring.stride);
-      z += count;
-    }
+void Engine::fill_ghosts(Index steps) {
+  if (!workload_.ghosts_below() && !workload_.ghosts_above()) {
+    return;
   }
+  timeline_.time(Activity::ghosts, [&] {
+    for (const StoredArray& array : storage_.arrays()) {
+      if (array.role == Role::state) {
+        homes_.fill_ghosts(array, steps);
+      }
+    }
+  });
 }
 
 void Engine::send_signals(std::span<const std::byte> signals) {
@@ -133,8 +104,10 @@ void Engine::run_device_part(const Schedule& schedule, const Program& program, R
     if (tile.bytes_to_host > 0) {
       note(Activity::download, tile.download);
     }
-    statistics_.bytes_to_device += tile.bytes_to_device;
-    statistics_.bytes_to_host += tile.bytes_to_host;
+    if (&device_ != &host_) {
+      statistics_.bytes_to_device += tile.bytes_to_device;
+      statistics_.bytes_to_host += tile.bytes_to_host;
+    }
     progress(tile.fraction_done);
   });
   if (&device_ != &host_) {
@@ -146,22 +119,29 @@ void Engine::run_device_part(const Schedule& schedule, const Program& program, R
   }
 }
 
+void Engine::run_from_files(const Schedule& whole, const Program& program,
+                            const std::function<void(double)>& progress) {
+  FileResidency files(storage_, device_, whole, timeline_);
+  run_device_part(whole, program, files, progress);
+  files.finish();
+  statistics_.bytes_from_disk += files.bytes_read();
+  statistics_.bytes_to_disk += files.bytes_written();
+}
+
 const std::byte* Engine::run_pass(const Program& program, Index steps,
                                   const std::function<void(double)>& progress) {
   const ProfilerRange range("pass");
   const double begin = timeline_.now();
   const Schedule whole = schedule_of(workload_, plan_, steps);
-  for (const StoredArray& array : storage_.arrays()) {
-    if (array.role == Role::state) {
-      fill_ghosts(array.home, whole.domain);
-    }
-  }
-
+  fill_ghosts(steps);
   send_signals(program.signals());
+  const double ready = timeline_.now();
 
   PassTimes times{.steps = steps};
   const Schedule above = cpu_part(whole, steps);
-  if (const Index cpu_work = above.work(); cpu_work == 0) {
+  if (plan_.scratch) {
+    run_from_files(whole, program, progress);
+  } else if (const Index cpu_work = above.work(); cpu_work == 0) {
     run_device_part(whole, program, *make_residency(plan_, storage_, device_, whole), progress);
   } else {
     const Schedule below = whole.with(Schedule::Part::below_split, above.split);
@@ -176,10 +156,11 @@ const std::byte* Engine::run_pass(const Program& program, Index steps,
   }
   device_.synchronize();
 
-  times.seconds = timeline_.now() - begin;
+  times.seconds = timeline_.now() - ready;
   balancer_.observe(times);
   statistics_.passes += 1;
-  statistics_.seconds += times.seconds;
+  ranks_.meet();  // A pass lasts as long as the slowest rank's.
+  statistics_.seconds += timeline_.now() - begin;
   statistics_.work += whole.work();
   return storage_.host_workspace().records;
 }

@@ -13,8 +13,8 @@ struct FoundDevice {
   std::string why_not;
 };
 
-/// The first GPU that CUDA_VISIBLE_DEVICES leaves.
-FoundDevice find_cuda_device();
+/// Deals out the GPUs that CUDA_VISIBLE_DEVICES leaves, in turn, to the ranks on a machine.
+FoundDevice find_cuda_device(int turn = 0);
 
 /// Kokkos' default execution space.
 FoundDevice find_kokkos_device();

@@ -1,9 +1,11 @@
 #include "engine/host_device.hpp"
 
+#include <cstdlib>
 #include <cstring>
 
 #include <fmt/core.h>
 #include <omp.h>
+#include <sched.h>
 #include <unistd.h>
 
 #include "core/parallel.hpp"
@@ -40,8 +42,20 @@ int cpu_threads() {
   return omp_get_max_threads();
 }
 
-int cpu_threads_beside_gpu() {
-  return std::min(cpu_threads(), omp_get_num_procs() - 1);  // The latter obeys the affinity mask.
+int share_cores(Ranks& ranks) {
+  cpu_set_t mask{};
+  static_cast<void>(sched_getaffinity(0, sizeof(mask), &mask));  // Unknown masks count as one.
+  const auto sharers = ranks.neighbours(std::string(bytes_of<cpu_set_t>({&mask, 1}))).size();
+  const int cores = std::max(omp_get_num_procs() / static_cast<int>(sharers), 1);
+  if (sharers > 1 && std::getenv("OMP_NUM_THREADS") == nullptr) {
+    omp_set_num_threads(cores);
+  }
+  return cores;
+}
+
+int cpu_threads_beside_gpu(std::optional<int> cores) {
+  // OpenMP's count obeys the affinity mask.
+  return std::min(cpu_threads(), cores.value_or(omp_get_num_procs()) - 1);
 }
 
 Index cpu_cache_bytes() {

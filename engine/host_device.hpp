@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/immediate_device.hpp"
+#include "engine/ranks.hpp"
 
 namespace spillway {
 
@@ -22,8 +23,12 @@ class HostDevice : public ImmediateDevice {
 /// The OpenMP threads that a run on the CPU alone uses.
 int cpu_threads();
 
+/// Divides the cores among the ranks that may run on the same ones, and starts no more threads
+/// than that unless OMP_NUM_THREADS says so. Returns this rank's cores.
+int share_cores(Ranks& ranks);
+
 /// The threads that may work beside a GPU: as above, but a core is left to drive it. May be 0.
-int cpu_threads_beside_gpu();
+int cpu_threads_beside_gpu(std::optional<int> cores = std::nullopt);
 
 /// The size of the last-level cache.
 Index cpu_cache_bytes();

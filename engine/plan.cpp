@@ -6,7 +6,8 @@ namespace spillway {
 
 Schedule schedule_of(const Workload& workload, const Plan& plan, Index steps) {
   return {.domain = workload.domain(steps),
-          .ghosts = workload.periodic,
+          .ghosts_below = workload.ghosts_below(),
+          .ghosts_above = workload.ghosts_above(),
           .reach = workload.reach,
           .stages = workload.stages(steps),
           .slab = plan.slab};
@@ -14,7 +15,7 @@ Schedule schedule_of(const Workload& workload, const Plan& plan, Index steps) {
 
 Placement place(const Workload& workload, const Plan& plan, const ArraySpec& array) {
   const Schedule deepest = schedule_of(workload, plan, plan.steps_per_pass);
-  Placement placement{.planes = array.planes.value_or(deepest.domain)};
+  Placement placement{.planes = array.planes.value_or(deepest.domain).clipped(deepest.domain)};
   const Index all = placement.planes.size();
   if (array.role == Role::scratch) {
     const Index cpu_most = std::min(all, plan.cpu_planes);
@@ -23,9 +24,14 @@ Placement place(const Workload& workload, const Plan& plan, const ArraySpec& arr
     placement.cpu_seam = std::min(cpu_most, deepest.lean());
     return placement;
   }
-  placement.home = all;
+  (plan.scratch ? placement.file : placement.home) = all;
+  if (plan.scratch) {
+    // The last tile releases `reach` planes more than its slab.
+    placement.inbox = std::min(all, slabs_beside_file * plan.slab + workload.reach);
+    placement.outbox = array.role == Role::state ? placement.inbox : 0;
+  }
   const Index in_flight = std::min(all, deepest.lean() + slabs_in_flight * plan.slab);
-  if (plan.memory == MemoryMode::staged) {
+  if (plan.memory == MemoryMode::staged || plan.scratch) {
     placement.ring = in_flight;
   } else if (plan.memory == MemoryMode::managed) {
     placement.window = in_flight;
@@ -36,10 +42,11 @@ Placement place(const Workload& workload, const Plan& plan, const ArraySpec& arr
 Index ferry_bytes(const Workload& workload, const Plan& plan) {
   constexpr Index worthwhile_copy = Index{64} << 20;
   Index bytes = 0;
-  if (plan.memory == MemoryMode::device) {
+  if (plan.memory == MemoryMode::device || plan.scratch) {
+    const Index most = std::min(workload.owned().size(),
+                                plan.scratch ? slabs_beside_file * plan.slab : workload.planes);
     for (const ArraySpec& array : workload.arrays) {
-      const Index planes =
-          std::clamp<Index>(worthwhile_copy / array.plane_bytes, 1, workload.planes);
+      const Index planes = std::clamp<Index>(worthwhile_copy / array.plane_bytes, 1, most);
       bytes = std::max(bytes, planes * array.plane_bytes);
     }
   }
@@ -48,7 +55,7 @@ Index ferry_bytes(const Workload& workload, const Plan& plan) {
 
 Footprint footprint(const Workload& workload, const Plan& plan) {
   const Index beside_grid = workload.tables.size() + workload.record_bytes(plan.steps_per_pass);
-  Footprint total{beside_grid + ferry_bytes(workload, plan), 0};
+  Footprint total{beside_grid + std::min(workload.share.count, 2) * ferry_bytes(workload, plan)};
   Index& device_bytes = plan.memory == MemoryMode::host ? total.host_bytes : total.gpu_bytes;
   Index& home_bytes = plan.memory == MemoryMode::device ? total.gpu_bytes : total.host_bytes;
   device_bytes += plan.memory == MemoryMode::host ? 0 : beside_grid;
@@ -56,7 +63,10 @@ Footprint footprint(const Workload& workload, const Plan& plan) {
     const Placement placement = place(workload, plan, array);
     home_bytes += placement.home * array.plane_bytes;
     device_bytes += placement.ring * array.plane_bytes;
-    total.host_bytes += (placement.cpu_ring + placement.cpu_seam) * array.plane_bytes;
+    total.host_bytes +=
+        (placement.cpu_ring + placement.cpu_seam + placement.inbox + placement.outbox) *
+        array.plane_bytes;
+    total.file_bytes += placement.file * array.plane_bytes;
     if (placement.window > 0) {
       // The window is made of whole blocks, and may straddle one more.
       const Index blocks = ceil_div(placement.window * array.plane_bytes, managed_block_bytes);

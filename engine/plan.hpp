@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string_view>
 
@@ -19,10 +20,15 @@ constexpr std::string_view name_of(MemoryMode mode) {
 /// Uploads, kernels and downloads each work on a slab of their own.
 inline constexpr Index slabs_in_flight = 3;
 
+/// The slabs in each of a file's two buffers: those of the queued tiles, and two for the disk.
+inline constexpr Index slabs_beside_file = slabs_in_flight + 3;
+
 /// How a workload is to run. Nothing in it changes the result.
 struct Plan {
   MemoryMode memory = MemoryMode::host;
   bool prefetch = true;  ///< For managed memory.
+  /// With `host` or `staged` memory, the folder whose files are the arrays' homes.
+  std::optional<std::filesystem::path> scratch;
   Index slab = 1;
   Index steps_per_pass = 1;  ///< At most.
   /// The CPU's part of the work beside a GPU; none means that measured times decide.
@@ -37,7 +43,10 @@ Schedule schedule_of(const Workload& workload, const Plan& plan, Index steps);
 /// What a plan sets aside for one array, in planes.
 struct Placement {
   Range planes;        ///< All that exist, ghosts included.
-  Index home = 0;      ///< Its lasting copy; none for scratch.
+  Index home = 0;      ///< Its lasting copy, if that is in memory; none for scratch.
+  Index file = 0;      ///< Its lasting copy, if that is in a file.
+  Index inbox = 0;     ///< A ring on the host, from the file to the device.
+  Index outbox = 0;    ///< The same, on the way back.
   Index ring = 0;      ///< A ring in device memory, where kernels do not work on the home.
   Index window = 0;    ///< What prefetching keeps of a managed home on the device.
   Index cpu_ring = 0;  ///< Scratch for the CPU's share.
@@ -46,12 +55,14 @@ struct Placement {
 
 Placement place(const Workload& workload, const Plan& plan, const ArraySpec& array);
 
-/// The host buffer through which a grid in device memory is loaded and read.
+/// Of a host buffer through which a grid in device memory or files is loaded and read. Between
+/// ranks there are two.
 Index ferry_bytes(const Workload& workload, const Plan& plan);
 
 struct Footprint {
   Index host_bytes = 0;
   Index gpu_bytes = 0;
+  Index file_bytes = 0;
 };
 
 Footprint footprint(const Workload& workload, const Plan& plan);

@@ -10,7 +10,8 @@ namespace {
 constexpr double launch_seconds = 4e-6;    // The gap between two kernels, and the first one's tail.
 constexpr double pass_seconds = 100e-6;    // Draining the streams and starting them again.
 constexpr double kernel_efficiency = 0.9;  // Of a plain copy.
-constexpr Index deepest_chosen_pass = 512;
+constexpr double disk_latency = 1e-3;
+constexpr Index deepest_chosen_pass = 512;  // For the link; a disk may need any depth.
 constexpr Index usual_record_bytes = Index{256} << 20;
 
 double real(Index count) {
@@ -36,7 +37,10 @@ std::vector<Index> ladder(Index unit, Index most) {
 /// Ascending. Records may shorten a pass, but not to less than one step.
 std::vector<Index> pass_lengths(const Workload& workload, Index steps, const Wishes& wishes,
                                 Index deepest, Index record_allowance = usual_record_bytes) {
-  const Index all_steps = std::max<Index>(steps, 1);
+  Index all_steps = std::clamp<Index>(steps, 1, max_steps_per_pass);
+  while (all_steps > 1 && !workload.allows_pass(all_steps)) {
+    --all_steps;
+  }
   if (wishes.steps_per_pass) {
     return {std::min(*wishes.steps_per_pass, all_steps)};
   }
@@ -57,7 +61,7 @@ std::vector<MemoryMode> memory_modes(const Wishes& wishes) {
   if (wishes.memory) {
     return {*wishes.memory};
   }
-  if (wishes.cpu_share.value_or(0) > 0) {
+  if (wishes.cpu_share.value_or(0) > 0 || wishes.scratch) {
     return {MemoryMode::staged};
   }
   return {MemoryMode::device, MemoryMode::staged};
@@ -68,7 +72,8 @@ double predicted_seconds(const Workload& workload, const Plan& plan, Index steps
   const Index length = next_pass_steps(workload, plan.steps_per_pass, steps);
   const double stages = real(workload.stages(length));
   const double domain = real(workload.domain(length).size());
-  const double planes = (domain + real(workload.planes)) / 2;  // Ghosts shrink.
+  const double owned = real(workload.owned().size());
+  const double planes = (domain + owned) / 2;  // Ghosts shrink.
   const double slab = std::min(real(plan.slab), domain);
   const double plane_seconds = real(workload.plane_bytes() + workload.revisited_plane_bytes) /
                                (kernel_efficiency * rates.device);
@@ -77,33 +82,44 @@ double predicted_seconds(const Workload& workload, const Plan& plan, Index steps
   const double per_launch = launch_seconds + real(workload.reach) * plane_seconds / 2;
   double seconds = stages * (planes * plane_seconds + launches * per_launch);
 
-  if (plan.memory == MemoryMode::staged || plan.memory == MemoryMode::managed) {
-    const double down = real(workload.plane_bytes(Role::state));
-    const double up = down + real(workload.plane_bytes(Role::read_only));
+  const double down = real(workload.plane_bytes(Role::state));
+  const double up = down + real(workload.plane_bytes(Role::read_only));
+  if (plan.memory == MemoryMode::staged || plan.memory == MemoryMode::managed || plan.scratch) {
+    const double lone_rate = plan.scratch ? rates.disk : rates.lone_link;
     seconds += domain * (up + down) / rates.device;
     // The first tiles and the last lean out of the grid, and have too little work to hide theirs.
     const double ramp = std::min(stages * real(workload.reach), domain) / 2;
-    for (const double link_seconds : {up / rates.lone_link, down / rates.lone_link}) {
+    for (const double link_seconds : {up / lone_rate, down / lone_rate}) {
       seconds += ramp * link_seconds * std::min(link_seconds / (stages * plane_seconds), 1.0);
     }
     // Nothing hides the first upload and the last download.
-    const double crossing = down / rates.link + (up - down) / rates.lone_link;
-    seconds = std::max(seconds, (domain - slab) * crossing) + slab * (up + down) / rates.lone_link;
+    const double crossing = plan.scratch ? (up + down) / rates.disk + disk_latency / slab
+                                         : down / rates.link + (up - down) / rates.lone_link;
+    seconds = std::max(seconds, (domain - slab) * crossing) + slab * (up + down) / lone_rate;
   }
+  // Nothing hides the filling of ghosts.
+  const double ghost_bytes = (domain - owned) * down;
+  seconds += (workload.share.count > 1 ? ghost_bytes / rates.network : 0) +
+             (plan.scratch ? 2 * ghost_bytes / rates.disk : 0);
   return (seconds + pass_seconds) * real(ceil_div(steps, length));
 }
 
 /// Every plan worth a look, those that are preferred at equal speed first.
 std::vector<Plan> candidates(const Workload& workload, Index steps, const Wishes& wishes,
-                             Index budget_bytes) {
+                             Budget budget) {
+  const Index deepest = wishes.scratch ? max_steps_per_pass : deepest_chosen_pass;
   std::vector<Plan> plans;
   for (const MemoryMode memory : memory_modes(wishes)) {
-    for (const Index length : pass_lengths(workload, steps, wishes, deepest_chosen_pass,
-                                           std::max(usual_record_bytes, budget_bytes / 16))) {
-      Plan plan{.memory = memory, .prefetch = wishes.prefetch, .steps_per_pass = length};
+    for (const Index length : pass_lengths(workload, steps, wishes, deepest,
+                                           std::max(usual_record_bytes, budget.gpu_bytes / 16))) {
+      Plan plan{.memory = memory,
+                .prefetch = wishes.prefetch,
+                .scratch = wishes.scratch,
+                .steps_per_pass = length};
       const auto fits = [&](Index slab) {
         plan.slab = slab;
-        return footprint(workload, plan).gpu_bytes <= budget_bytes;
+        const Footprint needed = footprint(workload, plan);
+        return needed.gpu_bytes <= budget.gpu_bytes && needed.host_bytes <= budget.host_bytes;
       };
       Index widest = 0;
       for (Index too_wide = whole_slab(workload, length) + 1; too_wide - widest > 1;) {
@@ -112,7 +128,7 @@ std::vector<Plan> candidates(const Workload& workload, Index steps, const Wishes
       }
       if (wishes.cpu_share.value_or(0) > 0) {
         // The GPU works beside the CPU only on tiles that end below the seam.
-        widest = std::min(widest, ceil_div(workload.planes, 8));
+        widest = std::min(widest, ceil_div(workload.owned().size(), 8));
       }
       for (const Index slab : wishes.slab ? std::vector{*wishes.slab} : ladder(1, widest)) {
         if (slab > 0 && fits(slab)) {
@@ -132,12 +148,12 @@ Index planes_in_cache(const Workload& workload, CpuResources cpu) {
 
 /// For planes too large for the cache: few enough to keep scratch small beside the grid.
 Index thin_slab(const Workload& workload) {
-  return std::clamp<Index>(workload.planes / 32, 1, 16);
+  return std::clamp<Index>(workload.owned().size() / 32, 1, 16);
 }
 
 void add_cpu_share(const Workload& workload, const Wishes& wishes, CpuResources cpu, Plan& plan) {
   const bool automatic = !wishes.cpu_share;
-  if (plan.memory == MemoryMode::device || wishes.cpu_share == 0.0 ||
+  if (plan.memory == MemoryMode::device || plan.scratch || wishes.cpu_share == 0.0 ||
       (automatic && cpu.threads < 1)) {
     return;
   }
@@ -149,7 +165,8 @@ void add_cpu_share(const Workload& workload, const Wishes& wishes, CpuResources 
   plan.cpu_planes = deepest.domain.size();
   if (automatic) {
     // The CPU gets no more planes than keep its ring and seam within a small part of the grid.
-    const Index allowance = workload.planes * workload.plane_bytes(Role::state) / 14 + (1 << 28);
+    const Index allowance =
+        workload.owned().size() * workload.plane_bytes(Role::state) / 14 + (1 << 28);
     const Index affordable = allowance / std::max<Index>(workload.plane_bytes(Role::scratch), 1);
     if (2 * deepest.lean() + plan.cpu_slab > affordable) {
       plan.cpu_planes = std::max(affordable / 2, affordable - deepest.lean());
@@ -161,15 +178,15 @@ void add_cpu_share(const Workload& workload, const Wishes& wishes, CpuResources 
 
 Plan plan_for_cpu(const Workload& workload, Index steps, const Wishes& wishes, CpuResources cpu) {
   const Index cached = planes_in_cache(workload, cpu);
-  const bool all_cached = cached >= workload.planes;
+  const bool all_cached = cached >= workload.owned().size();
   Index depth = 2;
   if (all_cached) {
     depth = 256;
   } else if (cached > 0) {
     depth = std::min<Index>(cached / 2 / workload.reach / workload.stages_per_step, 32);
   }
-  if (workload.periodic) {
-    depth = std::min(depth, workload.planes / 8 / workload.reach);  // Ghosts repeat work.
+  if (workload.ghosts_below() || workload.ghosts_above()) {
+    depth = std::min(depth, workload.owned().size() / 8 / workload.reach);  // Ghosts repeat work.
   }
   depth = round_up(std::max<Index>(depth, 1), step_multiple(workload));
 
@@ -181,9 +198,14 @@ Plan plan_for_cpu(const Workload& workload, Index steps, const Wishes& wishes, C
   return plan;
 }
 
-std::optional<Plan> plan_for_gpu(const Workload& workload, Index steps, const Wishes& wishes,
-                                 Index budget_bytes, const Rates& rates, CpuResources cpu) {
-  const std::vector<Plan> plans = candidates(workload, steps, wishes, budget_bytes);
+Rates guessed_rates(CpuResources cpu) {
+  constexpr double bytes_per_thread_second = 8e9;
+  return {.device = bytes_per_thread_second * cpu.threads};
+}
+
+std::optional<Plan> fastest_plan(const Workload& workload, Index steps, const Wishes& wishes,
+                                 Budget budget, const Rates& rates, CpuResources cpu) {
+  const std::vector<Plan> plans = candidates(workload, steps, wishes, budget);
   const auto seconds = [&](const Plan& plan) {
     return predicted_seconds(workload, plan, std::max<Index>(steps, 1), rates);
   };
@@ -206,13 +228,14 @@ std::optional<Plan> plan_for_gpu(const Workload& workload, Index steps, const Wi
   return std::nullopt;
 }
 
-Index least_gpu_bytes(const Workload& workload, Index steps, const Wishes& wishes) {
-  Index least = std::numeric_limits<Index>::max();
+Footprint least_footprint(const Workload& workload, Index steps, const Wishes& wishes) {
+  Footprint least{.gpu_bytes = std::numeric_limits<Index>::max()};
   for (const MemoryMode memory : memory_modes(wishes)) {
     const Plan thinnest{.memory = memory,
+                        .scratch = wishes.scratch,
                         .slab = wishes.slab.value_or(1),
                         .steps_per_pass = pass_lengths(workload, steps, wishes, 1).front()};
-    least = std::min(least, footprint(workload, thinnest).gpu_bytes);
+    least = std::ranges::min(least, footprint(workload, thinnest), {}, &Footprint::gpu_bytes);
   }
   return least;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include "engine/plan.hpp"
 #include "engine/rates.hpp"
 
@@ -12,6 +14,7 @@ struct Wishes {
   std::optional<Index> slab;
   std::optional<Index> steps_per_pass;
   std::optional<double> cpu_share;
+  std::optional<std::filesystem::path> scratch;
 };
 
 inline constexpr Index max_steps_per_pass = 4096;
@@ -21,16 +24,25 @@ struct CpuResources {
   Index cache_bytes = 0;
 };
 
-/// Tiles for a run with no GPU, sized for the cache.
+/// What a plan's Footprint may be.
+struct Budget {
+  Index gpu_bytes = 0;
+  Index host_bytes = std::numeric_limits<Index>::max();  ///< Only a grid in files can adapt to it.
+};
+
+/// Tiles for a grid in host memory and no GPU, sized for the cache.
 Plan plan_for_cpu(const Workload& workload, Index steps, const Wishes& wishes, CpuResources cpu);
 
-/// The plan within `budget_bytes` that a model of kernels, link and launches finds fastest, if
-/// any fits. Unless a mode is wished for, it is `device` or `staged`.
-std::optional<Plan> plan_for_gpu(const Workload& workload, Index steps, const Wishes& wishes,
-                                 Index budget_bytes, const Rates& rates, CpuResources cpu);
+/// For `fastest_plan` with `host` memory, which suits a grid in files and no GPU.
+Rates guessed_rates(CpuResources cpu);
 
-/// The least budget for which `plan_for_gpu` finds a plan.
-Index least_gpu_bytes(const Workload& workload, Index steps, const Wishes& wishes);
+/// The plan within `budget` that a model of kernels, link, disk and launches finds fastest, if
+/// any fits. Unless a mode is wished for, it is `device` or `staged`.
+std::optional<Plan> fastest_plan(const Workload& workload, Index steps, const Wishes& wishes,
+                                 Budget budget, const Rates& rates, CpuResources cpu);
+
+/// That of the thinnest plan, which needs the least budget.
+Footprint least_footprint(const Workload& workload, Index steps, const Wishes& wishes);
 
 /// The length of the next pass when `remaining` steps lie before the next stop. Passes are made
 /// equally long, since a short last one could not hide its transfers.

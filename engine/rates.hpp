@@ -10,6 +10,9 @@ struct Rates {
   double device = 3000e9;   ///< A copy within device memory, reads and writes together.
   double link = 43e9;       ///< Each way, with both ways busy.
   double lone_link = 55e9;  ///< With the other way idle.
+  // These two are cautious guesses, and never measured.
+  double disk = 1e9;      ///< Reads and writes together.
+  double network = 10e9;  ///< Between two ranks, each way.
 };
 
 /// Times copies between two buffers of `bytes` on the device and two on the host. Smaller

@@ -16,6 +16,8 @@ class Residency {
   virtual Index fetch(Range /*planes*/) { return 0; }
   /// Queues what returns `planes` home, on the download stream. Returns the bytes.
   virtual Index release(Range /*planes*/) { return 0; }
+  /// Hears, in order, that all of a tile's queued work is over.
+  virtual void finished(Index /*tile*/) {}
 };
 
 std::unique_ptr<Residency> make_residency(const Plan& plan, const Storage& storage, Device& device,

@@ -3,7 +3,8 @@
 namespace spillway {
 
 Range Schedule::region(Index stage) const {
-  Range planes = domain.widened(ghosts ? -stage * reach : 0);
+  Range planes{domain.begin + (ghosts_below ? stage * reach : 0),
+               domain.end - (ghosts_above ? stage * reach : 0)};
   const Index line = split + stage * reach;
   if (part == Part::below_split) {
     planes.end = std::min(planes.end, line);

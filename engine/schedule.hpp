@@ -13,8 +13,10 @@ namespace spillway {
 struct Schedule {
   enum class Part { whole, below_split, above_split };
 
-  Range domain;         ///< With any ghost planes.
-  bool ghosts = false;  ///< Then both ends lose `reach` planes a stage.
+  Range domain;  ///< With any ghost planes.
+  /// An end with ghosts loses `reach` planes a stage.
+  bool ghosts_below = false;
+  bool ghosts_above = false;
   Index reach = 1;
   Index stages = 0;
   Index slab = 1;

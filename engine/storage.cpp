@@ -20,18 +20,27 @@ Storage::Storage(const Workload& workload, const Plan& plan, Device& device, Dev
                         static_cast<int>(placement.planes.begin), static_cast<int>(slots)},
                        slots > 0 ? placement.planes : Range{}};
     };
-    const StoredArray array{.role = spec.role,
-                            .home = view(device, home_space(plan.memory), placement.home),
-                            .ring = view(device, Space::device, placement.ring),
-                            .cpu_ring = view(host, Space::device, placement.cpu_ring),
-                            .cpu_seam = view(device, Space::pinned, placement.cpu_seam)};
-    arrays_.push_back(array);
+    StoredArray array{.role = spec.role,
+                      .planes = placement.planes,
+                      .plane_bytes = spec.plane_bytes,
+                      .home = view(device, home_space(plan.memory), placement.home),
+                      .inbox = view(device, Space::pinned, placement.inbox),
+                      .outbox = view(device, Space::pinned, placement.outbox),
+                      .ring = view(device, Space::device, placement.ring),
+                      .cpu_ring = view(host, Space::device, placement.cpu_ring),
+                      .cpu_seam = view(device, Space::pinned, placement.cpu_seam)};
+    if (placement.file > 0) {
+      array.file = std::make_unique<PlaneFile>(*plan.scratch, placement.planes, spec.plane_bytes);
+    }
     on_device_.arrays.push_back(array.ring.exists() ? array.ring : array.home);
     on_host_.arrays.push_back(array.home.exists() ? array.home : array.cpu_ring);
+    arrays_.push_back(std::move(array));
   }
 
   const Index ferry_size = ferry_bytes(workload, plan);
-  ferry_ = {allocate(device, Space::pinned, ferry_size), static_cast<std::size_t>(ferry_size)};
+  for (int which = 0; which < std::min(workload.share.count, 2); ++which) {
+    ferries_[which] = std::span(allocate(device, Space::pinned, ferry_size), ferry_size);
+  }
 
   const Index record_bytes = workload.record_bytes(plan.steps_per_pass);
   const Index table_bytes = workload.tables.size();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/plan.hpp"
+#include "engine/plane_file.hpp"
 #include "engine/stage.hpp"
 
 namespace spillway {
@@ -8,7 +9,12 @@ namespace spillway {
 /// Views of all copies of one array. Those that the plan has no use for do not exist.
 struct StoredArray {
   Role role;
+  Range planes;
+  Index plane_bytes;
   ArrayView home;
+  std::unique_ptr<PlaneFile> file;
+  ArrayView inbox;
+  ArrayView outbox;
   ArrayView ring;
   ArrayView cpu_ring;
   ArrayView cpu_seam;
@@ -23,7 +29,8 @@ class Storage {
   const std::vector<StoredArray>& arrays() const { return arrays_; }
   const Workspace& device_workspace() const { return on_device_; }
   const Workspace& host_workspace() const { return on_host_; }
-  std::span<std::byte> ferry() const { return ferry_; }
+  /// The second exists only between ranks.
+  std::span<std::byte> ferry(int which = 0) const { return ferries_[which]; }
 
  private:
   std::byte* allocate(Device& device, Space space, Index bytes);
@@ -32,7 +39,7 @@ class Storage {
   std::vector<StoredArray> arrays_;
   Workspace on_device_;
   Workspace on_host_;
-  std::span<std::byte> ferry_;
+  std::array<std::span<std::byte>, 2> ferries_;
 };
 
 /// Queues a copy of those of `planes` that both views have. Returns the bytes.

@@ -9,12 +9,22 @@
 
 namespace spillway {
 
-enum class Activity { upload, kernels, download, cpu, waiting_for_cpu, output };
-inline constexpr int activity_count = 6;
+enum class Activity {
+  upload,
+  kernels,
+  download,
+  cpu,
+  waiting_for_cpu,
+  output,
+  waiting_for_disk,
+  ghosts
+};
+inline constexpr int activity_count = 8;
 
 constexpr std::string_view name_of(Activity activity) {
   constexpr std::array<std::string_view, activity_count> names{
-      "upload", "kernels", "download", "cpu", "waiting_for_cpu", "output"};
+      "upload",          "kernels", "download",         "cpu",
+      "waiting_for_cpu", "output",  "waiting_for_disk", "ghosts"};
   return names[static_cast<int>(activity)];
 }
 

@@ -53,7 +53,8 @@ class TablePool {
 
 /// All that the engine knows of an equation.
 struct Workload {
-  Index planes = 0;
+  Index planes = 0;  ///< Of the whole grid.
+  Share share;
   bool periodic = false;  ///< Along z.
   Index reach = 1;        ///< The most planes that any stage looks up or down.
   Index stages_per_step = 1;
@@ -75,17 +76,28 @@ struct Workload {
 
   Index stages(Index steps) const { return round_up(steps * stages_per_step, stage_multiple); }
 
-  /// The grid's planes, with the ghosts that a pass of so many steps needs.
+  Range owned() const { return share.of(planes); }
+  bool ghosts_below() const { return periodic || share.index > 0; }
+  bool ghosts_above() const { return periodic || share.index + 1 < share.count; }
+
+  /// The owned planes, with the ghosts that a pass of so many steps needs.
   Range domain(Index steps) const {
-    return Range{0, planes}.widened(periodic ? stages(steps) * reach : 0);
+    const Index depth = stages(steps) * reach;
+    return {owned().begin - (ghosts_below() ? depth : 0),
+            owned().end + (ghosts_above() ? depth : 0)};
   }
 
-  /// The bytes in an average plane of all arrays of that role.
+  /// Ghosts come from the next rank alone, so it must own as many planes as a pass needs.
+  bool allows_pass(Index steps) const {
+    return share.count == 1 || stages(steps) * reach <= planes / share.count;
+  }
+
+  /// The bytes in an average owned plane of all arrays of that role.
   Index plane_bytes(Role role) const {
     Index bytes = 0;
     for (const ArraySpec& array : arrays) {
-      const Index present = array.planes ? array.planes->size() : planes;
-      bytes += array.role == role ? array.plane_bytes * present / planes : 0;
+      const Index present = array.planes.value_or(owned()).clipped(owned()).size();
+      bytes += array.role == role ? array.plane_bytes * present / owned().size() : 0;
     }
     return bytes;
   }

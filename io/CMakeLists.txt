@@ -16,7 +16,6 @@ add_library(spillway_io STATIC
   output/canvas.cpp
   output/colour_scale.cpp
   output/field_file.cpp
-  output/file_descriptor.cpp
   output/folder_lock.cpp
   output/gather_picture.cpp
   output/output_folder.cpp

@@ -215,6 +215,22 @@ Dataset File::create_dataset(const std::string& name, hid_t type,
           label};
 }
 
+Index File::reserve_dataset(const std::string& name, hid_t type,
+                            const std::vector<hsize_t>& extents) const {
+  const std::string action = "create " + name + " in " + path_;
+  const Handle space = simple_space(extents);
+  const Handle properties = timeless(H5P_DATASET_CREATE);
+  check(H5Pset_alloc_time(properties.id(), H5D_ALLOC_TIME_EARLY), action);
+  check(H5Pset_fill_time(properties.id(), H5D_FILL_TIME_NEVER), action);
+  Handle dataset(H5Dcreate2(handle_.id(), name.c_str(), type, space.id(), H5P_DEFAULT,
+                            properties.id(), H5P_DEFAULT),
+                 action);
+  const haddr_t offset = H5Dget_offset(dataset.id());
+  check(offset == HADDR_UNDEF ? -1 : 0, action);
+  dataset.close(action);
+  return static_cast<Index>(offset);
+}
+
 std::optional<std::vector<double>> File::numbers(const std::string& name) const {
   const std::string action = "read attribute " + name + " of " + path_;
   if (check(H5Aexists(handle_.id(), name.c_str()), action) == 0) {

@@ -95,6 +95,11 @@ class File {
   Dataset create_dataset(const std::string& name, hid_t type, const std::vector<hsize_t>& extents,
                          const std::vector<hsize_t>& chunk = {}) const;
 
+  /// Makes room for a contiguous dataset, and returns where in the file its values are to be
+  /// written, without HDF5 and so by any process.
+  Index reserve_dataset(const std::string& name, hid_t type,
+                        const std::vector<hsize_t>& extents) const;
+
   /// A numeric attribute of the root group, if there is one of that name.
   std::optional<std::vector<double>> numbers(const std::string& name) const;
   void set(const std::string& name, double value) const;

@@ -5,6 +5,7 @@ add_library(spillway_solvers STATIC
   heat/settings.cpp
   registry.cpp
   run/admission.cpp
+  run/budgets.cpp
   run/checkpointer.cpp
   run/deadline.cpp
   run/history.cpp

@@ -54,6 +54,8 @@ struct SavedArray {
   ArrayId array;
   Index first_plane;
   checkpoint::Shape shape;
+
+  Range planes() const { return {first_plane, first_plane + shape.planes}; }
 };
 
 /// An array of Real that has every stored cell.

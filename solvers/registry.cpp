@@ -10,7 +10,7 @@ namespace {
 
 struct KnownEquation {
   KeyList sections;  ///< The first names the equation.
-  std::unique_ptr<Equation> (*read)(const DeckValue& deck, Workload& workload);
+  std::unique_ptr<Equation> (*read)(const DeckValue& deck, Workload& workload, Ranks& ranks);
 };
 
 std::vector<KnownEquation> known_equations() {
@@ -34,7 +34,7 @@ void refuse_second_equation(const DeckValue& deck) {
 }  // namespace
 
 std::unique_ptr<Equation> read_equation(const DeckValue& deck, const KeyList& shared_sections,
-                                        Workload& workload) {
+                                        Workload& workload, Ranks& ranks) {
   refuse_second_equation(deck);
   KeyList any_section = shared_sections;
   KeyList names;
@@ -42,7 +42,7 @@ std::unique_ptr<Equation> read_equation(const DeckValue& deck, const KeyList& sh
     KeyList sections = shared_sections;
     sections.insert(sections.end(), known.sections.begin(), known.sections.end());
     if (deck[known.sections.front()]) {
-      return known.read(deck.allow_only(sections), workload);
+      return known.read(deck.allow_only(sections), workload, ranks);
     }
     names.push_back(known.sections.front());
     std::copy_if(known.sections.begin(), known.sections.end(), std::back_inserter(any_section),

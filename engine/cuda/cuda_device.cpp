@@ -12,7 +12,6 @@ namespace {
 using cuda::check;
 using cuda::report;
 
-constexpr int gpu_number = 0;
 constexpr bool managed_build = SPILLWAY_MANAGED != 0;
 
 class CudaEvent final : public Event {
@@ -43,12 +42,6 @@ class CudaStream {
   cudaStream_t stream_ = nullptr;
 };
 
-bool has(cudaDeviceAttr attribute) {
-  int value = 0;
-  check(cudaDeviceGetAttribute(&value, attribute, gpu_number), "query the GPU");
-  return value != 0;
-}
-
 Buffer allocate_on_gpu(Index bytes) {
   void* address = nullptr;
   const std::string action = "allocate " + format_bytes(bytes) + " of GPU memory";
@@ -75,15 +68,19 @@ Buffer allocate_pinned(Index bytes) {
 
 class CudaDevice final : public Device {
  public:
+  /// That GPU must be the thread's current one.
+  explicit CudaDevice(int number) : number_(number) {}
+
   DeviceInfo info() const override {
     // Kernels are loaded on first use, and allocations are rounded up.
     constexpr Index reserve = Index{384} << 20;
     cudaDeviceProp properties{};
-    check(cudaGetDeviceProperties(&properties, gpu_number), "query the GPU");
+    check(cudaGetDeviceProperties(&properties, number_), "query the GPU");
     std::size_t free_bytes = 0;
     std::size_t total_bytes = 0;
     check(cudaMemGetInfo(&free_bytes, &total_bytes), "query free GPU memory");
     return {.name = properties.name,
+            .identity = {properties.uuid.bytes, sizeof(properties.uuid.bytes)},
             .free_bytes = std::max<Index>(static_cast<Index>(free_bytes) - reserve, 0),
             .addresses_pinned = has(cudaDevAttrCanUseHostPointerForRegisteredMem),
             .concurrent_managed = managed_build && has(cudaDevAttrManagedMemory) &&
@@ -142,11 +139,11 @@ class CudaDevice final : public Device {
 #if SPILLWAY_MANAGED
   void prefetch(Stream stream, Direction direction, const std::byte* address,
                 Index bytes) override {
-    cuda::prefetch(address, bytes, direction, gpu_number, native(stream));
+    cuda::prefetch(address, bytes, direction, number_, native(stream));
   }
 
   void advise_read_mostly(const std::byte* address, Index bytes) override {
-    cuda::advise_read_mostly(address, bytes, gpu_number);
+    cuda::advise_read_mostly(address, bytes, number_);
   }
 #endif
 
@@ -155,20 +152,32 @@ class CudaDevice final : public Device {
     return streams_[static_cast<int>(stream)].get();
   }
 
+  bool has(cudaDeviceAttr attribute) const {
+    int value = 0;
+    check(cudaDeviceGetAttribute(&value, attribute, number_), "query the GPU");
+    return value != 0;
+  }
+
+  int number_;
   std::array<CudaStream, stream_count> streams_;
 };
 
 }  // namespace
 
-FoundDevice find_cuda_device() {
+FoundDevice find_cuda_device(int turn) {
   int driver_version = 0;
   if (cudaDriverGetVersion(&driver_version) != cudaSuccess || driver_version == 0) {
     return {nullptr, "no NVIDIA driver is installed"};
   }
-  if (const cudaError_t status = cudaSetDevice(gpu_number); status != cudaSuccess) {
+  int count = 0;
+  cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaSuccess) {
+    status = cudaSetDevice(turn % count);
+  }
+  if (status != cudaSuccess) {
     return {nullptr, cudaGetErrorString(status)};
   }
-  return {std::make_unique<CudaDevice>(), ""};
+  return {std::make_unique<CudaDevice>(turn % count), ""};
 }
 
 std::string cuda_version() {

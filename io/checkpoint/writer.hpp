@@ -1,39 +1,55 @@
 #pragma once
 
+#include "core/file_descriptor.hpp"
 #include "io/checkpoint/format.hpp"
 #include "io/output/field_file.hpp"
-#include "io/output/file_descriptor.hpp"
 
 namespace spillway::checkpoint {
 
-/// Writes a checkpoint straight from the arrays. It has its name only once it is whole and on disk.
+/// Where an array lies in the file.
+struct Place {
+  Shape shape;
+  Index values;
+  Index checksums;
+};
+
+/// Writes planes into a checkpoint that a Writer, in this process or another, has laid out.
+class PlaneWriter {
+ public:
+  explicit PlaneWriter(const std::filesystem::path& path);
+
+  void write(const Place& place, Range planes, const std::byte* data);
+  /// Waits until they are on disk.
+  void finish() const { file_.sync(); }
+
+ private:
+  /// Row by row, the writes would be too small.
+  const std::byte* unpadded(const Shape& shape, Index planes, const std::byte* data);
+
+  FileDescriptor file_;
+  std::vector<std::byte> packed_;
+};
+
+/// Lays out a checkpoint. It has its name only once it is whole and on disk.
 class Writer {
  public:
   Writer(const std::filesystem::path& path, Instant instant, const Provenance& provenance);
 
-  /// Begins an array, which `append` must fill before the next.
-  void begin(const std::string& name, const Shape& shape);
-  void append(Index planes, const std::byte* data);
+  /// Makes room for an array, all of whose planes must be written before `commit`.
+  Place reserve(const std::string& name, const Shape& shape);
+  void write(const Place& place, Range planes, const std::byte* data) {
+    planes_.write(place, planes, data);
+  }
   void add_text(const std::string& name, std::string_view text);
+  /// After this nothing can be reserved, and other processes may write.
+  void finish_layout() { file_.close(); }
   void commit();
 
  private:
-  struct Array {
-    Shape shape;
-    hdf5::Dataset values;
-    hdf5::Dataset checksums;
-    Index planes_written = 0;
-  };
-
-  /// HDF5 could leave out the padding itself, but would write in small pieces.
-  const std::byte* unpadded(const Shape& shape, Index planes, const std::byte* data);
-
   std::filesystem::path folder_;
   PendingFile pending_;
   hdf5::File file_;
-  FileDescriptor descriptor_;
-  std::vector<Array> arrays_;
-  std::vector<std::byte> packed_;
+  PlaneWriter planes_;
 };
 
 }  // namespace spillway::checkpoint

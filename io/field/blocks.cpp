@@ -18,6 +18,22 @@ Block block_from(const Triple<Index>& shape, Index row, Index end) {
   return {{y, std::min(y + rows, shape[1])}, {z, z + 1}};
 }
 
+Survey survey_blocks(Volume& volume, const std::vector<Block>& blocks) {
+  Survey found{std::numeric_limits<double>::max(), std::numeric_limits<double>::lowest(), 0};
+  Index count = 0;
+  std::vector<double> values;
+  for (const Block& block : blocks) {
+    values.resize(block.rows() * volume.shape()[0]);
+    volume.read(block, values);
+    for (const double value : values) {
+      found = {std::min(found.min, value), std::max(found.max, value), found.mean + value};
+    }
+    count += std::ssize(values);
+  }
+  found.mean /= static_cast<double>(count);
+  return found;
+}
+
 }  // namespace
 
 std::vector<Block> blocks_of(const Triple<Index>& shape, Range rows) {
@@ -28,32 +44,23 @@ std::vector<Block> blocks_of(const Triple<Index>& shape, Range rows) {
   return blocks;
 }
 
-Survey survey(Volume& volume, Coverage coverage) {
+Survey survey(Volume& volume) {
   constexpr Index samples = 16;
   const Triple<Index> shape = volume.shape();
+  if (cell_count(shape) <= samples * block_cells) {
+    return survey(volume, Share{});
+  }
   const Index rows = shape[1] * shape[2];
   std::vector<Block> blocks;
-  if (coverage == Coverage::all || cell_count(shape) <= samples * block_cells) {
-    blocks = blocks_of(shape, {0, rows});
-  } else {
-    for (Index sample = 0; sample < std::min(samples, rows); ++sample) {
-      blocks.push_back(block_from(shape, sample * rows / std::min(samples, rows), rows));
-    }
+  for (Index sample = 0; sample < std::min(samples, rows); ++sample) {
+    blocks.push_back(block_from(shape, sample * rows / std::min(samples, rows), rows));
   }
+  return survey_blocks(volume, blocks);
+}
 
-  Survey found{std::numeric_limits<double>::max(), std::numeric_limits<double>::lowest(), 0};
-  Index count = 0;
-  std::vector<double> values;
-  for (const Block& block : blocks) {
-    values.resize(block.rows() * shape[0]);
-    volume.read(block, values);
-    for (const double value : values) {
-      found = {std::min(found.min, value), std::max(found.max, value), found.mean + value};
-    }
-    count += std::ssize(values);
-  }
-  found.mean /= static_cast<double>(count);
-  return found;
+Survey survey(Volume& volume, Share share) {
+  const Triple<Index> shape = volume.shape();
+  return survey_blocks(volume, blocks_of(shape, share.of(shape[1] * shape[2])));
 }
 
 }  // namespace spillway

@@ -17,12 +17,11 @@ struct Survey {
   double mean;
 };
 
-enum class Coverage {
-  sample,  ///< All of a volume of up to 2^25 cells; as many, evenly spread, of a larger one.
-  all,
-};
+/// Of all of a volume of up to 2^25 cells; of as many, evenly spread, in a larger one.
+Survey survey(Volume& volume);
 
-Survey survey(Volume& volume, Coverage coverage = Coverage::sample);
+/// Of every cell in a share of the rows.
+Survey survey(Volume& volume, Share share);
 
 /// Fills `planes` of a stored array, at `data`, from a volume with the grid's cells in the grid's
 /// order. Each cell becomes its difference from `reference`; padding becomes 0.

@@ -24,34 +24,21 @@ bool holds_cells(const std::filesystem::path& path, const std::string& field, co
          file.numbers("origin") == std::vector(grid.origin.begin(), grid.origin.end());
 }
 
-FieldFile::FieldFile(const std::filesystem::path& path, const std::string& field, const Grid& grid,
-                     Instant instant, const Provenance& provenance)
-    : grid_(grid),
-      pending_(path),
-      file_(hdf5::File::create(pending_.path())),
-      dataset_(file_.create_dataset("/" + field, hdf5::native_type(grid.precision),
-                                    slowest_first(grid.shape))) {
-  describe(file_, provenance);
-  file_.set("time", instant.time);
-  file_.set("step", instant.step);
-  file_.set("spacing", grid.spacing);
-  file_.set("origin", grid.origin);
-  file_.set("centring", std::string(grid.centring == Centring::cell ? "cell" : "node"));
-}
-
-void FieldFile::write(int axis, Range positions, const void* values) {
-  Triple<Index> start{};
-  Triple<Index> count = grid_.shape;
-  start[axis] = positions.begin;
-  count[axis] = positions.size();
-  dataset_.write({slowest_first(start), slowest_first(count)}, hdf5::native_type(grid_.precision),
-                 values);
-}
-
-void FieldFile::commit() {
-  dataset_.close();
-  file_.close();
-  pending_.commit();
+FieldFile::FieldFile(const std::filesystem::path& path, const std::vector<std::string>& fields,
+                     const Grid& grid, Instant instant, const Provenance& provenance)
+    : pending_(path) {
+  hdf5::File file = hdf5::File::create(pending_.path());
+  describe(file, provenance);
+  file.set("time", instant.time);
+  file.set("step", instant.step);
+  file.set("spacing", grid.spacing);
+  file.set("origin", grid.origin);
+  file.set("centring", std::string(grid.centring == Centring::cell ? "cell" : "node"));
+  for (const std::string& field : fields) {
+    offsets_.push_back(file.reserve_dataset("/" + field, hdf5::native_type(grid.precision),
+                                            slowest_first(grid.shape)));
+  }
+  file.close();
 }
 
 }  // namespace spillway

@@ -23,22 +23,20 @@ struct Instant {
 /// Whether a FieldFile has just these cells.
 bool holds_cells(const std::filesystem::path& path, const std::string& field, const Grid& grid);
 
-/// One field at one instant, written a slab at a time.
+/// Fields at one instant. It lays the file out; any process may then write the values, in C order
+/// and of the grid's precision, into the pending file.
 class FieldFile {
  public:
-  FieldFile(const std::filesystem::path& path, const std::string& field, const Grid& grid,
-            Instant instant, const Provenance& provenance);
+  FieldFile(const std::filesystem::path& path, const std::vector<std::string>& fields,
+            const Grid& grid, Instant instant, const Provenance& provenance);
 
-  /// Writes all cells whose position along `axis` is in `positions`. `values` are in C order and
-  /// of the grid's precision.
-  void write(int axis, Range positions, const void* values);
-  void commit();
+  /// Where in the file each field begins.
+  const std::vector<Index>& offsets() const { return offsets_; }
+  void commit() { pending_.commit(); }
 
  private:
-  Grid grid_;
   PendingFile pending_;
-  hdf5::File file_;
-  hdf5::Dataset dataset_;
+  std::vector<Index> offsets_;
 };
 
 }  // namespace spillway

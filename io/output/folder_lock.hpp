@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "io/output/file_descriptor.hpp"
+#include "core/file_descriptor.hpp"
 
 namespace spillway {
 

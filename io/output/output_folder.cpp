@@ -15,17 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path nearest_existing(const fs::path& path) {
-  fs::path existing = fs::absolute(path);
-  for (std::error_code error; !fs::exists(fs::symlink_status(existing, error));) {
-    if (error == std::errc::filename_too_long) {
-      throw InputError(fmt::format("{}: {}; choose a shorter one", path.string(), error.message()));
-    }
-    existing = existing.parent_path();
-  }
-  return existing;
-}
-
 std::optional<Index> step_in(const std::string& name, output_names::Numbered kind) {
   Index step = 0;
   std::from_chars(name.data() + name.find('_') + 1, name.data() + name.size(), step);
@@ -45,6 +34,17 @@ std::string output_names::snapshot(Index step) {
 
 std::string output_names::checkpoint(Index step) {
   return fmt::format("checkpoint_{:06}.h5", step);
+}
+
+fs::path nearest_existing(const fs::path& path) {
+  fs::path existing = fs::absolute(path);
+  for (std::error_code error; !fs::exists(fs::symlink_status(existing, error));) {
+    if (error == std::errc::filename_too_long) {
+      throw InputError(fmt::format("{}: {}; choose a shorter one", path.string(), error.message()));
+    }
+    existing = existing.parent_path();
+  }
+  return existing;
 }
 
 void check_creatable(const fs::path& path) {

@@ -28,6 +28,9 @@ std::string checkpoint(Index step);
 using Numbered = std::string (*)(Index step);
 }  // namespace output_names
 
+/// `path`, or the nearest folder above it that exists.
+std::filesystem::path nearest_existing(const std::filesystem::path& path);
+
 /// Throws InputError unless a file or folder could be created at `path`. Changes nothing.
 void check_creatable(const std::filesystem::path& path);
 

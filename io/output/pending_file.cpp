@@ -2,12 +2,12 @@
 
 #include <fcntl.h>
 
-#include "io/output/file_descriptor.hpp"
+#include "core/file_descriptor.hpp"
 
 namespace spillway {
 
 PendingFile::PendingFile(const std::filesystem::path& final_path)
-    : final_path_(final_path), path_(final_path.string().append(pending_suffix)) {}
+    : final_path_(final_path), path_(pending_path(final_path)) {}
 
 PendingFile::~PendingFile() {
   std::error_code ignored;  // The next run clears what is left.

@@ -7,6 +7,10 @@ namespace spillway {
 
 inline constexpr std::string_view pending_suffix = ".partial";
 
+inline std::filesystem::path pending_path(const std::filesystem::path& final_path) {
+  return final_path.string().append(pending_suffix);
+}
+
 /// A file that is written under a temporary name, and gets its own only when it is whole.
 class PendingFile {
  public:

@@ -10,37 +10,49 @@
 namespace spillway {
 namespace {
 
-/// Continues `crc` over a file, with a piece for each thread at a time.
-uLong continued_crc(uLong crc, const volume::InputFile& file) {
+Checksum joined(Checksum first, std::span<const Checksum> later) {
+  for (const Checksum& next : later) {
+    first = {first.bytes + next.bytes, crc32_combine(first.crc, next.crc, next.bytes)};
+  }
+  return first;
+}
+
+/// Continues `sum` over part of a file, with a piece for each thread at a time.
+Checksum continued(Checksum sum, const volume::InputFile& file, Range part) {
   constexpr Index piece = Index{1} << 20;
   constexpr Index pieces_at_once = 32;
-  for (Index start = 0; start < file.size(); start += piece * pieces_at_once) {
-    const std::string bytes =
-        file.read(start, std::min(piece * pieces_at_once, file.size() - start));
-    const auto length = [&](Index i) { return std::min(piece, std::ssize(bytes) - i * piece); };
-    std::vector<uLong> parts(ceil_div(std::ssize(bytes), piece));
-    parallel_for(std::ssize(parts), std::ssize(bytes), [&](Index i) {
-      parts[i] = crc32_z(0, reinterpret_cast<const Bytef*>(&bytes[i * piece]), length(i));
+  for (Index start = part.begin; start < part.end; start += piece * pieces_at_once) {
+    const std::string bytes = file.read(start, std::min(piece * pieces_at_once, part.end - start));
+    std::vector<Checksum> pieces(ceil_div(std::ssize(bytes), piece));
+    parallel_for(std::ssize(pieces), std::ssize(bytes), [&](Index i) {
+      const Index length = std::min(piece, std::ssize(bytes) - i * piece);
+      pieces[i] = {length, crc32_z(0, reinterpret_cast<const Bytef*>(&bytes[i * piece]), length)};
     });
-    for (Index i = 0; i < std::ssize(parts); ++i) {
-      crc = crc32_combine(crc, parts[i], length(i));
-    }
+    sum = joined(sum, pieces);
   }
-  return crc;
+  return sum;
 }
 
 }  // namespace
 
-std::string fingerprint(const std::filesystem::path& input) {
-  Index bytes = 0;
-  uLong crc = 0;
-  for (const std::filesystem::path& path :
-       std::filesystem::is_directory(input) ? volume::slice_files(input) : std::vector{input}) {
-    const volume::InputFile file(path);
-    bytes += file.size();
-    crc = continued_crc(crc, file);
+Checksum checksum_of(const std::filesystem::path& input, Share share) {
+  if (!std::filesystem::is_directory(input)) {
+    const volume::InputFile file(input);
+    return continued({}, file, share.of(file.size()));
   }
-  return fmt::format("{} bytes with CRC-32 {:08x}", bytes, crc);
+  const std::vector<std::filesystem::path> slices = volume::slice_files(input);
+  const Range own = share.of(std::ssize(slices));
+  Checksum sum;
+  for (Index slice = own.begin; slice < own.end; ++slice) {
+    const volume::InputFile file(slices[slice]);
+    sum = continued(sum, file, {0, file.size()});
+  }
+  return sum;
+}
+
+std::string fingerprint(std::span<const Checksum> shares) {
+  const Checksum whole = joined({}, shares);
+  return fmt::format("{} bytes with CRC-32 {:08x}", whole.bytes, whole.crc);
 }
 
 }  // namespace spillway

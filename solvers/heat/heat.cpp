@@ -182,7 +182,8 @@ class Heat final : public Equation {
 
 }  // namespace
 
-std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workload) {
+std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workload,
+                                        Ranks& /*ranks*/) {
   Settings settings = read_settings(deck);
   const EquationInfo info{
       .field = "temperature",

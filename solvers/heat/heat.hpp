@@ -6,6 +6,6 @@
 namespace spillway::heat {
 
 /// Transient conduction, C dT/dt = div(k grad T) + q.
-std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workload);
+std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workload, Ranks& ranks);
 
 }  // namespace spillway::heat

@@ -28,48 +28,72 @@ bool Checkpointer::due(Index step) const {
   if (step == clock.last_whole_step() && settings.final) {
     return true;
   }
-  return step < clock.steps &&
-         ((settings.every && step % *settings.every == 0) ||
-          (settings.wall_interval && timeline_.now() - written_at_ >= *settings.wall_interval));
+  const bool overdue =
+      settings.wall_interval &&
+      problem_.ranks.most(timeline_.now() - written_at_) >= *settings.wall_interval;
+  return step < clock.steps && (overdue || (settings.every && step % *settings.every == 0));
 }
 
 void Checkpointer::write(Engine& engine, Index step) {
-  namespace fs = std::filesystem;
   if (step == step_) {
     return;
   }
   const OutputFolder& folder = destination_.folder;
-  const fs::path path = folder / output_names::checkpoint(step);
-  // Finding this out by writing could take minutes, and would fill a disk that others use.
-  const auto free = static_cast<double>(fs::space(folder.path()).available);
-  if (const double bytes = problem_.checkpoint_bytes(step); bytes > free) {
-    throw RunError(fmt::format("cannot write {}: it needs {}, and the disk has {} free",
-                               path.string(), format_bytes(bytes), format_bytes(free)));
-  }
+  const std::filesystem::path path = folder / output_names::checkpoint(step);
   const double begin = timeline_.now();
   timeline_.time(Activity::output, [&] { write_file(engine, step, path); });
-  written_ = {static_cast<double>(fs::file_size(path)), timeline_.now() - begin};
-  for (const Index older : folder.steps_of(output_names::checkpoint)) {
-    if (older < step_) {
-      fs::remove(folder / output_names::checkpoint(older));
+  if (problem_.ranks.leads()) {
+    written_ = {static_cast<double>(std::filesystem::file_size(path)), timeline_.now() - begin};
+    for (const Index older : folder.steps_of(output_names::checkpoint)) {
+      if (older < step_) {
+        std::filesystem::remove(folder / output_names::checkpoint(older));
+      }
     }
   }
   step_ = step;
   written_at_ = timeline_.now();
 }
 
+/// Finding this out by writing could take minutes, and would fill a disk that others use.
+void Checkpointer::check_room(Index step, const std::filesystem::path& path) const {
+  const auto free =
+      static_cast<double>(std::filesystem::space(destination_.folder.path()).available);
+  if (const double bytes = problem_.checkpoint_bytes(step); bytes > free) {
+    throw RunError(fmt::format("cannot write {}: it needs {}, and the disk has {} free",
+                               path.string(), format_bytes(bytes), format_bytes(free)));
+  }
+}
+
 void Checkpointer::write_file(Engine& engine, Index step, const std::filesystem::path& path) const {
-  checkpoint::Writer file(path, {step, problem_.info().clock.time(step)}, destination_.provenance);
-  identity_.save(file);
-  for (const Recorder* recorder : problem_.recorders) {
-    recorder->save(file, step);
+  const std::vector<SavedArray> arrays = problem_.equation->state(step);
+  std::optional<checkpoint::Writer> file;
+  std::vector<checkpoint::Place> places;
+  if (problem_.ranks.leads()) {
+    check_room(step, path);
+    file.emplace(path, Instant{step, problem_.info().clock.time(step)}, destination_.provenance);
+    identity_.save(*file);
+    for (const Recorder* recorder : problem_.recorders) {
+      recorder->save(*file, step);
+    }
+    for (const SavedArray& saved : arrays) {
+      places.push_back(file->reserve(saved.name, saved.shape));
+    }
+    file->finish_layout();
   }
-  for (const SavedArray& saved : problem_.equation->state(step)) {
-    file.begin(saved.name, saved.shape);
-    engine.inspect(saved.array, {saved.first_plane, saved.first_plane + saved.shape.planes},
-                   [&](Range planes, const std::byte* data) { file.append(planes.size(), data); });
+  places = problem_.ranks.from_lead(places);
+
+  checkpoint::PlaneWriter contents(path);
+  for (std::size_t i = 0; i < arrays.size(); ++i) {
+    const Range all = arrays[i].planes();
+    engine.inspect(arrays[i].array, all, [&](Range planes, const std::byte* data) {
+      contents.write(places[i], planes.within(all), data);
+    });
   }
-  file.commit();
+  contents.finish();
+  problem_.ranks.meet();
+  if (file) {
+    file->commit();
+  }
 }
 
 }  // namespace spillway

@@ -9,7 +9,7 @@ struct WrittenCheckpoint {
   double seconds;
 };
 
-/// Writes a run's checkpoints, and keeps the newest two.
+/// Writes a run's checkpoints, and keeps the newest two. Every rank writes its own planes.
 class Checkpointer {
  public:
   /// For a run that starts from `step`. All that it is given must outlive it.
@@ -24,10 +24,11 @@ class Checkpointer {
 
   /// The newest checkpoint's step, or 0.
   Index step() const { return step_; }
-  /// The last that this run wrote.
+  /// The last that this run wrote; known to the lead alone.
   const std::optional<WrittenCheckpoint>& written() const { return written_; }
 
  private:
+  void check_room(Index step, const std::filesystem::path& path) const;
   void write_file(Engine& engine, Index step, const std::filesystem::path& path) const;
 
   const Problem& problem_;

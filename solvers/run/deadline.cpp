@@ -5,7 +5,7 @@
 
 #include <fcntl.h>
 
-#include "io/output/file_descriptor.hpp"
+#include "core/file_descriptor.hpp"
 #include "io/output/pending_file.hpp"
 
 namespace spillway {

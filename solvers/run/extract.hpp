@@ -7,7 +7,7 @@
 
 namespace spillway {
 
-/// Reads selected cells of an array between passes, a few planes at a time. Calls
+/// Reads this rank's selected cells of an array between passes, a few planes at a time. Calls
 /// `take(positions, values)` with their stored values in C order, for consecutive positions along
 /// the axis that planes are stacked on.
 template <class Real, class Take>
@@ -20,8 +20,9 @@ void extract(Engine& engine, const EquationInfo& info, ArrayId array, const Sele
   const Index cells_per_plane = stored[0].count * stored[1].count;
   const Index batch = along_z.stride > 1 ? 1 : std::max<Index>(batch_cells / cells_per_plane, 1);
   std::vector<Real> packed;
-  for (Index first = 0; first < along_z.count; first += batch) {
-    const Range positions{first, std::min(first + batch, along_z.count)};
+  const Range own = along_z.positions_in(engine.owned());
+  for (Index first = own.begin; first < own.end; first += batch) {
+    const Range positions = own.clipped({first, first + batch});
     packed.resize(positions.size() * cells_per_plane);
     engine.inspect(array, {along_z.at(first), along_z.at(positions.end - 1) + 1},
                    [&](Range planes, const std::byte* data) {

@@ -21,8 +21,9 @@ constexpr Index rows_before_thinning = 500;
 
 }  // namespace
 
-History::History(const Equation& equation, std::optional<Index> every)
+History::History(const Equation& equation, Range owned, std::optional<Index> every)
     : equation_(equation),
+      own_(equation.info().interior()[2].positions_in(owned)),
       interval_(every.value_or(default_interval(equation.info().grid))),
       thins_(!every) {}
 
@@ -45,20 +46,14 @@ double History::saved_bytes(Index step) const {
          static_cast<double>(equation_.info().history_columns.size() + 2);
 }
 
-Index History::totals_per_row() const {
-  const Layout grid = layout_of(equation_.info().grid.shape);
-  return Index{grid.nz} * tally_bands(grid);
-}
-
 void History::enqueue(ArrayId field, Range planes, Index offset, Stage& stage) const {
   const Strided along_z = equation_.info().interior()[2];
-  const Range own = along_z.positions_in(planes);
-  if (own.empty()) {
+  const Range here = along_z.positions_in(planes);
+  if (here.empty()) {
     return;
   }
-  const Index bands = totals_per_row() / along_z.count;
-  equation_.tally(field, {along_z.at(own.begin), along_z.at(own.end)},
-                  stage.record<Totals>(offset, {own.begin * bands, own.end * bands}), stage);
+  equation_.tally(field, {along_z.at(here.begin), along_z.at(here.end)},
+                  stage.record<Totals>(offset, here.within(own_, bands())), stage);
 }
 
 void History::start(const Destination& destination) {
@@ -66,9 +61,9 @@ void History::start(const Destination& destination) {
   file_->append(fmt::format("step,time,{}\n", fmt::join(equation_.info().history_columns, ",")));
 }
 
-void History::collect(Instant instant, const std::byte* record) {
+void History::collect(Instant instant, std::span<const std::byte> record) {
   Totals whole;
-  for (const Totals& band : std::span(reinterpret_cast<const Totals*>(record), totals_per_row())) {
+  for (const Totals& band : span_of<Totals>(record)) {
     whole.merge(band);
   }
   const std::vector<double> row = equation_.history_row(whole);

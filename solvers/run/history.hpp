@@ -8,24 +8,25 @@ namespace spillway {
 class History final : public Recorder {
  public:
   /// With no `every`, rows are as frequent as is cheap at first, and thin out in a long run.
-  History(const Equation& equation, std::optional<Index> every);
+  History(const Equation& equation, Range owned, std::optional<Index> every);
 
   bool due(Index step) const override;
   Index most_due(Index steps) const override;
-  Index record_bytes() const override { return totals_per_row() * Index{sizeof(Totals)}; }
+  Index record_bytes() const override { return own_.size() * bands() * Index{sizeof(Totals)}; }
   double disk_bytes() const override { return saved_bytes(equation_.info().clock.steps + 1); }
   void enqueue(ArrayId field, Range planes, Index offset, Stage& stage) const override;
   void start(const Destination& destination) override;
-  void collect(Instant instant, const std::byte* record) override;
+  void collect(Instant instant, std::span<const std::byte> record) override;
   void finish() override { file_->sync(); }
   void save(checkpoint::Writer& file, Index step) const override;
   double saved_bytes(Index step) const override;
   void restore(const checkpoint::Reader& file) override;
 
  private:
-  Index totals_per_row() const;
+  Index bands() const { return tally_bands(layout_of(equation_.info().grid.shape)); }
 
   const Equation& equation_;
+  Range own_;  ///< Among the user's planes.
   Index interval_;
   bool thins_;
   Index last_row_step_ = -1;

@@ -39,8 +39,9 @@ std::string describe_change(const std::string& key, std::string_view before, std
 Identity::Identity(const Problem& problem) : values_(problem.deck.values()) {
   std::erase_if(values_, [](const auto& entry) { return may_change(entry.first); });
   for (const auto& input : problem.deck.inputs()) {
-    values_[input.first] = "a file of " + problem.deck.root()[input.first].blame(
-                                              [&] { return fingerprint(input.second); });
+    const Checksum own = problem.deck.root()[input.first].blame(
+        [&] { return checksum_of(input.second, problem.ranks.share()); });
+    values_[input.first] = "a file of " + fingerprint(problem.ranks.values(own));
   }
   values_[reference_key] = fmt::format("{}", problem.info().reference);
 }

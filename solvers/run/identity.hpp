@@ -8,7 +8,7 @@ namespace spillway {
 /// contents of its input files in place of their names.
 class Identity {
  public:
-  /// Reads every input file. Throws InputError.
+  /// The ranks read every input file between them. Throws InputError.
   explicit Identity(const Problem& problem);
 
   void save(checkpoint::Writer& file) const;

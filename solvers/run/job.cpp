@@ -1,9 +1,12 @@
 #include "solvers/run/job.hpp"
 
 #include <fmt/core.h>
+#include <linux/magic.h>
+#include <sys/vfs.h>
 
 #include "core/text.hpp"
 #include "engine/host_memory.hpp"
+#include "solvers/run/budgets.hpp"
 
 namespace spillway {
 namespace {
@@ -25,78 +28,6 @@ void check_memory_mode(const Problem& problem, const DeviceInfo& gpu) {
   }
 }
 
-Index budget_for(const Problem& problem, const DeviceInfo& gpu, Job& job) {
-  const std::optional<Index> asked = problem.run.gpu_memory;
-  const DeckValue key = problem.deck.root()["run"]["gpu_memory"];
-  if (!asked && !gpu.free_bytes) {
-    key.refuse(
-        fmt::format("missing; {} cannot say how much memory is free, so give a size", gpu.name));
-  }
-  if (asked && gpu.free_bytes && *asked > *gpu.free_bytes) {
-    job.notes.push_back(key.message(
-        fmt::format("only {} is free on {}; using that", format_bytes(*gpu.free_bytes), gpu.name)));
-    return *gpu.free_bytes;
-  }
-  return asked ? *asked : *gpu.free_bytes;
-}
-
-[[noreturn]] void refuse_budget(const Problem& problem, Index budget) {
-  const Wishes& wishes = problem.run.wishes;
-  const Index least = least_gpu_bytes(problem.workload, problem.info().clock.steps, wishes);
-  const bool resident = wishes.memory == MemoryMode::device;
-  std::string cure = budget == problem.run.gpu_memory ? "raise it" : "use a larger or idler GPU";
-  if (resident) {
-    cure += ", or set run.memory = \"staged\"";
-  } else if (wishes.slab || wishes.steps_per_pass) {
-    cure += ", or lower run.slab and run.steps_per_pass";
-  }
-  problem.deck.root()["run"]["gpu_memory"].refuse(
-      fmt::format("{} of GPU memory is too small for {}, which needs at least {} ({} bytes); {}",
-                  format_bytes(budget), resident ? "the whole grid" : "one tile",
-                  format_bytes_at_least(least), least, cure));
-}
-
-/// The job has no `gpu` where the plan is for one that is not here.
-Plan plan_within(const Problem& problem, Index budget, Job& job, const Machine& machine) {
-  const Wishes& wishes = problem.run.wishes;
-  if (wishes.memory == MemoryMode::device && wishes.cpu_share.value_or(0) > 0) {
-    problem.deck.root()["run"]["cpu_share"].refuse(
-        R"(the CPU cannot reach a grid in "device" memory; set it to 0, or run.memory to "staged")");
-  }
-  const auto plan_with = [&](const Rates& rates) {
-    return plan_for_gpu(problem.workload, problem.info().clock.steps, wishes, budget, rates,
-                        {machine.threads_beside_gpu, cpu_cache_bytes()});
-  };
-  std::optional<Plan> plan = plan_with({});
-  if (!plan) {
-    refuse_budget(problem, budget);
-  }
-  // Rates matter only where the link has to be hidden, and measuring takes room and time.
-  const Index grid_bytes = problem.workload.planes * problem.workload.plane_bytes();
-  const Index probe_bytes = std::min({budget / 2, grid_bytes / 8, most_probe_bytes});
-  if (job.gpu && plan->memory != MemoryMode::device && probe_bytes >= least_probe_bytes) {
-    job.ceilings = measure_rates(*job.gpu, probe_bytes);
-    plan = plan_with(*job.ceilings);
-  }
-  return plan.value();
-}
-
-/// Buffers for reading and writing, what tables are built from, and the program itself.
-Index working_bytes(const Problem& problem) {
-  Index bytes = (Index{16} << 20) + 2 * problem.workload.tables.size() +
-                std::min<Index>(32 * problem.info().stored_cells(), Index{256} << 20);
-  for (const Recorder* recorder : problem.recorders) {
-    bytes += recorder->host_bytes();
-  }
-  return bytes;
-}
-
-void count_bytes(const Problem& problem, bool gpu_is_host, Job& job) {
-  const Footprint bytes = footprint(problem.workload, job.plan);
-  job.gpu_bytes = bytes.gpu_bytes;
-  job.host_bytes = bytes.host_bytes + working_bytes(problem) + (gpu_is_host ? bytes.gpu_bytes : 0);
-}
-
 void note_managed_overflow(const Problem& problem, Job& job) {
   const Workload& workload = problem.workload;
   const Index read_only = workload.planes * workload.plane_bytes(Role::read_only);
@@ -108,52 +39,179 @@ void note_managed_overflow(const Problem& problem, Job& job) {
   }
 }
 
+void note_scratch_in_memory(const Problem& problem, Job& job) {
+  struct statfs system {};
+  if (job.plan.scratch && statfs(nearest_existing(*job.plan.scratch).c_str(), &system) == 0 &&
+      system.f_type == TMPFS_MAGIC) {
+    job.notes.push_back(problem.deck.root()["run"]["scratch"].message(
+        "this folder is itself in RAM (tmpfs), which run.host_memory does not count"));
+  }
+}
+
+/// Returns why there is none, if one was wanted.
+std::string find_gpu(const Problem& problem, const Machine& machine, Job& job) {
+  const std::vector<int> here = problem.ranks.neighbours();
+  if (job.backend == Backend::cpu) {
+    return "";
+  }
+  const auto turn = static_cast<int>(std::ranges::find(here, problem.ranks.rank()) - here.begin());
+  FoundDevice found =
+      job.backend == Backend::cuda ? machine.find_cuda(turn) : machine.find_kokkos();
+  job.gpu = std::move(found.device);
+  return found.why_not;
+}
+
+/// Plans a job whose GPU has been looked for.
+class Planning {
+ public:
+  Planning(const Problem& problem, const Machine& machine, Job& job)
+      : problem_(problem),
+        machine_(machine),
+        job_(job),
+        budgets_(problem, job.gpu.get(), job.notes) {}
+
+  void choose_processor(Purpose purpose, const std::string& why_no_gpu) {
+    const RunSettings& run = problem_.run;
+    const std::optional<Index> assumed =
+        run.gpu_memory ? run.gpu_memory : machine_.assumed_gpu_bytes;
+    if (job_.gpu) {
+      const DeviceInfo gpu = job_.gpu->info();
+      check_memory_mode(problem_, gpu);
+      gpu_bytes_ = budgets_.whole_gpu_bytes();
+      job_.device_name = gpu.name;
+    } else if (job_.backend != Backend::cpu && purpose == Purpose::plan && assumed) {
+      gpu_bytes_ = assumed;
+      job_.device_name = "a GPU with " + format_bytes(*assumed) + " to spare";
+    } else {
+      if (job_.backend != Backend::cpu) {
+        fall_back_to_cpu(why_no_gpu);
+      }
+      job_.device_name = job_.host->info().name;
+    }
+  }
+
+  void choose_tiling() {
+    Wishes wishes = problem_.run.wishes;
+    job_.plan = plan_for(wishes);
+    if (probe_bytes() >= least_probe_bytes) {
+      job_.ceilings = measure_rates(*job_.gpu, probe_bytes());
+      job_.plan = plan_for(wishes);
+    }
+    const Index agreed = problem_.ranks.least(job_.plan.steps_per_pass);
+    if (wishes.steps_per_pass &&
+        agreed < std::min(*wishes.steps_per_pass, problem_.info().clock.steps)) {
+      job_.notes.push_back(problem_.deck.root()["run"]["steps_per_pass"].message(
+          fmt::format("the ranks' planes allow only {}; using that", agreed)));
+    }
+    if (agreed < job_.plan.steps_per_pass) {
+      wishes.steps_per_pass = agreed;
+      job_.plan = plan_for(wishes);
+    }
+  }
+
+  void settle_memory(Purpose purpose) {
+    const Index available = available_host_memory().bytes;
+    const Index on_machine =
+        problem_.ranks.sum_on_machine(array_bytes() + budgets_.working_bytes());
+    if (!job_.plan.cpu_share && (array_bytes() > budgets_.host_bytes() ||
+                                 (on_machine > available && purpose == Purpose::run))) {
+      job_.notes.emplace_back("host memory is short, so the CPU takes no share");
+      job_.plan.cpu_share = 0;
+      job_.plan.cpu_planes = 0;
+    }
+    budgets_.check_host(array_bytes());
+    const Footprint bytes = footprint(problem_.workload, job_.plan);
+    job_.host_bytes = array_bytes() + budgets_.working_bytes();
+    job_.gpu_bytes = bytes.gpu_bytes;
+    job_.scratch_bytes = bytes.file_bytes;
+    job_.fullest_gpu_bytes = budgets_.fullest_gpu(bytes.gpu_bytes);
+  }
+
+ private:
+  void fall_back_to_cpu(const std::string& why) {
+    if (problem_.run.backend) {
+      problem_.deck.root()["run"]["backend"].refuse(fmt::format(
+          R"("{}" is not available: {}; use "cpu" or "auto")", name_of(job_.backend), why));
+    }
+    if (problem_.run.gpu_memory) {
+      plan_on_gpu(problem_.run.wishes, *problem_.run.gpu_memory);  // Refuse as a GPU would.
+    }
+    job_.notes.push_back(fmt::format("no GPU ({}); using the CPU", why));
+    job_.backend = Backend::cpu;
+  }
+
+  Plan plan_for(const Wishes& wishes) const {
+    return gpu_bytes_ ? plan_on_gpu(wishes, *gpu_bytes_) : plan_on_cpu(wishes);
+  }
+
+  Plan plan_on_gpu(const Wishes& wishes, Index gpu_bytes) const {
+    if (wishes.memory == MemoryMode::device && wishes.cpu_share.value_or(0) > 0) {
+      problem_.deck.root()["run"]["cpu_share"].refuse(
+          R"(the CPU cannot reach a grid in "device" memory; set it to 0, or run.memory to "staged")");
+    }
+    const std::optional<Plan> plan = fastest_plan(
+        problem_.workload, problem_.info().clock.steps, wishes, budgets_.with_gpu(gpu_bytes),
+        job_.ceilings.value_or(Rates{}), {machine_.threads_beside_gpu, cpu_cache_bytes()});
+    if (!plan) {
+      budgets_.refuse(wishes, gpu_bytes);
+    }
+    return *plan;
+  }
+
+  Plan plan_on_cpu(Wishes wishes) const {
+    const CpuResources cpu{machine_.threads, cpu_cache_bytes()};
+    const Index steps = problem_.info().clock.steps;
+    if (!wishes.scratch) {
+      return plan_for_cpu(problem_.workload, steps, wishes, cpu);
+    }
+    wishes.memory = MemoryMode::host;
+    const std::optional<Plan> plan = fastest_plan(
+        problem_.workload, steps, wishes, {0, budgets_.host_bytes()}, guessed_rates(cpu), cpu);
+    if (!plan) {
+      budgets_.refuse(wishes, std::nullopt);
+    }
+    return *plan;
+  }
+
+  /// Rates matter only where the link has to be hidden, and measuring takes room and time.
+  Index probe_bytes() const {
+    if (!job_.gpu || job_.plan.memory == MemoryMode::device ||
+        budgets_.host_bytes() < 2 * least_probe_bytes) {
+      return 0;
+    }
+    const Index grid_bytes = problem_.workload.owned().size() * problem_.workload.plane_bytes();
+    return std::min(
+        {budgets_.with_gpu(*gpu_bytes_).gpu_bytes / 2, grid_bytes / 8, most_probe_bytes});
+  }
+
+  /// In host memory.
+  Index array_bytes() const {
+    const Footprint bytes = footprint(problem_.workload, job_.plan);
+    // The lead gathers every rank's records.
+    const Share share = problem_.workload.share;
+    const Index gathered = problem_.ranks.leads() ? share.count - 1 : 1;
+    return bytes.host_bytes + gathered * problem_.workload.record_bytes(job_.plan.steps_per_pass) +
+           (job_.gpu && job_.gpu->info().shares_host_memory ? bytes.gpu_bytes : 0);
+  }
+
+  const Problem& problem_;
+  const Machine& machine_;
+  Job& job_;
+  Budgets budgets_;
+  std::optional<Index> gpu_bytes_;  ///< For all that share the GPU; none on the CPU.
+};
+
 }  // namespace
 
 Job plan_job(const Problem& problem, Purpose purpose, const Machine& machine) {
-  const RunSettings& settings = problem.run;
-  Job job{.backend = settings.backend.value_or(Backend::cuda), .host = machine.host};
-  bool gpu_is_host = false;
-  if (job.backend != Backend::cpu) {
-    FoundDevice found = job.backend == Backend::cuda ? machine.find_cuda() : machine.find_kokkos();
-    job.gpu = std::move(found.device);
-    if (job.gpu) {
-      const DeviceInfo gpu = job.gpu->info();
-      check_memory_mode(problem, gpu);
-      job.plan = plan_within(problem, budget_for(problem, gpu, job), job, machine);
-      job.device_name = gpu.name;
-      gpu_is_host = gpu.shares_host_memory;
-    } else if (const auto budget =
-                   settings.gpu_memory ? settings.gpu_memory : machine.assumed_gpu_bytes;
-               purpose == Purpose::plan && budget) {
-      job.plan = plan_within(problem, *budget, job, machine);
-      job.device_name = "a GPU with " + format_bytes(*budget) + " to spare";
-    } else if (settings.backend) {
-      problem.deck.root()["run"]["backend"].refuse(
-          fmt::format(R"("{}" is not available: {}; use "cpu" or "auto")", name_of(job.backend),
-                      found.why_not));
-    } else {
-      if (settings.gpu_memory) {
-        plan_within(problem, *settings.gpu_memory, job, machine);  // Refuse as a GPU would.
-      }
-      job.notes.push_back(fmt::format("no GPU ({}); using the CPU", found.why_not));
-      job.backend = Backend::cpu;
-    }
-  }
-  if (job.backend == Backend::cpu) {
-    job.plan = plan_for_cpu(problem.workload, problem.info().clock.steps, settings.wishes,
-                            {machine.threads, cpu_cache_bytes()});
-    job.device_name = job.host->info().name;
-  }
-  count_bytes(problem, gpu_is_host, job);
-  if (!job.plan.cpu_share && job.host_bytes > available_host_memory().bytes &&
-      purpose == Purpose::run) {
-    job.notes.emplace_back("host memory is short, so the CPU takes no share");
-    job.plan.cpu_share = 0;
-    job.plan.cpu_planes = 0;
-    count_bytes(problem, gpu_is_host, job);
-  }
+  Job job{.backend = problem.run.backend.value_or(Backend::cuda), .host = machine.host};
+  const std::string why_no_gpu = find_gpu(problem, machine, job);
+  Planning planning(problem, machine, job);
+  planning.choose_processor(purpose, why_no_gpu);
+  planning.choose_tiling();
+  planning.settle_memory(purpose);
   note_managed_overflow(problem, job);
+  note_scratch_in_memory(problem, job);
   return job;
 }
 

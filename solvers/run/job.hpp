@@ -8,7 +8,7 @@ namespace spillway {
 
 /// Where a job looks for processors. Tests put simulated ones here.
 struct Machine {
-  std::function<FoundDevice()> find_cuda = find_cuda_device;
+  std::function<FoundDevice(int turn)> find_cuda = find_cuda_device;
   std::function<FoundDevice()> find_kokkos = find_kokkos_device;
   std::shared_ptr<Device> host = std::make_shared<HostDevice>();
   int threads = cpu_threads();
@@ -17,7 +17,7 @@ struct Machine {
   std::optional<Index> assumed_gpu_bytes;
 };
 
-/// A problem's place on a machine.
+/// A problem's place on a machine, for one rank.
 struct Job {
   Backend backend = Backend::cpu;
   std::shared_ptr<Device> host;
@@ -27,6 +27,8 @@ struct Job {
   std::optional<Rates> ceilings;  ///< Measured only where the plan depends on them.
   Index host_bytes = 0;
   Index gpu_bytes = 0;
+  Index scratch_bytes = 0;
+  Index fullest_gpu_bytes = 0;  ///< Of all the ranks that share it.
   std::vector<std::string> notes;
 };
 
@@ -35,7 +37,8 @@ enum class Purpose {
   plan,  ///< Then run.gpu_memory can stand in for a GPU.
 };
 
-/// Chooses the back end and the tiling. Throws InputError if [run] asks for the impossible.
+/// Chooses the back end and the tiling, with passes of one length for all ranks.
+/// Throws InputError if [run] asks for the impossible.
 Job plan_job(const Problem& problem, Purpose purpose, const Machine& machine = {});
 
 }  // namespace spillway

@@ -1,5 +1,7 @@
 #include "solvers/run/performance.hpp"
 
+#include <numeric>
+
 #include "engine/host_memory.hpp"
 
 namespace spillway {
@@ -43,6 +45,14 @@ Verdict verdict_on(const Problem& problem, const Job& job, const Performance& ru
     return {"output", problem.output.every
                           ? "raise output.every, or write less with output.slice, crop or stride"
                           : "write less with output.slice, crop, stride or final = false"};
+  }
+  if (busy(Activity::waiting_for_disk) > 0.25 * run.engine.seconds) {
+    return {"disk",
+            "deeper passes hide it: take more steps between whole snapshots and checkpoints, "
+            "or raise run.gpu_memory or, on the CPU, run.host_memory"};
+  }
+  if (problem.ranks.size() > 1 && busy(Activity::ghosts) > 0.25 * run.engine.seconds) {
+    return {"ghosts", "use fewer ranks, or lay the grid's longest side along z"};
   }
   if (plan.memory == MemoryMode::host) {
     return {"cpu", "use a GPU, or more cores"};
@@ -89,6 +99,15 @@ Performance assess(const Problem& problem, const Job& job, const EngineStatistic
   run.bound_by = verdict.bound_by;
   run.advice = verdict.advice;
   return run;
+}
+
+void add_other_ranks(Performance& run, Ranks& ranks) {
+  for (Index* bytes : {&run.engine.bytes_to_device, &run.engine.bytes_to_host,
+                       &run.engine.bytes_from_disk, &run.engine.bytes_to_disk}) {
+    const std::vector<Index> each = ranks.values(*bytes);
+    *bytes = std::reduce(each.begin(), each.end());
+  }
+  run.peak_host_bytes = ranks.most(ranks.sum_on_machine(run.peak_host_bytes));
 }
 
 }  // namespace spillway

@@ -8,33 +8,37 @@
 namespace spillway {
 namespace {
 
-std::string picture_of(Engine& engine, const EquationInfo& info, ArrayId array,
-                       const std::string& title, const PreviewStyle& style) {
+void write_picture(const std::filesystem::path& path, Engine& engine, const EquationInfo& info,
+                   ArrayId array, const std::string& title, const PreviewStyle& style) {
   std::vector<Section> sections = preview_sections(info.grid);
   for (Section& section : sections) {
+    std::vector<double> own;
     with_real(info.grid.precision, [&]<class Real>(Real) {
       extract<Real>(engine, info, array, section.cells, [&](Range, std::span<Real> values) {
         for (const Real value : values) {
-          section.values.push_back(info.reference + static_cast<double>(value));
+          own.push_back(info.reference + static_cast<double>(value));
         }
       });
     });
+    for (const std::string& part : engine.ranks().gather(bytes_of<double>(own))) {
+      std::ranges::copy(values_in<double>(part), std::back_inserter(section.values));
+    }
   }
-  return draw_preview(title, info.grid, sections, style);
+  if (engine.ranks().leads()) {
+    write_whole_file(path, draw_preview(title, info.grid, sections, style));
+  }
 }
 
 }  // namespace
 
 void write_pictures(Engine& engine, const Equation& equation, const OutputFolder& folder) {
   const EquationInfo& info = equation.info();
-  write_whole_file(
-      folder / output_names::preview,
-      picture_of(engine, info, equation.field_array({info.clock.steps, info.clock.steps}),
-                 fmt::format("{} at t = {:.6g} s", info.field, info.clock.end), info.preview));
+  write_picture(folder / output_names::preview, engine, info,
+                equation.field_array({info.clock.steps, info.clock.steps}),
+                fmt::format("{} at t = {:.6g} s", info.field, info.clock.end), info.preview);
   if (const std::optional<ArrayId> peak = equation.peak_array()) {
-    write_whole_file(folder / output_names::peak_picture,
-                     picture_of(engine, info, *peak, "peak " + info.field,
-                                {.z_downwards = info.preview.z_downwards}));
+    write_picture(folder / output_names::peak_picture, engine, info, *peak, "peak " + info.field,
+                  {.z_downwards = info.preview.z_downwards});
   }
 }
 

@@ -11,7 +11,7 @@ constexpr const char* saved_traces = "traces";
 
 }  // namespace
 
-Probes::Probes(const Equation& equation, TablePool& tables)
+Probes::Probes(const Equation& equation, Range owned, TablePool& tables)
     : info_(equation.info()), receivers_(info_.receivers) {
   std::vector<Tap> taps;
   std::vector<std::pair<PlaneSum, Index>> sums;
@@ -39,6 +39,7 @@ Probes::Probes(const Equation& equation, TablePool& tables)
     sums_.push_back(sum);
     owners_.push_back(owner);
   }
+  own_ = sums_in(owned);
   sum_table_ = tables.add(sums_);
   tap_table_ = tables.add(taps);
 }
@@ -57,20 +58,24 @@ double Probes::disk_bytes() const {
          (receivers_.segy_source ? segy_bytes(receivers_.gather(info_.clock)) : 0);
 }
 
-void Probes::enqueue(ArrayId field, Range planes, Index offset, Stage& stage) const {
+Range Probes::sums_in(Range planes) const {
   const auto sums_below = [this](Index z) {
     return std::partition_point(sums_.begin(), sums_.end(),
                                 [z](const PlaneSum& sum) { return sum.z < z; }) -
            sums_.begin();
   };
-  const Range here{sums_below(planes.begin), sums_below(planes.end)};
+  return {sums_below(planes.begin), sums_below(planes.end)};
+}
+
+void Probes::enqueue(ArrayId field, Range planes, Index offset, Stage& stage) const {
+  const Range here = sums_in(planes);
   if (here.empty()) {
     return;
   }
   with_real(info_.grid.precision, [&]<class Real>(Real) {
     stage.launch(SumTaps<Real>{stage.table(sum_table_) + here.begin, here.size(),
                                stage.table(tap_table_), stage.read<Real>(field, planes),
-                               stage.record<double>(offset, here)});
+                               stage.record<double>(offset, here.within(own_))});
   });
 }
 
@@ -80,8 +85,8 @@ void Probes::start(const Destination& destination) {
                 receivers_.samples(info_.clock), receivers_.precision, destination.provenance);
 }
 
-void Probes::collect(Instant instant, const std::byte* record) {
-  const auto* partial_sums = reinterpret_cast<const double*>(record);
+void Probes::collect(Instant instant, std::span<const std::byte> record) {
+  const std::span partial_sums = span_of<double>(record);
   std::vector<double> values(receivers_.positions.size(), info_.reference);
   for (std::size_t sum = 0; sum < sums_.size(); ++sum) {
     if (!std::isfinite(partial_sums[sum])) {
@@ -121,11 +126,13 @@ double Probes::saved_bytes(Index step) const {
 
 void Probes::save(checkpoint::Writer& file, Index step) const {
   const checkpoint::Shape shape = saved_shape(step);
-  file.begin(saved_traces, shape);
+  const checkpoint::Place place = file.reserve(saved_traces, shape);
+  Range samples;
   with_real(receivers_.precision, [&]<class Real>(Real) {
     file_->replay(shape.planes, [&](std::span<const double> block) {
       const std::vector<Real> values(block.begin(), block.end());
-      file.append(std::ssize(values) / shape.columns, std::as_bytes(std::span(values)).data());
+      samples = {samples.end, samples.end + std::ssize(values) / shape.columns};
+      file.write(place, samples, std::as_bytes(std::span(values)).data());
     });
   });
 }

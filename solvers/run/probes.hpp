@@ -12,22 +12,23 @@ namespace spillway {
 /// plane, and these are added here in order of z.
 class Probes final : public Recorder {
  public:
-  Probes(const Equation& equation, TablePool& tables);
+  Probes(const Equation& equation, Range owned, TablePool& tables);
 
   bool due(Index step) const override { return step % receivers_.every == 0; }
   Index most_due(Index steps) const override { return ceil_div(steps, receivers_.every); }
-  Index record_bytes() const override { return std::ssize(sums_) * Index{sizeof(double)}; }
+  Index record_bytes() const override { return own_.size() * Index{sizeof(double)}; }
   Index host_bytes() const override;
   double disk_bytes() const override;
   void enqueue(ArrayId field, Range planes, Index offset, Stage& stage) const override;
   void start(const Destination& destination) override;
-  void collect(Instant instant, const std::byte* record) override;
+  void collect(Instant instant, std::span<const std::byte> record) override;
   void finish() override;
   void save(checkpoint::Writer& file, Index step) const override;
   double saved_bytes(Index step) const override;
   void restore(const checkpoint::Reader& file) override;
 
  private:
+  Range sums_in(Range planes) const;
   /// The samples before `step`, as a plane of one row for each.
   checkpoint::Shape saved_shape(Index step) const;
 
@@ -35,6 +36,7 @@ class Probes final : public Recorder {
   const Receivers& receivers_;
   std::vector<PlaneSum> sums_;  ///< In order of z.
   std::vector<Index> owners_;   ///< The point that each sum belongs to.
+  Range own_;                   ///< This rank's sums.
   Table<PlaneSum> sum_table_;
   Table<Tap> tap_table_;
   const OutputFolder* folder_ = nullptr;

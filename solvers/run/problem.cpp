@@ -1,20 +1,57 @@
 #include "solvers/run/problem.hpp"
 
+#include <fmt/core.h>
+
 #include "solvers/registry.hpp"
 
 namespace spillway {
+namespace {
 
-Problem::Problem(const std::filesystem::path& file, const std::vector<std::string>& overrides)
+Ranks& ranks_sharing_output(const Deck& deck, Ranks& ranks) {
+  const DeckValue key = deck.root()["output"]["directory"];
+  const std::filesystem::path folder = key ? key.text() : OutputSettings().directory.string();
+  ranks.keep_with((std::filesystem::absolute(folder) / "").lexically_normal());
+
+  std::string settings;
+  for (const auto& [name, value] : deck.values()) {
+    settings += name.starts_with("run.") ? "" : name + value;
+  }
+  const std::vector<std::size_t> hashes = ranks.values(std::hash<std::string>()(settings));
+  if (hashes[ranks.rank()] != hashes.front()) {
+    key.refuse(
+        "rank 0 writes to the same folder from another deck; only [run] may differ between them");
+  }
+  return ranks;
+}
+
+std::unique_ptr<Equation> read_shared_equation(const Deck& deck, Workload& workload, Ranks& ranks) {
+  std::unique_ptr<Equation> equation =
+      read_equation(deck.root(), {"grid", "output", "checkpoint", "run"}, workload, ranks);
+  if (!workload.allows_pass(1)) {
+    const Index each = workload.stages(1) * workload.reach;
+    deck.root()["grid"]["shape"].refuse(fmt::format(
+        "{} ranks are too many for {} stored planes, since each needs {}; start at most {}",
+        workload.share.count, workload.planes, each, std::max<Index>(workload.planes / each, 1)));
+  }
+  return equation;
+}
+
+}  // namespace
+
+Problem::Problem(const std::filesystem::path& file, const std::vector<std::string>& overrides,
+                 Ranks& all_ranks, std::optional<int> planned_ranks)
     : deck(file, overrides, {{"time.end", "time.steps"}}),
+      ranks(ranks_sharing_output(deck, all_ranks)),
       run(read_run(deck.root()["run"])),
-      equation(read_equation(deck.root(), {"grid", "output", "checkpoint", "run"}, workload)),
+      workload{.share = planned_ranks ? Share{*planned_ranks / 2, *planned_ranks} : ranks.share()},
+      equation(read_shared_equation(deck, workload, ranks)),
       output(read_output(deck.root()["output"], info().grid)),
       checkpoint(read_checkpoint(deck.root()["checkpoint"])),
-      history(*equation, output.history_every),
-      snapshots(*equation, output),
+      history(*equation, workload.owned(), output.history_every),
+      snapshots(*equation, workload.owned(), output),
       recorders{&history, &snapshots} {
   if (!info().receivers.positions.empty()) {
-    recorders.push_back(&probes.emplace(*equation, workload.tables));
+    recorders.push_back(&probes.emplace(*equation, workload.owned(), workload.tables));
   }
   workload.record_bytes = [this](Index steps) {
     return RecordedPass::most_bytes(workload, recorders, steps);

@@ -12,8 +12,10 @@ namespace spillway {
 /// Its parts refer to each other, so it cannot move.
 class Problem {
  public:
-  /// Throws InputError.
-  Problem(const std::filesystem::path& file, const std::vector<std::string>& overrides);
+  /// Keeps, of `all_ranks`, those that name the same output folder. With `planned_ranks`, it is a
+  /// middle one of so many, and cannot be run. Throws InputError.
+  Problem(const std::filesystem::path& file, const std::vector<std::string>& overrides,
+          Ranks& all_ranks, std::optional<int> planned_ranks = std::nullopt);
 
   const EquationInfo& info() const { return equation->info(); }
   /// Of the output, and of as many checkpoints as [checkpoint] puts on disk at once.
@@ -22,6 +24,7 @@ class Problem {
   double checkpoint_bytes(Index step) const;
 
   Deck deck;
+  Ranks& ranks;
   RunSettings run;
   Workload workload;
   std::unique_ptr<Equation> equation;

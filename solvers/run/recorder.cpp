@@ -56,7 +56,7 @@ void RecordedPass::enqueue(Index number, Range planes, Stage& stage) const {
     program_->enqueue(number, planes, stage);
   }
   const Index steps_done = number / workload_.stages_per_step;
-  const Range owned = planes.clipped({0, workload_.planes});
+  const Range owned = planes.clipped(workload_.owned());
   if (number % workload_.stages_per_step == 0 && steps_done <= steps_.size() && !owned.empty()) {
     for (const Slot& slot : slots_[steps_done]) {
       slot.recorder->enqueue(equation_.field_array({steps_.begin, steps_.begin + steps_done}),
@@ -65,12 +65,43 @@ void RecordedPass::enqueue(Index number, Range planes, Stage& stage) const {
   }
 }
 
-void RecordedPass::collect(const std::byte* records) const {
+template <class Visit>
+void RecordedPass::for_each_slot(const Visit& visit) const {
   for (Index step = steps_.begin; step <= steps_.end; ++step) {
     for (const Slot& slot : slots_[step - steps_.begin]) {
-      slot.recorder->collect({step, equation_.info().clock.time(step)}, records + slot.offset);
+      visit(slot, Instant{step, equation_.info().clock.time(step)});
     }
   }
+}
+
+void RecordedPass::collect(const std::byte* records, Ranks& ranks) const {
+  const auto own_part = [records](const Slot& slot) {
+    return std::span(records + slot.offset, slot.recorder->record_bytes());
+  };
+  // One message for the pass, in which each part follows its length.
+  std::string message;
+  if (!ranks.leads()) {
+    for_each_slot([&](const Slot& slot, Instant) {
+      const Index length = slot.recorder->record_bytes();
+      message.append(bytes_of<Index>({&length, 1})).append(bytes_of(own_part(slot)));
+    });
+  }
+  const std::vector<std::string> messages = ranks.gather(message);
+  if (!ranks.leads()) {
+    return;
+  }
+  std::vector<std::string_view> unread(messages.begin() + 1, messages.end());
+  std::vector<std::byte> whole;
+  for_each_slot([&](const Slot& slot, Instant instant) {
+    whole.assign(own_part(slot).begin(), own_part(slot).end());
+    for (std::string_view& rest : unread) {
+      const Index length = values_in<Index>(rest.substr(0, sizeof(Index))).front();
+      const auto part = std::as_bytes(std::span(rest.substr(sizeof(Index), length)));
+      whole.insert(whole.end(), part.begin(), part.end());
+      rest.remove_prefix(sizeof(Index) + length);
+    }
+    slot.recorder->collect(instant, whole);
+  });
 }
 
 }  // namespace spillway

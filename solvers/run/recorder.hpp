@@ -12,9 +12,11 @@ namespace spillway {
 struct Destination {
   const OutputFolder& folder;
   Provenance provenance;
+  Ranks& ranks;
 };
 
 /// Something that is measured inside the tiles as steps go by, so that it never ends a pass.
+/// Each rank records its own planes. Only the lead starts, collects, saves and finishes.
 class Recorder {
  public:
   virtual ~Recorder() = default;
@@ -23,6 +25,7 @@ class Recorder {
   virtual bool due(Index step) const = 0;
   /// The most steps that are due among so many in a row.
   virtual Index most_due(Index steps) const = 0;
+  /// Of this rank's part of a record.
   virtual Index record_bytes() const = 0;
   /// Its own buffers on the host, beside its tables and records.
   virtual Index host_bytes() const { return 0; }
@@ -33,8 +36,9 @@ class Recorder {
   virtual void enqueue(ArrayId field, Range planes, Index offset, Stage& stage) const = 0;
 
   virtual void start(const Destination& destination) = 0;
-  /// Takes each record once its pass is over. Throws RunError if the field is not finite.
-  virtual void collect(Instant instant, const std::byte* record) = 0;
+  /// Takes each record, all ranks' parts in order, once its pass is over. Throws RunError if the
+  /// field is not finite.
+  virtual void collect(Instant instant, std::span<const std::byte> record) = 0;
   virtual void finish() = 0;
 
   /// Adds to a checkpoint what it recorded before `step`. A resumed run records that step again,
@@ -44,6 +48,11 @@ class Recorder {
   /// Follows `start` in a resumed run.
   virtual void restore(const checkpoint::Reader& file) = 0;
 };
+
+template <class T>
+std::span<const T> span_of(std::span<const std::byte> record) {
+  return {reinterpret_cast<const T*>(record.data()), record.size() / sizeof(T)};
+}
 
 [[noreturn]] void report_divergence(const EquationInfo& info, Instant instant);
 
@@ -61,13 +70,17 @@ class RecordedPass final : public Program {
   void enqueue(Index number, Range planes, Stage& stage) const override;
   std::span<const std::byte> signals() const override { return program_->signals(); }
   /// Hands the finished pass's records to their recorders, in order of time.
-  void collect(const std::byte* records) const;
+  void collect(const std::byte* records, Ranks& ranks) const;
 
  private:
   struct Slot {
     Recorder* recorder;
     Index offset;
   };
+
+  /// Calls `visit(slot, instant)` in order of time.
+  template <class Visit>
+  void for_each_slot(const Visit& visit) const;
 
   const Equation& equation_;
   const Workload& workload_;

@@ -10,19 +10,17 @@ Resumption::Resumption(const Problem& problem, const Identity& identity, const O
       identity_(identity),
       folder_(folder),
       warn_(std::move(warn)),
-      steps_(folder.steps_of(output_names::checkpoint)) {
+      steps_(problem.ranks.from_lead(folder.steps_of(output_names::checkpoint))) {
   open_newest();
 }
 
 void Resumption::open_newest() {
-  while (!steps_.empty()) {
-    try {
-      file_.emplace(path());
+  while (!proves_sound([&] {
+    file_.emplace(path());
+    if (problem_.ranks.leads()) {
       check_continues();
-      return;
-    } catch (const checkpoint::Damage& damage) {
-      pass_over(damage);
     }
+  })) {
   }
 }
 
@@ -69,8 +67,18 @@ void Resumption::check_snapshots_continue() const {
   }
 }
 
-void Resumption::pass_over(const checkpoint::Damage& damage) {
-  warn_(fmt::format("passing over {}, which is damaged: {}", path().string(), damage.what()));
+bool Resumption::proves_sound(const std::function<void()>& work) {
+  std::string damage;
+  try {
+    work();
+  } catch (const checkpoint::Damage& found) {
+    damage = found.what();
+  }
+  damage = problem_.ranks.first_text(damage);
+  if (damage.empty()) {
+    return true;
+  }
+  warn_(fmt::format("passing over {}, which is damaged: {}", path().string(), damage));
   file_.reset();
   steps_.pop_back();
   if (steps_.empty()) {
@@ -79,28 +87,28 @@ void Resumption::pass_over(const checkpoint::Damage& damage) {
         "start afresh",
         folder_.path().string()));
   }
+  return false;
+}
+
+void Resumption::read_state(Engine& engine) const {
+  std::vector<std::string> unread = file_->array_names();
+  for (const SavedArray& saved : problem_.equation->state(file_->step())) {
+    std::erase(unread, saved.name);
+    engine.load(saved.array, [&](Range planes, std::byte* data) {
+      file_->read(saved.name, saved.shape, planes.within(saved.planes()), data);
+    });
+  }
+  // Records are restored after the folder has been cleared, when it is too late to go back.
+  if (problem_.ranks.leads()) {
+    for (const std::string& name : unread) {
+      file_->verify(name);
+    }
+  }
 }
 
 void Resumption::load(Engine& engine) {
-  while (true) {
-    try {
-      std::vector<std::string> unread = file_->array_names();
-      for (const SavedArray& saved : problem_.equation->state(file_->step())) {
-        std::erase(unread, saved.name);
-        engine.load(saved.array, [&](Range planes, std::byte* data) {
-          file_->read(saved.name, saved.shape,
-                      {planes.begin - saved.first_plane, planes.end - saved.first_plane}, data);
-        });
-      }
-      // Records are restored after the folder has been cleared, when it is too late to go back.
-      for (const std::string& name : unread) {
-        file_->verify(name);
-      }
-      return;
-    } catch (const checkpoint::Damage& damage) {
-      pass_over(damage);
-      open_newest();
-    }
+  while (!proves_sound([&] { read_state(engine); })) {
+    open_newest();
   }
 }
 

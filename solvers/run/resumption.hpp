@@ -23,7 +23,9 @@ class Resumption {
   void open_newest();
   void check_continues() const;
   void check_snapshots_continue() const;
-  void pass_over(const checkpoint::Damage& damage);
+  /// Does `work`, and passes over the checkpoint unless that finds it sound on every rank.
+  bool proves_sound(const std::function<void()>& work);
+  void read_state(Engine& engine) const;
   std::filesystem::path path() const { return folder_ / output_names::checkpoint(steps_.back()); }
 
   const Problem& problem_;

@@ -32,9 +32,9 @@ class Run {
         job_(job),
         supervision_(supervision),
         folder_(folder),
-        destination_{folder, {problem.deck.resolved()}},
+        destination_{folder, {problem.deck.resolved()}, problem.ranks},
         timeline_(timeline),
-        engine_(problem.workload, job.plan, {*job.host, job.gpu.get()}, timeline_),
+        engine_(problem.workload, job.plan, {problem.ranks, *job.host, job.gpu.get()}, timeline_),
         first_step_(load_grid(*problem.equation, engine_, resumption)),
         step_(first_step_),
         setup_seconds_(timeline_.now()),
@@ -42,26 +42,23 @@ class Run {
 
   void start(const checkpoint::Reader* resumed) {
     supervision_.loaded(step_);
-    const std::optional<std::string> stale_trace = earlier_trace(folder_);
-    folder_.claim(resumed != nullptr ? std::optional(step_) : std::nullopt);
-    if (!folder_.locked()) {
-      supervision_.warn(
-          fmt::format("the file system of {} has no locks; start no other run in that folder",
-                      folder_.path().string()));
-    }
-    if (stale_trace && std::filesystem::is_regular_file(folder_ / *stale_trace)) {
-      std::filesystem::remove(folder_ / *stale_trace);
-    }
-    if (problem_.run.trace) {
-      std::filesystem::remove(*problem_.run.trace);
-    }
-    for (Recorder* recorder : problem_.recorders) {
-      recorder->start(destination_);
-      if (resumed != nullptr) {
-        recorder->restore(*resumed);
+    problem_.snapshots.start(destination_);
+    if (ranks_.leads()) {
+      claim_folder(resumed != nullptr);
+      for (Recorder* recorder : problem_.recorders) {
+        recorder->start(destination_);
+        if (resumed != nullptr) {
+          recorder->restore(*resumed);
+        }
       }
     }
-    if (supervision_.limit) {
+    problem_.snapshots.learn_from_lead(ranks_);
+    started_ = true;
+    if (!std::filesystem::exists(folder_ / output_names::history)) {
+      throw RunError(fmt::format("cannot see rank 0's {}; choose a folder that all machines share",
+                                 folder_.path().string()));
+    }
+    if (ranks_.lead_says(supervision_.limit.has_value())) {
       start_deadline();
     }
   }
@@ -77,22 +74,26 @@ class Run {
       if (checkpointer_.due(step_)) {
         write_checkpoint();
       }
-      if (std::optional<std::string> reason = reason_to_stop()) {
+      if (std::string reason = ranks_.first_text(reason_to_stop().value_or("")); !reason.empty()) {
         write_checkpoint();
         problem_.snapshots.finish();
-        return conclude(Status::stopped, std::move(*reason));
+        return conclude(Status::stopped, std::move(reason));
       }
     } while (step_ < last_step());
 
     write_from_grid();
     timeline_.time(Activity::output, [&] {
       for (Recorder* recorder : problem_.recorders) {
-        recorder->finish();
+        if (ranks_.leads()) {
+          recorder->finish();
+        }
       }
       write_pictures(engine_, *problem_.equation, folder_);
     });
     return conclude(Status::done, "");
   }
+
+  bool touched_output() const { return started_ || folder_.claimed(); }
 
   /// Leaves what can be left of a failed run: the disk may be full.
   void abandon(const std::string& reason) noexcept {
@@ -107,6 +108,22 @@ class Run {
  private:
   Index last_step() const { return problem_.info().clock.steps; }
   Instant now() const { return {step_, problem_.info().clock.time(step_)}; }
+
+  void claim_folder(bool resumed) {
+    const std::optional<std::string> stale_trace = earlier_trace(folder_);
+    folder_.claim(resumed ? std::optional(step_) : std::nullopt);
+    if (!folder_.locked()) {
+      supervision_.warn(
+          fmt::format("the file system of {} has no locks; start no other run in that folder",
+                      folder_.path().string()));
+    }
+    if (stale_trace && std::filesystem::is_regular_file(folder_ / *stale_trace)) {
+      std::filesystem::remove(folder_ / *stale_trace);
+    }
+    if (problem_.run.trace) {
+      std::filesystem::remove(*problem_.run.trace);
+    }
+  }
 
   Index next_steps() const {
     const Index stop =
@@ -124,7 +141,7 @@ class Run {
     });
     step_ += steps;
     supervision_.progress(static_cast<double>(step_));
-    timeline_.time(Activity::output, [&] { pass.collect(records); });
+    timeline_.time(Activity::output, [&] { pass.collect(records, ranks_); });
     if (deadline_) {
       deadline_->note_pass(steps, timeline_.now() - begin);
     }
@@ -145,16 +162,21 @@ class Run {
     constexpr double most_trial_bytes = 256 << 20;
     const auto free = static_cast<double>(std::filesystem::space(folder_.path()).available);
     const double needed = problem_.checkpoint_bytes(last_step());
-    if (needed > free) {
+    if (needed > free && ranks_.leads()) {
       supervision_.warn(
           fmt::format("if {} stops this run, its checkpoint needs {}, but only {} is free in {}",
                       supervision_.limit->name, format_bytes(needed), format_bytes(free),
                       folder_.path().string()));
     }
-    const double bytes = std::max(std::min({needed, free / 2, most_trial_bytes}), 1.0);
-    deadline_.emplace(supervision_.limit->seconds_left());
-    deadline_->note_write(
-        bytes, time_trial_write(folder_ / output_names::checkpoint(0), static_cast<Index>(bytes)));
+    // All ranks write at once, as they do in a checkpoint.
+    const double bytes =
+        std::clamp(std::min(needed, free / 2) / ranks_.size(), 1.0, most_trial_bytes);
+    const double seconds = ranks_.most(time_trial_write(
+        folder_ / output_names::checkpoint(ranks_.rank()), static_cast<Index>(bytes)));
+    if (ranks_.leads()) {
+      deadline_.emplace(supervision_.limit->seconds_left());
+      deadline_->note_write(bytes * ranks_.size(), seconds);
+    }
   }
 
   std::optional<std::string> reason_to_stop() const {
@@ -174,7 +196,7 @@ class Run {
   }
 
   Outcome conclude(Status status, std::string reason) const {
-    if (problem_.run.trace && status != Status::failed) {
+    if (problem_.run.trace && status != Status::failed && ranks_.leads()) {
       write_trace(*problem_.run.trace, timeline_);
     }
     Outcome outcome{.status = status,
@@ -185,11 +207,17 @@ class Run {
                     .checkpoint = checkpointer_.written(),
                     .performance = assess(problem_, job_, engine_.statistics(), timeline_,
                                           step_ - first_step_, setup_seconds_)};
-    write_whole_file(folder_ / output_names::summary, summary_json(problem_, job_, outcome));
+    if (status != Status::failed) {
+      add_other_ranks(outcome.performance, ranks_);
+    }
+    if (ranks_.leads()) {
+      write_whole_file(folder_ / output_names::summary, summary_json(problem_, job_, outcome));
+    }
     return outcome;
   }
 
   Problem& problem_;
+  Ranks& ranks_ = problem_.ranks;
   const Job& job_;
   const Supervision& supervision_;
   OutputFolder& folder_;
@@ -200,13 +228,15 @@ class Run {
   Index step_;
   double setup_seconds_;
   Checkpointer checkpointer_;
-  std::optional<Deadline> deadline_;
+  std::optional<Deadline> deadline_;  ///< The lead's.
+  bool started_ = false;
 };
 
 }  // namespace
 
 Outcome run_job(Problem& problem, const Job& job, const Supervision& supervision) {
   OutputFolder folder(problem.output.directory);
+  Ranks& ranks = problem.ranks;
   check_destinations(problem, folder);
   if (const std::vector<std::string> lacking = shortages(problem, job, folder); !lacking.empty()) {
     throw InputError(lacking.front());
@@ -214,9 +244,9 @@ Outcome run_job(Problem& problem, const Job& job, const Supervision& supervision
   Timeline timeline(problem.run.trace.has_value());
   const Identity identity(problem);
   std::optional<Resumption> resumption;
-  const std::vector<Index> steps = folder.steps_of(output_names::checkpoint);
+  const std::vector<Index> steps = ranks.from_lead(folder.steps_of(output_names::checkpoint));
   if (!steps.empty()) {
-    if (supervision.resume) {
+    if (ranks.lead_says(supervision.resume)) {
       resumption.emplace(problem, identity, folder, supervision.warn);
     } else {
       supervision.warn(
@@ -231,12 +261,17 @@ Outcome run_job(Problem& problem, const Job& job, const Supervision& supervision
     throw RunError(fmt::format("stopped by {} before starting afresh; {} is as it was", *request,
                                folder.path().string()));
   }
+  ranks.meet();  // No rank has refused its input.
   try {
-    run.start(resumption ? &resumption->file() : nullptr);
-    resumption.reset();  // An open file would keep its disk space after it is pruned.
-    return run.go();
+    Outcome outcome{};
+    ranks.together([&] {
+      run.start(resumption ? &resumption->file() : nullptr);
+      resumption.reset();  // An open file would keep its disk space after it is pruned.
+      outcome = run.go();
+    });
+    return outcome;
   } catch (const std::exception& error) {
-    if (!folder.claimed()) {
+    if (!run.touched_output()) {
       throw;
     }
     run.abandon(error.what());

@@ -20,7 +20,7 @@ struct TimeLimit {
   }
 };
 
-/// How whoever starts a run follows it and stops it.
+/// How whoever starts a run follows it and stops it. `resume` and `limit` are the lead's.
 struct Supervision {
   bool resume = false;
   std::optional<TimeLimit> limit;

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include <fcntl.h>
+
 #include "solvers/run/extract.hpp"
 
 namespace spillway {
@@ -9,8 +11,8 @@ namespace {
 
 /// Turns stored values into the user's, in place, and writes them.
 template <class Real>
-void write_values(FieldFile& file, const EquationInfo& info, Instant instant, Range positions,
-                  std::span<Real> values) {
+void write_values(const FileDescriptor& file, Index offset, const EquationInfo& info,
+                  Instant instant, std::span<Real> values) {
   Index non_finite = 0;
   for (Real& value : values) {
     value = static_cast<Real>(info.reference + static_cast<double>(value));
@@ -19,16 +21,18 @@ void write_values(FieldFile& file, const EquationInfo& info, Instant instant, Ra
   if (non_finite > 0) {
     report_divergence(info, instant);
   }
-  file.write(info.layout.user_axis[2], positions, values.data());
+  file.write_at(offset, std::as_bytes(values));
 }
 
 }  // namespace
 
-Snapshots::Snapshots(const Equation& equation, const OutputSettings& settings)
+Snapshots::Snapshots(const Equation& equation, Range owned, const OutputSettings& settings)
     : equation_(equation),
       info_(equation.info()),
       settings_(settings),
       selected_(selected_grid(info_.grid, settings.cells)),
+      stored_(info_.stored(settings.cells)),
+      own_(stored_[2].positions_in(owned)),
       in_tiles_(settings.every && selected_.cells() <= info_.grid.cells() / 16 &&
                 field_bytes() <= Index{64} << 20) {}
 
@@ -49,29 +53,28 @@ double Snapshots::disk_bytes() const {
 }
 
 void Snapshots::enqueue(ArrayId field, Range planes, Index offset, Stage& stage) const {
-  const Selection stored = info_.stored(settings_.cells);
-  const Range positions = stored[2].positions_in(planes);
+  const Range positions = stored_[2].positions_in(planes);
   if (positions.empty()) {
     return;
   }
-  const Index per_plane = stored[0].count * stored[1].count;
+  const Index per_plane = stored_[0].count * stored_[1].count;
   with_real(selected_.precision, [&]<class Real>(Real) {
-    stage.launch(Gather<Real>{
-        info_.layout.pitch, stored, positions, stage.read<Real>(field, planes),
-        stage.record<Real>(offset, {positions.begin * per_plane, positions.end * per_plane})});
+    stage.launch(Gather<Real>{info_.layout.pitch, stored_, positions,
+                              stage.read<Real>(field, planes),
+                              stage.record<Real>(offset, positions.within(own_, per_plane))});
   });
 }
 
-void Snapshots::collect(Instant instant, const std::byte* record) {
+void Snapshots::collect(Instant instant, std::span<const std::byte> record) {
   const std::string name = output_names::snapshot(instant.step);
-  FieldFile file(destination_->folder / name, info_.field, selected_, instant,
-                 destination_->provenance);
+  const std::filesystem::path path = destination_->folder / name;
+  FieldFile file(path, {info_.field}, selected_, instant, destination_->provenance);
+  const FileDescriptor contents(pending_path(path), O_WRONLY);
   with_real(selected_.precision, [&]<class Real>(Real) {
-    const auto* first = reinterpret_cast<const Real*>(record);
-    std::vector<Real> values(first, first + selected_.cells());
-    write_values<Real>(file, info_, instant, {0, selected_.shape[info_.layout.user_axis[2]]},
-                       values);
+    std::vector<Real> values = values_in<Real>(bytes_of(record));
+    write_values<Real>(contents, file.offsets().front(), info_, instant, values);
   });
+  contents.sync();
   file.commit();
   add_to_series(name, instant.time);
 }
@@ -98,8 +101,10 @@ void Snapshots::write_from_grid(Engine& engine, Instant instant) {
   if (equation_.peak_array() && instant.step == info_.clock.steps) {
     const std::string dataset = "peak_" + info_.field;
     write_file(engine, *equation_.peak_array(), dataset, output_names::peak_field, instant);
-    write_whole_file(destination_->folder / output_names::peak_series,
-                     xdmf_series(dataset, selected_, {{output_names::peak_field, instant.time}}));
+    if (destination_->ranks.leads()) {
+      write_whole_file(destination_->folder / output_names::peak_series,
+                       xdmf_series(dataset, selected_, {{output_names::peak_field, instant.time}}));
+    }
   }
 }
 
@@ -111,15 +116,27 @@ Index Snapshots::bytes_from_grid(Index step) const {
 
 void Snapshots::write_file(Engine& engine, ArrayId array, const std::string& dataset,
                            const std::string& name, Instant instant) const {
-  FieldFile file(destination_->folder / name, dataset, selected_, instant,
-                 destination_->provenance);
+  Ranks& ranks = destination_->ranks;
+  const std::filesystem::path path = destination_->folder / name;
+  std::optional<FieldFile> file;
+  if (ranks.leads()) {
+    file.emplace(path, std::vector{dataset}, selected_, instant, destination_->provenance);
+  }
+  const std::vector<Index> offsets = ranks.from_lead(file ? file->offsets() : std::vector<Index>{});
+  const FileDescriptor contents(pending_path(path), O_WRONLY);
   with_real(selected_.precision, [&]<class Real>(Real) {
     extract<Real>(engine, info_, array, settings_.cells,
                   [&](Range positions, std::span<Real> values) {
-                    write_values(file, info_, instant, positions, values);
+                    write_values(contents, offsets.front() + positions.begin * plane_bytes(), info_,
+                                 instant, values);
+                    contents.start_sync();
                   });
   });
-  file.commit();
+  contents.sync();
+  ranks.meet();
+  if (file) {
+    file->commit();
+  }
 }
 
 void Snapshots::add_to_series(const std::string& name, double time) {
@@ -131,7 +148,7 @@ void Snapshots::add_to_series(const std::string& name, double time) {
 }
 
 void Snapshots::finish() {
-  if (series_.size() > entries_listed_) {
+  if (series_.size() > entries_listed_ && destination_->ranks.leads()) {
     write_whole_file(destination_->folder / output_names::series,
                      xdmf_series(info_.field, selected_, series_));
     entries_listed_ = series_.size();

@@ -10,21 +10,24 @@ namespace spillway {
 /// tiles. A large one is read from the grid itself, so a pass must end at it.
 class Snapshots final : public Recorder {
  public:
-  Snapshots(const Equation& equation, const OutputSettings& settings);
+  Snapshots(const Equation& equation, Range owned, const OutputSettings& settings);
 
   bool due(Index step) const override { return in_tiles_ && wanted(step); }
   Index most_due(Index steps) const override;
-  Index record_bytes() const override { return in_tiles_ ? field_bytes() : 0; }
+  Index record_bytes() const override { return in_tiles_ ? own_.size() * plane_bytes() : 0; }
   double disk_bytes() const override;
   void enqueue(ArrayId field, Range planes, Index offset, Stage& stage) const override;
+  /// On every rank.
   void start(const Destination& destination) override { destination_ = &destination; }
-  void collect(Instant instant, const std::byte* record) override;
+  void collect(Instant instant, std::span<const std::byte> record) override;
   void finish() override;
   void restore(const checkpoint::Reader& file) override;
 
+  /// Follows `restore`, on every rank.
+  void learn_from_lead(Ranks& ranks) { kept_step_ = ranks.most(kept_step_); }
   /// The first step after `step` at which a pass must end.
   Index next_stop(Index step) const;
-  /// Writes what is due from the grid as it lies between passes.
+  /// Writes what is due from the grid as it lies between passes. Every rank writes its own planes.
   void write_from_grid(Engine& engine, Instant instant);
   /// How much that is.
   Index bytes_from_grid(Index step) const;
@@ -38,6 +41,7 @@ class Snapshots final : public Recorder {
     return settings_.every && step % *settings_.every == 0 && step != kept_step_;
   }
   Index field_bytes() const;
+  Index plane_bytes() const { return field_bytes() / stored_[2].count; }
   void write_file(Engine& engine, ArrayId array, const std::string& dataset,
                   const std::string& name, Instant instant) const;
   void add_to_series(const std::string& name, double time);
@@ -46,6 +50,8 @@ class Snapshots final : public Recorder {
   const EquationInfo& info_;
   OutputSettings settings_;
   Grid selected_;
+  Selection stored_;
+  Range own_;  ///< Positions along `stored_[2]`.
   bool in_tiles_;
   const Destination* destination_ = nullptr;
   std::vector<SeriesEntry> series_;

@@ -27,11 +27,22 @@ std::optional<double> read_cpu_share(const DeckValue& key) {
   return key.number();
 }
 
+void check_suits_files(const DeckValue& section, const Wishes& wishes) {
+  if (wishes.memory.value_or(MemoryMode::staged) != MemoryMode::staged) {
+    section["memory"].refuse(
+        R"(run.scratch keeps the grid in files, which needs "staged"; remove one of the two keys)");
+  }
+  if (wishes.cpu_share.value_or(0) > 0) {
+    section["cpu_share"].refuse(
+        "the CPU cannot share a grid that run.scratch keeps in files; remove one of the two keys");
+  }
+}
+
 }  // namespace
 
 RunSettings read_run(const DeckValue& section) {
   section.allow_only({"backend", "memory", "prefetch", "gpu_memory", "cpu_share", "slab",
-                      "steps_per_pass", "trace"});
+                      "steps_per_pass", "scratch", "host_memory", "trace"});
   RunSettings settings;
   Wishes& wishes = settings.wishes;
   settings.backend =
@@ -45,6 +56,13 @@ RunSettings read_run(const DeckValue& section) {
   }
   if (const DeckValue budget = section["gpu_memory"]) {
     settings.gpu_memory = budget.bytes();
+  }
+  if (const DeckValue bound = section["host_memory"]) {
+    settings.host_memory = bound.bytes();
+  }
+  if (const DeckValue scratch = section["scratch"]) {
+    wishes.scratch = scratch.text();
+    check_suits_files(section, wishes);
   }
   if (const DeckValue slab = section["slab"]) {
     wishes.slab = slab.integer(1, max_axis_cells);

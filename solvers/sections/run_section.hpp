@@ -16,6 +16,7 @@ constexpr std::string_view name_of(Backend backend) {
 struct RunSettings {
   std::optional<Backend> backend;
   std::optional<Index> gpu_memory;
+  std::optional<Index> host_memory;
   Wishes wishes;
   std::optional<std::filesystem::path> trace;
 };

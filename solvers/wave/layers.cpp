@@ -15,8 +15,7 @@ std::vector<double> layer_profile(const Settings& settings, int face, double dt)
 
   const Index nodes = settings.domain.faces[face].thickness;
   const auto thickness = static_cast<double>(nodes);
-  const double courant =
-      settings.velocity.survey().max * dt / settings.domain.grid.spacing[face / 2];
+  const double courant = settings.velocity.fastest() * dt / settings.domain.grid.spacing[face / 2];
   const double most_damping = 2 * attenuation * courant / thickness;
   const double most_alpha =
       inner_alpha * 2 * std::numbers::pi * settings.sources.main_frequencies().first * dt;

@@ -61,7 +61,7 @@ Domain read_domain(const DeckValue& deck, int radius) {
 void warn_of_coarse_grid(const DeckValue& spacing, const Settings& settings) {
   const Grid& grid = settings.domain.grid;
   const double frequency = settings.sources.highest_frequency();
-  const double wavelength = settings.velocity.survey().min / frequency;
+  const double wavelength = settings.velocity.slowest() / frequency;
   const double needed = differences_of(settings.radius).least_points_per_wavelength;
   double coarsest = 0;
   for (int axis = 0; axis < 3; ++axis) {
@@ -71,19 +71,19 @@ void warn_of_coarse_grid(const DeckValue& spacing, const Settings& settings) {
     spacing.warn(fmt::format(
         "only {:.2g} points per wavelength at {:.4g} Hz and {:.4g} m/s, and order {} needs {}, so "
         "pulses will smear; use a spacing of {:.3g} m or less, or a lower frequency",
-        wavelength / coarsest, frequency, settings.velocity.survey().min, 2 * settings.radius,
-        needed, 0.995 * wavelength / needed));
+        wavelength / coarsest, frequency, settings.velocity.slowest(), 2 * settings.radius, needed,
+        0.995 * wavelength / needed));
   }
 }
 
 }  // namespace
 
-Settings read_settings(const DeckValue& deck) {
+Settings read_settings(const DeckValue& deck, Ranks& ranks) {
   const DeckValue wave = deck["wave"].allow_only({"velocity", "order", "peak_pressure"});
   const int radius = read_radius(wave["order"]);
   const Domain domain = read_domain(deck, radius);
   Settings settings{radius, domain, read_sources(deck["source"], domain),
-                    Velocity(wave["velocity"], domain),
+                    Velocity(wave["velocity"], domain, ranks),
                     wave["peak_pressure"] && wave["peak_pressure"].boolean()};
   warn_of_coarse_grid(deck["grid"]["spacing"], settings);
   return settings;

@@ -14,6 +14,6 @@ struct Settings {
   bool peak_pressure;
 };
 
-Settings read_settings(const DeckValue& deck);
+Settings read_settings(const DeckValue& deck, Ranks& ranks);
 
 }  // namespace spillway::wave

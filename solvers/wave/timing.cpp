@@ -21,7 +21,7 @@ StepLimits step_limits(const Settings& settings) {
   const double stiffness = differences_of(settings.radius).spectral_radius() *
                            (domain.axis_weight(0) + domain.axis_weight(1) + domain.axis_weight(2));
   const double stable =
-      2 * domain.unit_length() / (settings.velocity.survey().max * std::sqrt(stiffness));
+      2 * domain.unit_length() / (settings.velocity.fastest() * std::sqrt(stiffness));
   const double accurate = 1 / (steps_per_period * settings.sources.main_frequencies().second);
   return {.automatic = std::min(safety * stable, accurate), .stable = stable};
 }

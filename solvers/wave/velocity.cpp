@@ -130,7 +130,7 @@ std::unique_ptr<Volume> positive(std::unique_ptr<Volume> source, const DeckValue
 
 }  // namespace
 
-Velocity::Velocity(const DeckValue& key, const Domain& domain) : key_(key) {
+Velocity::Velocity(const DeckValue& key, const Domain& domain, Ranks& ranks) : key_(key) {
   const Grid& grid = domain.grid;
   if (!key) {
     key.expected("a number in m/s, a formula or { file = ... }");
@@ -147,8 +147,10 @@ Velocity::Velocity(const DeckValue& key, const Domain& domain) : key_(key) {
   }
   const bool cut = source->shape() != whole;
   source = positive(std::move(source), key, cut);
-  survey_ = key.blame([&] { return spillway::survey(*source, Coverage::all); });
-  warn_of_units(key, survey_.max);
+  const Survey own = key.blame([&] { return survey(*source, ranks.share()); });
+  slowest_ = ranks.least(own.min);
+  fastest_ = ranks.most(own.max);
+  warn_of_units(key, fastest_);
 
   Triple<double> first{};
   Triple<double> step{};

@@ -5,12 +5,14 @@
 
 namespace spillway::wave {
 
-/// wave.velocity: checked and surveyed whole, since one fast node limits the step.
+/// wave.velocity: checked and surveyed whole, a share by each rank, since one fast node limits the
+/// step.
 class Velocity {
  public:
-  Velocity(const DeckValue& key, const Domain& domain);
+  Velocity(const DeckValue& key, const Domain& domain, Ranks& ranks);
 
-  const Survey& survey() const { return survey_; }
+  double slowest() const { return slowest_; }
+  double fastest() const { return fastest_; }
 
   /// Sets an array to (c `scale`)^2. The layers repeat the grid's edge. It can be called once.
   template <class Real>
@@ -22,7 +24,8 @@ class Velocity {
   std::unique_ptr<Volume> squared(double scale);
 
   DeckValue key_;
-  Survey survey_{};
+  double slowest_ = 0;
+  double fastest_ = 0;
   std::unique_ptr<Volume> on_stored_nodes_;
 };
 

@@ -96,8 +96,8 @@ std::unique_ptr<Equation> make_wave(Settings settings, EquationInfo info, Worklo
 
 }  // namespace
 
-std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workload) {
-  Settings settings = read_settings(deck);
+std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workload, Ranks& ranks) {
+  Settings settings = read_settings(deck, ranks);
   Timing timing = read_timing(deck, settings);
   const Domain& domain = settings.domain;
   EquationInfo info{.field = "pressure",

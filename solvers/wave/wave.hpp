@@ -6,6 +6,6 @@
 namespace spillway::wave {
 
 /// Acoustic waves in a medium of constant density and no loss, p_tt / c^2 - laplace(p) = s.
-std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workload);
+std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workload, Ranks& ranks);
 
 }  // namespace spillway::wave

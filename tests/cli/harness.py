@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import resource
+import shutil
 import subprocess
 import time
 from contextlib import contextmanager
@@ -11,12 +13,26 @@ from pathlib import Path
 
 import h5py
 import numpy as np
+import pytest
 
 DONE, DIFFERENT, BAD_INPUT, FAILED = range(4)
 STOPPED = 75
 CHECKOUT = Path(__file__).resolve().parents[2]
 SHIPPED_DECKS = CHECKOUT / "inputs"
 HANG_SECONDS = 300
+
+# Open MPI, on this machine alone, as any user and with more ranks than cores.
+MPI_SETTINGS = {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "OMPI_MCA_hwloc_base_binding_policy": "none",
+    "OMPI_MCA_mpi_yield_when_idle": "1",
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_oob_tcp_if_include": "lo",
+    "OMPI_MCA_odls_base_sigkill_timeout": "0",
+}
 
 
 def toml_value(value):
@@ -46,7 +62,8 @@ def toml_text(deck):
 def environment(changes=None):
     """Free of the caller's job and thread settings. A change to None unsets a variable."""
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(("SLURM_", "OMP_"))}
-    wanted = inherited | {"OMP_NUM_THREADS": "2", "OMP_WAIT_POLICY": "passive"} | (changes or {})
+    threads = {"OMP_NUM_THREADS": "2", "OMP_WAIT_POLICY": "passive"}
+    wanted = inherited | MPI_SETTINGS | threads | (changes or {})
     return {name: value for name, value in wanted.items() if value is not None}
 
 
@@ -103,12 +120,21 @@ class Spillway:
 
     program: Path
     folder: Path
+    launcher: tuple = ()
+
+    def on_ranks(self, count):
+        if "MPI off" in self.call("info").stdout or not shutil.which("mpirun"):
+            pytest.skip("there is no MPI")
+        return Spillway(self.program, self.folder, ("mpirun", "-n", str(count)))
+
+    def has_backend(self, name):
+        return not re.search(rf"^{name} +not available", self.call("info").stdout, re.MULTILINE)
 
     def call(self, *arguments, status=DONE, env=None, **options):
         """Checks the exit status. Further options go to subprocess.run."""
         options.setdefault("stdout", subprocess.PIPE)
         result = subprocess.run(
-            [self.program, *arguments],
+            [*self.launcher, self.program, *arguments],
             cwd=self.folder,
             env=environment(env),
             stderr=subprocess.PIPE,
@@ -141,13 +167,15 @@ class Spillway:
     @contextmanager
     def started(self, deck, *overrides, env=None):
         """A run in the background, which cannot outlive the block."""
-        command = [self.program, "run", self.deck_file(deck), "run.backend=cpu", *overrides]
+        command = [*self.launcher, self.program, "run", self.deck_file(deck), "run.backend=cpu"]
+        command += overrides
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
         with subprocess.Popen(command, cwd=self.folder, env=environment(env), **pipes) as process:
             try:
                 yield process
             finally:
-                process.kill()
+                # A launcher takes its ranks with it only if it may end them itself.
+                process.terminate() if self.launcher else process.kill()
 
     def submit(self, deck, *arguments, **options):
         script = Spillway(CHECKOUT / "scripts/submit", self.folder)

@@ -22,3 +22,23 @@ WAVE = varied(
 )
 
 DECKS = {"heat": HEAT, "wave": WAVE}
+
+_shaft = lopsided_box_deck([13, 10, 41], time={"steps": 100, "dt": 0.001})
+_tall_heat = varied(HEAT, grid={"shape": [9, 7, 43]})
+# With planes enough for four ranks.
+TALL_DECKS = {
+    "heat": _tall_heat,
+    "periodic heat": varied(
+        _tall_heat,
+        boundary={"z_min": "periodic", "z_max": "periodic"},
+        heat={"source": "x * z"},
+        output={"stride": [3, 2, 5]},
+    ),
+    "wave": varied(
+        _shaft,
+        wave={"peak_pressure": True},
+        boundary={"z_min": "free"},
+        receivers={"positions": scattered(_shaft["grid"], 9), "segy": True},
+        output={"every": 15},
+    ),
+}

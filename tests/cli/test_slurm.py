@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from decks import varied
 from harness import Output, Spillway, assert_same_results, wait_until
-from resumable_decks import HEAT, WAVE
+from resumable_decks import HEAT, TALL_DECKS, WAVE
 from slurm_cluster import running_cluster
 
 DECK = varied(HEAT, run={"backend": "cpu"})
@@ -59,6 +59,22 @@ def test_warning_signal_requeues_and_cancelling_does_not(spillway, cluster):
     assert (cluster.wait_for(job), cluster.field(job, "restartcnt")) == ("CANCELLED", "1")
     assert output.summary()["stopped_by"] == "SIGTERM"
     assert output.summary()["steps"] > output.summary()["resumed_from_step"] > 0
+
+
+def test_ranks_requeue_on_a_signal_and_checkpoint_when_cancelled(spillway, cluster):
+    spillway.on_ranks(2)
+    deck = varied(TALL_DECKS["heat"], time={"steps": 10**8}, output={"every": None})
+    output = Output(spillway.folder / "out")
+    job = submit(spillway, cluster, deck, "run.backend=cpu", "--ranks=2", "--ranks-per-node=2")
+    wait_until((output.path / "history.csv").exists)
+    cluster.ask("scancel", "--batch", "--signal=USR1", job)
+    log = spillway.folder / f"slurm-{job}.out"
+    wait_until(lambda: "resume   from step" in log.read_text())
+    cluster.ask("scancel", job)
+    assert (cluster.wait_for(job), cluster.field(job, "restartcnt")) == ("CANCELLED", "1")
+    assert (output.summary()["ranks"], output.summary()["status"]) == (2, "stopped")
+    end = f"time.steps={output.summary()['steps'] + 9}"
+    assert_same_results(spillway.run(deck, end, "--resume"), spillway.run(deck, end, into="whole"))
 
 
 def test_failed_run_is_not_requeued(spillway, cluster):

@@ -45,6 +45,14 @@ TYPED_TEST(SameBits, SimulatedStaged) {
                               on_simulator({.addresses_pinned = false}));
 }
 
+TYPED_TEST(SameBits, InFiles) {
+  const ScratchFolder folder;
+  const Overrides files{"run.scratch=" + (folder / "files").string()};
+  expect_same_bits<TypeParam>(15, small, {files + Overrides{"run.backend=cpu"}});
+  expect_same_bits<TypeParam>(15, {9, 7, 90}, {files}, on_simulator({.addresses_pinned = false}));
+  EXPECT_TRUE(std::filesystem::is_empty(folder / "files"));
+}
+
 TYPED_TEST(SameBits, SimulatedMapped) {
   expect_same_bits<TypeParam>(10, small, at_every_share({"run.memory=mapped"}), on_simulator());
 }
@@ -101,6 +109,12 @@ TYPED_TEST(GpuSameBits, LongRowsAndColumns) {
 
 TYPED_TEST(GpuSameBits, Staged) {
   expect_same_bits<TypeParam>(24, wide, at_every_share({"run.memory=staged"}));
+}
+
+TYPED_TEST(GpuSameBits, InFiles) {
+  const ScratchFolder folder;
+  expect_same_bits<TypeParam>(12, {150, 20, 90},
+                              {{"run.backend=cuda", "run.scratch=" + (folder / "files").string()}});
 }
 
 TYPED_TEST(GpuSameBits, Mapped) {

@@ -14,7 +14,7 @@ class Simulator::Gpu final : public Device {
 
   DeviceInfo info() const override {
     const SimulatorOptions& options = simulator_.options_;
-    return {"the simulated GPU", options.capacity, options.addresses_pinned,
+    return {"the simulated GPU", "", options.capacity, options.addresses_pinned,
             options.concurrent_managed};
   }
 

@@ -15,7 +15,7 @@ Simulator::Simulator(const SimulatorOptions& options)
 
 Machine Simulator::machine() {
   return {.find_cuda =
-              [this] {
+              [this](int /*turn*/) {
                 return FoundDevice{std::make_unique<Gpu>(*this), ""};
               },
           .host = std::make_shared<Host>(*this),

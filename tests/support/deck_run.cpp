@@ -20,7 +20,8 @@ std::vector<double> values_of(const hdf5::Dataset& dataset) {
 Results run_deck_into(const std::filesystem::path& folder, const std::filesystem::path& deck,
                       const Overrides& overrides, const Machine& machine,
                       const Supervision& supervision) {
-  Problem problem(deck, overrides + Overrides{"output.directory=" + folder.string()});
+  Ranks alone;
+  Problem problem(deck, overrides + Overrides{"output.directory=" + folder.string()}, alone);
   const Job job = plan_job(problem, Purpose::run, machine);
   const Outcome outcome = run_job(problem, job, supervision);
   Results results{.plan = job.plan,

@@ -151,7 +151,8 @@ class RandomHeat::NaiveLoop {
 };
 
 std::vector<double> RandomHeat::naive_result() const {
-  const Problem problem(deck(), {});
+  Ranks alone;
+  const Problem problem(deck(), {}, alone);
   return with_real(problem.info().grid.precision,
                    [&]<class Real>(Real) { return NaiveLoop<Real>(*this, problem).run(); });
 }

@@ -33,10 +33,10 @@ TEST(Planner, KeepsWithinAnyBudgetAndKnowsTheLeast) {
     wishes.steps_per_pass = dice.pick<std::optional<Index>>({std::nullopt, std::nullopt, 3, 64});
     const Index run_steps = dice.between(0, 2000);
 
-    const Index least = least_gpu_bytes(workload, run_steps, wishes);
-    EXPECT_FALSE(plan_for_gpu(workload, run_steps, wishes, least - 1, {}, cpu));
+    const Index least = least_footprint(workload, run_steps, wishes).gpu_bytes;
+    EXPECT_FALSE(fastest_plan(workload, run_steps, wishes, {least - 1}, {}, cpu));
     for (const Index budget : {least, least * dice.between(2, 100)}) {
-      const Plan plan = plan_for_gpu(workload, run_steps, wishes, budget, {}, cpu).value();
+      const Plan plan = fastest_plan(workload, run_steps, wishes, {budget}, {}, cpu).value();
       EXPECT_LE(footprint(workload, plan).gpu_bytes, budget);
       EXPECT_EQ(plan.slab, wishes.slab.value_or(plan.slab));
     }
@@ -44,14 +44,14 @@ TEST(Planner, KeepsWithinAnyBudgetAndKnowsTheLeast) {
 }
 
 TEST(Planner, LeavesAGridThatFitsOnTheDevice) {
-  const Plan plan = plan_for_gpu(one_level(512, gib / 64), 1000, {}, 70 * gib, {}, cpu).value();
+  const Plan plan = fastest_plan(one_level(512, gib / 64), 1000, {}, {70 * gib}, {}, cpu).value();
   EXPECT_EQ(plan.memory, MemoryMode::device);
 }
 
 TEST(Planner, MakesPassesDeepEnoughToHideTheLink) {
   const Workload workload = one_level(6144, gib / 64);
   for (const Rates rates : {Rates{3000e9, 43e9}, Rates{900e9, 11e9}, Rates{2000e9, 12e9}}) {
-    const Plan plan = plan_for_gpu(workload, 5000, {}, 12 * gib, rates, cpu).value();
+    const Plan plan = fastest_plan(workload, 5000, {}, {12 * gib}, rates, cpu).value();
     EXPECT_EQ(plan.memory, MemoryMode::staged);
     // A step moves each plane twice through device memory; a pass moves it once over the link.
     EXPECT_GT(2 * static_cast<double>(plan.steps_per_pass) / rates.device, 1 / rates.link);
@@ -61,7 +61,7 @@ TEST(Planner, MakesPassesDeepEnoughToHideTheLink) {
 
 TEST(Planner, GivesNoShareToACpuThatHasNoCoreToSpare) {
   const Plan plan =
-      plan_for_gpu(one_level(6144, gib / 64), 1000, {}, 12 * gib, {}, {.threads = 0}).value();
+      fastest_plan(one_level(6144, gib / 64), 1000, {}, {12 * gib}, {}, {.threads = 0}).value();
   EXPECT_EQ(plan.cpu_share, 0);
 }
 

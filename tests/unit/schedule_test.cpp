@@ -10,12 +10,14 @@ namespace spillway::test {
 namespace {
 
 Schedule random_schedule(Dice& dice) {
-  Schedule whole{.ghosts = dice.one_in(3),
+  Schedule whole{.ghosts_below = dice.one_in(3),
+                 .ghosts_above = dice.one_in(3),
                  .reach = dice.between(1, 4),
                  .stages = dice.between(0, 12),
                  .slab = dice.between(1, dice.one_in(4) ? 200 : 9)};
-  whole.domain =
-      Range{0, dice.between(1, 60)}.widened(whole.ghosts ? whole.stages * whole.reach : 0);
+  const Index depth = whole.stages * whole.reach;
+  whole.domain = {whole.ghosts_below ? -depth : 0,
+                  dice.between(1, 60) + (whole.ghosts_above ? depth : 0)};
   return whole;
 }
 

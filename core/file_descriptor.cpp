@@ -1,4 +1,4 @@
-#include "io/output/file_descriptor.hpp"
+#include "core/file_descriptor.hpp"
 
 #include <cerrno>
 #include <cstring>
@@ -22,27 +22,41 @@ FileDescriptor::~FileDescriptor() {
   close(descriptor_);  // Writers have called `sync`, which reports whatever this could.
 }
 
-void FileDescriptor::append(std::string_view bytes) {
-  for (std::size_t done = 0; done < bytes.size();) {
-    const ssize_t written = pwrite(descriptor_, bytes.data() + done, bytes.size() - done,
-                                   size_ + static_cast<off_t>(done));
-    if (const int error = errno; written < 0 && error != EINTR) {
-      fail(ftruncate(descriptor_, size_) == 0 ? "write" : "write or cut back", error);
+void FileDescriptor::read_at(Index offset, std::span<std::byte> bytes) const {
+  for (Index done = 0; done < std::ssize(bytes);) {
+    const ssize_t got = pread(descriptor_, &bytes[done], bytes.size() - done, offset + done);
+    if (got == 0 || (got < 0 && errno != EINTR)) {
+      fail("read", got < 0 ? errno : ENODATA);
+    }
+    done += std::max<ssize_t>(got, 0);
+  }
+}
+
+void FileDescriptor::write_at(Index offset, std::span<const std::byte> bytes) const {
+  for (Index done = 0; done < std::ssize(bytes);) {
+    const ssize_t written = pwrite(descriptor_, &bytes[done], bytes.size() - done, offset + done);
+    if (written < 0 && errno != EINTR) {
+      fail("write", errno);
     }
     done += std::max<ssize_t>(written, 0);
   }
-  size_ += static_cast<off_t>(bytes.size());
+}
+
+void FileDescriptor::append(std::string_view bytes) {
+  try {
+    write_at(size_, std::as_bytes(std::span(bytes)));
+  } catch (const RunError&) {
+    if (ftruncate(descriptor_, size_) != 0) {
+      fail("write or cut back", errno);
+    }
+    throw;
+  }
+  size_ += std::ssize(bytes);
 }
 
 std::string FileDescriptor::appended() const {
   std::string bytes(size_, '\0');
-  for (off_t done = 0; done < size_;) {
-    const ssize_t got = pread(descriptor_, &bytes[done], size_ - done, done);
-    if (got <= 0) {
-      fail("read", got < 0 ? errno : ENODATA);
-    }
-    done += got;
-  }
+  read_at(0, std::as_writable_bytes(std::span(bytes)));
   return bytes;
 }
 

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
+
+#include "core/range.hpp"
 
 namespace spillway {
 
@@ -15,6 +18,10 @@ class FileDescriptor {
   ~FileDescriptor();
 
   int get() const { return descriptor_; }
+  const std::filesystem::path& path() const { return path_; }
+  /// Threads may call these two at once.
+  void read_at(Index offset, std::span<std::byte> bytes) const;
+  void write_at(Index offset, std::span<const std::byte> bytes) const;
   /// Writes all of `bytes` at the end or, if that fails, none.
   void append(std::string_view bytes);
   /// All that has been appended. The file must be open for reading too.
@@ -25,12 +32,13 @@ class FileDescriptor {
   /// Waits until the data are on disk. Network file systems report a full disk only now.
   void sync() const;
 
- private:
+  /// `action` completes "cannot ... this file", and `error` is an errno.
   [[noreturn]] void fail(const char* action, int error) const;
 
+ private:
   std::filesystem::path path_;
   int descriptor_;
-  off_t size_ = 0;
+  Index size_ = 0;
 };
 
 /// Makes the names in a folder outlast a power cut.

@@ -1,0 +1,13 @@
+#include "engine/transport.hpp"
+
+namespace spillway {
+
+std::unique_ptr<Transport> start_mpi() {
+  return nullptr;
+}
+
+std::string mpi_version() {
+  return "off";
+}
+
+}  // namespace spillway

@@ -1,0 +1,92 @@
+#include "engine/plane_file.hpp"
+
+#include <cerrno>
+#include <random>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+namespace spillway {
+namespace {
+
+/// Several pieces are on their way at once, so that the disk works while this thread copies.
+constexpr Index piece_bytes = Index{2} << 20;
+constexpr Index lead_bytes = 4 * piece_bytes;
+
+FileDescriptor create_nameless(const std::filesystem::path& folder) {
+  std::filesystem::create_directories(folder);
+  std::random_device random;
+  return {folder / fmt::format("spillway_{:08x}{:08x}.scratch", random(), random()),
+          O_RDWR | O_CREAT | O_EXCL};
+}
+
+Range piece_at(Index offset, Range within) {
+  const Index begin = offset / piece_bytes * piece_bytes;
+  return within.clipped({begin, begin + piece_bytes});
+}
+
+/// The cache keeps a page, which may be huge, that is only partly in the range to drop.
+Range whole_pieces(Range bytes) {
+  return {bytes.begin / piece_bytes * piece_bytes, round_up(bytes.end, piece_bytes)};
+}
+
+}  // namespace
+
+PlaneFile::PlaneFile(const std::filesystem::path& folder, Range planes, Index plane_bytes)
+    : file_(create_nameless(folder)), first_plane_(planes.begin), plane_bytes_(plane_bytes) {
+  std::filesystem::remove(file_.path());
+  if (const int error = posix_fallocate(file_.get(), 0, bytes_of(planes).size()); error != 0) {
+    file_.fail("reserve the space for", error);
+  }
+  advise(bytes_of(planes), POSIX_FADV_RANDOM);  // It reads ahead by itself.
+}
+
+Range PlaneFile::bytes_of(Range planes) const {
+  return {(planes.begin - first_plane_) * plane_bytes_, (planes.end - first_plane_) * plane_bytes_};
+}
+
+void PlaneFile::advise(Range bytes, int advice) const {
+  if (!bytes.empty()) {
+    // The data do not depend on it.
+    static_cast<void>(posix_fadvise(file_.get(), bytes.begin, bytes.size(), advice));
+  }
+}
+
+void PlaneFile::flush(Range bytes, unsigned flags) const {
+  if (!bytes.empty() && sync_file_range(file_.get(), bytes.begin, bytes.size(), flags) != 0 &&
+      errno != ENOSYS) {
+    file_.fail("write", errno);
+  }
+}
+
+void PlaneFile::read(Range planes, std::byte* data) const {
+  const Range bytes = bytes_of(planes);
+  for (Index at = bytes.begin, requested = at; at < bytes.end;) {
+    for (; requested < std::min(at + lead_bytes, bytes.end);
+         requested = piece_at(requested, bytes).end) {
+      advise(piece_at(requested, bytes), POSIX_FADV_WILLNEED);
+    }
+    const Range piece = piece_at(at, bytes);
+    file_.read_at(at, std::span(data + (at - bytes.begin), piece.size()));
+    advise(whole_pieces(piece), POSIX_FADV_DONTNEED);
+    at = piece.end;
+  }
+}
+
+void PlaneFile::write(Range planes, const std::byte* data) const {
+  const Range bytes = bytes_of(planes);
+  for (Index at = bytes.begin, settled = at; at < bytes.end;) {
+    const Range piece = piece_at(at, bytes);
+    file_.write_at(at, std::span(data + (at - bytes.begin), piece.size()));
+    flush(piece, SYNC_FILE_RANGE_WRITE);
+    at = piece.end;
+    if (const Range older{settled, at < bytes.end ? at - lead_bytes : at}; !older.empty()) {
+      flush(older,
+            SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE | SYNC_FILE_RANGE_WAIT_AFTER);
+      advise(whole_pieces(older), POSIX_FADV_DONTNEED);
+      settled = older.end;
+    }
+  }
+}
+
+}  // namespace spillway

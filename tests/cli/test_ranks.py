@@ -1,0 +1,189 @@
+"""Runs that mpirun splits among ranks."""
+
+import os
+import signal
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pytest
+from decks import varied
+from harness import (
+    BAD_INPUT,
+    FAILED,
+    HANG_SECONDS,
+    STOPPED,
+    Output,
+    Spillway,
+    assert_mentions,
+    assert_same_results,
+    wait_until,
+)
+from resumable_decks import DECKS, HEAT, TALL_DECKS
+
+TALL = TALL_DECKS["heat"]
+
+
+def each_rank(spillway, *overrides):
+    """A rank for each list of overrides, as mpirun's colons start them."""
+    launcher = [spillway.on_ranks(1).launcher[0]]
+    for own in overrides[:-1]:
+        launcher += ["-n", "1", spillway.program, "run", "deck.toml", "run.backend=cpu", *own, ":"]
+    return Spillway(spillway.program, spillway.folder, (*launcher, "-n", "1")), overrides[-1]
+
+
+@pytest.mark.parametrize("name", TALL_DECKS)
+def test_one_to_four_ranks_give_the_same_bits(spillway, name):
+    deck = TALL_DECKS[name]
+    expected = spillway.run(deck, into="alone")
+    for count, settings in [
+        (1, []),
+        (2, ["run.steps_per_pass=64"]),
+        (3, ["run.slab=2", "run.steps_per_pass=3"]),
+        (4, ["run.scratch=files"]),
+    ]:
+        output = spillway.on_ranks(count).run(deck, *settings)
+        assert output.summary()["ranks"] == count
+        assert_same_results(output, expected)
+
+
+@pytest.mark.parametrize("backend", ["kokkos", "cuda"])
+@pytest.mark.parametrize("name", TALL_DECKS)
+def test_ranks_on_a_device_give_the_same_bits(spillway, name, backend):
+    if not spillway.has_backend(backend):
+        pytest.skip(f"there is no {backend}")
+    deck = TALL_DECKS[name]
+    expected = spillway.run(deck, into="alone")
+    device = [f"run.backend={backend}", "run.gpu_memory=256MiB"]
+    staged = ["run.memory=staged", "run.slab=3", "run.cpu_share=0.3"]
+    for count, settings in [(2, ["run.memory=device"]), (3, staged)]:
+        assert_same_results(spillway.on_ranks(count).run(deck, *device, *settings), expected)
+
+
+@pytest.mark.parametrize("name", DECKS)
+def test_37_and_63_steps_on_other_ranks_equal_100(spillway, name):
+    deck = varied(TALL_DECKS[name], checkpoint={"every": 1000})
+    spillway.on_ranks(3).run(deck, "time.steps=37")
+    output = spillway.on_ranks(2).run(deck, "--resume", "run.scratch=files")
+    assert output.summary()["resumed_from_step"] == 37
+    assert_same_results(output, spillway.run(deck, into="whole"))
+
+
+def test_ranks_that_share_a_gpu_share_its_budget(spillway):
+    if not spillway.has_backend("kokkos"):
+        pytest.skip("there is no kokkos")
+    size = ["grid.shape=[64,64,192]", "receivers={position=[2,-1,4]}", "time.steps=8"]
+    output = spillway.on_ranks(3).run(HEAT, *size, "run.backend=kokkos", "run.gpu_memory=3MiB")
+    assert output.summary()["memory"] == "staged"
+    assert 2**20 < output.summary()["performance"]["peak_gpu_bytes"] <= 3 * 2**20
+
+
+def test_ranks_may_differ_in_run_settings_alone(spillway):
+    expected = spillway.run(TALL, into="alone")
+    launched, last = each_rank(spillway, ["run.slab=1"], ["run.scratch=files"], [])
+    launched.attempt(TALL, *last)
+    assert_same_results(Output(spillway.folder / "out"), expected)
+    launched, last = each_rank(spillway, [], ["time.steps=5"])
+    assert_mentions(launched.refusal(TALL, *last), "rank 1", "another deck")
+
+
+def test_ranks_with_their_own_folders_run_by_themselves(spillway):
+    launched, last = each_rank(spillway, ["output.directory=first"], ["time.steps=5"])
+    second = launched.run(TALL, *last, into="second")
+    assert (second.summary()["ranks"], second.summary()["steps"]) == (1, 5)
+    assert_same_results(Output(spillway.folder / "first"), spillway.run(TALL, into="alone"))
+
+
+def test_too_many_ranks_are_refused_once(spillway):
+    message = spillway.on_ranks(3).refusal(
+        HEAT, "grid.shape=[9,9,5]", "receivers={position=[2,-1,3.1]}"
+    )
+    assert message.count("3 ranks are too many") == 1 and "at most 2" in message
+
+
+def test_bad_input_on_one_rank_stops_all(spillway):
+    launched, last = each_rank(spillway, [], ["run.slab=0"], [])
+    message = launched.refusal(TALL, *last)
+    assert message.count("error:") == 1
+    assert_mentions(message, "rank 1", "run.slab")
+
+
+def test_bad_value_in_the_last_ranks_planes_stops_all(spillway):
+    wave = TALL_DECKS["wave"]
+    velocity = np.full(wave["grid"]["shape"][::-1], 1500.0)
+    velocity[-1, 2, 3] = np.nan
+    np.save(spillway.folder / "velocity.npy", velocity)
+    message = spillway.on_ranks(3).refusal(wave, 'wave.velocity={file="velocity.npy"}')
+    assert_mentions(message, "rank 2", "NaN", "x = 3, y = 2")
+
+
+@pytest.mark.parametrize(
+    "overrides",
+    [["heat.source=1e38", "heat.source_history=1000"], ["heat.source_history=ln(0.01-t)"]],
+)
+def test_failure_in_the_run_stops_all(spillway, overrides):
+    result = spillway.on_ranks(3).attempt(TALL, "time.steps=2000", *overrides, status=FAILED)
+    assert result.stderr.count("error:") == 1
+    assert Output(spillway.folder / "out").summary()["status"] == "failed"
+
+
+def test_full_disk_on_one_rank_stops_all_and_resumes(spillway):
+    deck = varied(TALL, checkpoint={"every": 20}, output={"every": None})
+    spillway.run(deck, "time.steps=20")
+    common = [spillway.program, "run", "deck.toml", "run.backend=cpu", "--resume"]
+    limited = ["prlimit", "--fsize=4000"]
+    launcher = (*spillway.on_ranks(1).launcher, *common, ":", "-n", "1", *limited)
+    # Shared memory, too, is a file.
+    sockets = {
+        "OMPI_MCA_btl": "self,tcp",
+        "OMPI_MCA_btl_tcp_if_include": "lo",
+        "PMIX_MCA_gds": "hash",
+    }
+    launched = Spillway(spillway.program, spillway.folder, launcher)
+    result = launched.attempt(deck, "--resume", status=FAILED, env=sockets)
+    assert_mentions(result.stderr, "rank 1", "checkpoint_000040.h5")
+    output = Output(spillway.folder / "out")
+    assert "rank 1" in output.summary()["error"]
+    assert_same_results(spillway.run(deck, "--resume"), spillway.run(deck, into="whole"))
+
+
+def test_damage_in_one_ranks_planes_sends_all_to_the_older_checkpoint(spillway):
+    deck = varied(TALL, checkpoint={"every": 20})
+    newest = spillway.run(deck, "time.steps=40").checkpoints()[-1]
+    with h5py.File(newest, "r+") as file:
+        file["temperature_rise"][-1, 0, 0] += 1
+    result = spillway.on_ranks(3).attempt(deck, "--resume")
+    assert result.stderr.count("passing over") == 1
+    output = Output(spillway.folder / "out")
+    assert output.summary()["resumed_from_step"] == 20
+    assert_same_results(output, spillway.run(deck, into="whole"))
+
+
+@pytest.mark.parametrize("target", ["mpirun", "last rank"])
+def test_signal_stops_all_with_a_checkpoint(spillway, target):
+    deck = varied(TALL, time={"steps": 10**8}, output={"every": None})
+    output = Output(spillway.folder / "out")
+    with spillway.on_ranks(3).started(deck) as process:
+        wait_until((output.path / "history.csv").exists)
+        if target == "mpirun":
+            process.send_signal(signal.SIGUSR1)
+        else:
+            ranks = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+            os.kill(int(ranks[-1]), signal.SIGTERM)
+        assert process.wait(HANG_SECONDS) == STOPPED
+    end = f"time.steps={output.summary()['steps'] + 9}"
+    assert_same_results(spillway.run(deck, end, "--resume"), spillway.run(deck, end, into="whole"))
+
+
+def test_time_limit_stops_all(spillway):
+    deck = varied(TALL, time={"steps": 10**8}, output={"every": None})
+    spillway.on_ranks(2).attempt(deck, "--walltime=0:00:01", status=STOPPED)
+    output = Output(spillway.folder / "out")
+    assert output.summary()["stopped_by"] == "--walltime" and len(output.checkpoints()) == 1
+
+
+def test_plan_for_ranks_counts_one_ranks_memory(spillway):
+    large = ["grid.shape=[1024,1024,4096]", "run.backend=cpu"]
+    whole, part = (spillway.plan(TALL, *large, f"--ranks={count}") for count in (1, 8))
+    assert part["ranks"] == 8 and 1 / 8 < part["host_bytes"] / whole["host_bytes"] < 1 / 6
+    spillway.call("plan", "deck.toml", "--ranks=1000", status=BAD_INPUT)
