@@ -77,7 +77,8 @@ void print_resumed(Index first_step) {
 Outcome run_supervised(Problem& problem, const Job& job, Supervision supervision) {
   std::optional<ProgressDisplay> display;
   if (problem.ranks.leads()) {
-    display.emplace(problem.info().clock.steps, problem.info().stored_cells());
+    display.emplace(problem.info().clock.steps, problem.info().stored_cells(),
+                    launched_among_ranks());
     supervision.progress = [&](double steps_done) { display->update(steps_done); };
   }
   supervision.stop_request = stop_signal;

@@ -38,8 +38,11 @@ std::string with_bar(const std::string& status, double fraction) {
 
 }  // namespace
 
-ProgressDisplay::ProgressDisplay(Index steps, Index cells)
-    : steps_(steps), cells_(cells), terminal_(is_terminal()), next_seconds_(terminal_ ? 0 : 2) {}
+ProgressDisplay::ProgressDisplay(Index steps, Index cells, bool launched)
+    : steps_(steps),
+      cells_(cells),
+      terminal_(!launched && is_terminal()),
+      next_seconds_(terminal_ ? 0 : 2) {}
 
 ProgressDisplay::~ProgressDisplay() {
   if (terminal_) {

@@ -11,7 +11,8 @@ namespace spillway {
 /// Shows a run's progress on standard output: a bar on a terminal, plain lines in a log.
 class ProgressDisplay {
  public:
-  ProgressDisplay(Index steps, Index cells);
+  /// A `launched` rank may be given a terminal even if its launcher writes to a log.
+  ProgressDisplay(Index steps, Index cells, bool launched);
   ProgressDisplay(const ProgressDisplay&) = delete;
   ProgressDisplay& operator=(const ProgressDisplay&) = delete;
   /// Clears the bar, so that whatever is printed next starts a clean line.

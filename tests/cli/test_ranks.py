@@ -94,6 +94,11 @@ def test_ranks_with_their_own_folders_run_by_themselves(spillway):
     assert_same_results(Output(spillway.folder / "first"), spillway.run(TALL, into="alone"))
 
 
+def test_log_has_plain_lines_from_one_rank(spillway):
+    log = spillway.on_ranks(2).attempt(TALL, env={"TERM": "xterm"}).stdout
+    assert log.count("done ") == 1 and "\x1b" not in log
+
+
 def test_too_many_ranks_are_refused_once(spillway):
     message = spillway.on_ranks(3).refusal(
         HEAT, "grid.shape=[9,9,5]", "receivers={position=[2,-1,3.1]}"
