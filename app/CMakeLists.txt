@@ -2,6 +2,7 @@ add_executable(spillway
   compare_command.cpp
   deck_commands.cpp
   info_command.cpp
+  launcher.cpp
   main.cpp
   progress.cpp
   stop_signals.cpp

@@ -18,13 +18,19 @@ struct DeckArguments {
   bool resume = false;
 };
 
+struct RunOptions {
+  std::optional<std::string> walltime;
+  std::optional<bool> mpi;
+};
+
 struct PlanOptions {
   bool as_json = false;
   std::optional<std::string> assumed_gpu;
   std::optional<int> ranks;
+  std::optional<int> ranks_per_node;
 };
 
-ExitStatus run_command(const DeckArguments& deck, const std::optional<std::string>& walltime);
+ExitStatus run_command(const DeckArguments& deck, const RunOptions& options);
 ExitStatus plan_command(const DeckArguments& deck, const PlanOptions& options);
 ExitStatus compare_command(const std::string& first, const std::string& second,
                            std::optional<double> tolerance);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/commands.hpp"
+#include "app/launcher.hpp"
 #include "app/progress.hpp"
 #include "app/stop_signals.hpp"
 #include "app/time_limit.hpp"
@@ -77,8 +78,7 @@ void print_resumed(Index first_step) {
 Outcome run_supervised(Problem& problem, const Job& job, Supervision supervision) {
   std::optional<ProgressDisplay> display;
   if (problem.ranks.leads()) {
-    display.emplace(problem.info().clock.steps, problem.info().stored_cells(),
-                    launched_among_ranks());
+    display.emplace(problem.info().clock.steps, problem.info().stored_cells(), under_launcher());
     supervision.progress = [&](double steps_done) { display->update(steps_done); };
   }
   supervision.stop_request = stop_signal;
@@ -113,17 +113,6 @@ void print_outcome(const Problem& problem, const Outcome& outcome) {
       outcome.reached.step - outcome.first_step, run.gcells_per_second,
       format_duration(run.total_seconds), run.bound_by, run.advice,
       (problem.output.directory / output_names::preview).string());
-}
-
-Ranks start_ranks() {
-  if (!launched_among_ranks()) {
-    return {};
-  }
-  std::unique_ptr<Transport> transport = start_mpi();
-  if (!transport) {
-    print_warning("this build has no MPI, so each process runs the whole deck by itself");
-  }
-  return Ranks(std::move(transport));
 }
 
 /// The lead's, and then those that only other ranks have.
@@ -166,12 +155,13 @@ ExitStatus run_deck(const DeckArguments& deck, const std::optional<std::string>&
 
 }  // namespace
 
-ExitStatus run_command(const DeckArguments& deck, const std::optional<std::string>& walltime) {
+ExitStatus run_command(const DeckArguments& deck, const RunOptions& options) {
   defer_stop_signals();
-  Ranks ranks = start_ranks();
+  Ranks ranks =
+      start_ranks(options.mpi, [](const std::string& note) { print_all("note", {note}); });
   ExitStatus status = ExitStatus::done;
   try {
-    ranks.together([&] { status = run_deck(deck, walltime, ranks); });
+    ranks.together([&] { status = run_deck(deck, options.walltime, ranks); });
   } catch (const std::exception& error) {
     status =
         report_failure(error, ranks.leads());  // While the other ranks still wait for this one.
@@ -181,8 +171,8 @@ ExitStatus run_command(const DeckArguments& deck, const std::optional<std::strin
 
 ExitStatus plan_command(const DeckArguments& deck, const PlanOptions& options) {
   const std::optional<std::string>& assumed_gpu = options.assumed_gpu;
-  const Machine machine{.assumed_gpu_bytes =
-                            assumed_gpu ? parse_bytes(*assumed_gpu) : std::nullopt};
+  const Machine machine{.assumed_gpu_bytes = assumed_gpu ? parse_bytes(*assumed_gpu) : std::nullopt,
+                        .assumed_neighbours = options.ranks_per_node};
   if (assumed_gpu && !machine.assumed_gpu_bytes) {
     throw InputError(fmt::format(
         "command line: --assume-gpu: '{}' is not a size; give one with its unit, such as 80GiB",

@@ -42,9 +42,11 @@ ExitStatus dispatch(int count, char** arguments) {
 
   DeckArguments deck;
   CLI::App* run = add_deck_command(app, "run", "Run a deck and write its output folder", deck);
-  std::optional<std::string> walltime;
-  run->add_option("--walltime", walltime, "Stop with a checkpoint before this much time has passed")
+  RunOptions running;
+  run->add_option("--walltime", running.walltime,
+                  "Stop with a checkpoint before this much time has passed")
       ->type_name("H:MM:SS");
+  run->add_flag("--mpi,!--no-mpi", running.mpi, "Join, or ignore, the other ranks of a launcher");
   CLI::App* plan = add_deck_command(
       app, "plan",
       "Check a deck and print its time step, memory, disk and tiling, without running it", deck);
@@ -54,6 +56,8 @@ ExitStatus dispatch(int count, char** arguments) {
                    "With no GPU here and no run.gpu_memory, plan for one with this much memory")
       ->type_name("SIZE");
   plan->add_option("--ranks", planning.ranks, "Plan for one of so many MPI ranks, each with a GPU")
+      ->check(CLI::Range(1, 1'000'000));
+  plan->add_option("--ranks-per-node", planning.ranks_per_node, "So many share run.host_memory")
       ->check(CLI::Range(1, 1'000'000));
 
   CLI::App* compare =
@@ -79,7 +83,7 @@ ExitStatus dispatch(int count, char** arguments) {
     return app.exit(error) == 0 ? ExitStatus::done : ExitStatus::bad_input;
   }
   if (run->parsed()) {
-    return run_command(deck, walltime);
+    return run_command(deck, running);
   }
   if (plan->parsed()) {
     return plan_command(deck, planning);

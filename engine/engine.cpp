@@ -4,15 +4,16 @@
 #include "engine/cpu_share.hpp"
 #include "engine/driver.hpp"
 #include "engine/file_residency.hpp"
+#include "engine/planner.hpp"
 #include "engine/profiler_range.hpp"
 
 namespace spillway {
 namespace {
 
 double guess_cpu_step_seconds(const Workload& workload, const Plan& plan) {
-  constexpr double bytes_per_thread_second = 2e9;
+  constexpr double caution = 4;  // A late CPU stalls the GPU.
   const Index bytes = workload.owned().size() * workload.stages_per_step * workload.plane_bytes();
-  return static_cast<double>(bytes) / (bytes_per_thread_second * plan.cpu_threads);
+  return caution * static_cast<double>(bytes) / guessed_rates({plan.cpu_threads}).device;
 }
 
 }  // namespace

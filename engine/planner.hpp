@@ -33,7 +33,7 @@ struct Budget {
 /// Tiles for a grid in host memory and no GPU, sized for the cache.
 Plan plan_for_cpu(const Workload& workload, Index steps, const Wishes& wishes, CpuResources cpu);
 
-/// For `fastest_plan` with `host` memory, which suits a grid in files and no GPU.
+/// With the CPU as the device, as for a grid in files and no GPU.
 Rates guessed_rates(CpuResources cpu);
 
 /// The plan within `budget` that a model of kernels, link, disk and launches finds fastest, if

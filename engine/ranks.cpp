@@ -1,7 +1,5 @@
 #include "engine/ranks.hpp"
 
-#include <cstdlib>
-
 #include <fmt/core.h>
 #include <sys/utsname.h>
 
@@ -103,18 +101,6 @@ Index Ranks::sum_on_machine(Index own, const std::string& key) {
     sum += each[other];
   }
   return sum;
-}
-
-bool launched_among_ranks() {
-  // Open MPI's mpirun; then MPICH, Intel MPI and srun --mpi=pmi2.
-  for (const char* variable : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
-    if (const char* count = std::getenv(variable)) {
-      return std::string_view(count) != "1";
-    }
-  }
-  const char* tasks = std::getenv("SLURM_STEP_NUM_TASKS");
-  return std::getenv("PMIX_RANK") != nullptr &&
-         (tasks == nullptr || std::string_view(tasks) != "1");
 }
 
 }  // namespace spillway

@@ -93,8 +93,4 @@ class Ranks {
   std::exception_ptr failure_;
 };
 
-/// Whether an MPI launcher started this process beside others. Without one, starting MPI is slow,
-/// and fails on some login nodes.
-bool launched_among_ranks();
-
 }  // namespace spillway

@@ -13,6 +13,7 @@ add_library(spillway_io STATIC
   field/resampled_volume.cpp
   hdf5.cpp
   number_table.cpp
+  output/bulk_writer.cpp
   output/canvas.cpp
   output/colour_scale.cpp
   output/field_file.cpp

@@ -60,6 +60,7 @@ class MpiTransport final : public Transport {
   MpiTransport() {
     int provided = 0;
     check_mpi(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided), "start");
+    check_mpi(provided >= MPI_THREAD_FUNNELED ? MPI_SUCCESS : MPI_ERR_OTHER, "run beside threads");
     check_mpi(MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN), "report errors");
     check_mpi(MPI_Comm_dup(MPI_COMM_WORLD, &ranks_), "group the ranks");
   }

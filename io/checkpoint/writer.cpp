@@ -2,40 +2,27 @@
 
 #include <future>
 
-#include <fcntl.h>
-
 namespace spillway::checkpoint {
 
-PlaneWriter::PlaneWriter(const std::filesystem::path& path) : file_(pending_path(path), O_WRONLY) {}
+PlaneWriter::PlaneWriter(const std::filesystem::path& path) : file_(pending_path(path)) {}
 
 void PlaneWriter::write(const Place& place, Range planes, const std::byte* data) {
   const Shape& shape = place.shape;
-  const Index plane_bytes = shape.rows * shape.row_bytes();
   // On another thread, so that the disk never waits for them.
-  auto pending_checksums = std::async(std::launch::async, checksums_of, shape, planes.size(), data);
-  for (Index first = planes.begin; first < planes.end; first += shape.batch_planes()) {
-    const Index count = std::min(shape.batch_planes(), planes.end - first);
-    const std::byte* start = data + (first - planes.begin) * shape.plane_stride_bytes();
-    file_.write_at(place.values + first * plane_bytes,
-                   std::span(unpadded(shape, count, start), count * plane_bytes));
-    file_.start_sync();
+  auto checksums = std::async(std::launch::async, checksums_of, shape, planes.size(), data);
+  for (Index row = 0; row < planes.size() * shape.rows; ++row) {
+    file_.write(place.values + (planes.begin * shape.rows + row) * shape.row_bytes(),
+                std::span(data + row * shape.pitch * shape.value_bytes, shape.row_bytes()));
   }
-  const std::vector<std::uint32_t> checksums = pending_checksums.get();
-  file_.write_at(place.checksums + planes.begin * Index{sizeof(std::uint32_t)},
-                 std::as_bytes(std::span(checksums)));
+  checksums_.emplace_back(place.checksums + planes.begin * Index{sizeof(std::uint32_t)},
+                          checksums.get());
 }
 
-const std::byte* PlaneWriter::unpadded(const Shape& shape, Index planes, const std::byte* data) {
-  if (shape.pitch == shape.columns) {
-    return data;
+void PlaneWriter::finish() {
+  for (const auto& [offset, checksums] : std::exchange(checksums_, {})) {
+    file_.write(offset, std::as_bytes(std::span(checksums)));
   }
-  const Index rows = planes * shape.rows;
-  packed_.resize(rows * shape.row_bytes());
-  for (Index row = 0; row < rows; ++row) {
-    std::copy_n(data + row * shape.pitch * shape.value_bytes, shape.row_bytes(),
-                &packed_[row * shape.row_bytes()]);
-  }
-  return packed_.data();
+  file_.finish();
 }
 
 Writer::Writer(const std::filesystem::path& path, Instant instant, const Provenance& provenance)
@@ -60,8 +47,12 @@ void Writer::add_text(const std::string& name, std::string_view text) {
         reinterpret_cast<const std::byte*>(text.data()));
 }
 
+void Writer::finish_layout() {
+  file_.close();
+  planes_.finish();  // It was open throughout, so it hears of every write that failed.
+}
+
 void Writer::commit() {
-  planes_.finish();  // It was open throughout, so it hears of every write that failed here.
   pending_.commit();
   sync_folder(folder_);
 }

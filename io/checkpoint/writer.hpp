@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/file_descriptor.hpp"
 #include "io/checkpoint/format.hpp"
+#include "io/output/bulk_writer.hpp"
 #include "io/output/field_file.hpp"
 
 namespace spillway::checkpoint {
@@ -20,14 +20,12 @@ class PlaneWriter {
 
   void write(const Place& place, Range planes, const std::byte* data);
   /// Waits until they are on disk.
-  void finish() const { file_.sync(); }
+  void finish();
 
  private:
-  /// Row by row, the writes would be too small.
-  const std::byte* unpadded(const Shape& shape, Index planes, const std::byte* data);
-
-  FileDescriptor file_;
-  std::vector<std::byte> packed_;
+  BulkWriter file_;
+  /// By offset. They go last, so as not to break up the values.
+  std::vector<std::pair<Index, std::vector<std::uint32_t>>> checksums_;
 };
 
 /// Lays out a checkpoint. It has its name only once it is whole and on disk.
@@ -42,7 +40,7 @@ class Writer {
   }
   void add_text(const std::string& name, std::string_view text);
   /// After this nothing can be reserved, and other processes may write.
-  void finish_layout() { file_.close(); }
+  void finish_layout();
   void commit();
 
  private:

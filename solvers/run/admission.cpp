@@ -58,11 +58,12 @@ std::optional<std::string> scratch_shortage(const Problem& problem, const Job& j
     return std::nullopt;
   }
   return problem.deck.root()["run"]["scratch"].message(fmt::format(
-      "the grid needs {} of disk{}, but only {} is free for {}; choose another disk, or make the "
+      "the grid needs {} of disk{}, but only {} is free for {}; choose another disk, {}or make the "
       "grid smaller",
       format_bytes(needed),
       crowded ? fmt::format(" and the output {} more", format_bytes(problem.disk_bytes())) : "",
-      format_bytes(free), scratch.string()));
+      format_bytes(free), scratch.string(),
+      problem.workload.ghosts_above() ? "lower run.steps_per_pass for fewer ghost planes, " : ""));
 }
 
 }  // namespace

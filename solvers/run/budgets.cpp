@@ -15,14 +15,15 @@ std::string for_sharers(Index sharers) {
 }  // namespace
 
 // Free memory is read between two meetings: after every rank has its GPU, and before any allocates.
-Budgets::Budgets(const Problem& problem, const Device* gpu, std::vector<std::string>& notes)
+Budgets::Budgets(const Problem& problem, const Device* gpu, std::optional<int> assumed_neighbours,
+                 std::vector<std::string>& notes)
     : problem_(problem),
       notes_(notes),
       gpu_key_(gpu != nullptr ? "gpu " + gpu->info().identity : ""),
       gpu_sharers_(std::ssize(problem.ranks.neighbours(gpu_key_))),
       gpu_(gpu != nullptr ? std::optional(gpu->info()) : std::nullopt),
       available_(available_host_memory().bytes),
-      host_sharers_(std::ssize(problem.ranks.neighbours())) {}
+      host_sharers_(assumed_neighbours.value_or(std::ssize(problem.ranks.neighbours()))) {}
 
 Index Budgets::whole_gpu_bytes() const {
   const std::optional<Index> asked = problem_.run.gpu_memory;
@@ -49,15 +50,18 @@ Index Budgets::working_bytes() const {
   return bytes;
 }
 
-Index Budgets::host_bytes() const {
+Index Budgets::reserve() const {
   constexpr Index gpu_runtime_bytes = Index{512} << 20;
+  return working_bytes() + (gpu_ && !gpu_->shares_host_memory ? gpu_runtime_bytes : 0);
+}
+
+Index Budgets::host_bytes() const {
   const RunSettings& run = problem_.run;
   if (!run.host_memory && !run.wishes.scratch) {
     return Budget().host_bytes;
   }
   const Index bound = run.host_memory.value_or(available_ / 2) / host_sharers_;
-  const bool has_runtime = gpu_ && !gpu_->shares_host_memory;
-  return std::max(bound - working_bytes() - (has_runtime ? gpu_runtime_bytes : 0), bound / 2);
+  return std::max(bound - reserve(), bound / 2);
 }
 
 Budget Budgets::with_gpu(Index whole) const {
@@ -77,9 +81,9 @@ void Budgets::refuse(const Wishes& wishes, std::optional<Index> whole_gpu) const
   const Index needed = least.gpu_bytes * gpu_sharers_;
   if (!whole_gpu || needed <= *whole_gpu) {
     const bool on_host = gpu_ && gpu_->shares_host_memory;
-    // The grid's buffers are sure of only half the bound.
-    refuse_host(2 * (on_host ? 2 * std::max(least.host_bytes, least.gpu_bytes) : least.host_bytes),
-                "raise it" + thinner);
+    const Index arrays =
+        on_host ? 2 * std::max(least.host_bytes, least.gpu_bytes) : least.host_bytes;
+    refuse_host(arrays + reserve(), "raise it, lay the grid's longest side along z" + thinner);
   }
   problem_.deck.root()["run"]["gpu_memory"].refuse(fmt::format(
       "{} of GPU memory is too small for {}, which needs at least {} ({} bytes){}; {}{}",
@@ -91,7 +95,7 @@ void Budgets::refuse(const Wishes& wishes, std::optional<Index> whole_gpu) const
 
 void Budgets::refuse_host(Index least, const std::string& cure) const {
   problem_.deck.root()["run"]["host_memory"].refuse(
-      fmt::format("{} of host memory is too little: the run needs {}{}; {}",
+      fmt::format("{} of host memory is too little: the run may need {}{}; {}",
                   format_bytes(problem_.run.host_memory.value_or(available_ / 2)),
                   format_bytes_at_least(least * host_sharers_), for_sharers(host_sharers_), cure));
 }

@@ -8,7 +8,8 @@ namespace spillway {
 class Budgets {
  public:
   /// `gpu` is the one that it uses, if any. Notes are added to `notes`.
-  Budgets(const Problem& problem, const Device* gpu, std::vector<std::string>& notes);
+  Budgets(const Problem& problem, const Device* gpu, std::optional<int> assumed_neighbours,
+          std::vector<std::string>& notes);
 
   /// Its part of `whole` GPU memory, and of the host's.
   Budget with_gpu(Index whole) const;
@@ -27,6 +28,8 @@ class Budgets {
   Index fullest_gpu(Index own_bytes) const;
 
  private:
+  /// What `host_bytes` leaves of a bound for all else, if that is under half.
+  Index reserve() const;
   [[noreturn]] void refuse_host(Index least, const std::string& cure) const;
 
   const Problem& problem_;

@@ -68,7 +68,7 @@ class Planning {
       : problem_(problem),
         machine_(machine),
         job_(job),
-        budgets_(problem, job.gpu.get(), job.notes) {}
+        budgets_(problem, job.gpu.get(), machine.assumed_neighbours, job.notes) {}
 
   void choose_processor(Purpose purpose, const std::string& why_no_gpu) {
     const RunSettings& run = problem_.run;

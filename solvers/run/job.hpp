@@ -15,6 +15,8 @@ struct Machine {
   int threads_beside_gpu = cpu_threads_beside_gpu();
   /// For a plan: the GPU memory to assume where there is neither a GPU nor a run.gpu_memory.
   std::optional<Index> assumed_gpu_bytes;
+  /// For a plan: the ranks on this machine.
+  std::optional<int> assumed_neighbours;
 };
 
 /// A problem's place on a machine, for one rank.

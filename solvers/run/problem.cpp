@@ -14,7 +14,7 @@ Ranks& ranks_sharing_output(const Deck& deck, Ranks& ranks) {
 
   std::string settings;
   for (const auto& [name, value] : deck.values()) {
-    settings += name.starts_with("run.") ? "" : name + value;
+    settings += name.starts_with("run.") || name == key.key() ? "" : name + value;
   }
   const std::vector<std::size_t> hashes = ranks.values(std::hash<std::string>()(settings));
   if (hashes[ranks.rank()] != hashes.front()) {

@@ -2,8 +2,7 @@
 
 #include <cmath>
 
-#include <fcntl.h>
-
+#include "io/output/bulk_writer.hpp"
 #include "solvers/run/extract.hpp"
 
 namespace spillway {
@@ -11,8 +10,8 @@ namespace {
 
 /// Turns stored values into the user's, in place, and writes them.
 template <class Real>
-void write_values(const FileDescriptor& file, Index offset, const EquationInfo& info,
-                  Instant instant, std::span<Real> values) {
+void write_values(BulkWriter& file, Index offset, const EquationInfo& info, Instant instant,
+                  std::span<Real> values) {
   Index non_finite = 0;
   for (Real& value : values) {
     value = static_cast<Real>(info.reference + static_cast<double>(value));
@@ -21,7 +20,7 @@ void write_values(const FileDescriptor& file, Index offset, const EquationInfo& 
   if (non_finite > 0) {
     report_divergence(info, instant);
   }
-  file.write_at(offset, std::as_bytes(values));
+  file.write(offset, std::as_bytes(values));
 }
 
 }  // namespace
@@ -69,12 +68,12 @@ void Snapshots::collect(Instant instant, std::span<const std::byte> record) {
   const std::string name = output_names::snapshot(instant.step);
   const std::filesystem::path path = destination_->folder / name;
   FieldFile file(path, {info_.field}, selected_, instant, destination_->provenance);
-  const FileDescriptor contents(pending_path(path), O_WRONLY);
+  BulkWriter contents(pending_path(path));
   with_real(selected_.precision, [&]<class Real>(Real) {
     std::vector<Real> values = values_in<Real>(bytes_of(record));
     write_values<Real>(contents, file.offsets().front(), info_, instant, values);
   });
-  contents.sync();
+  contents.finish();
   file.commit();
   add_to_series(name, instant.time);
 }
@@ -123,16 +122,15 @@ void Snapshots::write_file(Engine& engine, ArrayId array, const std::string& dat
     file.emplace(path, std::vector{dataset}, selected_, instant, destination_->provenance);
   }
   const std::vector<Index> offsets = ranks.from_lead(file ? file->offsets() : std::vector<Index>{});
-  const FileDescriptor contents(pending_path(path), O_WRONLY);
+  BulkWriter contents(pending_path(path));
   with_real(selected_.precision, [&]<class Real>(Real) {
     extract<Real>(engine, info_, array, settings_.cells,
                   [&](Range positions, std::span<Real> values) {
                     write_values(contents, offsets.front() + positions.begin * plane_bytes(), info_,
                                  instant, values);
-                    contents.start_sync();
                   });
   });
-  contents.sync();
+  contents.finish();
   ranks.meet();
   if (file) {
     file->commit();

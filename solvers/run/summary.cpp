@@ -72,6 +72,7 @@ std::string plan_json(const Problem& problem, const Job& job, Index first_step,
        {"disk_bytes", whole(problem.disk_bytes())},
        {"checkpoint_bytes", whole(problem.checkpoint_bytes(problem.info().clock.steps))},
        {"has_checkpoint_section", static_cast<bool>(problem.deck.root()["checkpoint"])},
+       {"has_host_memory", problem.run.host_memory.has_value()},
        {"output_directory", problem.output.directory.string()},
        {"resumed_from_step", first_step},
        {"warnings", warnings}});

@@ -1,6 +1,8 @@
 """Runs that mpirun splits among ranks."""
 
 import os
+import re
+import shlex
 import signal
 from pathlib import Path
 
@@ -92,6 +94,36 @@ def test_ranks_with_their_own_folders_run_by_themselves(spillway):
     second = launched.run(TALL, *last, into="second")
     assert (second.summary()["ranks"], second.summary()["steps"]) == (1, 5)
     assert_same_results(Output(spillway.folder / "first"), spillway.run(TALL, into="alone"))
+
+
+def test_launched_scripts_run_their_own_decks_in_turn(spillway):
+    run = f"{shlex.quote(str(spillway.program))} run {spillway.deck_file(TALL)} run.backend=cpu"
+    script = spillway.folder / "farm.sh"
+    launched = Spillway(Path("sh"), spillway.folder, spillway.on_ranks(2).launcher)
+    script.write_text(f"for n in a b; do {run} output.directory=$n$OMPI_COMM_WORLD_RANK; done")
+    launched.call(script)
+    summaries = [Output(spillway.folder / name).summary() for name in ("a0", "a1", "b0", "b1")]
+    assert {(summary["status"], summary["ranks"]) for summary in summaries} == {("done", 1)}
+    script.write_text(f"{run} --mpi; true")
+    launched.call(script)
+    assert Output(spillway.folder / "out").summary()["ranks"] == 2
+
+
+def test_ranks_join_through_a_wrapper(spillway):
+    launcher = (*spillway.on_ranks(2).launcher, "timeout", str(HANG_SECONDS))
+    assert Spillway(spillway.program, spillway.folder, launcher).run(TALL).summary()["ranks"] == 2
+
+
+def test_submit_sizes_a_node_for_its_ranks(spillway):
+    def node_mebibytes(*arguments):
+        job = spillway.submit(TALL, "grid.shape=[1024,1024,8192]", "--dry-run", *arguments).stdout
+        return int(re.search(r"--mem=(\d+)M", job)[1])
+
+    four = ["--ranks=8", "--ranks-per-node=4", "heat.source=0"]
+    assert 16 * 1024 < node_mebibytes(*four) < 32 * 1024
+    assert node_mebibytes(*four, "run.scratch=files", "run.host_memory=8GiB") < 13 * 1024
+    refused = spillway.submit(TALL, "run.scratch=files", "--dry-run", status=BAD_INPUT)
+    assert_mentions(refused.stderr, "run.host_memory")
 
 
 def test_log_has_plain_lines_from_one_rank(spillway):

@@ -49,7 +49,7 @@ def test_bound_without_scratch_suggests_it(spillway):
 
 def test_bound_that_is_too_small_names_one_that_works(spillway):
     message = spillway.refusal(LARGE, "run.scratch=files", "run.host_memory=100KiB")
-    enough = re.search(r"run.host_memory: .* needs (.*);", message)[1]
+    enough = re.search(r"run.host_memory: .* may need (.*?);", message)[1]
     spillway.run(LARGE, "run.scratch=files", f"run.host_memory={enough}", "time.steps=1")
 
 
