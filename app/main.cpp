@@ -46,7 +46,8 @@ ExitStatus dispatch(int count, char** arguments) {
   run->add_option("--walltime", running.walltime,
                   "Stop with a checkpoint before this much time has passed")
       ->type_name("H:MM:SS");
-  run->add_flag("--mpi,!--no-mpi", running.mpi, "Join, or ignore, the other ranks of a launcher");
+  const CLI::Option* mpi =
+      run->add_flag("--mpi,!--no-mpi")->description("Join, or ignore, a launcher's other ranks");
   CLI::App* plan = add_deck_command(
       app, "plan",
       "Check a deck and print its time step, memory, disk and tiling, without running it", deck);
@@ -83,6 +84,7 @@ ExitStatus dispatch(int count, char** arguments) {
     return app.exit(error) == 0 ? ExitStatus::done : ExitStatus::bad_input;
   }
   if (run->parsed()) {
+    running.mpi = mpi->empty() ? std::nullopt : std::optional(mpi->as<bool>());
     return run_command(deck, running);
   }
   if (plan->parsed()) {

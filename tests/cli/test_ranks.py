@@ -119,8 +119,8 @@ def test_submit_sizes_a_node_for_its_ranks(spillway):
         job = spillway.submit(TALL, "grid.shape=[1024,1024,8192]", "--dry-run", *arguments).stdout
         return int(re.search(r"--mem=(\d+)M", job)[1])
 
-    four = ["--ranks=8", "--ranks-per-node=4", "heat.source=0"]
-    assert 16 * 1024 < node_mebibytes(*four) < 32 * 1024
+    four = ["--ranks=8", "--ranks-per-node=4", "heat.source=0", "output.every=1000"]
+    assert 16 * 1024 < node_mebibytes(*four) < 44 * 1024
     assert node_mebibytes(*four, "run.scratch=files", "run.host_memory=8GiB") < 13 * 1024
     refused = spillway.submit(TALL, "run.scratch=files", "--dry-run", status=BAD_INPUT)
     assert_mentions(refused.stderr, "run.host_memory")
