@@ -39,6 +39,14 @@ std::string describe_layers(const EquationInfo& info) {
   return added > 0 ? fmt::format(", and {:.0f}% more in absorbing layers", 100 * added) : "";
 }
 
+std::string describe_steps(const Problem& problem) {
+  const Clock& clock = problem.info().clock;
+  return problem.equation->iteration() != nullptr
+             ? fmt::format("solve    in up to {} iterations", clock.steps)
+             : fmt::format("time     {} steps of dt = {:.6g} s, to t = {:.6g} s", clock.steps,
+                           clock.dt, clock.end);
+}
+
 std::string describe_ranks(const Workload& workload) {
   const int count = workload.share.count;
   return count > 1
@@ -53,14 +61,14 @@ void print_plan(const Problem& problem, const Job& job) {
   const Index tiles = tiles_per_pass(problem, plan);
   std::cout << fmt::format(
                    "grid     {} cells, {}{}\n"
-                   "time     {} steps of dt = {:.6g} s, to t = {:.6g} s\n"
+                   "{}\n"
                    "backend  {} ({}), {} memory{}\n"
                    "tiling   {} steps a pass, in {}\n"
                    "needs    host {}, GPU {}, disk {}{}\n{}",
                    format_shape(info.grid.shape), name_of(info.grid.precision),
-                   describe_layers(info), info.clock.steps, info.clock.dt, info.clock.end,
-                   name_of(job.backend), job.device_name, name_of(plan.memory),
-                   describe_cpu_share(plan), plan.steps_per_pass,
+                   describe_layers(info), describe_steps(problem), name_of(job.backend),
+                   job.device_name, name_of(plan.memory), describe_cpu_share(plan),
+                   plan.steps_per_pass,
                    tiles > 1 ? fmt::format("{} tiles of {} planes", tiles, plan.slab) : "one tile",
                    format_bytes(job.host_bytes), format_bytes(job.gpu_bytes),
                    format_bytes(problem.disk_bytes()),
@@ -79,6 +87,9 @@ Outcome run_supervised(Problem& problem, const Job& job, Supervision supervision
   std::optional<ProgressDisplay> display;
   if (problem.ranks.leads()) {
     display.emplace(problem.info().clock.steps, problem.info().stored_cells(), under_launcher());
+    if (const Iteration* iteration = problem.equation->iteration()) {
+      display->leave_open([iteration] { return iteration->standing(); });
+    }
     supervision.progress = [&](double steps_done) { display->update(steps_done); };
   }
   supervision.stop_request = stop_signal;
@@ -104,6 +115,15 @@ void print_outcome(const Problem& problem, const Outcome& outcome) {
         outcome.reached.step, problem.info().clock.steps,
         (problem.output.directory / output_names::checkpoint(outcome.checkpoint_step)).string());
     return;
+  }
+  if (const Iteration* iteration = problem.equation->iteration()) {
+    for (const std::string& line : iteration->report()) {
+      std::cout << "result   " << line << '\n';
+    }
+  }
+  if (outcome.status == Status::failed) {
+    std::cout << std::flush;
+    throw RunError(outcome.reason);
   }
   const Performance& run = outcome.performance;
   std::cout << fmt::format(

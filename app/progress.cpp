@@ -26,13 +26,13 @@ int terminal_columns() {
 }
 
 /// A line that wrapped could not be redrawn.
-std::string with_bar(const std::string& status, double fraction) {
+std::string with_bar(const std::string& status, std::optional<double> fraction) {
   const int room = terminal_columns() - 1;
   const int width = std::min(room - static_cast<int>(status.size()) - 3, 30);
-  if (width < 5) {
+  if (width < 5 || !fraction) {
     return status.substr(0, room);
   }
-  return fmt::format("[{:<{}}] {}", std::string(static_cast<int>(fraction * width), '#'), width,
+  return fmt::format("[{:<{}}] {}", std::string(static_cast<int>(*fraction * width), '#'), width,
                      status);
 }
 
@@ -54,10 +54,14 @@ ProgressDisplay::~ProgressDisplay() {
 std::string ProgressDisplay::status(double steps_done, double seconds) const {
   const auto all = static_cast<double>(steps_);
   const double steps_per_second = (steps_done - first_step_) / seconds;
+  const double rate = static_cast<double>(cells_) * steps_per_second / 1e9;
+  if (standing_) {
+    return fmt::format("iteration {}  {:.3g} Gcell/s  {}", static_cast<Index>(steps_done), rate,
+                       standing_());
+  }
   return fmt::format("{:3}%  step {}/{}  {:.3g} Gcell/s  {} left",
                      static_cast<int>(100 * steps_done / all), static_cast<Index>(steps_done),
-                     steps_, static_cast<double>(cells_) * steps_per_second / 1e9,
-                     format_duration((all - steps_done) / steps_per_second));
+                     steps_, rate, format_duration((all - steps_done) / steps_per_second));
 }
 
 void ProgressDisplay::update(double steps_done) {
@@ -67,7 +71,7 @@ void ProgressDisplay::update(double steps_done) {
     first_step_ = steps_done;
   }
   const double seconds = std::chrono::duration<double>(now - *start_).count();
-  const bool at_end = steps_done >= static_cast<double>(steps_);
+  const bool at_end = !standing_ && steps_done >= static_cast<double>(steps_);
   if (steps_done <= first_step_ || showed_end_ || (seconds < next_seconds_ && !at_end)) {
     return;
   }
@@ -76,8 +80,11 @@ void ProgressDisplay::update(double steps_done) {
   next_seconds_ = seconds + (terminal_ ? redraw_seconds : std::clamp(seconds / 4, 2.0, 60.0));
   const std::string line = status(steps_done, seconds);
   const std::string shown =
-      terminal_ ? clear_line + with_bar(line, steps_done / static_cast<double>(steps_))
-                : line + "\n";
+      terminal_
+          ? clear_line +
+                with_bar(line, standing_ ? std::nullopt
+                                         : std::optional(steps_done / static_cast<double>(steps_)))
+          : line + "\n";
   std::fputs(shown.c_str(), stdout);  // A log that cannot be written does not end the run.
   std::fflush(stdout);
 }

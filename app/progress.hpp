@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -18,6 +19,9 @@ class ProgressDisplay {
   /// Clears the bar, so that whatever is printed next starts a clean line.
   ~ProgressDisplay();
 
+  /// For a run whose end is not known: `standing` takes the place of the bar and the time left.
+  void leave_open(std::function<std::string()> standing) { standing_ = std::move(standing); }
+
   /// The first call starts the clock, and gives the step that the run starts from.
   void update(double steps_done);
 
@@ -27,6 +31,7 @@ class ProgressDisplay {
   Index steps_;
   Index cells_;
   bool terminal_;
+  std::function<std::string()> standing_;
   std::optional<std::chrono::steady_clock::time_point> start_;
   double first_step_ = 0;
   double next_seconds_;

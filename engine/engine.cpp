@@ -166,4 +166,12 @@ const std::byte* Engine::run_pass(const Program& program, Index steps,
   return storage_.host_workspace().records;
 }
 
+void Engine::run_aside(const Program& program) {
+  const EngineStatistics statistics = statistics_;
+  const Balancer balancer = balancer_;
+  run_pass(program, 1, [](double) {});
+  statistics_ = statistics;
+  balancer_ = balancer;
+}
+
 }  // namespace spillway

@@ -45,6 +45,9 @@ class Engine {
   const std::byte* run_pass(const Program& program, Index steps,
                             const std::function<void(double)>& progress);
 
+  /// Runs a pass of one step that prepares output, and so counts towards no rate.
+  void run_aside(const Program& program);
+
   Range owned() const { return workload_.owned(); }
   Ranks& ranks() const { return ranks_; }
   const EngineStatistics& statistics() const { return statistics_; }

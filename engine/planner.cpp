@@ -205,6 +205,7 @@ Rates guessed_rates(CpuResources cpu) {
 
 std::optional<Plan> fastest_plan(const Workload& workload, Index steps, const Wishes& wishes,
                                  Budget budget, const Rates& rates, CpuResources cpu) {
+  steps = wishes.steps_per_pass ? steps : std::min(steps, workload.longest_pass.value_or(steps));
   const std::vector<Plan> plans = candidates(workload, steps, wishes, budget);
   const auto seconds = [&](const Plan& plan) {
     return predicted_seconds(workload, plan, std::max<Index>(steps, 1), rates);
@@ -219,7 +220,7 @@ std::optional<Plan> fastest_plan(const Workload& workload, Index steps, const Wi
   for (Plan plan : plans) {
     if (seconds(plan) <= near_tie * fastest) {
       // An automatic share begins with the second pass.
-      if (wishes.cpu_share || steps > plan.steps_per_pass) {
+      if (wishes.cpu_share || steps > plan.steps_per_pass || workload.longest_pass) {
         add_cpu_share(workload, wishes, cpu, plan);
       }
       return plan;

@@ -2,6 +2,18 @@
 
 namespace spillway {
 
+std::unique_ptr<Program> program_of(std::function<void(Index, Range, Stage&)> enqueue) {
+  struct Plain final : Program {
+    void enqueue(Index number, Range planes, Stage& stage) const override {
+      work(number, planes, stage);
+    }
+    std::function<void(Index, Range, Stage&)> work;
+  };
+  auto program = std::make_unique<Plain>();
+  program->work = std::move(enqueue);
+  return program;
+}
+
 PlaneRing<std::byte> Stage::view(ArrayId array, Range planes, bool writes) {
   const ArrayView& view = workspace_.arrays[array];
   const Range used = planes.clipped(view.planes);

@@ -97,4 +97,7 @@ class Program {
   virtual std::span<const std::byte> signals() const { return {}; }
 };
 
+/// A program with no signals, from its `enqueue`.
+std::unique_ptr<Program> program_of(std::function<void(Index, Range, Stage&)> enqueue);
+
 }  // namespace spillway

@@ -61,6 +61,11 @@ struct Workload {
   /// Passes are padded to a multiple of this many stages. An equation that alternates between
   /// state and scratch asks for 2, and spends a spare stage on copying its result home.
   Index stage_multiple = 1;
+  /// 1 where records look at a cell's neighbours. A step's neighbours are ready only a stage
+  /// later, so each pass then ends with a stage that only records.
+  Index closing_stages = 0;
+  /// The steps after which something will end a pass anyway, if that is known. For the planner.
+  std::optional<Index> longest_pass;
   std::vector<ArraySpec> arrays;
   /// What a stage moves in an average plane, beyond one visit to each array. For the planner.
   Index revisited_plane_bytes = 0;
@@ -74,7 +79,9 @@ struct Workload {
     return static_cast<ArrayId>(arrays.size()) - 1;
   }
 
-  Index stages(Index steps) const { return round_up(steps * stages_per_step, stage_multiple); }
+  Index stages(Index steps) const {
+    return round_up(steps * stages_per_step, stage_multiple) + closing_stages;
+  }
 
   Range owned() const { return share.of(planes); }
   bool ghosts_below() const { return periodic || share.index > 0; }

@@ -82,6 +82,39 @@ struct Edges {
   }
 };
 
+/// Reads a cell's star straight from an array, for work that is too rare to be tiled.
+template <int Radius, class T>
+SPILLWAY_PORTABLE Star<T, Radius> star_at(const PlaneRing<const T>& array, const Edges& edges,
+                                          int x, int y, int z) {
+  const Index pitch = edges.layout.pitch;
+  const T* row = array.plane(z) + y * pitch;
+  Star<T, Radius> star{row[x], {}, {}};
+  SPILLWAY_UNROLL
+  for (int i = 0; i < Radius; ++i) {
+    star.below[0][i] = row[edges.fold(0, x - 1 - i)];
+    star.above[0][i] = row[edges.fold(0, x + 1 + i)];
+    star.below[1][i] = row[(edges.fold(1, y - 1 - i) - y) * pitch + x];
+    star.above[1][i] = row[(edges.fold(1, y + 1 + i) - y) * pitch + x];
+    star.below[2][i] = array.plane(edges.fold(2, z - 1 - i))[y * pitch + x];
+    star.above[2][i] = array.plane(edges.fold(2, z + 1 + i))[y * pitch + x];
+  }
+  return star;
+}
+
+/// The same for all that an update or a measure with no inputs may know.
+template <class Function>
+SPILLWAY_PORTABLE PointOf<Function> point_at(const PlaneRing<const typename Function::Real>& values,
+                                             const PlaneRing<const Label>& labels,
+                                             const Edges& edges, int x, int y, int z) {
+  PointOf<Function> point{};
+  point.value = star_at<Function::radius>(values, edges, x, y, z);
+  if constexpr (Function::labelled) {
+    point.label = star_at<Function::radius>(labels, edges, x, y, z);
+  }
+  point.faces = edges.faces_at(0, x) | edges.faces_at(1, y) | edges.faces_at(2, z);
+  return point;
+}
+
 /// Applies a point update to every cell of some planes. `result` may be one of `inputs`.
 template <PointUpdate Update>
 struct Sweep {

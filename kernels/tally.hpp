@@ -32,12 +32,17 @@ constexpr int tally_bands(const Layout& layout) {
   return static_cast<int>(ceil_div(layout.ny, tally_band_rows));
 }
 
-/// Finds the Totals of each band of some planes. `Measure` maps a value and a label to Terms.
+template <class Measure>
+concept SeesNeighbours = Measure::radius >
+0;
+
+/// Finds the Totals of each band of some planes. `Measure` maps a value and a label to Terms or, if
+/// it has a radius, a Point.
 template <class Measure>
 struct Tally {
   using Real = typename Measure::Real;
 
-  Layout layout;
+  Edges edges;
   Range planes;
   PlaneRing<const Real> values;
   PlaneRing<const Label> labels;  ///< Null where all cells have label 0.
@@ -46,21 +51,26 @@ struct Tally {
 
   SPILLWAY_PORTABLE Range rows_of(int band) const {
     return Range{Index{band} * tally_band_rows, Index{band + 1} * tally_band_rows}.clipped(
-        {0, layout.ny});
+        {0, edges.layout.ny});
   }
 
-  SPILLWAY_PORTABLE Totals cell(int z, Index offset) const {
+  SPILLWAY_PORTABLE Totals cell(int x, int y, int z) const {
+    const Index offset = y * edges.layout.pitch + x;
     const Real value = values.plane(z)[offset];
-    const Label label = labels.base != nullptr ? labels.plane(z)[offset] : Label{0};
-    return {value, value, measure(value, label)};
+    if constexpr (SeesNeighbours<Measure>) {
+      return {value, value, measure(point_at<Measure>(values, labels, edges, x, y, z))};
+    } else {
+      const Label label = labels.base != nullptr ? labels.plane(z)[offset] : Label{0};
+      return {value, value, measure(value, label)};
+    }
   }
 
   SPILLWAY_PORTABLE Totals lane_totals(int z, int band, int lane) const {
     const Range rows = rows_of(band);
     Totals lane_sum;
     for (Index y = rows.begin; y < rows.end; ++y) {
-      for (int x = lane; x < layout.nx; x += tally_lanes) {
-        lane_sum.merge(cell(z, y * layout.pitch + x));
+      for (int x = lane; x < edges.layout.nx; x += tally_lanes) {
+        lane_sum.merge(cell(x, static_cast<int>(y), z));
       }
     }
     return lane_sum;

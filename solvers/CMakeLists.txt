@@ -1,4 +1,12 @@
 add_library(spillway_solvers STATIC
+  cahn_hilliard/cahn_hilliard.cpp
+  cahn_hilliard/settings.cpp
+  conduction/conduction.cpp
+  conduction/convergence.cpp
+  conduction/percolation.cpp
+  conduction/results.cpp
+  conduction/sample.cpp
+  conduction/settings.cpp
   heat/heat.cpp
   heat/limits.cpp
   heat/rounding.cpp
@@ -44,5 +52,7 @@ add_library(spillway_solvers STATIC
   wave/wavelet.cpp)
 spillway_kernel_list(spillway_solvers wave/kernels.cpp)
 spillway_kernel_list(spillway_solvers heat/kernels.cpp)
+spillway_kernel_list(spillway_solvers conduction/kernels.cpp)
+spillway_kernel_list(spillway_solvers cahn_hilliard/kernels.cpp)
 target_link_libraries(spillway_solvers PUBLIC spillway_engine spillway_io
                       PRIVATE nlohmann_json::nlohmann_json)

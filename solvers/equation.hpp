@@ -10,6 +10,7 @@
 #include "io/checkpoint/format.hpp"
 #include "io/output/preview.hpp"
 #include "kernels/tally.hpp"
+#include "solvers/iteration.hpp"
 #include "solvers/sections/clock.hpp"
 #include "solvers/sections/receivers_section.hpp"
 
@@ -26,6 +27,8 @@ struct EquationInfo {
   std::vector<std::string> history_columns;
   Receivers receivers;
   PreviewStyle preview;
+  /// Keys that a resumed run may change, beside those of all decks.
+  std::vector<std::string> adjustable_keys;
 
   /// The cells that a step updates.
   Index stored_cells() const { return layout.plane_cells() * layout.nz; }
@@ -64,7 +67,14 @@ SavedArray saved_field(std::string name, ArrayId array, const Layout& layout) {
   return {std::move(name), array, 0, {layout.nz, layout.ny, layout.nx, layout.pitch, sizeof(Real)}};
 }
 
-/// A deck's physics. To add one, implement this and list it in solvers/registry.cpp.
+/// A field that is written at the end, beside the equation's own.
+struct DerivedField {
+  std::string name;
+  /// Returns the array that it has put the values in. It may spoil all state but the field.
+  std::function<ArrayId(Engine& engine, Index step)> compute;
+};
+
+/// A deck's physics. docs/adding-an-equation.md shows how to add one.
 class Equation {
  public:
   virtual ~Equation() = default;
@@ -87,13 +97,18 @@ class Equation {
   /// An array that keeps the field's largest magnitude so far, if there is one.
   virtual std::optional<ArrayId> peak_array() const { return std::nullopt; }
 
+  virtual std::vector<DerivedField> derived_fields() const { return {}; }
+  /// Null where steps are steps in time.
+  virtual Iteration* iteration() { return nullptr; }
+
   /// How the field is interpolated to a position along one of the user's axes.
   virtual std::vector<CellWeight> weights_along(int axis, double position) const = 0;
 
-  /// Queues a Tally of the interior of some planes of the field in `array`.
+  /// Queues a Tally of the interior of some planes of the field in `array`. It may read their
+  /// neighbours if the workload has a closing stage.
   virtual void tally(ArrayId array, Range planes, Totals* totals, Stage& stage) const = 0;
-  /// A value for each of the history's columns, from the Totals of the whole grid.
-  virtual std::vector<double> history_row(const Totals& totals) const = 0;
+  /// A value for each of the history's columns, from the Totals of the whole grid at `step`.
+  virtual std::vector<double> history_row(Index step, const Totals& totals) = 0;
 };
 
 }  // namespace spillway

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "solvers/cahn_hilliard/cahn_hilliard.hpp"
+#include "solvers/conduction/conduction.hpp"
 #include "solvers/heat/heat.hpp"
 #include "solvers/wave/wave.hpp"
 
@@ -17,6 +19,8 @@ std::vector<KnownEquation> known_equations() {
   return {
       {{"heat", "image", "material", "boundary", "time", "receivers"}, heat::read_equation},
       {{"wave", "source", "boundary", "time", "receivers"}, wave::read_equation},
+      {{"conduction", "image", "material", "boundary"}, conduction::read_equation},
+      {{"cahn_hilliard", "boundary", "time", "receivers"}, cahn_hilliard::read_equation},
   };
 }
 

@@ -21,6 +21,7 @@ add_executable(spillway_tests
   simulator/paging.cpp
   simulator/simulator.cpp
   support/deck_run.cpp
+  support/random_cells.cpp
   support/random_heat.cpp
   support/random_wave.cpp
   unit/balancer_test.cpp

@@ -26,7 +26,22 @@ std::optional<Index> step_in(const std::string& name) {
   return step ? step : step_in(name, output_names::checkpoint);
 }
 
+/// The name of the HDF5 file that an XDMF file describes alone; any other as it is.
+std::string described_by(const std::string& name) {
+  return name.ends_with(".xdmf") ? fs::path(name).replace_extension(".h5").string() : name;
+}
+
+bool is_of_an_axis(const std::string& name) {
+  return std::ranges::any_of(std::array{0, 1, 2}, [&](int axis) {
+    return described_by(name) == output_names::final_along(axis);
+  });
+}
+
 }  // namespace
+
+std::string output_names::final_along(int axis) {
+  return fmt::format("final_{}.h5", axis_names[axis]);
+}
 
 std::string output_names::snapshot(Index step) {
   return fmt::format("fields_{:06}.h5", step);
@@ -64,10 +79,10 @@ bool OutputFolder::is_output_name(std::string name) {
     name.resize(name.size() - pending_suffix.size());
   }
   using namespace output_names;
-  const std::array fixed{final_field,    series,     receivers,   gather_segy,
-                         gather_picture, peak_field, peak_series, peak_picture,
-                         history,        preview,    summary};
-  return step_in(name) || std::find(fixed.begin(), fixed.end(), name) != fixed.end();
+  const std::array fixed{final_field, series,       receivers, gather_segy, gather_picture,
+                         peak_field,  peak_picture, history,   preview,     summary};
+  return step_in(name) || is_of_an_axis(name) || std::ranges::count(fixed, name) > 0 ||
+         described_by(name) == final_field || described_by(name) == peak_field;
 }
 
 std::vector<fs::path> OutputFolder::earlier_files() const {
@@ -125,7 +140,7 @@ void OutputFolder::claim(std::optional<Index> resumed_step) {
     }
   }
   for (const fs::path& file : earlier_files()) {
-    if (!stays(step_in(file.filename()))) {
+    if (!stays(step_in(file.filename())) && !(resumed_step && is_of_an_axis(file.filename()))) {
       fs::remove(file);
     }
   }

@@ -17,11 +17,12 @@ inline constexpr const char* receivers = "receivers.h5";
 inline constexpr const char* gather_segy = "gather.sgy";
 inline constexpr const char* gather_picture = "gather.png";
 inline constexpr const char* peak_field = "peak.h5";
-inline constexpr const char* peak_series = "peak.xdmf";
 inline constexpr const char* peak_picture = "peak.png";
 inline constexpr const char* history = "history.csv";
 inline constexpr const char* preview = "preview.png";
 inline constexpr const char* summary = "summary.json";
+/// In place of final.h5, where a run solves along several axes.
+std::string final_along(int axis);
 std::string snapshot(Index step);
 std::string checkpoint(Index step);
 /// One of the two above.
@@ -48,7 +49,7 @@ class OutputFolder {
   /// Counting the files of an earlier run.
   Index free_bytes() const;
   /// Creates the folder and removes an earlier run's files, but for the snapshots and checkpoints
-  /// up to `resumed_step`. Others' files stay.
+  /// up to `resumed_step` and a resumed run's earlier axes. Others' files stay.
   void claim(std::optional<Index> resumed_step);
   bool claimed() const { return claimed_; }
   bool locked() const { return lock_ && lock_->held(); }

@@ -27,24 +27,32 @@ constexpr std::string_view entry_form = R"(      <Grid Name="{0}" GridType="Unif
           <DataItem Dimensions="3" NumberType="Float" Precision="8" Format="XML">{3}</DataItem>
           <DataItem Dimensions="3" NumberType="Float" Precision="8" Format="XML">{4}</DataItem>
         </Geometry>
-        <Attribute Name="{0}" AttributeType="Scalar" Center="{8}">
-          <DataItem Dimensions="{5}" NumberType="Float" Precision="{6}" Format="HDF">{7}:/{0}</DataItem>
+{5}      </Grid>
+)";
+
+constexpr std::string_view field_form =
+    R"(        <Attribute Name="{0}" AttributeType="Scalar" Center="{1}">
+          <DataItem Dimensions="{2}" NumberType="Float" Precision="{3}" Format="HDF">{4}:/{0}</DataItem>
         </Attribute>
-      </Grid>
 )";
 
 }  // namespace
 
-std::string xdmf_series(const std::string& field, const Grid& grid,
+std::string xdmf_series(const std::vector<std::string>& fields, const Grid& grid,
                         const std::vector<SeriesEntry>& entries) {
   const bool cells = grid.centring == Centring::cell;
   std::string grids;
   for (const SeriesEntry& entry : entries) {
-    grids += fmt::format(entry_form, field, entry.time, zyx(grid.shape, Index{cells ? 1 : 0}),
-                         zyx(grid.origin), zyx(grid.spacing), zyx(grid.shape),
-                         value_bytes(grid.precision), entry.file, cells ? "Cell" : "Node");
+    std::string attributes;
+    for (const std::string& field : fields) {
+      attributes += fmt::format(field_form, field, cells ? "Cell" : "Node", zyx(grid.shape),
+                                value_bytes(grid.precision), entry.file);
+    }
+    grids +=
+        fmt::format(entry_form, fields.front(), entry.time, zyx(grid.shape, Index{cells ? 1 : 0}),
+                    zyx(grid.origin), zyx(grid.spacing), attributes);
   }
-  return fmt::format(series_form, field, grids);
+  return fmt::format(series_form, fields.front(), grids);
 }
 
 }  // namespace spillway

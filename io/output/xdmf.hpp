@@ -12,8 +12,8 @@ struct SeriesEntry {
   double time;
 };
 
-/// An XDMF 2 time series of one field.
-std::string xdmf_series(const std::string& field, const Grid& grid,
+/// An XDMF 2 time series of files that each hold these fields.
+std::string xdmf_series(const std::vector<std::string>& fields, const Grid& grid,
                         const std::vector<SeriesEntry>& entries);
 
 }  // namespace spillway

@@ -16,7 +16,7 @@ __global__ void tally_kernel(const __grid_constant__ Tally<Measure> tally) {
   // Plain storage, since shared variables may not have initialisers.
   __shared__ std::array<std::array<double, sizeof(Totals) / sizeof(double)>, tally_lanes> storage;
   auto* lanes = reinterpret_cast<Totals*>(storage.data());
-  const int bands = tally_bands(tally.layout);
+  const int bands = tally_bands(tally.edges.layout);
   const auto lane = static_cast<int>(threadIdx.x);
   const auto z = static_cast<int>(tally.planes.begin + blockIdx.x / bands);
 
@@ -34,7 +34,7 @@ __global__ void tally_kernel(const __grid_constant__ Tally<Measure> tally) {
 
 template <class Measure>
 void run(const Tally<Measure>& tally, cudaStream_t stream) {
-  const auto blocks = static_cast<unsigned>(tally.planes.size() * tally_bands(tally.layout));
+  const auto blocks = static_cast<unsigned>(tally.planes.size() * tally_bands(tally.edges.layout));
   launch(tally_kernel<Measure>, blocks, tally_lanes, stream, tally);
 }
 

@@ -18,7 +18,7 @@ struct TallyTeam {
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
     const ScratchView<Totals*> lanes(team.team_scratch(0), tally_lanes);
-    const int bands = tally_bands(tally.layout);
+    const int bands = tally_bands(tally.edges.layout);
     const auto z = static_cast<int>(tally.planes.begin + team.league_rank() / bands);
     Kokkos::parallel_for(Kokkos::TeamThreadRange(team, int{tally_lanes}), [&](int lane) {
       lanes(lane) = tally.lane_totals(z, team.league_rank() % bands, lane);
@@ -35,7 +35,7 @@ struct TallyTeam {
 
 template <class Measure>
 void run(const Tally<Measure>& tally) {
-  run_teams("tally", tally.planes.size() * tally_bands(tally.layout),
+  run_teams("tally", tally.planes.size() * tally_bands(tally.edges.layout),
             ScratchView<Totals*>::shmem_size(tally_lanes), TallyTeam<Measure>{tally});
 }
 

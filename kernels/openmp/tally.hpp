@@ -41,14 +41,14 @@ class Lanes {
 /// Visits cells in memory order, which gives each lane its cells in the order tally.hpp sets.
 template <class Measure>
 Totals tally_band(const Tally<Measure>& tally, int z, int band) {
-  const Layout& layout = tally.layout;
+  const Layout& layout = tally.edges.layout;
   const Range rows = tally.rows_of(band);
   Lanes lanes;
   for (Index y = rows.begin; y < rows.end; ++y) {
     for (int x = 0; x < layout.nx; x += tally_lanes) {
       const int count = std::min(tally_lanes, layout.nx - x);
       for (int lane = 0; lane < count; ++lane) {
-        lanes.merge(lane, tally.cell(z, y * layout.pitch + x + lane));
+        lanes.merge(lane, tally.cell(x + lane, static_cast<int>(y), z));
       }
     }
   }
@@ -62,9 +62,9 @@ Totals tally_band(const Tally<Measure>& tally, int z, int band) {
 
 template <class Measure>
 void run(const Tally<Measure>& tally) {
-  const int bands = tally_bands(tally.layout);
+  const int bands = tally_bands(tally.edges.layout);
   const Index planes = tally.planes.size();
-  parallel_for(planes * bands, planes * tally.layout.plane_cells(), [&](Index item) {
+  parallel_for(planes * bands, planes * tally.edges.layout.plane_cells(), [&](Index item) {
     call_vectorised([&] {
       tally.totals[item] = tally_band(tally, static_cast<int>(tally.planes.begin + item / bands),
                                       static_cast<int>(item % bands));

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "solvers/cells.hpp"
 #include "solvers/heat/limits.hpp"
 #include "solvers/heat/rounding.hpp"
 #include "solvers/heat/weights.hpp"
@@ -35,18 +36,15 @@ Places<Real> declare(const Settings& settings, const Edges& edges, Workload& wor
   }
 
   const Material scales = scales_of(settings.materials);
-  std::vector<Real> conductivity;
+  std::vector<double> conductivity;
   std::vector<Real> inverse_capacity;
   std::vector<double> capacity;
   for (const Material& material : settings.materials) {
-    for (const Material& neighbour : settings.materials) {
-      const double across = face_conductivity(material.conductivity, neighbour.conductivity);
-      conductivity.push_back(static_cast<Real>(across > 0 ? across / scales.conductivity : 0));
-    }
+    conductivity.push_back(material.conductivity);
     inverse_capacity.push_back(static_cast<Real>(scales.heat_capacity / material.heat_capacity));
     capacity.push_back(material.heat_capacity);
   }
-  places.conductivity = workload.tables.add(conductivity);
+  places.conductivity = workload.tables.add(face_conductivities<Real>(conductivity));
   places.inverse_capacity = workload.tables.add(inverse_capacity);
   places.capacity = workload.tables.add(capacity);
   return places;
@@ -143,21 +141,12 @@ class Heat final : public Equation {
 
   ArrayId field_array(Range pass) const override { return places_.temperature.after(pass.size()); }
 
-  /// Linear between cell centres, and level beyond the outermost ones unless the axis is periodic.
   std::vector<CellWeight> weights_along(int axis, double position) const override {
-    if (!info_.grid.spans(axis)) {
-      return {{0, 1}};
-    }
-    const Index cells = info_.grid.shape[axis];
-    const double place = info_.grid.index_at(axis, position);
-    const auto below = static_cast<Index>(std::floor(place));
-    const double fraction = place - std::floor(place);
-    const auto fold = settings_.periodic()[axis] ? wrap : mirror;
-    return {{fold(below, cells), 1 - fraction}, {fold(below + 1, cells), fraction}};
+    return cell_weights(info_.grid, settings_.periodic(), axis, position);
   }
 
   void tally(ArrayId array, Range planes, Totals* totals, Stage& stage) const override {
-    stage.launch(Tally<Measure<Real>>{.layout = info_.layout,
+    stage.launch(Tally<Measure<Real>>{.edges = edges_,
                                       .planes = planes,
                                       .values = stage.read<Real>(array, planes),
                                       .labels = places_.labels
@@ -167,7 +156,7 @@ class Heat final : public Equation {
                                       .measure = {info_.reference, stage.table(places_.capacity)}});
   }
 
-  std::vector<double> history_row(const Totals& totals) const override {
+  std::vector<double> history_row(Index /*step*/, const Totals& totals) override {
     return {info_.reference + totals.min, info_.reference + totals.max,
             totals.sums[0] / static_cast<double>(info_.grid.cells()),
             totals.sums[1] * info_.grid.cell_volume()};

@@ -1,5 +1,7 @@
 #include "solvers/heat/limits.hpp"
 
+#include "solvers/cells.hpp"
+
 namespace spillway::heat {
 namespace {
 

@@ -35,12 +35,4 @@ struct Settings {
 
 Settings read_settings(const DeckValue& deck);
 
-/// The conductivity across a face between two materials: their harmonic mean.
-inline double face_conductivity(double a, double b) {
-  if (a == b) {
-    return a;  // Exactly, so that an image of one material gives the bits of a uniform grid.
-  }
-  return a > 0 && b > 0 ? 2 / (1 / a + 1 / b) : 0;
-}
-
 }  // namespace spillway::heat

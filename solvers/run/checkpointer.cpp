@@ -72,6 +72,9 @@ void Checkpointer::write_file(Engine& engine, Index step, const std::filesystem:
     check_room(step, path);
     file.emplace(path, Instant{step, problem_.info().clock.time(step)}, destination_.provenance);
     identity_.save(*file);
+    if (const Iteration* iteration = problem_.equation->iteration()) {
+      iteration->save(*file);
+    }
     for (const Recorder* recorder : problem_.recorders) {
       recorder->save(*file, step);
     }

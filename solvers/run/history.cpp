@@ -21,13 +21,16 @@ constexpr Index rows_before_thinning = 500;
 
 }  // namespace
 
-History::History(const Equation& equation, Range owned, std::optional<Index> every)
+History::History(Equation& equation, Range owned, std::optional<Index> every)
     : equation_(equation),
       own_(equation.info().interior()[2].positions_in(owned)),
       interval_(every.value_or(default_interval(equation.info().grid))),
       thins_(!every) {}
 
 bool History::due(Index step) const {
+  if (const Iteration* iteration = equation_.iteration()) {
+    return iteration->checks(step);
+  }
   const auto rounds =
       static_cast<std::uint64_t>(thins_ ? step / interval_ / rows_before_thinning : 0);
   const auto thinning = static_cast<Index>(std::bit_floor(rounds | 1U));
@@ -35,13 +38,16 @@ bool History::due(Index step) const {
 }
 
 Index History::most_due(Index steps) const {
+  if (Iteration* iteration = equation_.iteration()) {
+    return iteration->monitor().most_due(steps);
+  }
   return std::min(steps, ceil_div(steps, interval_) + 1);
 }
 
 double History::saved_bytes(Index step) const {
   constexpr Index most_thinned_rows = 40 * rows_before_thinning;
   constexpr double bytes_per_column = 24;
-  const Index rows = most_due(step);
+  const Index rows = std::min(step, ceil_div(step, interval_) + 1);
   return static_cast<double>(thins_ ? std::min(rows, most_thinned_rows) : rows) * bytes_per_column *
          static_cast<double>(equation_.info().history_columns.size() + 2);
 }
@@ -66,7 +72,7 @@ void History::collect(Instant instant, std::span<const std::byte> record) {
   for (const Totals& band : span_of<Totals>(record)) {
     whole.merge(band);
   }
-  const std::vector<double> row = equation_.history_row(whole);
+  const std::vector<double> row = equation_.history_row(instant.step, whole);
   if (!std::all_of(row.begin(), row.end(), [](double value) { return std::isfinite(value); })) {
     report_divergence(equation_.info(), instant);
   }

@@ -8,7 +8,8 @@ namespace spillway {
 class History final : public Recorder {
  public:
   /// With no `every`, rows are as frequent as is cheap at first, and thin out in a long run.
-  History(const Equation& equation, Range owned, std::optional<Index> every);
+  /// An iteration has one at each check.
+  History(Equation& equation, Range owned, std::optional<Index> every);
 
   bool due(Index step) const override;
   Index most_due(Index steps) const override;
@@ -25,7 +26,7 @@ class History final : public Recorder {
  private:
   Index bands() const { return tally_bands(layout_of(equation_.info().grid.shape)); }
 
-  const Equation& equation_;
+  Equation& equation_;
   Range own_;  ///< Among the user's planes.
   Index interval_;
   bool thins_;

@@ -13,13 +13,6 @@ using Values = std::map<std::string, std::string>;
 constexpr const char* saved_settings = "settings";
 constexpr const char* reference_key = "reference";
 
-bool may_change(const std::string& key) {
-  const KeyList parents{"run", "checkpoint", "output", "time.end", "time.steps", "receivers.segy"};
-  return std::any_of(parents.begin(), parents.end(), [&](std::string_view parent) {
-    return key == parent || key.starts_with(std::string(parent) + ".");
-  });
-}
-
 /// Long values are shown from just before the place where they part.
 std::string describe_change(const std::string& key, std::string_view before, std::string_view now) {
   constexpr std::size_t shown = 60;
@@ -36,8 +29,17 @@ std::string describe_change(const std::string& key, std::string_view before, std
 
 }  // namespace
 
-Identity::Identity(const Problem& problem) : values_(problem.deck.values()) {
-  std::erase_if(values_, [](const auto& entry) { return may_change(entry.first); });
+bool Identity::may_change(const std::string& key) const {
+  return std::ranges::any_of(adjustable_, [&](const std::string& parent) {
+    return key == parent || key.starts_with(parent + ".");
+  });
+}
+
+Identity::Identity(const Problem& problem)
+    : adjustable_(problem.info().adjustable_keys), values_(problem.deck.values()) {
+  adjustable_.insert(adjustable_.end(),
+                     {"run", "checkpoint", "output", "time.end", "time.steps", "receivers.segy"});
+  std::erase_if(values_, [this](const auto& entry) { return may_change(entry.first); });
   for (const auto& input : problem.deck.inputs()) {
     const Checksum own = problem.deck.root()[input.first].blame(
         [&] { return checksum_of(input.second, problem.ranks.share()); });

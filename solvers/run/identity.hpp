@@ -16,6 +16,9 @@ class Identity {
   std::vector<std::string> changes_since(const checkpoint::Reader& file) const;
 
  private:
+  bool may_change(const std::string& key) const;
+
+  std::vector<std::string> adjustable_;
   std::map<std::string, std::string> values_;
 };
 

@@ -31,11 +31,14 @@ void write_picture(const std::filesystem::path& path, Engine& engine, const Equa
 
 }  // namespace
 
-void write_pictures(Engine& engine, const Equation& equation, const OutputFolder& folder) {
+void write_pictures(Engine& engine, Equation& equation, const OutputFolder& folder) {
   const EquationInfo& info = equation.info();
   write_picture(folder / output_names::preview, engine, info,
                 equation.field_array({info.clock.steps, info.clock.steps}),
-                fmt::format("{} at t = {:.6g} s", info.field, info.clock.end), info.preview);
+                equation.iteration() != nullptr
+                    ? fmt::format("{} after {} iterations", info.field, info.clock.steps)
+                    : fmt::format("{} at t = {:.6g} s", info.field, info.clock.end),
+                info.preview);
   if (const std::optional<ArrayId> peak = equation.peak_array()) {
     write_picture(folder / output_names::peak_picture, engine, info, *peak, "peak " + info.field,
                   {.z_downwards = info.preview.z_downwards});

@@ -6,6 +6,6 @@
 namespace spillway {
 
 /// Draws preview.png, and peak.png if there is a peak, from the grid after its last step.
-void write_pictures(Engine& engine, const Equation& equation, const OutputFolder& folder);
+void write_pictures(Engine& engine, Equation& equation, const OutputFolder& folder);
 
 }  // namespace spillway

@@ -50,6 +50,12 @@ Problem::Problem(const std::filesystem::path& file, const std::vector<std::strin
       history(*equation, workload.owned(), output.history_every),
       snapshots(*equation, workload.owned(), output),
       recorders{&history, &snapshots} {
+  if (Iteration* iteration = equation->iteration()) {
+    recorders.insert(recorders.begin(), &iteration->monitor());
+    if (output.history_every) {
+      deck.root()["output"]["history_every"].warn("has no effect: there is a row for each check");
+    }
+  }
   if (!info().receivers.positions.empty()) {
     recorders.push_back(&probes.emplace(*equation, workload.owned(), workload.tables));
   }

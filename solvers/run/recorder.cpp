@@ -8,7 +8,7 @@ namespace spillway {
 namespace {
 
 Index slot_bytes(const Recorder& recorder) {
-  return round_up(recorder.record_bytes(), alignof(std::max_align_t));
+  return round_up(recorder.most_record_bytes(), alignof(std::max_align_t));
 }
 
 Index signal_bytes(const Workload& workload, Index steps) {
@@ -52,12 +52,15 @@ Index RecordedPass::most_bytes(const Workload& workload, const std::vector<Recor
 }
 
 void RecordedPass::enqueue(Index number, Range planes, Stage& stage) const {
-  if (number > 0) {
+  if (number > 0 && number <= workload_.stages(steps_.size()) - workload_.closing_stages) {
     program_->enqueue(number, planes, stage);
   }
-  const Index steps_done = number / workload_.stages_per_step;
+  // With a closing stage, records lag by one; the stage in between leaves the field alone.
+  const Index recorded = number - workload_.closing_stages;
+  const Index steps_done = recorded / workload_.stages_per_step;
   const Range owned = planes.clipped(workload_.owned());
-  if (number % workload_.stages_per_step == 0 && steps_done <= steps_.size() && !owned.empty()) {
+  if (recorded >= 0 && recorded % workload_.stages_per_step == 0 && steps_done <= steps_.size() &&
+      !owned.empty()) {
     for (const Slot& slot : slots_[steps_done]) {
       slot.recorder->enqueue(equation_.field_array({steps_.begin, steps_.begin + steps_done}),
                              owned, slot.offset, stage);

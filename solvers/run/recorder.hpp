@@ -27,6 +27,7 @@ class Recorder {
   virtual Index most_due(Index steps) const = 0;
   /// Of this rank's part of a record.
   virtual Index record_bytes() const = 0;
+  virtual Index most_record_bytes() const { return record_bytes(); }
   /// Its own buffers on the host, beside its tables and records.
   virtual Index host_bytes() const { return 0; }
   /// What it writes over the whole run.
@@ -35,18 +36,18 @@ class Recorder {
   /// Queues what fills in the part for `planes` of the record at byte `offset`.
   virtual void enqueue(ArrayId field, Range planes, Index offset, Stage& stage) const = 0;
 
-  virtual void start(const Destination& destination) = 0;
+  virtual void start(const Destination& /*destination*/) {}
   /// Takes each record, all ranks' parts in order, once its pass is over. Throws RunError if the
   /// field is not finite.
   virtual void collect(Instant instant, std::span<const std::byte> record) = 0;
-  virtual void finish() = 0;
+  virtual void finish() {}
 
   /// Adds to a checkpoint what it recorded before `step`. A resumed run records that step again,
   /// since the last step of one run need not be due in a longer one.
   virtual void save(checkpoint::Writer& /*file*/, Index /*step*/) const {}
   virtual double saved_bytes(Index /*step*/) const { return 0; }
   /// Follows `start` in a resumed run.
-  virtual void restore(const checkpoint::Reader& file) = 0;
+  virtual void restore(const checkpoint::Reader& /*file*/) {}
 };
 
 template <class T>

@@ -44,7 +44,7 @@ void Resumption::check_continues() const {
         path().string(), fmt::join(changes, "\n  ")));
   }
   const Clock& clock = problem_.info().clock;
-  if (step > clock.last_whole_step()) {
+  if (step > clock.last_whole_step() && problem_.equation->iteration() == nullptr) {
     deck["time"][deck["time"]["end"] ? "end" : "steps"].refuse(fmt::format(
         "the run ends before {}, which is at step {}, t = {} s; give a later end, choose another "
         "output.directory, or leave out --resume to start afresh",
@@ -97,6 +97,9 @@ void Resumption::read_state(Engine& engine) const {
     engine.load(saved.array, [&](Range planes, std::byte* data) {
       file_->read(saved.name, saved.shape, planes.within(saved.planes()), data);
     });
+  }
+  if (Iteration* iteration = problem_.equation->iteration()) {
+    iteration->restore(*file_);
   }
   // Records are restored after the folder has been cleared, when it is too late to go back.
   if (problem_.ranks.leads()) {

@@ -66,11 +66,13 @@ class Run {
   /// A run with no steps to take still has one pass, to record its start.
   Outcome go() {
     supervision_.progress(static_cast<double>(step_));
+    review();
     do {
       if (step_ < last_step()) {
         write_from_grid();
       }
       advance();
+      review();
       if (checkpointer_.due(step_)) {
         write_checkpoint();
       }
@@ -90,6 +92,9 @@ class Run {
       }
       write_pictures(engine_, *problem_.equation, folder_);
     });
+    if (const auto shortfall = iteration_ != nullptr ? iteration_->shortfall() : std::nullopt) {
+      return conclude(Status::failed, *shortfall);
+    }
     return conclude(Status::done, "");
   }
 
@@ -98,7 +103,7 @@ class Run {
   /// Leaves what can be left of a failed run: the disk may be full.
   void abandon(const std::string& reason) noexcept {
     try {
-      conclude(Status::failed, reason);
+      conclude(Status::failed, reason, false);
       problem_.snapshots.finish();
     } catch (const std::exception&) {
       // The first failure is the one to report.
@@ -127,7 +132,8 @@ class Run {
 
   Index next_steps() const {
     const Index stop =
-        std::min(problem_.snapshots.next_stop(step_), checkpointer_.next_stop(step_));
+        std::min({problem_.snapshots.next_stop(step_), checkpointer_.next_stop(step_),
+                  iteration_ != nullptr ? iteration_->next_check(step_) : max_steps});
     return next_pass_steps(problem_.workload, job_.plan.steps_per_pass, stop - step_);
   }
 
@@ -135,7 +141,7 @@ class Run {
     const double begin = timeline_.now();
     const Index steps = next_steps();
     const RecordedPass pass(*problem_.equation, problem_.workload, problem_.recorders,
-                            {step_, step_ + steps}, step_ == first_step_);
+                            {step_, step_ + steps}, engine_.statistics().passes == 0);
     const std::byte* records = engine_.run_pass(pass, steps, [&](double fraction) {
       supervision_.progress(static_cast<double>(step_) + fraction * static_cast<double>(steps));
     });
@@ -144,6 +150,18 @@ class Run {
     timeline_.time(Activity::output, [&] { pass.collect(records, ranks_); });
     if (deadline_) {
       deadline_->note_pass(steps, timeline_.now() - begin);
+    }
+  }
+
+  /// Lets an iteration end its part, and start the next.
+  void review() {
+    if (iteration_ == nullptr) {
+      return;
+    }
+    iteration_->review(step_, ranks_);
+    while (step_ == last_step() && !iteration_->shortfall() && iteration_->has_next_part()) {
+      timeline_.time(Activity::output, [&] { problem_.snapshots.write_final(engine_, now()); });
+      iteration_->begin_next_part(step_, engine_);
     }
   }
 
@@ -195,8 +213,9 @@ class Run {
     return fits ? std::nullopt : std::optional(supervision_.limit->name);
   }
 
-  Outcome conclude(Status status, std::string reason) const {
-    if (problem_.run.trace && status != Status::failed && ranks_.leads()) {
+  /// Unless it is `orderly`, the other ranks are out of reach.
+  Outcome conclude(Status status, std::string reason, bool orderly = true) const {
+    if (problem_.run.trace && orderly && ranks_.leads()) {
       write_trace(*problem_.run.trace, timeline_);
     }
     Outcome outcome{.status = status,
@@ -207,7 +226,7 @@ class Run {
                     .checkpoint = checkpointer_.written(),
                     .performance = assess(problem_, job_, engine_.statistics(), timeline_,
                                           step_ - first_step_, setup_seconds_)};
-    if (status != Status::failed) {
+    if (orderly) {
       add_other_ranks(outcome.performance, ranks_);
     }
     if (ranks_.leads()) {
@@ -218,6 +237,7 @@ class Run {
 
   Problem& problem_;
   Ranks& ranks_ = problem_.ranks;
+  Iteration* iteration_ = problem_.equation->iteration();
   const Job& job_;
   const Supervision& supervision_;
   OutputFolder& folder_;

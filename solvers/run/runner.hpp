@@ -33,7 +33,8 @@ struct Supervision {
 };
 
 /// Runs a job and writes its output folder. Throws InputError while earlier output is still
-/// untouched, and RunError after that. It makes at least one pass, so every run gets further.
+/// untouched, and RunError after that; an iteration that reaches its cap returns as failed. It
+/// makes at least one pass, so every run gets further.
 Outcome run_job(Problem& problem, const Job& job, const Supervision& supervision);
 
 }  // namespace spillway

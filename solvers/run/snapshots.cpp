@@ -23,9 +23,19 @@ void write_values(BulkWriter& file, Index offset, const EquationInfo& info, Inst
   file.write(offset, std::as_bytes(values));
 }
 
+DerivedField stored_field(std::string name, ArrayId array) {
+  return {std::move(name), [array](Engine&, Index) { return array; }};
+}
+
+std::vector<std::string> names_of(const std::vector<DerivedField>& fields) {
+  std::vector<std::string> names(fields.size());
+  std::ranges::transform(fields, names.begin(), &DerivedField::name);
+  return names;
+}
+
 }  // namespace
 
-Snapshots::Snapshots(const Equation& equation, Range owned, const OutputSettings& settings)
+Snapshots::Snapshots(Equation& equation, Range owned, const OutputSettings& settings)
     : equation_(equation),
       info_(equation.info()),
       settings_(settings),
@@ -46,8 +56,10 @@ Index Snapshots::most_due(Index steps) const {
 double Snapshots::disk_bytes() const {
   constexpr Index file_overhead = Index{12} << 10;
   const Index snapshots = settings_.every ? info_.clock.steps / *settings_.every + 1 : 0;
-  return static_cast<double>(snapshots + (settings_.final ? 1 : 0) +
-                             (equation_.peak_array() ? 1 : 0)) *
+  const Iteration* iteration = equation_.iteration();
+  const Index at_ends =
+      final_bytes() / field_bytes() * (iteration != nullptr ? iteration->parts() : 1);
+  return static_cast<double>(snapshots + at_ends) *
          static_cast<double>(field_bytes() + file_overhead);
 }
 
@@ -84,56 +96,82 @@ Index Snapshots::next_stop(Index step) const {
 }
 
 void Snapshots::write_from_grid(Engine& engine, Instant instant) {
-  const bool snapshot = wanted(instant.step);
-  const std::string name = output_names::snapshot(instant.step);
-  const ArrayId field = equation_.field_array({instant.step, instant.step});
-  if (snapshot && !in_tiles_) {
-    write_file(engine, field, info_.field, name, instant);
+  if (wanted(instant.step) && !in_tiles_) {
+    const std::string name = output_names::snapshot(instant.step);
+    write_file(engine,
+               {stored_field(info_.field, equation_.field_array({instant.step, instant.step}))},
+               name, instant);
     add_to_series(name, instant.time);
   }
-  if (settings_.final && instant.step == info_.clock.steps) {
-    write_file(engine, field, info_.field, output_names::final_field, instant);
-    if (!snapshot && instant.step != kept_step_) {
-      add_to_series(output_names::final_field, instant.time);
+  if (instant.step == info_.clock.steps) {
+    write_final(engine, instant);
+  }
+}
+
+void Snapshots::write_final(Engine& engine, Instant instant) {
+  if (settings_.final) {
+    const Iteration* iteration = equation_.iteration();
+    const std::string name =
+        iteration != nullptr ? iteration->final_name() : output_names::final_field;
+    std::vector<DerivedField> fields = equation_.derived_fields();
+    fields.insert(fields.begin(),
+                  stored_field(info_.field, equation_.field_array({instant.step, instant.step})));
+    write_file(engine, fields, name, instant);
+    if (iteration != nullptr) {
+      describe_alone(fields, name, instant);
+    }
+    if (name == output_names::final_field && !wanted(instant.step) && instant.step != kept_step_) {
+      add_to_series(name, instant.time);
     }
   }
-  if (equation_.peak_array() && instant.step == info_.clock.steps) {
-    const std::string dataset = "peak_" + info_.field;
-    write_file(engine, *equation_.peak_array(), dataset, output_names::peak_field, instant);
-    if (destination_->ranks.leads()) {
-      write_whole_file(destination_->folder / output_names::peak_series,
-                       xdmf_series(dataset, selected_, {{output_names::peak_field, instant.time}}));
-    }
+  if (const std::optional<ArrayId> peak = equation_.peak_array()) {
+    const std::vector fields{stored_field("peak_" + info_.field, *peak)};
+    write_file(engine, fields, output_names::peak_field, instant);
+    describe_alone(fields, output_names::peak_field, instant);
   }
+}
+
+Index Snapshots::final_bytes() const {
+  return field_bytes() * ((settings_.final ? 1 + std::ssize(equation_.derived_fields()) : 0) +
+                          (equation_.peak_array() ? 1 : 0));
 }
 
 Index Snapshots::bytes_from_grid(Index step) const {
-  const Index at_end = (settings_.final ? 1 : 0) + (equation_.peak_array() ? 1 : 0);
-  return field_bytes() *
-         ((wanted(step) && !in_tiles_ ? 1 : 0) + (step == info_.clock.steps ? at_end : 0));
+  return (wanted(step) && !in_tiles_ ? field_bytes() : 0) +
+         (step == info_.clock.steps ? final_bytes() : 0);
 }
 
-void Snapshots::write_file(Engine& engine, ArrayId array, const std::string& dataset,
+void Snapshots::write_file(Engine& engine, const std::vector<DerivedField>& fields,
                            const std::string& name, Instant instant) const {
   Ranks& ranks = destination_->ranks;
   const std::filesystem::path path = destination_->folder / name;
   std::optional<FieldFile> file;
   if (ranks.leads()) {
-    file.emplace(path, std::vector{dataset}, selected_, instant, destination_->provenance);
+    file.emplace(path, names_of(fields), selected_, instant, destination_->provenance);
   }
   const std::vector<Index> offsets = ranks.from_lead(file ? file->offsets() : std::vector<Index>{});
   BulkWriter contents(pending_path(path));
-  with_real(selected_.precision, [&]<class Real>(Real) {
-    extract<Real>(engine, info_, array, settings_.cells,
-                  [&](Range positions, std::span<Real> values) {
-                    write_values(contents, offsets.front() + positions.begin * plane_bytes(), info_,
-                                 instant, values);
-                  });
-  });
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    with_real(selected_.precision, [&]<class Real>(Real) {
+      extract<Real>(engine, info_, fields[i].compute(engine, instant.step), settings_.cells,
+                    [&](Range positions, std::span<Real> values) {
+                      write_values(contents, offsets[i] + positions.begin * plane_bytes(), info_,
+                                   instant, values);
+                    });
+    });
+  }
   contents.finish();
   ranks.meet();
   if (file) {
     file->commit();
+  }
+}
+
+void Snapshots::describe_alone(const std::vector<DerivedField>& fields, const std::string& name,
+                               Instant instant) const {
+  if (destination_->ranks.leads()) {
+    write_whole_file((destination_->folder / name).replace_extension(".xdmf"),
+                     xdmf_series(names_of(fields), selected_, {{name, instant.time}}));
   }
 }
 
@@ -148,7 +186,7 @@ void Snapshots::add_to_series(const std::string& name, double time) {
 void Snapshots::finish() {
   if (series_.size() > entries_listed_ && destination_->ranks.leads()) {
     write_whole_file(destination_->folder / output_names::series,
-                     xdmf_series(info_.field, selected_, series_));
+                     xdmf_series({info_.field}, selected_, series_));
     entries_listed_ = series_.size();
   }
 }

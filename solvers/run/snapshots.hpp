@@ -10,7 +10,7 @@ namespace spillway {
 /// tiles. A large one is read from the grid itself, so a pass must end at it.
 class Snapshots final : public Recorder {
  public:
-  Snapshots(const Equation& equation, Range owned, const OutputSettings& settings);
+  Snapshots(Equation& equation, Range owned, const OutputSettings& settings);
 
   bool due(Index step) const override { return in_tiles_ && wanted(step); }
   Index most_due(Index steps) const override;
@@ -31,6 +31,8 @@ class Snapshots final : public Recorder {
   void write_from_grid(Engine& engine, Instant instant);
   /// How much that is.
   Index bytes_from_grid(Index step) const;
+  /// The part of it that is due at the end.
+  void write_final(Engine& engine, Instant instant);
   /// Whether an earlier run's snapshot has the cells that this run's will.
   bool continues(const std::filesystem::path& snapshot) const {
     return holds_cells(snapshot, info_.field, selected_);
@@ -42,11 +44,15 @@ class Snapshots final : public Recorder {
   }
   Index field_bytes() const;
   Index plane_bytes() const { return field_bytes() / stored_[2].count; }
-  void write_file(Engine& engine, ArrayId array, const std::string& dataset,
-                  const std::string& name, Instant instant) const;
+  Index final_bytes() const;
+  void write_file(Engine& engine, const std::vector<DerivedField>& fields, const std::string& name,
+                  Instant instant) const;
+  /// Gives a file an XDMF file of its own.
+  void describe_alone(const std::vector<DerivedField>& fields, const std::string& name,
+                      Instant instant) const;
   void add_to_series(const std::string& name, double time);
 
-  const Equation& equation_;
+  Equation& equation_;
   const EquationInfo& info_;
   OutputSettings settings_;
   Grid selected_;

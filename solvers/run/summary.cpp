@@ -96,6 +96,9 @@ std::string summary_json(const Problem& problem, const Job& job, const Outcome& 
   if (outcome.checkpoint_step > 0) {
     document["checkpoint"] = output_names::checkpoint(outcome.checkpoint_step);
   }
+  if (const Iteration* iteration = problem.equation->iteration()) {
+    document["result"] = Json::parse(iteration->result());
+  }
   document.update(describe_job(problem, job));
   document["performance"] = {{"gcells_per_second", run.gcells_per_second},
                              {"bytes_to_device", run.engine.bytes_to_device},

@@ -62,4 +62,10 @@ std::vector<FaceEntry> read_boundary(const DeckValue& section, const std::vector
   return faces;
 }
 
+Triple<bool> periodic_axes(const std::vector<FaceEntry>& faces,
+                           const std::vector<FaceKind>& kinds) {
+  const auto periodic = [&](int face) { return kinds[faces[face].kind].name == "periodic"; };
+  return {periodic(0), periodic(2), periodic(4)};
+}
+
 }  // namespace spillway

@@ -26,4 +26,7 @@ struct FaceEntry {
 std::vector<FaceEntry> read_boundary(const DeckValue& section, const std::vector<FaceKind>& kinds,
                                      const Grid& grid);
 
+/// The axes on which those faces are of the kind named "periodic".
+Triple<bool> periodic_axes(const std::vector<FaceEntry>& faces, const std::vector<FaceKind>& kinds);
+
 }  // namespace spillway

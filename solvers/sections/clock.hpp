@@ -13,6 +13,9 @@ struct Clock {
   double end = 0;
   double last_dt = 0;
 
+  /// For iterations, whose time is their number.
+  static Clock counting(Index steps) { return {1, steps, static_cast<double>(steps), 1}; }
+
   double time(Index step) const { return step == steps ? end : static_cast<double>(step) * dt; }
   double length(Index step) const { return step + 1 == steps ? last_dt : dt; }
   /// The last step whose field a longer run would pass through as well.

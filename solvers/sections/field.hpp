@@ -29,9 +29,12 @@ class Field {
   /// Surveys `source`, which mirrored copies then grow to `shape`. Faults are blamed on `key`.
   Field(const DeckValue& key, std::unique_ptr<Volume> source, const Triple<Index>& shape);
 
+  const DeckValue& key() const { return key_; }
   const Survey& survey() const { return survey_; }
   /// Whether it is known to have one value everywhere.
   bool uniform() const { return uniform_; }
+
+  Volume& volume() { return *volume_; }
 
   template <class T>
   void load(Engine& engine, ArrayId array, const Layout& layout, double reference = 0) {

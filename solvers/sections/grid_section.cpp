@@ -54,11 +54,14 @@ void check_size_limits(const DeckValue& key, const Triple<Index>& shape) {
   }
 }
 
-Grid read_grid(const DeckValue& section, const ShapeFromFiles& shape_from_files) {
+Grid read_grid(const DeckValue& section, const ShapeFromFiles& shape_from_files,
+               const std::optional<Grid>& defaults) {
   section.allow_only({"shape", "spacing", "origin", "precision"});
-  Grid grid;
+  Grid grid = defaults.value_or(Grid{});
   grid.shape = read_shape(section["shape"], shape_from_files);
-  grid.spacing = read_spacing(section["spacing"]);
+  if (section["spacing"] || !defaults) {
+    grid.spacing = read_spacing(section["spacing"]);
+  }
   if (const DeckValue origin = section["origin"]) {
     grid.origin = origin.triple(std::mem_fn(&DeckValue::number));
   }

@@ -10,7 +10,9 @@ namespace spillway {
 using ShapeFromFiles = std::function<std::optional<Triple<Index>>()>;
 
 /// Reads [grid]. `shape_from_files` is asked only if the section gives no shape.
-Grid read_grid(const DeckValue& section, const ShapeFromFiles& shape_from_files);
+/// With `defaults`, spacing is optional too.
+Grid read_grid(const DeckValue& section, const ShapeFromFiles& shape_from_files,
+               const std::optional<Grid>& defaults = std::nullopt);
 
 /// A list of three counts of cells, or of copies.
 Triple<Index> read_counts(const DeckValue& key);

@@ -58,7 +58,7 @@ std::vector<ValueRange> read_value_ranges(const std::vector<DeckValue>& material
 
 std::unique_ptr<Volume> open_image(const DeckValue& image) {
   KeyList keys = volume_keys();
-  keys.emplace_back("repeat");
+  keys.insert(keys.end(), {"repeat", "formula"});
   return read_volume(image.allow_only(keys));
 }
 
@@ -74,6 +74,19 @@ Triple<Index> repeated_shape(const DeckValue& image, Triple<Index> shape) {
     }
   }
   return shape;
+}
+
+std::unique_ptr<Volume> open_voxels(const DeckValue& image, const Grid& grid) {
+  if (image["formula"]) {
+    return open_formula(image.allow_only({"formula"})["formula"], grid);
+  }
+  std::unique_ptr<Volume> voxels = open_image(image);
+  if (const Triple<Index> shape = repeated_shape(image, voxels->shape()); shape != grid.shape) {
+    image["file"].refuse(fmt::format(
+        "{} gives {} cells (x, y, z) but grid.shape is {}; remove grid.shape, or correct it",
+        image["file"].text(), format_shape(shape), format_shape(grid.shape)));
+  }
+  return voxels;
 }
 
 }  // namespace
@@ -97,27 +110,28 @@ std::vector<DeckValue> material_tables(const DeckValue& deck, const KeyList& pro
 
 Field read_image(const DeckValue& image, const std::vector<DeckValue>& materials,
                  const Grid& grid) {
-  std::unique_ptr<Volume> voxels = open_image(image);
-  if (const Triple<Index> shape = repeated_shape(image, voxels->shape()); shape != grid.shape) {
-    image["file"].refuse(fmt::format(
-        "{} gives {} cells (x, y, z) but grid.shape is {}; remove grid.shape, or correct it",
-        image["file"].text(), format_shape(shape), format_shape(grid.shape)));
-  }
+  std::unique_ptr<Volume> voxels = open_voxels(image, grid);
+  const DeckValue key = image[image["formula"] ? "formula" : "file"];
   auto label_of = [ranges = read_value_ranges(materials)](double value) {
     const auto range = std::partition_point(
         ranges.begin(), ranges.end(), [value](const ValueRange& r) { return r.high < value; });
     return range != ranges.end() && range->low <= value ? range->label : refused_value;
   };
-  const auto explain = [file = image["file"].text()](double value, const std::string& cell) {
+  const auto explain = [file = image["formula"] ? "the formula" : key.text()](
+                           double value, const std::string& cell) {
     return fmt::format(
         "{} has voxel value {} at {}, and no material has it; add a [[material]], or widen one's "
         "'values'",
         file, value, cell);
   };
-  return {image["file"], mapped(std::move(voxels), std::move(label_of), explain), grid.shape};
+  return {key, mapped(std::move(voxels), std::move(label_of), explain), grid.shape};
 }
 
-Triple<Index> image_shape(const DeckValue& image) {
+std::optional<Triple<Index>> image_shape(const DeckValue& image) {
+  if (image["formula"]) {
+    image.allow_only({"formula"});
+    return std::nullopt;
+  }
   return repeated_shape(image, open_image(image)->shape());
 }
 

@@ -10,7 +10,7 @@ std::vector<DeckValue> material_tables(const DeckValue& deck, const KeyList& pro
 /// Reads [image] as a field of labels: each voxel's position among the `materials`.
 Field read_image(const DeckValue& image, const std::vector<DeckValue>& materials, const Grid& grid);
 
-/// The image's shape with its repeats.
-Triple<Index> image_shape(const DeckValue& image);
+/// The image's shape with its repeats; none for a formula.
+std::optional<Triple<Index>> image_shape(const DeckValue& image);
 
 }  // namespace spillway

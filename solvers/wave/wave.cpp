@@ -69,10 +69,10 @@ class Wave final : public Equation {
     PlaneRing<const Real> values = stage.read<Real>(array, planes);
     values.base += interior[1].first * window.pitch + interior[0].first;
     stage.launch(Tally<Measure<Real>>{
-        .layout = window, .planes = planes, .values = values, .totals = totals});
+        .edges = {window}, .planes = planes, .values = values, .totals = totals});
   }
 
-  std::vector<double> history_row(const Totals& totals) const override {
+  std::vector<double> history_row(Index /*step*/, const Totals& totals) override {
     return {totals.min, totals.max,
             std::sqrt(totals.sums[0] / static_cast<double>(info_.grid.cells()))};
   }

@@ -197,6 +197,14 @@ class Spillway:
         return result.stderr
 
 
+def public_file(name):
+    """The path of a file in the public data folder; the test is skipped without it."""
+    folder = os.environ.get("SPILLWAY_DATA")
+    if not folder or not Path(folder, name).exists():
+        pytest.skip(f"SPILLWAY_DATA has no {name}")
+    return str(Path(folder, name).resolve())
+
+
 def wait_until(condition, seconds=HANG_SECONDS, interval=0.005):
     deadline = time.monotonic() + seconds
     while not condition():

@@ -21,13 +21,34 @@ WAVE = varied(
     output={"every": 15},
 )
 
-DECKS = {"heat": HEAT, "wave": WAVE}
+CAHN_HILLIARD = {
+    "grid": {"shape": [9, 7, 43], "spacing": 2},
+    "cahn_hilliard": {"initial": 0.5, "noise": 0.1},
+    "boundary": {"z_min": "periodic", "z_max": "periodic"},
+    "receivers": {"position": [3, 4, 21.5]},
+    "time": {"steps": 100},
+    "output": {"every": 15},
+}
+
+CONDUCTION = {
+    "grid": {"shape": [9, 7, 43]},
+    "image": {"formula": "sin(x * y + z) * cos(y * z) > 0.3"},
+    "material": [{"value": 0, "conductivity": 2}, {"value": 1, "conductivity": 0}],
+    "conduction": {"axis": "all", "tolerance": 1e-2},
+    "boundary": {"all": "periodic"},
+    "output": {"every": 150},
+}
+
+# Those that step through time.
+DECKS = {"heat": HEAT, "wave": WAVE, "cahn_hilliard": CAHN_HILLIARD}
 
 _shaft = lopsided_box_deck([13, 10, 41], time={"steps": 100, "dt": 0.001})
 _tall_heat = varied(HEAT, grid={"shape": [9, 7, 43]})
 # With planes enough for four ranks.
 TALL_DECKS = {
     "heat": _tall_heat,
+    "cahn_hilliard": CAHN_HILLIARD,
+    "conduction": CONDUCTION,
     "periodic heat": varied(
         _tall_heat,
         boundary={"z_min": "periodic", "z_max": "periodic"},

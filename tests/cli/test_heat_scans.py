@@ -1,21 +1,11 @@
 """Real micro-CT scans, from the public data folder."""
 
-import os
-from pathlib import Path
-
 import numpy as np
 import pytest
 import tifffile
 from decks import heat_deck
-from harness import SHIPPED_DECKS
+from harness import SHIPPED_DECKS, public_file
 from numpy.testing import assert_allclose, assert_array_equal
-
-
-def scan(name):
-    folder = os.environ.get("SPILLWAY_DATA")
-    if not folder or not Path(folder, "scans", name).exists():
-        pytest.skip(f"SPILLWAY_DATA has no scans/{name}")
-    return Path(folder, "scans", name).resolve()
 
 
 @pytest.mark.parametrize(
@@ -26,7 +16,7 @@ def test_scan_has_its_published_pores_in_their_places(spillway, name, side, last
     deck = heat_deck(
         grid={"shape": None, "spacing": 1, "precision": "float32"},
         heat={"conductivity": None, "heat_capacity": None, "initial": 1, "source": 2},
-        image={"file": str(scan(name))},
+        image={"file": public_file(f"scans/{name}")},
         material=[
             {"values": [0, last_pore_value], "conductivity": 0, "heat_capacity": 2},
             {"values": [last_pore_value + 1, 255], "conductivity": 0, "heat_capacity": 1},
@@ -36,12 +26,12 @@ def test_scan_has_its_published_pores_in_their_places(spillway, name, side, last
     output = spillway.run(deck)
     # At one degree, each voxel holds a joule and each pore one more.
     assert output.history()["energy"][0] == side**3 + pores
-    is_pore = tifffile.imread(scan(name)) <= last_pore_value
+    is_pore = tifffile.imread(public_file(f"scans/{name}")) <= last_pore_value
     assert_array_equal(output.field(), np.where(is_pore, 2, 3))
 
 
 def test_shipped_fiberform_deck_warms_from_its_hot_face(spillway):
-    overrides = [f"image.file={scan('100_fiberform.tif')}", "time.steps=100"]
+    overrides = [f"image.file={public_file('scans/100_fiberform.tif')}", "time.steps=100"]
     output = spillway.run(SHIPPED_DECKS / "fiberform.toml", *overrides)
     capacity = (832_860 * 1200 + 167_140 * 1.3e6) * 1.3e-6**3
     assert_allclose(output.history()["energy"][0], 300 * capacity, rtol=1e-9)

@@ -9,6 +9,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
+from conduction_reference import conduction_deck
 from decks import varied
 from harness import (
     BAD_INPUT,
@@ -69,6 +70,27 @@ def test_37_and_63_steps_on_other_ranks_equal_100(spillway, name):
     output = spillway.on_ranks(2).run(deck, "--resume", "run.scratch=files")
     assert output.summary()["resumed_from_step"] == 37
     assert_same_results(output, spillway.run(deck, into="whole"))
+
+
+def test_conduction_resumes_on_other_ranks(spillway):
+    deck = TALL_DECKS["conduction"]
+    spillway.on_ranks(3).attempt(
+        deck, "conduction.max_iterations=37", "checkpoint.final=true", status=FAILED
+    )
+    assert_same_results(
+        spillway.on_ranks(2).run(deck, "--resume"), spillway.run(deck, into="whole")
+    )
+
+
+@pytest.mark.parametrize("sides, percolates", [("periodic", True), ("insulated", False)])
+def test_path_through_every_rank_and_round_the_ends(spillway, sides, percolates):
+    pores = np.zeros((12, 3, 7), int)
+    pores[5, 1, :3] = pores[:6, 1, 2] = 1
+    pores[-1, 1, 2:5] = pores[2:, 1, 4] = pores[2, 1, 4:] = 1
+    deck = conduction_deck(spillway.folder, pores, [0, 1], boundary={"all": sides})
+    result = spillway.on_ranks(4).run(deck).summary()["result"]
+    assert result["percolates"] == percolates
+    assert result["tortuosity"] == (pytest.approx((pores.sum() / 7) ** 2) if percolates else None)
 
 
 def test_ranks_that_share_a_gpu_share_its_budget(spillway):

@@ -183,7 +183,7 @@ def test_later_format_is_refused_and_kept(spillway):
     assert_mentions(refused_resume(spillway, HEAT), path.name, "format 2")
 
 
-@pytest.mark.parametrize("name", ["format_1/heat", "format_1/wave"])
+@pytest.mark.parametrize("name", [f"format_1/{equation}" for equation in [*DECKS, "conduction"]])
 def test_released_checkpoint_resumes(spillway, name):
     """These files are never rewritten: each later version must resume them as they are."""
     deck = RELEASED / name / "deck.toml"

@@ -17,7 +17,9 @@ def test_every_deck_plans(spillway, deck):
     keys = tomllib.loads(deck.read_text())
     overrides = [] if "gpu_memory" in keys.get("run", {}) else ["run.gpu_memory=12 GiB"]
     shape = keys["grid"].get("shape")
-    if "image" in keys:  # Scans are not shipped, so every grey level stands in for one.
+    if "file" in keys.get(
+        "image", {}
+    ):  # Scans are not shipped, so every grey level stands in for one.
         scan = spillway.folder / "scan.tif"
         tifffile.imwrite(scan, np.arange(256, dtype=np.uint8).reshape(2, 8, 16))
         overrides.append(f"image.file={scan}")

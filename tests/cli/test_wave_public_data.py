@@ -1,30 +1,20 @@
 """Other people's files as velocity models, from the public data folder."""
 
-import os
-from pathlib import Path
-
 import numpy as np
 import pytest
-from harness import assert_mentions
+from harness import assert_mentions, public_file
 from numpy.testing import assert_allclose
 from wave_decks import RICKER, velocity_used, wave_deck
 from wave_reference import exact_traces, misfit
 
 
-def public(name):
-    folder = os.environ.get("SPILLWAY_DATA")
-    if not folder or not Path(folder, name).exists():
-        pytest.skip(f"SPILLWAY_DATA has no {name}")
-    return str(Path(folder, name).resolve())
-
-
 def segy_deck(name, **keys):
-    velocity = {"file": public(f"segy/{name}")} | keys
+    velocity = {"file": public_file(f"segy/{name}")} | keys
     return wave_deck(grid={"shape": None}, wave={"velocity": velocity})
 
 
 def marmousi():
-    file = public("velocity/marmousi_II_marine.vp")
+    file = public_file("velocity/marmousi_II_marine.vp")
     return {"file": file, "type": "float32", "shape": [500, 1, 174], "order": "xyz", "spacing": 20}
 
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "solvers/cells.hpp"
 #include "solvers/heat/weights.hpp"
 
 namespace spillway::test {
@@ -92,7 +93,7 @@ class RandomHeat::NaiveLoop {
       inverse_capacity_.push_back(static_cast<Real>(scales.heat_capacity / own.heat_capacity));
       for (const heat::Material& other : settings_.materials) {
         conductivity_.push_back(static_cast<Real>(
-            heat::face_conductivity(own.conductivity, other.conductivity) / scales.conductivity));
+            face_conductivity(own.conductivity, other.conductivity) / scales.conductivity));
       }
     }
   }

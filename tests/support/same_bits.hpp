@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include "tests/support/random_cells.hpp"
 #include "tests/support/random_heat.hpp"
 #include "tests/support/random_wave.hpp"
 
@@ -44,7 +45,7 @@ void expect_same_bits(unsigned cases, const Triple<Index>& largest,
   }
 }
 
-using RandomDecks = testing::Types<RandomHeat, RandomWave>;
+using RandomDecks = testing::Types<RandomHeat, RandomWave, RandomConduction, RandomCahnHilliard>;
 
 /// A memory mode of the CUDA back end, at each of the CPU's shares.
 inline std::vector<Overrides> at_every_share(const Overrides& mode) {

@@ -1,0 +1,13 @@
+#include "kernels/instantiate.hpp"
+#include "solvers/cahn_hilliard/update.hpp"
+
+namespace spillway {
+
+SPILLWAY_KERNEL(Sweep<cahn_hilliard::Potential<float>>);
+SPILLWAY_KERNEL(Sweep<cahn_hilliard::Potential<double>>);
+SPILLWAY_KERNEL(Sweep<cahn_hilliard::Diffusion<float>>);
+SPILLWAY_KERNEL(Sweep<cahn_hilliard::Diffusion<double>>);
+SPILLWAY_KERNEL(Tally<cahn_hilliard::Measure<float>>);
+SPILLWAY_KERNEL(Tally<cahn_hilliard::Measure<double>>);
+
+}  // namespace spillway

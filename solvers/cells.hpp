@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cmath>
+
+#include "solvers/equation.hpp"
+
+// What cell-centred equations have in common.
+namespace spillway {
+
+/// Linear between cell centres, and level beyond the outermost ones unless the axis is periodic.
+inline std::vector<CellWeight> cell_weights(const Grid& grid, const Triple<bool>& periodic,
+                                            int axis, double position) {
+  if (!grid.spans(axis)) {
+    return {{0, 1}};
+  }
+  const Index cells = grid.shape[axis];
+  const double place = grid.index_at(axis, position);
+  const auto below = static_cast<Index>(std::floor(place));
+  const double fraction = place - std::floor(place);
+  const auto fold = periodic[axis] ? wrap : mirror;
+  return {{fold(below, cells), 1 - fraction}, {fold(below + 1, cells), fraction}};
+}
+
+/// 1 / h^2 on the storage axes; 0 along an axis of one cell.
+inline Triple<double> inverse_squares(const Grid& grid) {
+  Triple<double> weights{};
+  for (int axis = 0; axis < 3; ++axis) {
+    weights[axis] = grid.spans(axis) ? 1 / (grid.spacing[axis] * grid.spacing[axis]) : 0;
+  }
+  return layout_of(grid.shape).from_user(weights);
+}
+
+template <class Real>
+Triple<Real> scaled(const Triple<double>& weights, double factor) {
+  return {static_cast<Real>(weights[0] * factor), static_cast<Real>(weights[1] * factor),
+          static_cast<Real>(weights[2] * factor)};
+}
+
+/// The conductivity across a face between two materials: their harmonic mean.
+inline double face_conductivity(double a, double b) {
+  if (a == b) {
+    return a;  // Exactly, so that an image of one material gives the bits of a uniform grid.
+  }
+  return a > 0 && b > 0 ? 2 / (1 / a + 1 / b) : 0;
+}
+
+/// [label][neighbour's label], in units of the largest conductivity.
+template <class Real>
+std::vector<Real> face_conductivities(const std::vector<double>& conductivities) {
+  const double largest = std::ranges::max(conductivities);
+  std::vector<Real> table;
+  for (const double own : conductivities) {
+    for (const double other : conductivities) {
+      const double across = face_conductivity(own, other);
+      table.push_back(static_cast<Real>(across > 0 ? across / largest : 0));
+    }
+  }
+  return table;
+}
+
+}  // namespace spillway

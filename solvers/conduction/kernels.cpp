@@ -1,0 +1,16 @@
+#include "kernels/instantiate.hpp"
+#include "kernels/line_sums.hpp"
+#include "solvers/conduction/update.hpp"
+
+namespace spillway {
+
+SPILLWAY_KERNEL(Sweep<conduction::Relax<float>>);
+SPILLWAY_KERNEL(Sweep<conduction::Relax<double>>);
+SPILLWAY_KERNEL(Sweep<conduction::Flux<float>>);
+SPILLWAY_KERNEL(Sweep<conduction::Flux<double>>);
+SPILLWAY_KERNEL(LineSums<conduction::Flux<float>>);
+SPILLWAY_KERNEL(LineSums<conduction::Flux<double>>);
+SPILLWAY_KERNEL(Tally<conduction::Measure<float>>);
+SPILLWAY_KERNEL(Tally<conduction::Measure<double>>);
+
+}  // namespace spillway

@@ -1,0 +1,139 @@
+#pragma once
+
+#include <numbers>
+
+#include "kernels/line_sums.hpp"
+#include "solvers/cells.hpp"
+#include "solvers/conduction/convergence.hpp"
+#include "solvers/conduction/settings.hpp"
+#include "solvers/conduction/update.hpp"
+
+namespace spillway::conduction {
+
+/// A problem's arrays, and the kernels on them. Each takes the user's axis that is being solved.
+template <class Real>
+class Scheme {
+ public:
+  Scheme(const Settings& settings, Workload& workload)
+      : settings_(settings),
+        layout_(layout_of(settings.grid.shape)),
+        largest_(std::ranges::max(settings.conductivities)),
+        weights_(inverse_squares(settings.grid)),
+        conductivity_(workload.tables.add(face_conductivities<Real>(settings.conductivities))) {
+    weights_ = scaled<double>(weights_, 1 / std::ranges::max(weights_));
+    const Index plane_bytes = layout_.plane_stride() * Index{sizeof(Real)};
+    workload.planes = layout_.nz;
+    workload.periodic = layout_.from_user(settings.periodic)[2];
+    workload.closing_stages = 1;
+    workload.revisited_plane_bytes = plane_bytes;
+    labels_ = workload.add({Role::read_only, layout_.plane_stride() * Index{sizeof(Label)}});
+    levels_ = {workload.add({Role::state, plane_bytes}), workload.add({Role::state, plane_bytes})};
+  }
+
+  ArrayId labels() const { return labels_; }
+  ArrayId level(Index step) const { return levels_[step % 2]; }
+
+  /// Sets both levels to the answer for open space or, with no path, to 0.
+  void start(Engine& engine, int axis, bool percolates) const {
+    const int along = stored_axis(settings_.grid, axis);
+    const double offset = settings_.on_centres ? 0 : 0.5;
+    const double span = settings_.span(axis);
+    const auto fill = [&](Range planes, std::byte* data) {
+      const Index rows = planes.size() * layout_.ny;
+      parallel_for(rows, rows * layout_.nx, [&](Index row) {
+        Triple<Index> cell{0, row % layout_.ny, planes.begin + row / layout_.ny};
+        Real* values = reinterpret_cast<Real*>(data) + row * layout_.pitch;
+        for (; cell[0] < layout_.pitch; ++cell[0]) {
+          const double value = 1 - (static_cast<double>(cell[along]) + offset) / span;
+          values[cell[0]] = static_cast<Real>(percolates && cell[0] < layout_.nx ? value : 0);
+        }
+      });
+    };
+    for (const ArrayId array : levels_) {
+      engine.load(array, fill);
+    }
+  }
+
+  void relax(int axis, Index step, Acceleration acceleration, Range planes, Stage& stage) const {
+    sweep(axis, step, planes, stage, [&] {
+      return Relax<Real>{network(axis, stage), static_cast<Real>(acceleration.stretch),
+                         static_cast<Real>(acceleration.momentum)};
+    });
+  }
+
+  /// Overwrites the level before `step`.
+  void write_flux(int axis, int component, Index step, Range planes, Stage& stage) const {
+    sweep(axis, step, planes, stage, [&] { return flux(axis, component, stage); });
+  }
+
+  void tally(int axis, ArrayId array, Range planes, Totals* totals, Stage& stage) const {
+    stage.launch(Tally<Measure<Real>>{edges_along(settings_, axis),
+                                      planes,
+                                      stage.read<Real>(array, planes.widened(1)),
+                                      stage.read<Label>(labels_, planes.widened(1)),
+                                      totals,
+                                      {network(axis, stage)}});
+  }
+
+  /// Along lines that lie across the axis.
+  void sum_flux(int axis, ArrayId array, Range planes, double* sums, Stage& stage) const {
+    stage.launch(LineSums<Flux<Real>>{
+        edges_along(settings_, axis), planes, stored_axis(settings_.grid, axis) == 0,
+        stage.read<Real>(array, planes.widened(1)), stage.read<Label>(labels_, planes.widened(1)),
+        sums, flux(axis, axis, stage)});
+  }
+
+  /// From the power in a Tally.
+  double effective_conductivity(int axis, double power) const {
+    const auto section = static_cast<double>(settings_.grid.cells() / settings_.grid.shape[axis]);
+    return largest_ * power * settings_.span(axis) / (section * weight_of(axis));
+  }
+
+  /// The least eigenvalue of a Jacobi sweep in open space.
+  double open_eigenvalue(int axis) const {
+    const double wavenumber = std::numbers::pi / settings_.span(axis);
+    return weight_of(axis) * wavenumber * wavenumber /
+           (2 * (weights_[0] + weights_[1] + weights_[2]));
+  }
+
+ private:
+  double weight_of(int axis) const { return weights_[stored_axis(settings_.grid, axis)]; }
+
+  Network<Real> network(int axis, Stage& stage) const {
+    return {scaled<Real>(weights_, 1), static_cast<Real>(weight_of(axis)), settings_.on_centres,
+            stage.table(conductivity_), static_cast<int>(settings_.conductivities.size())};
+  }
+
+  Flux<Real> flux(int axis, int component, Stage& stage) const {
+    return {network(axis, stage), stored_axis(settings_.grid, component),
+            static_cast<Real>(largest_ / settings_.grid.spacing[component])};
+  }
+
+  template <class MakeUpdate>
+  void sweep(int axis, Index step, Range tile, Stage& stage, const MakeUpdate& make_update) const {
+    const Edges edges = edges_along(settings_, axis);
+    // Ghosts that serve the other axes' periodic sides lie beyond this one's ends.
+    const Range planes = edges.periodic[2] ? tile : tile.clipped(layout_.planes());
+    if (planes.empty()) {
+      return;
+    }
+    Sweep<decltype(make_update())> work{.edges = edges,
+                                        .planes = planes,
+                                        .values = stage.read<Real>(level(step), planes.widened(1)),
+                                        .labels = stage.read<Label>(labels_, planes.widened(1)),
+                                        .result = stage.write<Real>(level(step + 1), planes),
+                                        .update = make_update()};
+    work.inputs.fill(stage.read<Real>(level(step + 1), planes));
+    stage.launch(work);
+  }
+
+  const Settings& settings_;
+  Layout layout_;
+  double largest_;
+  Triple<double> weights_;
+  Table<Real> conductivity_;
+  ArrayId labels_ = 0;
+  std::array<ArrayId, 2> levels_{};
+};
+
+}  // namespace spillway::conduction

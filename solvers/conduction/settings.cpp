@@ -1,0 +1,106 @@
+#include "solvers/conduction/settings.hpp"
+
+#include <fmt/core.h>
+
+#include "solvers/sections/boundary.hpp"
+#include "solvers/sections/clock.hpp"
+#include "solvers/sections/grid_section.hpp"
+#include "solvers/sections/image.hpp"
+
+namespace spillway::conduction {
+namespace {
+
+constexpr std::size_t every_axis = 3;
+
+std::vector<int> axes_of(const DeckValue& key, std::size_t chosen, const Grid& grid) {
+  std::vector<int> axes;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (grid.spans(axis) && (chosen == every_axis || chosen == static_cast<std::size_t>(axis))) {
+      axes.push_back(axis);
+    }
+  }
+  if (axes.empty()) {
+    key.refuse("the image has one voxel along that axis; choose another, or use image.repeat");
+  }
+  return axes;
+}
+
+double read_tolerance(const DeckValue& key, Precision precision) {
+  const bool single = precision == Precision::float32;
+  const double finest = single ? 1e-4 : 1e-10;
+  if (!key) {
+    return single ? 1e-3 : 1e-6;
+  }
+  const double tolerance = key.positive();
+  if (tolerance >= 1) {
+    key.refuse("it is relative; give a fraction such as 1e-4");
+  }
+  if (tolerance < finest) {
+    key.warn(fmt::format("rounding may keep the flux from balancing to less than {}{}", finest,
+                         single ? "; use grid.precision = \"float64\"" : ""));
+  }
+  return tolerance;
+}
+
+Triple<bool> read_sides(const DeckValue& section, const Grid& grid, const std::vector<int>& axes) {
+  const std::vector<FaceKind> kinds{{"insulated", {}}, {"periodic", {}}};
+  Triple<bool> periodic = periodic_axes(read_boundary(section, kinds, grid), kinds);
+  if (axes.size() == 1) {
+    const int axis = axes.front();
+    for (const int face : {2 * axis, 2 * axis + 1}) {
+      if (const DeckValue key = section[face_names[face]]) {
+        key.warn("has no effect: the faces across conduction.axis have fixed values");
+      }
+    }
+    periodic[axis] = false;
+  }
+  return periodic;
+}
+
+}  // namespace
+
+Settings read_settings(const DeckValue& deck) {
+  const DeckValue section =
+      deck["conduction"].allow_only({"axis", "tolerance", "max_iterations", "fixed_on", "flux"});
+  const DeckValue image = deck["image"];
+  if (!image) {
+    image.refuse("missing; [conduction] needs an [image] with a file of voxels or a formula");
+  }
+  const Grid grid = read_grid(
+      deck["grid"], [&] { return image_shape(image); }, Grid{.precision = Precision::float64});
+  const std::vector<DeckValue> tables = material_tables(deck, {"conductivity", "heat_capacity"});
+  std::vector<double> conductivities;
+  std::vector<std::string> names;
+  for (const DeckValue& table : tables) {
+    conductivities.push_back(table["conductivity"].non_negative());
+    names.push_back(table["name"] ? table["name"].text() : table.key());
+  }
+  const std::size_t chosen = section["axis"] ? section["axis"].choice({"x", "y", "z", "all"}) : 0;
+  const std::vector<int> axes = axes_of(section["axis"], chosen, grid);
+  const DeckValue cap = section["max_iterations"];
+  return {grid,
+          std::move(conductivities),
+          std::move(names),
+          read_image(image, tables, grid),
+          axes,
+          chosen == every_axis,
+          read_sides(deck["boundary"], grid, axes),
+          section["fixed_on"] && section["fixed_on"].choice({"faces", "centres", "centers"}) > 0,
+          read_tolerance(section["tolerance"], grid.precision),
+          cap ? cap.integer(1, max_steps / 3) : 100'000,
+          !section["flux"] || section["flux"].boolean()};
+}
+
+int stored_axis(const Grid& grid, int axis) {
+  const Triple<int> order = layout_of(grid.shape).user_axis;
+  return static_cast<int>(std::ranges::find(order, axis) - order.begin());
+}
+
+Edges edges_along(const Settings& settings, int axis) {
+  const Layout layout = layout_of(settings.grid.shape);
+  Triple<bool> periodic = settings.periodic;
+  periodic[axis] = false;
+  return {layout, layout.from_user(periodic), 3U << (2 * stored_axis(settings.grid, axis))};
+}
+
+}  // namespace spillway::conduction

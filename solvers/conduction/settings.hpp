@@ -1,0 +1,36 @@
+#pragma once
+
+#include "kernels/stencil.hpp"
+#include "solvers/sections/field.hpp"
+
+namespace spillway::conduction {
+
+/// A conduction problem as the deck states it, on the user's axes.
+struct Settings {
+  Grid grid;
+  std::vector<double> conductivities;  ///< By label.
+  std::vector<std::string> names;
+  Field labels;
+  std::vector<int> axes;  ///< To solve along, in turn.
+  bool all_axes;
+  Triple<bool> periodic;  ///< As sides.
+  bool on_centres;
+  double tolerance;
+  Index max_iterations;  ///< For each axis.
+  bool flux;
+
+  /// From one fixed value to the other, in cells.
+  double span(int axis) const {
+    return static_cast<double>(grid.shape[axis] - (on_centres ? 1 : 0));
+  }
+};
+
+Settings read_settings(const DeckValue& deck);
+
+/// The storage axis that stands for one of the user's.
+int stored_axis(const Grid& grid, int axis);
+
+/// For a solve along one of the user's axes, whose two faces it watches.
+Edges edges_along(const Settings& settings, int axis);
+
+}  // namespace spillway::conduction

@@ -1,0 +1,127 @@
+#pragma once
+
+#include "kernels/tally.hpp"
+
+namespace spillway::conduction {
+
+/// What a cell draws from its surroundings, and would draw for each unit that it lay below them.
+template <class Real>
+struct Balance {
+  Real inflow;
+  Real conductance;
+};
+
+/// The voxels as a network of conductances, scaled by the largest conductivity and finest spacing.
+/// The only watched faces are those with fixed values: 1 on the low one, and 0 on the high.
+template <class RealType>
+struct Network {
+  using Real = RealType;
+  static constexpr int radius = 1;
+  static constexpr bool labelled = true;
+  static constexpr int inputs = 0;
+
+  Triple<Real> weights;      ///< 1 / h^2
+  Real end_weight;           ///< That of the axis with the fixed values.
+  bool on_centres;           ///< They are the end voxels' own, and not half a voxel further out.
+  const Real* conductivity;  ///< [label][neighbour's label]
+  int materials;
+
+  SPILLWAY_PORTABLE Real across(Label own, Label other) const {
+    return conductivity[own * materials + other];
+  }
+
+  SPILLWAY_PORTABLE static Real end_value(unsigned faces) {
+    constexpr unsigned low_faces = 0b010101;
+    return (faces & low_faces) != 0 ? 1 : 0;
+  }
+
+  /// A mirror image adds to the conductance but draws nothing, which only slows an iteration.
+  template <class Cell>
+  SPILLWAY_PORTABLE Balance<Real> balance(const Cell& cell) const {
+    const Real here = cell.value.centre;
+    Balance<Real> sum{0, 0};
+    SPILLWAY_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      const Real below = across(cell.label.centre, cell.label.below[axis][0]);
+      const Real above = across(cell.label.centre, cell.label.above[axis][0]);
+      const Real drawn = std::fma(below, cell.value.below[axis][0] - here,
+                                  above * (cell.value.above[axis][0] - here));
+      sum = {std::fma(weights[axis], drawn, sum.inflow),
+             std::fma(weights[axis], below + above, sum.conductance)};
+    }
+    if (cell.faces != 0) {
+      const Real own = end_weight * across(cell.label.centre, cell.label.centre);
+      sum = {on_centres ? 0 : std::fma(2 * own, end_value(cell.faces) - here, sum.inflow),
+             sum.conductance + own};
+    }
+    return sum;
+  }
+};
+
+/// A Jacobi sweep with Chebyshev's acceleration. Voxels that conduct nothing become 0.
+template <class Real>
+struct Relax : Network<Real> {
+  static constexpr int inputs = 1;  ///< The iterate before.
+
+  Real stretch;
+  Real momentum;
+
+  SPILLWAY_PORTABLE Real operator()(const Point<Real, 1, inputs>& cell) const {
+    const Real here = cell.value.centre;
+    const Balance<Real> sum = this->balance(cell);
+    const Real next = std::fma(momentum, here - cell.input[0],
+                               std::fma(stretch, sum.inflow / sum.conductance, here));
+    return sum.conductance > 0 ? without_tiny(next) : 0;
+  }
+};
+
+/// The flux along a storage axis at a voxel's centre: the mean of that through its two faces.
+template <class Real>
+struct Flux : Network<Real> {
+  int axis;
+  Real scale;  ///< The largest conductivity over the spacing.
+
+  SPILLWAY_PORTABLE Real operator()(const Point<Real, 1, 0>& cell) const {
+    const Real here = cell.value.centre;
+    const Label own = cell.label.centre;
+    Real sum = 0;
+    SPILLWAY_UNROLL
+    for (int along = 0; along < 3; ++along) {
+      if (along == axis) {
+        sum = std::fma(
+            this->across(own, cell.label.below[along][0]), cell.value.below[along][0] - here,
+            this->across(own, cell.label.above[along][0]) * (here - cell.value.above[along][0]));
+      }
+    }
+    if ((cell.faces >> (2 * axis) & 3U) != 0) {
+      const Real fall = this->end_value(cell.faces) > 0 ? 1 - here : here;
+      sum += this->on_centres ? sum : 2 * this->across(own, own) * fall;
+    }
+    return without_tiny(scale * sum / 2);
+  }
+};
+
+/// The power that a voxel's high faces and any fixed one dissipate, and its squared residual.
+template <class Real>
+struct Measure : Network<Real> {
+  SPILLWAY_PORTABLE Terms operator()(const Point<Real, 1, 0>& cell) const {
+    const double here = cell.value.centre;
+    const Label own = cell.label.centre;
+    double power = 0;
+    SPILLWAY_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      const double rise = cell.value.above[axis][0] - here;
+      power +=
+          double{this->weights[axis]} * this->across(own, cell.label.above[axis][0]) * rise * rise;
+    }
+    if (cell.faces != 0 && !this->on_centres) {
+      const double rise = this->end_value(cell.faces) - here;
+      power += 2.0 * this->end_weight * this->across(own, own) * rise * rise;
+    }
+    const Balance<Real> sum = this->balance(cell);
+    const double inflow = sum.inflow;
+    return {power, sum.conductance > 0 ? inflow * inflow / sum.conductance : 0};
+  }
+};
+
+}  // namespace spillway::conduction

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "tests/support/deck_run.hpp"
+#include "tests/support/dice.hpp"
+
+namespace spillway::test {
+
+/// A conduction deck that may converge, reach its cap or find no path, along one axis or all.
+class RandomConduction {
+ public:
+  RandomConduction(Dice& dice, Triple<Index> shape);
+
+  std::filesystem::path deck() const { return folder_ / "deck.toml"; }
+
+ private:
+  ScratchFolder folder_;
+};
+
+class RandomCahnHilliard {
+ public:
+  RandomCahnHilliard(Dice& dice, Triple<Index> shape);
+
+  std::filesystem::path deck() const { return folder_ / "deck.toml"; }
+
+ private:
+  ScratchFolder folder_;
+};
+
+}  // namespace spillway::test
