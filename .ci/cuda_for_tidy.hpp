@@ -9,6 +9,12 @@
 #define __launch_bounds__(...)
 
 void __syncthreads();
+template <class T>
+T __shfl_sync(unsigned lanes, T value, int lane);
+template <class T>
+T __shfl_up_sync(unsigned lanes, T value, unsigned distance);
+template <class T>
+T __shfl_down_sync(unsigned lanes, T value, unsigned distance);
 int4 __ldcs(const int4* address);
 void __stcs(int4* address, int4 value);
 bool __isGlobal(const void* address) __attribute__((const));

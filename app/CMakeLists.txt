@@ -1,4 +1,6 @@
 add_executable(spillway
+  bench_command.cpp
+  bench_decks.cpp
   compare_command.cpp
   deck_commands.cpp
   info_command.cpp
@@ -7,4 +9,4 @@ add_executable(spillway
   progress.cpp
   stop_signals.cpp
   time_limit.cpp)
-target_link_libraries(spillway PRIVATE spillway_solvers CLI11::CLI11)
+target_link_libraries(spillway PRIVATE spillway_solvers CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -30,6 +30,15 @@ struct PlanOptions {
   std::optional<int> ranks_per_node;
 };
 
+struct BenchOptions {
+  bool as_json = false;
+  bool on_cpu = false;
+  bool managed = false;
+  std::optional<std::string> size;
+  std::vector<std::string> only;
+};
+
+ExitStatus bench_command(const BenchOptions& options);
 ExitStatus run_command(const DeckArguments& deck, const RunOptions& options);
 ExitStatus plan_command(const DeckArguments& deck, const PlanOptions& options);
 ExitStatus compare_command(const std::string& first, const std::string& second,

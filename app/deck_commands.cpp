@@ -63,13 +63,16 @@ void print_plan(const Problem& problem, const Job& job) {
                    "grid     {} cells, {}{}\n"
                    "{}\n"
                    "backend  {} ({}), {} memory{}\n"
-                   "tiling   {} steps a pass, in {}\n"
+                   "tiling   {} steps a pass, in {}{}\n"
                    "needs    host {}, GPU {}, disk {}{}\n{}",
                    format_shape(info.grid.shape), name_of(info.grid.precision),
                    describe_layers(info), describe_steps(problem), name_of(job.backend),
                    job.device_name, name_of(plan.memory), describe_cpu_share(plan),
                    plan.steps_per_pass,
                    tiles > 1 ? fmt::format("{} tiles of {} planes", tiles, plan.slab) : "one tile",
+                   problem.workload.steps_per_stage > 1
+                       ? fmt::format("; {} steps fused", problem.workload.steps_per_stage)
+                       : "",
                    format_bytes(job.host_bytes), format_bytes(job.gpu_bytes),
                    format_bytes(problem.disk_bytes()),
                    plan.scratch ? ", scratch " + format_bytes(job.scratch_bytes) : "",
@@ -199,7 +202,7 @@ ExitStatus plan_command(const DeckArguments& deck, const PlanOptions& options) {
         *assumed_gpu));
   }
   Ranks alone;
-  const Problem problem(deck.file, deck.overrides, alone, options.ranks);
+  Problem problem(deck.file, deck.overrides, alone, options.ranks);
   const Job job = plan_job(problem, Purpose::plan, machine);
   const OutputFolder folder(problem.output.directory);
   const Index first_step = deck.resume ? resumed_step(problem, folder) : 0;

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 namespace spillway {
@@ -27,21 +27,32 @@ std::vector<std::string> words_of(pid_t process, const char* list) {
   return words;
 }
 
-bool any_holds(const std::vector<std::string>& words, std::string_view part) {
-  return std::ranges::any_of(
-      words, [part](const std::string& word) { return word.find(part) != std::string::npos; });
+bool was_launched(pid_t process) {
+  return std::ranges::any_of(words_of(process, "environ"), [](const std::string& variable) {
+    return std::ranges::count(launcher_variables, variable.substr(0, variable.find('='))) > 0;
+  });
 }
 
-/// As opposed to the launcher itself, or a wrapper such as a profiler, which has our arguments.
-bool parent_is_launched_script() {
-  const std::vector<std::string> variables = words_of(getppid(), "environ");
-  const std::vector<std::string> command = words_of(getppid(), "cmdline");
-  const std::vector<std::string> own = words_of(getpid(), "cmdline");
-  return std::ranges::any_of(launcher_variables,
-                             [&](const char* name) { return any_holds(variables, name); }) &&
-         !own.empty() && !std::all_of(own.begin() + 1, own.end(), [&](const std::string& word) {
-           return any_holds(command, word);
-         });
+/// 0 if there is none.
+pid_t parent_of(pid_t process) {
+  std::ifstream status(fmt::format("/proc/{}/status", process));
+  for (std::string word; status >> word && word != "PPid:";) {
+  }
+  pid_t parent = 0;
+  return status >> parent ? parent : 0;
+}
+
+/// Whether the command that the launcher started holds this one's arguments, as a wrapper's does.
+bool launcher_has_our_arguments() {
+  pid_t started = getpid();
+  while (was_launched(parent_of(started))) {
+    started = parent_of(started);
+  }
+  const auto arguments = [](pid_t process) {
+    const std::vector<std::string> words = words_of(process, "cmdline");
+    return fmt::format("{}", fmt::join(words.begin() + (words.empty() ? 0 : 1), words.end(), " "));
+  };
+  return arguments(started).find(arguments(getpid())) != std::string::npos;
 }
 
 }  // namespace
@@ -57,7 +68,7 @@ Ranks start_ranks(std::optional<bool> wanted, const Listener& note) {
   if (!wanted.value_or(under_launcher())) {
     return {};
   }
-  if (!wanted && parent_is_launched_script()) {
+  if (!wanted && !launcher_has_our_arguments()) {
     note("a launched script started this run, so it runs by itself; --mpi would join the others");
     return {};
   }

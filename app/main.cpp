@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "app/bench_decks.hpp"
 #include "app/commands.hpp"
 #include "core/errors.hpp"
 #include "core/version.hpp"
@@ -32,6 +33,22 @@ CLI::App* add_deck_command(CLI::App& app, const char* name, const char* purpose,
   command->footer(std::string("After DECK, each key=value overrides a key of the deck.\n\n") +
                   examples);
   command->parse_complete_callback([command, &deck] { deck.overrides = command->remaining(); });
+  return command;
+}
+
+const CLI::App* add_bench_command(CLI::App& app, BenchOptions& options) {
+  CLI::App* command = app.add_subcommand(
+      "bench", "Measure this machine's ceilings, and each equation against them");
+  std::vector<std::string> names;
+  for (const BenchDeck& deck : bench_decks()) {
+    names.push_back(deck.name);
+  }
+  command->add_option("--only", options.only, "Leave out the rest")->check(CLI::IsMember(names));
+  command->add_option("--size", options.size, "Of the grids that stream")->type_name("SIZE");
+  command->add_flag("--cpu", options.on_cpu, "Leave any GPU alone");
+  command->add_flag("--managed", options.managed,
+                    "Try managed memory too; ask first on a shared GPU");
+  command->add_flag("--json", options.as_json, "Print the results as JSON");
   return command;
 }
 
@@ -70,12 +87,14 @@ ExitStatus dispatch(int count, char** arguments) {
   compare->add_option("B.h5", second, "The other")->required();
   compare->add_option("--tolerance", tolerance, "The largest absolute difference that passes");
 
+  BenchOptions benching;
+  const CLI::App* bench = add_bench_command(app, benching);
   const CLI::App* info = app.add_subcommand(
       "info", "Print the version, build options, devices and usable memory modes");
   app.footer(examples);
   app.failure_message([](const CLI::App*, const CLI::Error& error) {
     return "error: " + std::string(error.what()) +
-           "\nThe commands are run, plan, compare and info; --help explains each.\n";
+           "\nThe commands are run, plan, compare, bench and info; --help explains each.\n";
   });
 
   try {
@@ -92,6 +111,9 @@ ExitStatus dispatch(int count, char** arguments) {
   }
   if (compare->parsed()) {
     return compare_command(first, second, tolerance);
+  }
+  if (bench->parsed()) {
+    return bench_command(benching);
   }
   if (info->parsed()) {
     return info_command();

@@ -13,7 +13,8 @@ target_compile_definitions(spillway_flags INTERFACE
 set(cxx_flags -ffp-contract=off -fno-math-errno -fno-trapping-math
               -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
               -Wno-missing-field-initializers)
-set(cuda_flags --fmad=false --expt-relaxed-constexpr -lineinfo -Xcompiler=-Wall,-Wextra)
+set(cuda_flags --fmad=false --expt-relaxed-constexpr -lineinfo
+               -Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers)
 if(SPILLWAY_WERROR)
   list(APPEND cxx_flags -Werror)
   list(APPEND cuda_flags -Werror=all-warnings)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 
 namespace spillway {
@@ -53,6 +54,13 @@ constexpr Index ceil_div(Index count, Index unit) {
 
 constexpr Index round_up(Index count, Index unit) {
   return ceil_div(count, unit) * unit;
+}
+
+/// An interval that doubles with the `count`, so that it stays between 1 / (2 `rounds`) and
+/// 1 / `rounds` of it.
+constexpr Index thinned(Index interval, Index count, Index rounds) {
+  const auto times = static_cast<std::uint64_t>(count / interval / rounds);
+  return interval * static_cast<Index>(std::bit_floor(times | 1U));
 }
 
 /// The remainder in [0, period), for negative `i` too.

@@ -30,10 +30,11 @@ class SeamSaver final : public Residency {
 
 }  // namespace
 
-CpuShare::CpuShare(const Schedule& above, const Program& program, const Plan& plan,
+CpuShare::CpuShare(const Schedule& above, const Flight& flight, const Plan& plan,
                    const Storage& storage, Device& host, Device& gpu, Residency& gpu_residency,
                    Timeline& timeline)
     : storage_(storage),
+      flight_(flight),
       gpu_(gpu),
       gpu_residency_(gpu_residency),
       timeline_(timeline),
@@ -42,13 +43,13 @@ CpuShare::CpuShare(const Schedule& above, const Program& program, const Plan& pl
                               ? lowest_plane_in_block_of(storage, above.split)
                               : above.split),
       times_{.begin = timeline.now()} {
-  work_ = std::async(std::launch::async, [this, &above, &program, &plan, &host] {
+  work_ = std::async(std::launch::async, [this, &above, &plan, &host] {
     omp_set_num_threads(plan.cpu_threads);  // For this thread's teams alone.
-    Stage stage(host, storage_.host_workspace());
+    Stage stage(host, flight_.on_host);
     SeamSaver saver(storage_, host, seam_);
     std::vector<Span> spans;
     const double origin = timeline_.now();
-    drive(above, program, host, stage, saver, [&](const FinishedTile& tile) {
+    drive(host, {above, *flight_.pass.program, stage, saver}, [&](const FinishedTile& tile) {
       spans.push_back({Activity::cpu, origin + tile.kernels.begin, origin + tile.download.end,
                        tile.kernels.planes});
     });
@@ -66,9 +67,9 @@ Index CpuShare::fetch(Range planes) {
   Index bytes = gpu_residency_.fetch(planes);
   // The scratch ring has room for one slab only, so this copy queues behind the last tile's
   // kernels.
-  for (const StoredArray& array : storage_.arrays()) {
-    bytes += copy_planes(gpu_, Stream::compute, Direction::to_device, array.ring, array.cpu_seam,
-                         planes.clipped(seam_));
+  for (std::size_t i = 0; i < storage_.arrays().size(); ++i) {
+    bytes += copy_planes(gpu_, Stream::compute, Direction::to_device, flight_.on_device.arrays[i],
+                         storage_.arrays()[i].cpu_seam, planes.clipped(seam_));
   }
   return bytes;
 }

@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "engine/flight.hpp"
 #include "engine/residency.hpp"
 #include "engine/roaming_thread.hpp"
 #include "engine/timeline.hpp"
@@ -13,7 +14,7 @@ namespace spillway {
 class CpuShare final : public Residency {
  public:
   /// `above` is the CPU's part. All arguments must outlive this object.
-  CpuShare(const Schedule& above, const Program& program, const Plan& plan, const Storage& storage,
+  CpuShare(const Schedule& above, const Flight& flight, const Plan& plan, const Storage& storage,
            Device& host, Device& gpu, Residency& gpu_residency, Timeline& timeline);
 
   void await(Range planes) override;
@@ -33,6 +34,7 @@ class CpuShare final : public Residency {
 
  private:
   const Storage& storage_;
+  const Flight& flight_;
   Device& gpu_;
   Residency& gpu_residency_;
   Timeline& timeline_;

@@ -32,37 +32,44 @@ class Driver {
   bool full() const { return std::ssize(queue_) > slabs_in_flight; }
   bool empty() const { return queue_.empty(); }
 
-  void enqueue(Index tile, const Program& program, Stage& stage, Residency& residency) {
+  void enqueue(const Leg& leg, Index tile, const Leg* rider) {
     const ProfilerRange range("tile");
-    QueuedTile queued;
-    const Range fetched = schedule_.fetched(tile);
+    const Index rider_tile = tile - schedule_.fetching_tiles();
+    const Leg& fetcher = rider != nullptr ? *rider : leg;
+    const Range fetched = fetcher.schedule.fetched(rider != nullptr ? rider_tile : tile);
     const Range released = schedule_.released(tile);
+    QueuedTile queued{.work = work_in(tile)};
 
-    residency.await(fetched);
+    leg.residency.await(schedule_.fetched(tile));
     if (std::ssize(queue_) >= slabs_in_flight) {
       // The new planes take the room that an earlier tile gives up.
       device_.wait(Stream::upload, *queue_[queue_.size() - slabs_in_flight].download.end);
     }
     queued.upload = bracket(Stream::upload, fetched, [&] {
-      queued.bytes_to_device = fetched.empty() ? 0 : residency.fetch(fetched);
+      queued.bytes_to_device = fetched.empty() ? 0 : fetcher.residency.fetch(fetched);
     });
 
     device_.wait(Stream::compute, *queued.upload.end);
     queued.kernels = bracket(Stream::compute, fetched, [&] {
-      for (Index number = 0; number <= schedule_.stages; ++number) {
-        if (const Range planes = schedule_.computed(tile, number); !planes.empty()) {
-          program.enqueue(number, planes, stage);
-          queued.work += number > 0 ? planes.size() : 0;
-        }
+      compute(leg, tile);
+      if (rider != nullptr) {
+        compute(*rider, rider_tile);
       }
     });
 
     device_.wait(Stream::download, *queued.kernels.end);
     queued.download = bracket(Stream::download, released, [&] {
-      queued.bytes_to_host = released.empty() ? 0 : residency.release(released);
+      queued.bytes_to_host = released.empty() ? 0 : leg.residency.release(released);
+      if (const Range own = rider != nullptr ? rider->schedule.released(rider_tile) : Range{};
+          !own.empty()) {
+        queued.bytes_to_host += rider->residency.release(own);
+      }
     });
     queue_.push_back(std::move(queued));
   }
+
+  /// Counts a tile that rode in the pass before.
+  void skip(Index tile) { work_done_ += work_in(tile); }
 
   FinishedTile finish_oldest() {
     const QueuedTile tile = std::move(queue_.front());
@@ -80,6 +87,22 @@ class Driver {
   }
 
  private:
+  static void compute(const Leg& leg, Index tile) {
+    for (Index number = 0; number <= leg.schedule.stages; ++number) {
+      if (const Range planes = leg.schedule.computed(tile, number); !planes.empty()) {
+        leg.program.enqueue(number, planes, leg.stage);
+      }
+    }
+  }
+
+  Index work_in(Index tile) const {
+    Index planes = 0;
+    for (Index number = 1; number <= schedule_.stages; ++number) {
+      planes += schedule_.computed(tile, number).size();
+    }
+    return planes;
+  }
+
   template <class Enqueue>
   Bracket bracket(Stream stream, Range planes, const Enqueue& enqueue_work) {
     std::unique_ptr<Event> begin = device_.record(stream);
@@ -102,20 +125,27 @@ class Driver {
 
 }  // namespace
 
-void drive(const Schedule& schedule, const Program& program, Device& device, Stage& stage,
-           Residency& residency, const std::function<void(const FinishedTile&)>& on_finished) {
-  Driver driver(schedule, device);
-  const Index tiles = schedule.tiles();
+void drive(Device& device, const Leg& leg,
+           const std::function<void(const FinishedTile&)>& on_finished,
+           const std::function<const Leg*()>& next) {
+  Driver driver(leg.schedule, device);
   Index oldest = 0;
+  for (; oldest < leg.first_tile; ++oldest) {
+    driver.skip(oldest);
+  }
   const auto finish_oldest = [&] {
     on_finished(driver.finish_oldest());
-    residency.finished(oldest++);
+    leg.residency.finished(oldest++);
   };
-  for (Index tile = 0; tile < tiles; ++tile) {
+  const Leg* rider = nullptr;
+  for (Index tile = leg.first_tile; tile < leg.schedule.tiles(); ++tile) {
     if (driver.full()) {
       finish_oldest();
     }
-    driver.enqueue(tile, program, stage, residency);
+    if (next && tile == leg.schedule.fetching_tiles()) {
+      rider = next();
+    }
+    driver.enqueue(leg, tile, rider);
   }
   while (!driver.empty()) {
     finish_oldest();

@@ -2,7 +2,6 @@
 
 #include "core/parallel.hpp"
 #include "engine/cpu_share.hpp"
-#include "engine/driver.hpp"
 #include "engine/file_residency.hpp"
 #include "engine/planner.hpp"
 #include "engine/profiler_range.hpp"
@@ -33,13 +32,17 @@ Engine::Engine(const Workload& workload, const Plan& plan, Processors processors
 
 void Engine::load(ArrayId array, const FillPlanes& fill) {
   const StoredArray& stored = storage_.arrays()[array];
-  homes_.write(stored, fill);
+  homes_.write(stored, stored.planes, fill);
   if (stored.role == Role::read_only) {
-    homes_.fill_ghosts(stored, plan_.steps_per_pass);
+    homes_.fill_ghosts(stored, workload_.stages(plan_.steps_per_pass));
     if (plan_.memory == MemoryMode::managed) {
       device_.advise_read_mostly(stored.home.ring.base, stored.planes.size() * stored.plane_bytes);
     }
   }
+}
+
+void Engine::load(ArrayId array, Range planes, const FillPlanes& fill) {
+  homes_.write(storage_.arrays()[array], planes, fill);
 }
 
 void Engine::clear(ArrayId array) {
@@ -57,98 +60,122 @@ void Engine::inspect(ArrayId array, Range planes, const VisitPlanes& visit) {
   homes_.read(storage_.arrays()[array], planes, visit);
 }
 
-void Engine::fill_ghosts(Index steps) {
+void Engine::fill_ghosts(Index stages) {
   if (!workload_.ghosts_below() && !workload_.ghosts_above()) {
     return;
   }
   timeline_.time(Activity::ghosts, [&] {
     for (const StoredArray& array : storage_.arrays()) {
       if (array.role == Role::state) {
-        homes_.fill_ghosts(array, steps);
+        homes_.fill_ghosts(array, stages);
       }
     }
   });
 }
 
-void Engine::send_signals(std::span<const std::byte> signals) {
-  std::byte* on_host = storage_.host_workspace().records;
-  std::copy(signals.begin(), signals.end(), on_host);
+std::unique_ptr<Flight> Engine::begin_flight(const Pass& pass, int side, Index planes_before) {
+  auto flight = std::make_unique<Flight>(pass, schedule_of(workload_, plan_, pass.stages), storage_,
+                                         device_, side, planes_before);
+  const std::span<const std::byte> signals = pass.program->signals();
+  std::copy(signals.begin(), signals.end(), flight->on_host.records);
   if (&device_ != &host_ && !signals.empty()) {
-    device_.copy(Stream::compute, Direction::to_device, storage_.device_workspace().records,
-                 on_host, std::ssize(signals));
+    device_.copy(Stream::compute, Direction::to_device, flight->on_device.records,
+                 flight->on_host.records, std::ssize(signals));
   }
+  return flight;
 }
 
-Schedule Engine::cpu_part(const Schedule& whole, Index steps) const {
-  const double share = plan_.cpu_share ? *plan_.cpu_share : balancer_.share_for(steps);
+Schedule Engine::cpu_part(const Flight& flight) const {
+  const Schedule& whole = flight.whole;
+  const double share = plan_.cpu_share ? *plan_.cpu_share : balancer_.share_for(flight.pass.steps);
   Index split = split_for_share(whole, share);
   if (plan_.cpu_planes < whole.domain.size()) {
     split = std::max(split, whole.domain.end - plan_.cpu_planes);
+  }
+  if (flight.tiles_done > 0) {
+    split = std::max(split, flight.tiles_done * whole.slab);
   }
   Schedule above = whole.with(Schedule::Part::above_split, split);
   above.slab = plan_.cpu_slab;
   return above;
 }
 
-void Engine::run_device_part(const Schedule& schedule, const Program& program, Residency& residency,
-                             const std::function<void(double)>& progress) {
-  const double origin = timeline_.now();
-  const auto note = [&](Activity activity, const Span& span) {
+void Engine::note(const FinishedTile& tile, double origin) {
+  const auto add = [&](Activity activity, const Span& span) {
     timeline_.add({activity, origin + span.begin, origin + span.end, span.planes});
   };
-  Stage stage(device_, storage_.device_workspace());
-  drive(schedule, program, device_, stage, residency, [&](const FinishedTile& tile) {
-    note(&device_ == &host_ ? Activity::cpu : Activity::kernels, tile.kernels);
-    if (tile.bytes_to_device > 0) {
-      note(Activity::upload, tile.upload);
-    }
-    if (tile.bytes_to_host > 0) {
-      note(Activity::download, tile.download);
-    }
-    if (&device_ != &host_) {
-      statistics_.bytes_to_device += tile.bytes_to_device;
-      statistics_.bytes_to_host += tile.bytes_to_host;
-    }
-    progress(tile.fraction_done);
-  });
+  add(&device_ == &host_ ? Activity::cpu : Activity::kernels, tile.kernels);
+  if (tile.bytes_to_device > 0) {
+    add(Activity::upload, tile.upload);
+  }
+  if (tile.bytes_to_host > 0) {
+    add(Activity::download, tile.download);
+  }
   if (&device_ != &host_) {
-    for (const Range bytes : stage.recorded()) {
-      device_.copy(Stream::compute, Direction::to_host,
-                   storage_.host_workspace().records + bytes.begin,
-                   storage_.device_workspace().records + bytes.begin, bytes.size());
+    statistics_.bytes_to_device += tile.bytes_to_device;
+    statistics_.bytes_to_host += tile.bytes_to_host;
+  }
+}
+
+void Engine::run_device_part(Flight& flight, const Schedule& schedule, Residency& residency,
+                             const Progress& progress, const NextPass& next) {
+  std::unique_ptr<Residency> next_residency;
+  std::optional<Leg> rider;
+  const auto begin_next = [&]() -> const Leg* {
+    const Index fetched = schedule.fetching_tiles() * plan_.slab;
+    const std::optional<Pass> pass =
+        plan_.overlaps && next && can_overlap(workload_, plan_, fetched) ? next() : std::nullopt;
+    if (!pass) {
+      return nullptr;
+    }
+    begun_ = begin_flight(*pass, 1 - flight.side, flight.planes_before + fetched);
+    begun_->tiles_done = schedule.tiles() - schedule.fetching_tiles();
+    next_residency = make_residency(plan_, storage_, begun_->on_device, device_, begun_->whole);
+    return &rider.emplace(Leg{begun_->whole, *pass->program, begun_->stage, *next_residency});
+  };
+  const double origin = timeline_.now();
+  drive(
+      device_, {schedule, *flight.pass.program, flight.stage, residency, flight.tiles_done},
+      [&](const FinishedTile& tile) {
+        note(tile, origin);
+        progress(tile.fraction_done);
+      },
+      begin_next);
+  if (&device_ != &host_) {
+    for (const Range bytes : flight.stage.recorded()) {
+      device_.copy(Stream::compute, Direction::to_host, flight.on_host.records + bytes.begin,
+                   flight.on_device.records + bytes.begin, bytes.size());
     }
   }
 }
 
-void Engine::run_from_files(const Schedule& whole, const Program& program,
-                            const std::function<void(double)>& progress) {
-  FileResidency files(storage_, device_, whole, timeline_);
-  run_device_part(whole, program, files, progress);
-  files.finish();
-  statistics_.bytes_from_disk += files.bytes_read();
-  statistics_.bytes_to_disk += files.bytes_written();
-}
-
-const std::byte* Engine::run_pass(const Program& program, Index steps,
-                                  const std::function<void(double)>& progress) {
+const std::byte* Engine::run_pass(const Pass& pass, const Progress& progress,
+                                  const NextPass& next) {
   const ProfilerRange range("pass");
   const double begin = timeline_.now();
-  const Schedule whole = schedule_of(workload_, plan_, steps);
-  fill_ghosts(steps);
-  send_signals(program.signals());
+  fill_ghosts(pass.stages);
+  const std::unique_ptr<Flight> flight = begun_ ? std::move(begun_) : begin_flight(pass, 0, 0);
+  const Schedule& whole = flight->whole;
+  const auto residency_for = [&](const Schedule& part) {
+    return make_residency(plan_, storage_, flight->on_device, device_, part);
+  };
   const double ready = timeline_.now();
 
-  PassTimes times{.steps = steps};
-  const Schedule above = cpu_part(whole, steps);
+  PassTimes times{.steps = pass.steps};
+  const Schedule above = cpu_part(*flight);
   if (plan_.scratch) {
-    run_from_files(whole, program, progress);
+    FileResidency files(storage_, device_, whole, timeline_);
+    run_device_part(*flight, whole, files, progress, next);
+    files.finish();
+    statistics_.bytes_from_disk += files.bytes_read();
+    statistics_.bytes_to_disk += files.bytes_written();
   } else if (const Index cpu_work = above.work(); cpu_work == 0) {
-    run_device_part(whole, program, *make_residency(plan_, storage_, device_, whole), progress);
+    run_device_part(*flight, whole, *residency_for(whole), progress, next);
   } else {
     const Schedule below = whole.with(Schedule::Part::below_split, above.split);
-    const std::unique_ptr<Residency> residency = make_residency(plan_, storage_, device_, below);
-    CpuShare cpu(above, program, plan_, storage_, host_, device_, *residency, timeline_);
-    run_device_part(below, program, cpu, progress);
+    const std::unique_ptr<Residency> residency = residency_for(below);
+    CpuShare cpu(above, *flight, plan_, storage_, host_, device_, *residency, timeline_);
+    run_device_part(*flight, below, cpu, progress, next);
     cpu.finish();
     statistics_.cpu_work += cpu_work;
     times.cpu_share = static_cast<double>(cpu_work) / static_cast<double>(whole.work());
@@ -159,17 +186,18 @@ const std::byte* Engine::run_pass(const Program& program, Index steps,
 
   times.seconds = timeline_.now() - ready;
   balancer_.observe(times);
-  statistics_.passes += 1;
   ranks_.meet();  // A pass lasts as long as the slowest rank's.
+  statistics_.passes += 1;
+  statistics_.overlaps += begun_ ? 1 : 0;
   statistics_.seconds += timeline_.now() - begin;
   statistics_.work += whole.work();
-  return storage_.host_workspace().records;
+  return flight->on_host.records;
 }
 
 void Engine::run_aside(const Program& program) {
   const EngineStatistics statistics = statistics_;
   const Balancer balancer = balancer_;
-  run_pass(program, 1, [](double) {});
+  run_pass({&program, 1, workload_.stages(1)}, [](double) {});
   statistics_ = statistics;
   balancer_ = balancer;
 }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "engine/balancer.hpp"
+#include "engine/driver.hpp"
+#include "engine/flight.hpp"
 #include "engine/homes.hpp"
 #include "engine/residency.hpp"
 #include "engine/timeline.hpp"
@@ -16,6 +18,7 @@ struct Processors {
 /// Totals over all passes.
 struct EngineStatistics {
   Index passes = 0;
+  Index overlaps = 0;  ///< Passes that began in the one before.
   double seconds = 0;
   Index bytes_to_device = 0;
   Index bytes_to_host = 0;
@@ -34,16 +37,21 @@ class Engine {
 
   /// Calls `fill` with consecutive owned planes of an array, until it has set them, padding too.
   void load(ArrayId array, const FillPlanes& fill);
+  /// The same for some planes of the state.
+  void load(ArrayId array, Range planes, const FillPlanes& fill);
   void clear(ArrayId array);
 
   /// Calls `visit` with consecutive owned parts of `planes`, in place where the host can reach
   /// them.
   void inspect(ArrayId array, Range planes, const VisitPlanes& visit);
 
-  /// Takes the grid through `steps` steps, at most the plan's. Returns what the program recorded,
-  /// which lasts until the next pass. `progress` hears what fraction of the pass is done.
-  const std::byte* run_pass(const Program& program, Index steps,
-                            const std::function<void(double)>& progress);
+  using Progress = std::function<void(double fraction)>;
+  using NextPass = std::function<std::optional<Pass>()>;
+
+  /// Takes the grid through a pass. Returns what its program recorded, which lasts until the next.
+  /// Near the end it may ask for the `next` pass and begin that, which must then be run before
+  /// anything else is asked of the engine.
+  const std::byte* run_pass(const Pass& pass, const Progress& progress, const NextPass& next = {});
 
   /// Runs a pass of one step that prepares output, and so counts towards no rate.
   void run_aside(const Program& program);
@@ -53,14 +61,13 @@ class Engine {
   const EngineStatistics& statistics() const { return statistics_; }
 
  private:
-  void fill_ghosts(Index steps);
-  void send_signals(std::span<const std::byte> signals);
+  void fill_ghosts(Index stages);
+  std::unique_ptr<Flight> begin_flight(const Pass& pass, int side, Index planes_before);
   /// The CPU's part of a pass; its work is 0 where the GPU does all.
-  Schedule cpu_part(const Schedule& whole, Index steps) const;
-  void run_device_part(const Schedule& schedule, const Program& program, Residency& residency,
-                       const std::function<void(double)>& progress);
-  void run_from_files(const Schedule& whole, const Program& program,
-                      const std::function<void(double)>& progress);
+  Schedule cpu_part(const Flight& flight) const;
+  void run_device_part(Flight& flight, const Schedule& schedule, Residency& residency,
+                       const Progress& progress, const NextPass& next);
+  void note(const FinishedTile& tile, double origin);
 
   const Workload& workload_;
   Plan plan_;
@@ -69,6 +76,7 @@ class Engine {
   Device& device_;
   Timeline& timeline_;
   Storage storage_;
+  std::unique_ptr<Flight> begun_;
   Drain drain_;
   Homes homes_;
   Balancer balancer_;

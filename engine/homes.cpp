@@ -62,8 +62,8 @@ void Homes::store(const StoredArray& array, Range planes, std::span<const std::b
   }
 }
 
-void Homes::write(const StoredArray& array, const FillPlanes& fill) {
-  const Range owned = array.planes.clipped(workload_.owned());
+void Homes::write(const StoredArray& array, Range planes, const FillPlanes& fill) {
+  const Range owned = planes.clipped(workload_.owned());
   for (Index z = owned.begin; z < owned.end; z += planes_at_once(array)) {
     const Range part = owned.clipped({z, z + planes_at_once(array)});
     fill(part, room(array, part).data());
@@ -79,12 +79,12 @@ void Homes::read(const StoredArray& array, Range planes, const VisitPlanes& visi
   }
 }
 
-void Homes::fill_ghosts(const StoredArray& array, Index steps) {
+void Homes::fill_ghosts(const StoredArray& array, Index stages) {
   if (ranks_.size() > 1) {
-    exchange(array, workload_.stages(steps) * workload_.reach);
+    exchange(array, stages * workload_.reach);
     return;
   }
-  const Range domain = workload_.domain(steps).clipped(array.planes);
+  const Range domain = workload_.domain(stages).clipped(array.planes);
   wrap_round(array, {domain.begin, 0});
   wrap_round(array, {workload_.planes, domain.end});
 }

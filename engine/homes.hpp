@@ -15,12 +15,12 @@ class Homes {
   Homes(const Workload& workload, const Plan& plan, const Storage& storage, Device& device,
         Device& host, Ranks& ranks);
 
-  /// Calls `fill` with consecutive owned planes, until it has set them all, padding too.
-  void write(const StoredArray& array, const FillPlanes& fill);
+  /// Calls `fill` with consecutive owned parts of `planes`, to set them, padding too.
+  void write(const StoredArray& array, Range planes, const FillPlanes& fill);
   /// Calls `visit` with consecutive parts of those of `planes` that this rank owns.
   void read(const StoredArray& array, Range planes, const VisitPlanes& visit);
-  /// Sets the ghosts of a pass of so many steps from the planes that they stand for.
-  void fill_ghosts(const StoredArray& array, Index steps);
+  /// Sets the ghosts of a pass of so many stages from the planes that they stand for.
+  void fill_ghosts(const StoredArray& array, Index stages);
 
  private:
   bool in_place() const { return storage_.ferry().empty(); }

@@ -4,17 +4,25 @@
 
 namespace spillway {
 
-Schedule schedule_of(const Workload& workload, const Plan& plan, Index steps) {
-  return {.domain = workload.domain(steps),
+Schedule schedule_of(const Workload& workload, const Plan& plan, Index stages) {
+  return {.domain = workload.domain(stages),
           .ghosts_below = workload.ghosts_below(),
           .ghosts_above = workload.ghosts_above(),
           .reach = workload.reach,
-          .stages = workload.stages(steps),
+          .stages = stages,
           .slab = plan.slab};
 }
 
+Schedule schedule_of(const Workload& workload, const Plan& plan) {
+  return schedule_of(workload, plan, workload.stages(plan.steps_per_pass));
+}
+
+bool can_overlap(const Workload& workload, const Plan& plan, Index fetched) {
+  return fetched >= schedule_of(workload, plan).lean() + slabs_in_flight * plan.slab;
+}
+
 Placement place(const Workload& workload, const Plan& plan, const ArraySpec& array) {
-  const Schedule deepest = schedule_of(workload, plan, plan.steps_per_pass);
+  const Schedule deepest = schedule_of(workload, plan);
   Placement placement{.planes = array.planes.value_or(deepest.domain).clipped(deepest.domain)};
   const Index all = placement.planes.size();
   if (array.role == Role::scratch) {
@@ -54,7 +62,8 @@ Index ferry_bytes(const Workload& workload, const Plan& plan) {
 }
 
 Footprint footprint(const Workload& workload, const Plan& plan) {
-  const Index beside_grid = workload.tables.size() + workload.record_bytes(plan.steps_per_pass);
+  const Index beside_grid =
+      workload.tables.size() + (plan.overlaps ? 2 : 1) * workload.record_bytes(plan.steps_per_pass);
   Footprint total{beside_grid + std::min(workload.share.count, 2) * ferry_bytes(workload, plan)};
   Index& device_bytes = plan.memory == MemoryMode::host ? total.host_bytes : total.gpu_bytes;
   Index& home_bytes = plan.memory == MemoryMode::device ? total.gpu_bytes : total.host_bytes;

@@ -31,6 +31,7 @@ struct Plan {
   std::optional<std::filesystem::path> scratch;
   Index slab = 1;
   Index steps_per_pass = 1;  ///< At most.
+  bool overlaps = false;     ///< Whether a pass may begin in the last tiles of the one before.
   /// The CPU's part of the work beside a GPU; none means that measured times decide.
   std::optional<double> cpu_share = 0;
   Index cpu_planes = 0;  ///< The most planes that the CPU can take beside a GPU.
@@ -38,7 +39,13 @@ struct Plan {
   int cpu_threads = 1;
 };
 
-Schedule schedule_of(const Workload& workload, const Plan& plan, Index steps);
+Schedule schedule_of(const Workload& workload, const Plan& plan, Index stages);
+/// That of the plan's deepest pass.
+Schedule schedule_of(const Workload& workload, const Plan& plan);
+
+/// Whether the next pass can begin once so many planes are fetched: its first must be home again,
+/// and the tiles that it takes early must leave it some that fetch.
+bool can_overlap(const Workload& workload, const Plan& plan, Index fetched);
 
 /// What a plan sets aside for one array, in planes.
 struct Placement {

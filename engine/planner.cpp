@@ -10,6 +10,7 @@ namespace {
 constexpr double launch_seconds = 4e-6;    // The gap between two kernels, and the first one's tail.
 constexpr double pass_seconds = 100e-6;    // Draining the streams and starting them again.
 constexpr double kernel_efficiency = 0.9;  // Of a plain copy.
+constexpr double fused_stage_cost = 1.6;   // In single steps.
 constexpr double disk_latency = 1e-3;
 constexpr Index deepest_chosen_pass = 512;  // For the link; a disk may need any depth.
 constexpr Index usual_record_bytes = Index{256} << 20;
@@ -20,7 +21,8 @@ double real(Index count) {
 
 /// Pass lengths that are a multiple of this need no padding stage.
 Index step_multiple(const Workload& workload) {
-  return workload.stage_multiple / std::gcd(workload.stage_multiple, workload.stages_per_step);
+  return workload.steps_per_stage * workload.stage_multiple /
+         std::gcd(workload.stage_multiple, workload.stages_per_step);
 }
 
 /// 1, 2, ... 8, 10, 12, 14, 16, 20, ... times `unit`, ending with `most` itself.
@@ -32,6 +34,13 @@ std::vector<Index> ladder(Index unit, Index most) {
   }
   rungs.push_back(most);
   return rungs;
+}
+
+/// With one that leaves room for the records of two passes.
+std::vector<Index> slabs_up_to(Index widest) {
+  std::vector<Index> slabs = ladder(1, widest - 1);
+  slabs.push_back(widest);
+  return slabs;
 }
 
 /// Ascending. Records may shorten a pass, but not to less than one step.
@@ -54,7 +63,11 @@ std::vector<Index> pass_lengths(const Workload& workload, Index steps, const Wis
 
 /// The slab that makes a pass one tile.
 Index whole_slab(const Workload& workload, Index steps) {
-  return workload.domain(steps).size() + workload.stages(steps) * workload.reach;
+  return workload.domain(workload.stages(steps)).size() + workload.stages(steps) * workload.reach;
+}
+
+Index steps_to_plan(const Workload& workload, Index steps, const Wishes& wishes) {
+  return wishes.steps_per_pass ? steps : std::min(steps, workload.longest_pass.value_or(steps));
 }
 
 std::vector<MemoryMode> memory_modes(const Wishes& wishes) {
@@ -71,16 +84,22 @@ double predicted_seconds(const Workload& workload, const Plan& plan, Index steps
                          const Rates& rates) {
   const Index length = next_pass_steps(workload, plan.steps_per_pass, steps);
   const double stages = real(workload.stages(length));
-  const double domain = real(workload.domain(length).size());
+  const double domain = real(workload.domain(workload.stages(length)).size());
   const double owned = real(workload.owned().size());
   const double planes = (domain + owned) / 2;  // Ghosts shrink.
   const double slab = std::min(real(plan.slab), domain);
-  const double plane_seconds = real(workload.plane_bytes() + workload.revisited_plane_bytes) /
+  const double plane_seconds = (workload.steps_per_stage > 1 ? fused_stage_cost : 1) *
+                               real(workload.plane_bytes() + workload.revisited_plane_bytes) /
                                (kernel_efficiency * rates.device);
   const double launches = plan.slab >= whole_slab(workload, length) ? 1 : 1 + planes / slab;
-  // Each launch reads `reach` planes of the field at either end that it does not write.
-  const double per_launch = launch_seconds + real(workload.reach) * plane_seconds / 2;
-  double seconds = stages * (planes * plane_seconds + launches * per_launch);
+  // Each launch reads `reach` planes of the field at either end that it does not write; a fused one
+  // also updates them.
+  const double per_launch = launch_seconds + real(workload.reach) * plane_seconds *
+                                                 (workload.steps_per_stage > 1 ? 1.5 : 0.5);
+  // Records cut some stages short, but seldom as many as they may.
+  const double usual_stages =
+      real(workload.stages_for_stops(ceil_div(length, workload.steps_per_stage)));
+  double seconds = usual_stages * (planes * plane_seconds + launches * per_launch);
 
   const double down = real(workload.plane_bytes(Role::state));
   const double up = down + real(workload.plane_bytes(Role::read_only));
@@ -88,9 +107,10 @@ double predicted_seconds(const Workload& workload, const Plan& plan, Index steps
     const double lone_rate = plan.scratch ? rates.disk : rates.lone_link;
     seconds += domain * (up + down) / rates.device;
     // The first tiles and the last lean out of the grid, and have too little work to hide theirs.
-    const double ramp = std::min(stages * real(workload.reach), domain) / 2;
+    const double exposed = plan.overlaps ? real(length) / real(steps) : 1;
+    const double ramp = exposed * std::min(stages * real(workload.reach), domain) / 2;
     for (const double link_seconds : {up / lone_rate, down / lone_rate}) {
-      seconds += ramp * link_seconds * std::min(link_seconds / (stages * plane_seconds), 1.0);
+      seconds += ramp * link_seconds * std::min(link_seconds / (usual_stages * plane_seconds), 1.0);
     }
     // Nothing hides the first upload and the last download.
     const double crossing = plan.scratch ? (up + down) / rates.disk + disk_latency / slab
@@ -102,6 +122,15 @@ double predicted_seconds(const Workload& workload, const Plan& plan, Index steps
   seconds += (workload.share.count > 1 ? ghost_bytes / rates.network : 0) +
              (plan.scratch ? 2 * ghost_bytes / rates.disk : 0);
   return (seconds + pass_seconds) * real(ceil_div(steps, length));
+}
+
+void allow_overlap(const Workload& workload, Index steps, const Wishes& wishes, Budget budget,
+                   Plan& plan) {
+  // Ghosts are filled between passes, and a CPU share that is asked for begins at the pass's start.
+  plan.overlaps = plan.memory == MemoryMode::staged && !plan.scratch && !workload.ghosts_below() &&
+                  !workload.ghosts_above() && wishes.cpu_share.value_or(0) == 0 &&
+                  steps > plan.steps_per_pass && can_overlap(workload, plan, workload.planes);
+  plan.overlaps = plan.overlaps && footprint(workload, plan).gpu_bytes <= budget.gpu_bytes;
 }
 
 /// Every plan worth a look, those that are preferred at equal speed first.
@@ -118,6 +147,7 @@ std::vector<Plan> candidates(const Workload& workload, Index steps, const Wishes
                 .steps_per_pass = length};
       const auto fits = [&](Index slab) {
         plan.slab = slab;
+        plan.overlaps = false;
         const Footprint needed = footprint(workload, plan);
         return needed.gpu_bytes <= budget.gpu_bytes && needed.host_bytes <= budget.host_bytes;
       };
@@ -130,8 +160,9 @@ std::vector<Plan> candidates(const Workload& workload, Index steps, const Wishes
         // The GPU works beside the CPU only on tiles that end below the seam.
         widest = std::min(widest, ceil_div(workload.owned().size(), 8));
       }
-      for (const Index slab : wishes.slab ? std::vector{*wishes.slab} : ladder(1, widest)) {
+      for (const Index slab : wishes.slab ? std::vector{*wishes.slab} : slabs_up_to(widest)) {
         if (slab > 0 && fits(slab)) {
+          allow_overlap(workload, steps, wishes, budget, plan);
           plans.push_back(plan);
         }
       }
@@ -148,7 +179,12 @@ Index planes_in_cache(const Workload& workload, CpuResources cpu) {
 
 /// For planes too large for the cache: few enough to keep scratch small beside the grid.
 Index thin_slab(const Workload& workload) {
-  return std::clamp<Index>(workload.owned().size() / 32, 1, 16);
+  const Index planes = workload.owned().size();
+  if (workload.plane_bytes(Role::scratch) == 0) {
+    return std::clamp<Index>(planes, 1, 64 * workload.reach);
+  }
+  return workload.steps_per_stage > 1 ? std::clamp<Index>(planes / 8, 32, 128)
+                                      : std::clamp<Index>(planes / 32, 1, 16);
 }
 
 void add_cpu_share(const Workload& workload, const Wishes& wishes, CpuResources cpu, Plan& plan) {
@@ -157,7 +193,7 @@ void add_cpu_share(const Workload& workload, const Wishes& wishes, CpuResources 
       (automatic && cpu.threads < 1)) {
     return;
   }
-  const Schedule deepest = schedule_of(workload, plan, plan.steps_per_pass);
+  const Schedule deepest = schedule_of(workload, plan);
   plan.cpu_share = wishes.cpu_share;
   plan.cpu_threads = std::max(cpu.threads, 1);
   plan.cpu_slab = wishes.slab.value_or(
@@ -168,6 +204,8 @@ void add_cpu_share(const Workload& workload, const Wishes& wishes, CpuResources 
     const Index allowance =
         workload.owned().size() * workload.plane_bytes(Role::state) / 14 + (1 << 28);
     const Index affordable = allowance / std::max<Index>(workload.plane_bytes(Role::scratch), 1);
+    plan.cpu_slab =
+        wishes.slab ? plan.cpu_slab : std::min(plan.cpu_slab, 16 * workload.steps_per_stage);
     if (2 * deepest.lean() + plan.cpu_slab > affordable) {
       plan.cpu_planes = std::max(affordable / 2, affordable - deepest.lean());
     }
@@ -188,11 +226,13 @@ Plan plan_for_cpu(const Workload& workload, Index steps, const Wishes& wishes, C
   if (workload.ghosts_below() || workload.ghosts_above()) {
     depth = std::min(depth, workload.owned().size() / 8 / workload.reach);  // Ghosts repeat work.
   }
+  depth = std::min(depth * workload.steps_per_stage,
+                   workload.longest_pass.value_or(deepest_chosen_pass));
   depth = round_up(std::max<Index>(depth, 1), step_multiple(workload));
 
   Plan plan{.steps_per_pass = pass_lengths(workload, steps, wishes, depth).back(),
             .cpu_threads = cpu.threads};
-  const Index lean = schedule_of(workload, plan, plan.steps_per_pass).lean();
+  const Index lean = schedule_of(workload, plan).lean();
   plan.slab = wishes.slab.value_or(all_cached ? whole_slab(workload, plan.steps_per_pass)
                                               : std::max(cached - lean, thin_slab(workload)));
   return plan;
@@ -205,7 +245,7 @@ Rates guessed_rates(CpuResources cpu) {
 
 std::optional<Plan> fastest_plan(const Workload& workload, Index steps, const Wishes& wishes,
                                  Budget budget, const Rates& rates, CpuResources cpu) {
-  steps = wishes.steps_per_pass ? steps : std::min(steps, workload.longest_pass.value_or(steps));
+  steps = steps_to_plan(workload, steps, wishes);
   const std::vector<Plan> plans = candidates(workload, steps, wishes, budget);
   const auto seconds = [&](const Plan& plan) {
     return predicted_seconds(workload, plan, std::max<Index>(steps, 1), rates);
@@ -227,6 +267,19 @@ std::optional<Plan> fastest_plan(const Workload& workload, Index steps, const Wi
     }
   }
   return std::nullopt;
+}
+
+double step_seconds(const Workload& workload, const Plan& plan, Index steps, const Rates& rates) {
+  const Index planned = std::max<Index>(steps_to_plan(workload, steps, {}), 1);
+  return predicted_seconds(workload, plan, planned, rates) / real(planned);
+}
+
+double resident_step_seconds(const Workload& workload, const Rates& rates) {
+  const Index steps =
+      std::min(deepest_chosen_pass, workload.longest_pass.value_or(deepest_chosen_pass));
+  const Plan resident{
+      .memory = MemoryMode::device, .slab = whole_slab(workload, steps), .steps_per_pass = steps};
+  return step_seconds(workload, resident, steps, rates);
 }
 
 Footprint least_footprint(const Workload& workload, Index steps, const Wishes& wishes) {

@@ -15,6 +15,12 @@ struct Wishes {
   std::optional<Index> steps_per_pass;
   std::optional<double> cpu_share;
   std::optional<std::filesystem::path> scratch;
+
+  Wishes on_host() const {
+    Wishes changed = *this;
+    changed.memory = MemoryMode::host;
+    return changed;
+  }
 };
 
 inline constexpr Index max_steps_per_pass = 4096;
@@ -40,6 +46,10 @@ Rates guessed_rates(CpuResources cpu);
 /// any fits. Unless a mode is wished for, it is `device` or `staged`.
 std::optional<Plan> fastest_plan(const Workload& workload, Index steps, const Wishes& wishes,
                                  Budget budget, const Rates& rates, CpuResources cpu);
+
+/// What the same model expects of a plan for a GPU, in a run of so many steps.
+double step_seconds(const Workload& workload, const Plan& plan, Index steps, const Rates& rates);
+double resident_step_seconds(const Workload& workload, const Rates& rates);
 
 /// That of the thinnest plan, which needs the least budget.
 Footprint least_footprint(const Workload& workload, Index steps, const Wishes& wishes);

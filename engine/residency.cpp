@@ -8,23 +8,25 @@ namespace {
 /// Copies planes into rings on the device, and the state's back.
 class StagedResidency final : public Residency {
  public:
-  StagedResidency(const Storage& storage, Device& device, Range results)
-      : storage_(storage), device_(device), results_(results) {}
+  StagedResidency(const Storage& storage, const Workspace& workspace, Device& device, Range results)
+      : storage_(storage), rings_(workspace.arrays), device_(device), results_(results) {}
 
   Index fetch(Range planes) override {
     Index bytes = 0;
-    for (const StoredArray& array : storage_.arrays()) {
-      bytes += copy_planes(device_, Stream::upload, Direction::to_device, array.ring, array.home,
-                           planes);
+    for (std::size_t i = 0; i < rings_.size(); ++i) {
+      const StoredArray& array = storage_.arrays()[i];
+      bytes +=
+          copy_planes(device_, Stream::upload, Direction::to_device, rings_[i], array.home, planes);
     }
     return bytes;
   }
 
   Index release(Range planes) override {
     Index bytes = 0;
-    for (const StoredArray& array : storage_.arrays()) {
+    for (std::size_t i = 0; i < rings_.size(); ++i) {
+      const StoredArray& array = storage_.arrays()[i];
       if (array.role == Role::state) {
-        bytes += copy_planes(device_, Stream::download, Direction::to_host, array.home, array.ring,
+        bytes += copy_planes(device_, Stream::download, Direction::to_host, array.home, rings_[i],
                              planes.clipped(results_));
       }
     }
@@ -33,16 +35,19 @@ class StagedResidency final : public Residency {
 
  private:
   const Storage& storage_;
+  const std::vector<ArrayView>& rings_;
   Device& device_;
   Range results_;
 };
 
 }  // namespace
 
-std::unique_ptr<Residency> make_residency(const Plan& plan, const Storage& storage, Device& device,
+std::unique_ptr<Residency> make_residency(const Plan& plan, const Storage& storage,
+                                          const Workspace& workspace, Device& device,
                                           const Schedule& schedule) {
   if (plan.memory == MemoryMode::staged) {
-    return std::make_unique<StagedResidency>(storage, device, schedule.region(schedule.stages));
+    return std::make_unique<StagedResidency>(storage, workspace, device,
+                                             schedule.region(schedule.stages));
   }
   if (plan.memory == MemoryMode::managed && plan.prefetch) {
     return std::make_unique<ManagedResidency>(storage, device, schedule.touched());

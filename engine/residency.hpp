@@ -20,7 +20,8 @@ class Residency {
   virtual void finished(Index /*tile*/) {}
 };
 
-std::unique_ptr<Residency> make_residency(const Plan& plan, const Storage& storage, Device& device,
+std::unique_ptr<Residency> make_residency(const Plan& plan, const Storage& storage,
+                                          const Workspace& workspace, Device& device,
                                           const Schedule& schedule);
 
 }  // namespace spillway

@@ -33,6 +33,8 @@ struct Schedule {
   Index work() const;
 
   Index tiles() const;
+  /// Those that fetch planes. The rest only finish what leans back from them.
+  Index fetching_tiles() const { return ceil_div(touched().size(), slab); }
   /// Planes that no earlier tile has touched.
   Range fetched(Index tile) const;
   Range computed(Index tile, Index stage) const;

@@ -12,7 +12,8 @@ Space home_space(MemoryMode memory) {
 
 }  // namespace
 
-Storage::Storage(const Workload& workload, const Plan& plan, Device& device, Device& host) {
+Storage::Storage(const Workload& workload, const Plan& plan, Device& device, Device& host)
+    : side_bytes_(workload.record_bytes(plan.steps_per_pass)) {
   for (const ArraySpec& spec : workload.arrays) {
     const Placement placement = place(workload, plan, spec);
     const auto view = [&](Device& owner, Space space, Index slots) {
@@ -42,7 +43,7 @@ Storage::Storage(const Workload& workload, const Plan& plan, Device& device, Dev
     ferries_[which] = std::span(allocate(device, Space::pinned, ferry_size), ferry_size);
   }
 
-  const Index record_bytes = workload.record_bytes(plan.steps_per_pass);
+  const Index record_bytes = (plan.overlaps ? 2 : 1) * side_bytes_;
   const Index table_bytes = workload.tables.size();
   std::byte* host_tables = allocate(device, Space::pinned, table_bytes);
   std::copy_n(workload.tables.data(), table_bytes, host_tables);
@@ -57,6 +58,23 @@ Storage::Storage(const Workload& workload, const Plan& plan, Device& device, Dev
     device.synchronize();
     on_device_.tables = device_tables;
   }
+}
+
+Workspace Storage::device_workspace(int side, Index planes_before) const {
+  Workspace workspace = on_device_;
+  workspace.records += side * side_bytes_;
+  for (ArrayView& view : workspace.arrays) {
+    if (view.ring.slots < view.planes.size()) {
+      view.ring.first -= static_cast<int>(planes_before % view.ring.slots);
+    }
+  }
+  return workspace;
+}
+
+Workspace Storage::host_workspace(int side) const {
+  Workspace workspace = on_host_;
+  workspace.records += side * side_bytes_;
+  return workspace;
 }
 
 std::byte* Storage::allocate(Device& device, Space space, Index bytes) {

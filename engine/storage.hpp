@@ -27,8 +27,10 @@ class Storage {
   Storage(const Workload& workload, const Plan& plan, Device& device, Device& host);
 
   const std::vector<StoredArray>& arrays() const { return arrays_; }
-  const Workspace& device_workspace() const { return on_device_; }
-  const Workspace& host_workspace() const { return on_host_; }
+  /// Passes that overlap use each `side` of the records in turn. In a ring that wraps, their plane
+  /// 0 comes after `planes_before` others.
+  Workspace device_workspace(int side, Index planes_before) const;
+  Workspace host_workspace(int side) const;
   /// The second exists only between ranks.
   std::span<std::byte> ferry(int which = 0) const { return ferries_[which]; }
 
@@ -39,6 +41,7 @@ class Storage {
   std::vector<StoredArray> arrays_;
   Workspace on_device_;
   Workspace on_host_;
+  Index side_bytes_;
   std::array<std::span<std::byte>, 2> ferries_;
 };
 

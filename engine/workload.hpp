@@ -58,6 +58,10 @@ struct Workload {
   bool periodic = false;  ///< Along z.
   Index reach = 1;        ///< The most planes that any stage looks up or down.
   Index stages_per_step = 1;
+  Index fusable_steps = 1;    ///< The most that the equation can take in one stage.
+  Index steps_per_stage = 1;  ///< The most that it is to; see `fuse`.
+  /// How often records can cut a fused stage short in so many steps.
+  std::function<Index(Index steps)> most_cuts = [](Index) { return 0; };
   /// Passes are padded to a multiple of this many stages. An equation that alternates between
   /// state and scratch asks for 2, and spends a spare stage on copying its result home.
   Index stage_multiple = 1;
@@ -79,17 +83,29 @@ struct Workload {
     return static_cast<ArrayId>(arrays.size()) - 1;
   }
 
+  /// Every stage leans as far as one of the most steps reaches.
+  void fuse(Index steps) {
+    reach = reach / steps_per_stage * steps;
+    steps_per_stage = steps;
+  }
+
+  /// Of a pass that stops after so many steps, fused or single.
+  Index stages_for_stops(Index stops) const {
+    return round_up(stops * stages_per_step, stage_multiple) + closing_stages;
+  }
+
+  /// The most in a pass of so many steps.
   Index stages(Index steps) const {
-    return round_up(steps * stages_per_step, stage_multiple) + closing_stages;
+    return stages_for_stops(std::min(steps, ceil_div(steps, steps_per_stage) + most_cuts(steps)));
   }
 
   Range owned() const { return share.of(planes); }
   bool ghosts_below() const { return periodic || share.index > 0; }
   bool ghosts_above() const { return periodic || share.index + 1 < share.count; }
 
-  /// The owned planes, with the ghosts that a pass of so many steps needs.
-  Range domain(Index steps) const {
-    const Index depth = stages(steps) * reach;
+  /// The owned planes, with the ghosts that a pass of so many stages needs.
+  Range domain(Index stage_count) const {
+    const Index depth = stage_count * reach;
     return {owned().begin - (ghosts_below() ? depth : 0),
             owned().end + (ghosts_above() ? depth : 0)};
   }

@@ -6,7 +6,7 @@ namespace spillway {
 SPILLWAY_KERNEL(PlaneCopy);
 SPILLWAY_KERNEL(Gather<float>);
 SPILLWAY_KERNEL(Gather<double>);
-SPILLWAY_KERNEL(SumTaps<float>);
-SPILLWAY_KERNEL(SumTaps<double>);
+SPILLWAY_KERNEL(SumTaps<StoredCells<float>>);
+SPILLWAY_KERNEL(SumTaps<StoredCells<double>>);
 
 }  // namespace spillway

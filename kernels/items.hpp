@@ -81,14 +81,24 @@ struct PlaneSum {
   Range row_taps;
 };
 
-/// Evaluates PlaneSums, each in the order of its taps.
-template <class Real>
-struct SumTaps {
+struct TapSums {
   const PlaneSum* sums;
   Index count;
   const Tap* taps;
-  PlaneRing<const Real> values;
   double* results;
+};
+
+template <class Real>
+struct StoredCells {
+  PlaneRing<const Real> values;
+
+  SPILLWAY_PORTABLE Real operator()(int z, Index offset) const { return values.plane(z)[offset]; }
+};
+
+/// Evaluates PlaneSums, each in the order of its taps, over StoredCells or the like.
+template <class Cells>
+struct SumTaps : TapSums {
+  Cells cells;
 
   constexpr Index size() const { return count; }
 
@@ -96,10 +106,10 @@ struct SumTaps {
     const PlaneSum sum = sums[item];
     double total = 0;
     for (Index y = sum.row_taps.begin; y < sum.row_taps.end; ++y) {
-      const Real* row = values.plane(sum.z) + taps[y].offset;
       double along_row = 0;
       for (Index x = sum.column_taps.begin; x < sum.column_taps.end; ++x) {
-        along_row += taps[x].weight * static_cast<double>(row[taps[x].offset]);
+        along_row +=
+            taps[x].weight * static_cast<double>(cells(sum.z, taps[y].offset + taps[x].offset));
       }
       total += taps[y].weight * along_row;
     }

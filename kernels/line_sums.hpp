@@ -4,7 +4,11 @@
 
 namespace spillway {
 
-/// Sums a point update, in order, along each row of some planes or else along each column.
+/// Every back end sums a row in this order: lane i takes cells i, i + lanes, ... and then the lanes
+/// are added in turn. A column has one lane.
+inline constexpr int row_sum_lanes = 32;
+
+/// Sums a point update along each row of some planes, or else along each column.
 template <PointUpdate Update>
 struct LineSums {
   Edges edges;
@@ -18,13 +22,23 @@ struct LineSums {
   constexpr int lines() const { return columns ? edges.layout.nx : edges.layout.ny; }
   constexpr Index size() const { return planes.size() * lines(); }
 
-  SPILLWAY_PORTABLE void operator()(Index item) const {
+  constexpr int lanes() const { return columns ? 1 : row_sum_lanes; }
+
+  SPILLWAY_PORTABLE double lane_sum(Index item, int lane) const {
     const auto z = static_cast<int>(planes.begin + item / lines());
     const auto line = static_cast<int>(item % lines());
     double sum = 0;
-    for (int i = 0; i < (columns ? edges.layout.ny : edges.layout.nx); ++i) {
+    for (int i = lane; i < (columns ? edges.layout.ny : edges.layout.nx); i += lanes()) {
       sum += update(
           point_at<Update>(values, labels, edges, columns ? line : i, columns ? i : line, z));
+    }
+    return sum;
+  }
+
+  SPILLWAY_PORTABLE void operator()(Index item) const {
+    double sum = 0;
+    for (int lane = 0; lane < lanes(); ++lane) {
+      sum += lane_sum(item, lane);
     }
     sums[item] = sum;
   }

@@ -33,8 +33,7 @@ constexpr int tally_bands(const Layout& layout) {
 }
 
 template <class Measure>
-concept SeesNeighbours = Measure::radius >
-0;
+concept SeesNeighbours = (Measure::radius > 0);
 
 /// Finds the Totals of each band of some planes. `Measure` maps a value and a label to Terms or, if
 /// it has a radius, a Point.

@@ -1,9 +1,9 @@
 add_library(spillway_solvers STATIC
   cahn_hilliard/cahn_hilliard.cpp
   cahn_hilliard/settings.cpp
+  conduction/clusters.cpp
   conduction/conduction.cpp
   conduction/convergence.cpp
-  conduction/percolation.cpp
   conduction/results.cpp
   conduction/sample.cpp
   conduction/settings.cpp
@@ -13,6 +13,7 @@ add_library(spillway_solvers STATIC
   heat/settings.cpp
   registry.cpp
   run/admission.cpp
+  run/background_writer.cpp
   run/budgets.cpp
   run/checkpointer.cpp
   run/deadline.cpp
@@ -21,6 +22,7 @@ add_library(spillway_solvers STATIC
   run/job.cpp
   run/performance.cpp
   run/pictures.cpp
+  run/planning.cpp
   run/probes.cpp
   run/problem.cpp
   run/recorder.cpp

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "solvers/equation.hpp"
+#include "solvers/materials.hpp"
 
 // What cell-centred equations have in common.
 namespace spillway {
@@ -44,18 +45,32 @@ inline double face_conductivity(double a, double b) {
   return a > 0 && b > 0 ? 2 / (1 / a + 1 / b) : 0;
 }
 
-/// [label][neighbour's label], in units of the largest conductivity.
+/// Keeps the materials' FaceConductivities among a workload's tables.
 template <class Real>
-std::vector<Real> face_conductivities(const std::vector<double>& conductivities) {
-  const double largest = std::ranges::max(conductivities);
-  std::vector<Real> table;
-  for (const double own : conductivities) {
-    for (const double other : conductivities) {
-      const double across = face_conductivity(own, other);
-      table.push_back(static_cast<Real>(across > 0 ? across / largest : 0));
+class FaceTable {
+ public:
+  FaceTable(const std::vector<double>& conductivities, Workload& workload) {
+    const double largest = std::ranges::max(conductivities);
+    std::vector<Real> values;
+    for (const double own : conductivities) {
+      for (const double other : conductivities) {
+        const double across = face_conductivity(own, other);
+        values.push_back(static_cast<Real>(across > 0 ? across / largest : 0));
+      }
     }
+    table_ = workload.tables.add(values);
+    const auto count = static_cast<int>(conductivities.size());
+    const int second = std::min(count - 1, 1);
+    faces_ = {nullptr, count, {values[0], values[second], values[second * count + second]}};
   }
-  return table;
-}
+
+  FaceConductivities<Real> on(Stage& stage) const {
+    return {stage.table(table_), faces_.count, faces_.pair};
+  }
+
+ private:
+  Table<Real> table_;
+  FaceConductivities<Real> faces_{};
+};
 
 }  // namespace spillway

@@ -9,6 +9,7 @@
 #include "engine/engine.hpp"
 #include "io/checkpoint/format.hpp"
 #include "io/output/preview.hpp"
+#include "kernels/items.hpp"
 #include "kernels/tally.hpp"
 #include "solvers/iteration.hpp"
 #include "solvers/sections/clock.hpp"
@@ -67,6 +68,20 @@ SavedArray saved_field(std::string name, ArrayId array, const Layout& layout) {
   return {std::move(name), array, 0, {layout.nz, layout.ny, layout.nx, layout.pitch, sizeof(Real)}};
 }
 
+/// The steps of a pass, and where the grid is in memory whole.
+struct Course {
+  Range steps;
+  std::vector<Index> stops;  ///< Every step from the first to the last, unless steps are fused.
+};
+
+/// A program whose stages may take several steps.
+class FusedProgram : public Program {
+ public:
+  /// Queues sums over the field as it is after the first `steps` of stage `number`.
+  virtual void sum_within(Index number, Index steps, const TapSums& sums, Range planes,
+                          Stage& stage) const = 0;
+};
+
 /// A field that is written at the end, beside the equation's own.
 struct DerivedField {
   std::string name;
@@ -88,12 +103,12 @@ class Equation {
   /// Every array of state, as it lies between passes at `step`.
   virtual std::vector<SavedArray> state(Index step) const = 0;
 
-  /// The stages that take the grid from step `steps.begin` to step `steps.end`.
-  virtual std::unique_ptr<Program> program(Range steps) = 0;
+  /// The stages that take the grid along a course: a FusedProgram if the workload has
+  /// `fusable_steps`.
+  virtual std::unique_ptr<Program> program(const Course& course) = 0;
 
-  /// The array that holds the field at step `pass.end`, in a pass that began at `pass.begin`.
-  /// Between passes the two are equal.
-  virtual ArrayId field_array(Range pass) const = 0;
+  /// The array that holds the field at `step`, which is so many `stops` into a pass.
+  virtual ArrayId field_array(Index step, Index stops) const = 0;
   /// An array that keeps the field's largest magnitude so far, if there is one.
   virtual std::optional<ArrayId> peak_array() const { return std::nullopt; }
 
@@ -107,8 +122,8 @@ class Equation {
   /// Queues a Tally of the interior of some planes of the field in `array`. It may read their
   /// neighbours if the workload has a closing stage.
   virtual void tally(ArrayId array, Range planes, Totals* totals, Stage& stage) const = 0;
-  /// A value for each of the history's columns, from the Totals of the whole grid at `step`.
-  virtual std::vector<double> history_row(Index step, const Totals& totals) = 0;
+  /// A value for each of the history's columns, from the Totals of the whole grid.
+  virtual std::vector<double> history_row(const Totals& totals) const = 0;
 };
 
 }  // namespace spillway

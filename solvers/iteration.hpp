@@ -3,6 +3,7 @@
 #include "engine/engine.hpp"
 #include "io/checkpoint/reader.hpp"
 #include "io/checkpoint/writer.hpp"
+#include "kernels/tally.hpp"
 
 namespace spillway {
 
@@ -20,11 +21,15 @@ class Iteration {
   virtual Index next_check(Index step) const = 0;
   /// What it records at a check, before the history does.
   virtual Recorder& monitor() = 0;
+  /// Takes the history's sums at a check, on the lead.
+  virtual void judge(Index step, const Totals& totals) = 0;
   /// Tells every rank what the lead has found by `step`, and moves the clock's end to suit.
   virtual void review(Index step, Ranks& ranks) = 0;
 
   /// Once a part has ended: why it has no answer, if it has none.
   virtual std::optional<std::string> shortfall() const = 0;
+  /// For estimates, since the cap is far above most runs.
+  virtual Index likely_steps() const = 0;
   virtual int parts() const = 0;
   virtual bool has_next_part() const = 0;
   virtual void begin_next_part(Index step, Engine& engine) = 0;

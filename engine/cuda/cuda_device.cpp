@@ -85,7 +85,9 @@ class CudaDevice final : public Device {
             .addresses_pinned = has(cudaDevAttrCanUseHostPointerForRegisteredMem),
             .concurrent_managed = managed_build && has(cudaDevAttrManagedMemory) &&
                                   has(cudaDevAttrConcurrentManagedAccess),
-            .shares_host_memory = has(cudaDevAttrIntegrated)};
+            .shares_host_memory = has(cudaDevAttrIntegrated),
+            // Fusing repeats some work, which slow float64 units cannot afford.
+            .fuses_up_to = ask(cudaDevAttrSingleToDoublePrecisionPerfRatio) <= 4 ? 8 : 4};
   }
 
   Buffer allocate(Space space, Index bytes) override {
@@ -153,9 +155,13 @@ class CudaDevice final : public Device {
   }
 
   bool has(cudaDeviceAttr attribute) const {
+    return ask(attribute) != 0;
+  }
+
+  int ask(cudaDeviceAttr attribute) const {
     int value = 0;
     check(cudaDeviceGetAttribute(&value, attribute, number_), "query the GPU");
-    return value != 0;
+    return value;
   }
 
   int number_;

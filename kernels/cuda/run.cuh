@@ -2,9 +2,11 @@
 
 #include "kernels/backends.hpp"
 #include "kernels/cuda/box.cuh"
+#include "kernels/cuda/fused_launch.cuh"
 #include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/sweep.cuh"
 #include "kernels/items.hpp"
+#include "kernels/line_sums.hpp"
 #include "kernels/tally.hpp"
 
 namespace spillway {
@@ -51,6 +53,31 @@ void run(const Operation& operation, cudaStream_t stream) {
   constexpr int threads = 256;
   const auto blocks = static_cast<unsigned>(ceil_div(operation.size(), threads));
   launch(item_kernel<Operation>, blocks, threads, stream, operation);
+}
+
+/// A warp for each row.
+template <class Update>
+__global__ void row_sum_kernel(const __grid_constant__ LineSums<Update> rows) {
+  const Index row = (Index{blockIdx.x} * blockDim.x + threadIdx.x) / row_sum_lanes;
+  if (row >= rows.size()) {
+    return;
+  }
+  const double own = rows.lane_sum(row, static_cast<int>(threadIdx.x % row_sum_lanes));
+  double sum = 0;
+  for (int lane = 0; lane < row_sum_lanes; ++lane) {
+    sum += __shfl_sync(all_lanes, own, lane);
+  }
+  if (threadIdx.x % row_sum_lanes == 0) {
+    rows.sums[row] = sum;
+  }
+}
+
+template <class Update>
+void run(const LineSums<Update>& lines, cudaStream_t stream) {
+  constexpr int threads = 256;
+  const auto blocks = static_cast<unsigned>(ceil_div(lines.size() * lines.lanes(), threads));
+  launch(lines.columns ? item_kernel<LineSums<Update>> : row_sum_kernel<Update>, blocks, threads,
+         stream, lines);
 }
 
 }  // namespace cuda

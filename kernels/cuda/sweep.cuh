@@ -74,6 +74,7 @@ class Marcher {
     if constexpr (Update::labelled) {
       labels_.advance(shared.labels.data() + turn, seat_);
       labels_.request(&route.labels[entry + 1], seat_);
+      prefetch_to_cache(route.labels[entry + 2 + Update::radius], seat_.own.source);
     }
     values_.request(&route.values[entry + 1], seat_);
     request_inputs(route, entry + 1);
@@ -189,14 +190,16 @@ template <class Update>
 void run(const Sweep<Update>& sweep, cudaStream_t stream) {
   constexpr bool wide = Update::radius > 1;
   constexpr bool light = sizeof(typename Update::Real) == 4 && !Update::labelled;
+  constexpr bool heavy =
+      Update::labelled && (Update::inputs > 0 || sizeof(typename Update::Real) == 8);
   if (sweep.edges.layout.ny == 1) {
-    launch_sweep<TileShape<Update, 128, 1>, wide ? 4 : 6>(sweep, stream);
+    launch_sweep<TileShape<Update, 128, 1>, wide || heavy ? 4 : 6>(sweep, stream);
   } else if constexpr (wide) {
     launch_sweep<TileShape<Update, 32, 8>, 2>(sweep, stream);
   } else if constexpr (light && Update::inputs == 0) {
     launch_sweep<TileShape<Update, 32, 8>, 4>(sweep, stream);
   } else {
-    launch_sweep<TileShape<Update, 32, 4>, 6>(sweep, stream);
+    launch_sweep<TileShape<Update, 32, 4>, heavy ? 5 : 6>(sweep, stream);
   }
 }
 

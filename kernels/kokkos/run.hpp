@@ -1,9 +1,12 @@
 #pragma once
 
+#include <stdexcept>
+
 #include <Kokkos_Core.hpp>
 
 #include "kernels/backends.hpp"
 #include "kernels/box.hpp"
+#include "kernels/fused_sweep.hpp"
 #include "kernels/items.hpp"
 #include "kernels/kokkos/sweep.hpp"
 #include "kernels/tally.hpp"
@@ -37,6 +40,11 @@ template <class Measure>
 void run(const Tally<Measure>& tally) {
   run_teams("tally", tally.planes.size() * tally_bands(tally.edges.layout),
             ScratchView<Totals*>::shmem_size(tally_lanes), TallyTeam<Measure>{tally});
+}
+
+template <class Update>
+void run(const FusedSweep<Update>& /*sweep*/) {
+  throw std::logic_error("steps are never fused for Kokkos");
 }
 
 template <ItemLoop Operation>

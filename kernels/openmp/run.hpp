@@ -4,6 +4,7 @@
 #include "kernels/backends.hpp"
 #include "kernels/box.hpp"
 #include "kernels/items.hpp"
+#include "kernels/openmp/fused.hpp"
 #include "kernels/openmp/sweep.hpp"
 #include "kernels/openmp/tally.hpp"
 

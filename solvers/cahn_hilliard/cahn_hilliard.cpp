@@ -84,11 +84,13 @@ class CahnHilliard final : public Equation {
     return {saved_field<Real>("concentration_rise", arrays_.concentration, info_.layout)};
   }
 
-  std::unique_ptr<Program> program(Range steps) override {
-    return std::make_unique<Steps<Real>>(settings_, arrays_, info_.clock, steps.begin);
+  std::unique_ptr<Program> program(const Course& course) override {
+    return std::make_unique<Steps<Real>>(settings_, arrays_, info_.clock, course.steps.begin);
   }
 
-  ArrayId field_array(Range /*pass*/) const override { return arrays_.concentration; }
+  ArrayId field_array(Index /*step*/, Index /*stops*/) const override {
+    return arrays_.concentration;
+  }
 
   std::vector<CellWeight> weights_along(int axis, double position) const override {
     return cell_weights(info_.grid, settings_.periodic, axis, position);
@@ -103,7 +105,7 @@ class CahnHilliard final : public Equation {
                                       .measure = {settings_.well, weights}});
   }
 
-  std::vector<double> history_row(Index /*step*/, const Totals& totals) override {
+  std::vector<double> history_row(const Totals& totals) const override {
     const Grid& grid = info_.grid;
     double cell_size = 1;  // An area in 2D.
     for (int axis = 0; axis < 3; ++axis) {

@@ -32,25 +32,25 @@ class Conduction final : public Equation, public Iteration, FluxProfile::Source 
 
   void load_constants(Engine& engine) override {
     settings_.labels.template load<Label>(engine, scheme_.labels(), info_.layout);
-    sample_ = examine(settings_, engine, scheme_.labels());
+    sample_ = Sample(settings_, engine, scheme_.labels());
   }
 
-  void load_initial_state(Engine& engine) override { scheme_.start(engine, axis(), percolates()); }
+  void load_initial_state(Engine& engine) override { scheme_.start(engine, sample_, axis()); }
 
   std::vector<SavedArray> state(Index step) const override {
     return {saved_field<Real>("potential", scheme_.level(step), info_.layout),
             saved_field<Real>("previous_potential", scheme_.level(step + 1), info_.layout)};
   }
 
-  std::unique_ptr<Program> program(Range steps) override {
-    return program_of([this, steps](Index number, Range planes, Stage& stage) {
-      const Index step = steps.begin + number - 1;
+  std::unique_ptr<Program> program(const Course& course) override {
+    return program_of([this, begin = course.steps.begin](Index number, Range planes, Stage& stage) {
+      const Index step = begin + number - 1;
       scheme_.relax(axis(), step, present().acceleration(step - progress_.first_step), planes,
                     stage);
     });
   }
 
-  ArrayId field_array(Range pass) const override { return scheme_.level(pass.end); }
+  ArrayId field_array(Index step, Index /*stops*/) const override { return scheme_.level(step); }
 
   std::vector<DerivedField> derived_fields() const override {
     std::vector<DerivedField> fields;
@@ -71,9 +71,9 @@ class Conduction final : public Equation, public Iteration, FluxProfile::Source 
     scheme_.tally(axis(), array, planes, totals, stage);
   }
 
-  std::vector<double> history_row(Index step, const Totals& totals) override {
+  void judge(Index step, const Totals& totals) override {
     // A resumed run records its first step again, even if that ended the axis before.
-    const int along = step == progress_.first_step ? last_solved_axis() : axis();
+    const int along = step == progress_.first_step ? last_judged_axis() : axis();
     Convergence& convergence = progress_.axes[along];
     if (const Index done = step - progress_.first_step; done > convergence.scheduled.iteration) {
       const double conductivity = scheme_.effective_conductivity(along, totals.sums[0]);
@@ -86,8 +86,12 @@ class Conduction final : public Equation, public Iteration, FluxProfile::Source 
     } else {
       convergence.latest = convergence.scheduled;
     }
-    const Check& check = convergence.latest;
-    return {static_cast<double>(along), check.conductivity, check.imbalance, check.change};
+  }
+
+  std::vector<double> history_row(const Totals& /*totals*/) const override {
+    const Check& check = progress_.axes[last_judged_axis()].latest;
+    return {static_cast<double>(last_judged_axis()), check.conductivity, check.imbalance,
+            check.change};
   }
 
   bool checks(Index step) const override {
@@ -114,9 +118,19 @@ class Conduction final : public Equation, public Iteration, FluxProfile::Source 
     return fmt::format(
         "not converged along {} after {} iterations: the effective conductivity is about {:.6g}, "
         "with the flux balanced to {:.2g} and a last change of {:.2g}, against a tolerance of {}; "
-        "raise conduction.max_iterations or conduction.tolerance",
+        "{}{}raise conduction.max_iterations or conduction.tolerance",
         axis_names[axis()], check.iteration, check.conductivity, check.imbalance, check.change,
-        settings_.tolerance);
+        settings_.tolerance, has_next_part() ? "later axes were not tried; " : "",
+        std::is_same_v<Real, float> ? R"(set grid.precision = "float64", or )" : "");
+  }
+
+  Index likely_steps() const override {
+    constexpr Index per_cell_of_length = 20;
+    Index steps = 0;
+    for (const int along : settings_.axes) {
+      steps += std::min(per_cell_of_length * info_.grid.shape[along], settings_.max_iterations);
+    }
+    return steps;
   }
 
   int parts() const override { return static_cast<int>(settings_.axes.size()); }
@@ -158,10 +172,10 @@ class Conduction final : public Equation, public Iteration, FluxProfile::Source 
  private:
   int axis() const override { return settings_.axes[progress_.part]; }
   const Convergence& present() const { return progress_.axes[axis()]; }
-  bool percolates() const { return sample_.percolates[axis()]; }
+  bool percolates() const { return sample_.percolates(axis()); }
   bool answered() const { return !percolates() || present().meets(settings_.tolerance); }
 
-  int last_solved_axis() const {
+  int last_judged_axis() const {
     return *std::find_if(settings_.axes.rbegin(), settings_.axes.rend(),
                          [&](int along) { return progress_.axes[along].latest.iteration > 0; });
   }
@@ -203,9 +217,10 @@ std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workloa
       .layout = layout_of(settings.grid.shape),
       .clock = Clock::counting(settings.max_iterations * std::ssize(settings.axes)),
       .history_columns = {"axis", "effective_conductivity", "flux_imbalance", "change"},
-      .adjustable_keys = {"conduction.max_iterations", "conduction.flux"}};
+      .adjustable_keys = {"conduction.max_iterations"}};
   if (!settings.all_axes) {  // Finished axes could not be taken further.
-    info.adjustable_keys.emplace_back("conduction.tolerance");
+    info.adjustable_keys.insert(info.adjustable_keys.end(),
+                                {"conduction.tolerance", "conduction.flux"});
   }
   return with_real(info.grid.precision, [&]<class Real>(Real) -> std::unique_ptr<Equation> {
     return std::make_unique<Conduction<Real>>(std::move(settings), info, workload);

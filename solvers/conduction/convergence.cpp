@@ -1,6 +1,5 @@
 #include "solvers/conduction/convergence.hpp"
 
-#include <bit>
 #include <cmath>
 
 namespace spillway::conduction {
@@ -37,8 +36,7 @@ Convergence Convergence::starting(Index length, double open_eigenvalue) {
 
 Index Convergence::next_check(Index iteration) const {
   constexpr Index checks_before_thinning = 16;
-  const auto rounds = static_cast<std::uint64_t>(iteration / interval / checks_before_thinning);
-  return round_up(iteration + 1, interval * static_cast<Index>(std::bit_floor(rounds | 1U)));
+  return round_up(iteration + 1, thinned(interval, iteration, checks_before_thinning));
 }
 
 Acceleration Convergence::acceleration(Index iteration) const {

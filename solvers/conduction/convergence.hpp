@@ -23,8 +23,7 @@ struct Check {
 ///
 /// A Chebyshev cycle damps the eigenvalues of a Jacobi sweep from `lowest` to 2 evenly. If the
 /// residual falls more slowly than that, there is a lower one: its size follows from the shortfall,
-/// and a new cycle begins (after Hageman and Young, Applied Iterative Methods, 1981). Closed pores
-/// have the eigenvalue 0, but no residual there, so they are never taken for slow.
+/// and a new cycle begins (after Hageman and Young, Applied Iterative Methods, 1981).
 struct Convergence {
   Index interval = 1;  ///< Between the first checks.
   double lowest = 1;

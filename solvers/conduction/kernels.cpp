@@ -4,8 +4,10 @@
 
 namespace spillway {
 
-SPILLWAY_KERNEL(Sweep<conduction::Relax<float>>);
-SPILLWAY_KERNEL(Sweep<conduction::Relax<double>>);
+SPILLWAY_KERNEL(Sweep<conduction::Relax<float, Materials::two>>);
+SPILLWAY_KERNEL(Sweep<conduction::Relax<float, Materials::many>>);
+SPILLWAY_KERNEL(Sweep<conduction::Relax<double, Materials::two>>);
+SPILLWAY_KERNEL(Sweep<conduction::Relax<double, Materials::many>>);
 SPILLWAY_KERNEL(Sweep<conduction::Flux<float>>);
 SPILLWAY_KERNEL(Sweep<conduction::Flux<double>>);
 SPILLWAY_KERNEL(LineSums<conduction::Flux<float>>);

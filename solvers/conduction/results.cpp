@@ -30,10 +30,10 @@ double fraction_of(const Settings& settings, Index voxels) {
 std::optional<double> channel_conductivity(const Settings& settings, const Sample& sample) {
   std::set<double> phases;
   Index voxels = 0;
-  for (std::size_t label = 0; label < sample.counts.size(); ++label) {
-    if (sample.counts[label] > 0 && settings.conductivities[label] > 0) {
+  for (std::size_t label = 0; label < sample.counts().size(); ++label) {
+    if (sample.counts()[label] > 0 && settings.conductivities[label] > 0) {
       phases.insert(settings.conductivities[label]);
-      voxels += sample.counts[label];
+      voxels += sample.counts()[label];
     }
   }
   return phases.size() == 1 ? std::optional(*phases.begin() * fraction_of(settings, voxels))
@@ -45,7 +45,7 @@ Json answer_along(int axis, const Settings& settings, const Sample& sample,
                   const Progress& progress) {
   const Check& check = progress.axes[axis].latest;
   const bool solved = std::ranges::count(settings.axes, axis) > 0;
-  const bool blocked = solved && !sample.percolates[axis];
+  const bool blocked = solved && !sample.percolates(axis);
   const bool checked = check.iteration > 0;
   const std::optional<double> channels = channel_conductivity(settings, sample);
   const auto when = [](bool known, auto value) { return known ? Json(value) : Json(); };
@@ -82,7 +82,7 @@ std::string result_json(const Settings& settings, const Sample& sample, const Pr
     result.update(answer_along(settings.axes.front(), settings, sample, progress));
   }
   result["materials"] = settings.names;
-  for (const Index count : sample.counts) {
+  for (const Index count : sample.counts()) {
     result["volume_fractions"].push_back(fraction_of(settings, count));
   }
   return result.dump(-1, ' ', false, Json::error_handler_t::replace);
@@ -93,7 +93,7 @@ std::vector<std::string> result_lines(const Settings& settings, const Sample& sa
   std::vector<std::string> lines;
   for (const int axis : settings.axes) {
     const Json answer = answer_along(axis, settings, sample, progress);
-    if (!sample.percolates[axis]) {
+    if (!sample.percolates(axis)) {
       lines.push_back(fmt::format(
           "along {}: no conducting path joins the two faces, so the effective conductivity is 0",
           axis_names[axis]));

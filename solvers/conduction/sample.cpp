@@ -1,91 +1,124 @@
 #include "solvers/conduction/sample.hpp"
 
-#include <omp.h>
-
-#include "solvers/conduction/percolation.hpp"
-
 namespace spillway::conduction {
 namespace {
 
-/// Of some consecutive planes.
-struct Findings {
-  std::array<Index, std::tuple_size_v<Conductors>> counts{};
-  Triple<Connections> connections;
+constexpr Index chunk_cells = Index{1} << 20;
+constexpr Index chunks_at_once = 16;
 
-  void stack(const Findings& upper) {
-    std::ranges::transform(counts, upper.counts, counts.begin(), std::plus());
-    for (int axis = 0; axis < 3; ++axis) {
-      connections[axis].stack(upper.connections[axis]);
-    }
-  }
-};
+using Counts = std::array<Index, std::tuple_size_v<Conductors>>;
 
-/// `axes` are those along which a path is still to be found.
-Findings examine_planes(const Settings& settings, const std::vector<int>& axes, Range planes,
-                        const Label* labels) {
-  const Layout layout = layout_of(settings.grid.shape);
-  Conductors conductors{};
-  std::ranges::transform(settings.conductivities, conductors.begin(),
-                         [](double conductivity) { return conductivity > 0; });
-  Findings found;
-  for (Index z = planes.begin; z < planes.end; ++z, labels += layout.plane_stride()) {
-    for (int y = 0; y < layout.ny; ++y) {
-      std::for_each_n(labels + y * layout.pitch, layout.nx,
-                      [&](Label label) { ++found.counts[label]; });
+void count_labels(const Layout& layout, Index planes, const Label* labels, Counts& counts) {
+  std::vector<Counts> parts(chunks_at_once);
+  parallel_for(chunks_at_once, planes * layout.plane_cells(), [&](Index part) {
+    const Range rows = Share{static_cast<int>(part), chunks_at_once}.of(planes * layout.ny);
+    for (Index row = rows.begin; row < rows.end; ++row) {
+      std::for_each_n(labels + row * layout.pitch, layout.nx,
+                      [&](Label label) { ++parts[part][label]; });
     }
-    for (const int axis : axes) {
-      if (!found.connections[axis].percolates()) {
-        found.connections[axis].stack(
-            {edges_along(settings, axis), conductors, static_cast<int>(z), labels});
-      }
-    }
+  });
+  for (const Counts& part : parts) {
+    std::ranges::transform(counts, part, counts.begin(), std::plus());
   }
-  return found;
-}
-
-bool percolates_across_ranks(const Connections& own, const Edges& edges, Ranks& ranks) {
-  Connections whole;
-  for (const std::string& part : ranks.gather(own.bytes())) {
-    whole.stack(Connections(part));
-  }
-  if (edges.periodic[2]) {
-    whole.close_ring();
-  }
-  return ranks.lead_says(whole.percolates());
 }
 
 }  // namespace
 
-Sample examine(const Settings& settings, Engine& engine, ArrayId labels) {
-  const Index plane_stride = layout_of(settings.grid.shape).plane_stride();
-  const bool has_insulator = std::ranges::count(settings.conductivities, 0.0) > 0;
-  std::vector<int> axes = has_insulator ? settings.axes : std::vector<int>{};
-  Findings own;
-  engine.inspect(labels, engine.owned(), [&](Range planes, const std::byte* data) {
-    std::vector<Findings> parts(omp_get_max_threads());
-    parallel_for(std::ssize(parts), planes.size() * plane_stride, [&](Index i) {
-      const Range part =
-          Share{static_cast<int>(i), static_cast<int>(parts.size())}.of(planes.size());
-      parts[i] =
-          examine_planes(settings, axes, {planes.begin + part.begin, planes.begin + part.end},
-                         reinterpret_cast<const Label*>(data) + part.begin * plane_stride);
-    });
-    for (const Findings& part : parts) {
-      own.stack(part);
+Sample::Sample(const Settings& settings, Engine& engine, ArrayId labels)
+    : settings_(&settings), labels_(labels), counts_(settings.conductivities.size()) {
+  const Layout layout = layout_of(settings.grid.shape);
+  chunk_planes_ = std::clamp<Index>(chunk_cells / layout.plane_stride(), 1, ceil_div(layout.nz, 4));
+  Counts own{};
+  read(engine, [&](Range planes, const Label* data) {
+    count_labels(layout, planes.size(), data, own);
+    for (const int axis : settings.axes) {
+      for (Stack& chunk : chunks(axis, planes, data)) {
+        outlines_[axis].add(chunk.outline());
+      }
     }
-    std::erase_if(axes, [&](int axis) { return own.connections[axis].percolates(); });
   });
-
-  Sample sample{std::vector<Index>(settings.conductivities.size())};
-  for (const auto& counts : engine.ranks().values(own.counts)) {
-    std::ranges::transform(sample.counts, counts, sample.counts.begin(), std::plus());
+  for (const Counts& part : engine.ranks().values(own)) {
+    std::ranges::transform(counts_, part, counts_.begin(), std::plus());
   }
   for (const int axis : settings.axes) {
-    sample.percolates[axis] =
-        !has_insulator ||
-        percolates_across_ranks(own.connections[axis], edges_along(settings, axis), engine.ranks());
+    join_ranks(axis, engine.ranks());
   }
-  return sample;
+}
+
+void Sample::read(Engine& engine, const std::function<void(Range, const Label*)>& work) const {
+  const Index stride = layout_of(settings_->grid.shape).plane_stride();
+  const Index batch = chunk_planes_ * std::clamp<Index>(4 * chunks_at_once * chunk_cells / stride,
+                                                        1, chunks_at_once);
+  std::vector<Label> labels;
+  for (Index z = engine.owned().begin; z < engine.owned().end; z += batch) {
+    const Range planes = engine.owned().clipped({z, z + batch});
+    labels.clear();
+    engine.inspect(labels_, planes, [&](Range part, const std::byte* data) {
+      const auto* first = reinterpret_cast<const Label*>(data);
+      labels.insert(labels.end(), first, first + part.size() * stride);
+    });
+    work(planes, labels.data());
+  }
+}
+
+std::vector<Stack> Sample::chunks(int axis, Range planes, const Label* labels) const {
+  const Edges edges = edges_along(*settings_, axis);
+  const Index stride = edges.layout.plane_stride();
+  Conductors conductors{};
+  std::ranges::transform(settings_->conductivities, conductors.begin(),
+                         [](double conductivity) { return conductivity > 0; });
+  std::vector<Stack> stacks(ceil_div(planes.size(), chunk_planes_));
+  parallel_for(std::ssize(stacks), planes.size() * stride, [&](Index chunk) {
+    for (Index i = chunk * chunk_planes_; i < std::min((chunk + 1) * chunk_planes_, planes.size());
+         ++i) {
+      stacks[chunk].add_plane(edges, conductors, static_cast<int>(planes.begin + i),
+                              labels + i * stride);
+    }
+  });
+  return stacks;
+}
+
+void Sample::join_ranks(int axis, Ranks& ranks) {
+  const Outline own = outlines_[axis].outline();
+  Stack whole;
+  for (const std::string& part : ranks.gather(own.bytes())) {
+    whole.add(Outline::from_bytes(part));
+  }
+  if (edges_along(*settings_, axis).periodic[2]) {
+    whole.close_ring();
+  }
+  percolates_[axis] = ranks.lead_says(whole.outline().percolates);
+  for (int rank = 0; rank < ranks.size(); ++rank) {
+    const std::vector<std::uint8_t> faces =
+        ranks.from_lead(ranks.leads() ? whole.faces_of_part(rank) : std::vector<std::uint8_t>{});
+    if (rank == ranks.rank()) {
+      outlines_[axis].learn(faces);
+    }
+  }
+}
+
+void Sample::trace(Engine& engine, int axis,
+                   const std::function<void(Range, const VisitRuns&)>& work) {
+  Index part = 0;
+  read(engine, [&](Range planes, const Label* labels) {
+    std::vector<Stack> stacks = chunks(axis, planes, labels);
+    std::vector<std::vector<std::uint8_t>> faces(stacks.size());
+    std::ranges::generate(faces, [&] { return outlines_[axis].faces_of_part(part++); });
+    const Index cells = planes.size() * layout_of(settings_->grid.shape).plane_cells();
+    parallel_for(std::ssize(stacks), cells,
+                 [&](Index chunk) { stacks[chunk].learn(faces[chunk]); });
+    work(planes, [&](Range wanted, const VisitRun& visit) {
+      parallel_for(std::ssize(stacks), cells, [&](Index chunk) {
+        const Index first = planes.begin + chunk * chunk_planes_;
+        const Range here = wanted.clipped({first, first + chunk_planes_});
+        for (Index z = here.begin; z < here.end; ++z) {
+          for (const VoxelRun& run : stacks[chunk].runs(z - first)) {
+            visit(z, {run.begin, run.end}, stacks[chunk].faces(run));
+          }
+        }
+      });
+    });
+  });
 }
 
 }  // namespace spillway::conduction

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <bit>
 #include <numbers>
 
 #include "kernels/line_sums.hpp"
 #include "solvers/cells.hpp"
 #include "solvers/conduction/convergence.hpp"
-#include "solvers/conduction/settings.hpp"
+#include "solvers/conduction/sample.hpp"
 #include "solvers/conduction/update.hpp"
 
 namespace spillway::conduction {
@@ -19,7 +20,7 @@ class Scheme {
         layout_(layout_of(settings.grid.shape)),
         largest_(std::ranges::max(settings.conductivities)),
         weights_(inverse_squares(settings.grid)),
-        conductivity_(workload.tables.add(face_conductivities<Real>(settings.conductivities))) {
+        conductivity_(settings.conductivities, workload) {
     weights_ = scaled<double>(weights_, 1 / std::ranges::max(weights_));
     const Index plane_bytes = layout_.plane_stride() * Index{sizeof(Real)};
     workload.planes = layout_.nz;
@@ -33,32 +34,44 @@ class Scheme {
   ArrayId labels() const { return labels_; }
   ArrayId level(Index step) const { return levels_[step % 2]; }
 
-  /// Sets both levels to the answer for open space or, with no path, to 0.
-  void start(Engine& engine, int axis, bool percolates) const {
+  /// Sets both levels to the answer for open space. A cluster that does not join the two faces gets
+  /// its own answer, a constant, so that it costs no iterations.
+  void start(Engine& engine, Sample& sample, int axis) const {
     const int along = stored_axis(settings_.grid, axis);
     const double offset = settings_.on_centres ? 0 : 0.5;
     const double span = settings_.span(axis);
-    const auto fill = [&](Range planes, std::byte* data) {
-      const Index rows = planes.size() * layout_.ny;
-      parallel_for(rows, rows * layout_.nx, [&](Index row) {
-        Triple<Index> cell{0, row % layout_.ny, planes.begin + row / layout_.ny};
-        Real* values = reinterpret_cast<Real*>(data) + row * layout_.pitch;
-        for (; cell[0] < layout_.pitch; ++cell[0]) {
-          const double value = 1 - (static_cast<double>(cell[along]) + offset) / span;
-          values[cell[0]] = static_cast<Real>(percolates && cell[0] < layout_.nx ? value : 0);
-        }
-      });
-    };
-    for (const ArrayId array : levels_) {
-      engine.load(array, fill);
-    }
+    sample.trace(engine, axis, [&](Range batch, const Sample::VisitRuns& runs) {
+      const auto fill = [&](Range planes, std::byte* data) {
+        const Index stride = layout_.plane_stride();
+        auto* values = reinterpret_cast<Real*>(data);
+        parallel_for(planes.size(), planes.size() * stride,
+                     [&](Index plane) { std::fill_n(values + plane * stride, stride, Real{0}); });
+        runs(planes, [&](Index z, Range cells, unsigned faces) {
+          Triple<Index> place{cells.begin % layout_.pitch, cells.begin / layout_.pitch, z};
+          for (Index cell = cells.begin; cell < cells.end; ++cell, ++place[0]) {
+            values[(z - planes.begin) * stride + cell] =
+                std::popcount(faces) > 1
+                    ? static_cast<Real>(1 - (static_cast<double>(place[along]) + offset) / span)
+                    : Network<Real>::end_value(faces);
+          }
+        });
+      };
+      for (const ArrayId array : levels_) {
+        engine.load(array, batch, fill);
+      }
+    });
   }
 
   void relax(int axis, Index step, Acceleration acceleration, Range planes, Stage& stage) const {
-    sweep(axis, step, planes, stage, [&] {
-      return Relax<Real>{network(axis, stage), static_cast<Real>(acceleration.stretch),
-                         static_cast<Real>(acceleration.momentum)};
-    });
+    const auto relax_among = [&]<Materials Count>() {
+      sweep(axis, step, planes, stage, [&] {
+        return Relax<Real, Count>{network<Count>(axis, stage),
+                                  static_cast<Real>(acceleration.stretch),
+                                  static_cast<Real>(acceleration.momentum)};
+      });
+    };
+    settings_.conductivities.size() <= 2 ? relax_among.template operator()<Materials::two>()
+                                         : relax_among.template operator()<Materials::many>();
   }
 
   /// Overwrites the level before `step`.
@@ -99,9 +112,10 @@ class Scheme {
  private:
   double weight_of(int axis) const { return weights_[stored_axis(settings_.grid, axis)]; }
 
-  Network<Real> network(int axis, Stage& stage) const {
+  template <Materials Count = Materials::many>
+  Network<Real, Count> network(int axis, Stage& stage) const {
     return {scaled<Real>(weights_, 1), static_cast<Real>(weight_of(axis)), settings_.on_centres,
-            stage.table(conductivity_), static_cast<int>(settings_.conductivities.size())};
+            conductivity_.on(stage)};
   }
 
   Flux<Real> flux(int axis, int component, Stage& stage) const {
@@ -131,7 +145,7 @@ class Scheme {
   Layout layout_;
   double largest_;
   Triple<double> weights_;
-  Table<Real> conductivity_;
+  FaceTable<Real> conductivity_;
   ArrayId labels_ = 0;
   std::array<ArrayId, 2> levels_{};
 };

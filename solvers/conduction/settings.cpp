@@ -25,19 +25,24 @@ std::vector<int> axes_of(const DeckValue& key, std::size_t chosen, const Grid& g
   return axes;
 }
 
-double read_tolerance(const DeckValue& key, Precision precision) {
+double contrast_of(std::vector<double> conductivities) {
+  std::erase(conductivities, 0.0);
+  return conductivities.empty()
+             ? 1
+             : std::ranges::max(conductivities) / std::ranges::min(conductivities);
+}
+
+double read_tolerance(const DeckValue& key, Precision precision, double contrast) {
   const bool single = precision == Precision::float32;
-  const double finest = single ? 1e-4 : 1e-10;
-  if (!key) {
-    return single ? 1e-3 : 1e-6;
-  }
-  const double tolerance = key.positive();
+  const double tolerance = key ? key.positive() : (single ? 1e-3 : 1e-6);
   if (tolerance >= 1) {
     key.refuse("it is relative; give a fraction such as 1e-4");
   }
-  if (tolerance < finest) {
-    key.warn(fmt::format("rounding may keep the flux from balancing to less than {}{}", finest,
-                         single ? "; use grid.precision = \"float64\"" : ""));
+  const double finest = (single ? 1e-6 : 1e-12) * std::max(contrast, 100.0);
+  if (tolerance < 0.999 * finest) {
+    key.warn(fmt::format(
+        "with these materials, rounding may keep the flux from balancing to less than {:.1g}{}",
+        finest, single ? "; use grid.precision = \"float64\"" : ""));
   }
   return tolerance;
 }
@@ -78,6 +83,7 @@ Settings read_settings(const DeckValue& deck) {
   const std::size_t chosen = section["axis"] ? section["axis"].choice({"x", "y", "z", "all"}) : 0;
   const std::vector<int> axes = axes_of(section["axis"], chosen, grid);
   const DeckValue cap = section["max_iterations"];
+  const double contrast = contrast_of(conductivities);
   return {grid,
           std::move(conductivities),
           std::move(names),
@@ -86,8 +92,10 @@ Settings read_settings(const DeckValue& deck) {
           chosen == every_axis,
           read_sides(deck["boundary"], grid, axes),
           section["fixed_on"] && section["fixed_on"].choice({"faces", "centres", "centers"}) > 0,
-          read_tolerance(section["tolerance"], grid.precision),
-          cap ? cap.integer(1, max_steps / 3) : 100'000,
+          read_tolerance(section["tolerance"], grid.precision, contrast),
+          cap ? cap.integer(1, max_steps / 3)
+              : std::max<Index>(100'000,
+                                1000 * std::min<Index>(std::ranges::max(grid.shape), 1'000'000)),
           !section["flux"] || section["flux"].boolean()};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/tally.hpp"
+#include "solvers/materials.hpp"
 
 namespace spillway::conduction {
 
@@ -13,21 +14,20 @@ struct Balance {
 
 /// The voxels as a network of conductances, scaled by the largest conductivity and finest spacing.
 /// The only watched faces are those with fixed values: 1 on the low one, and 0 on the high.
-template <class RealType>
+template <class RealType, Materials Count = Materials::many>
 struct Network {
   using Real = RealType;
   static constexpr int radius = 1;
   static constexpr bool labelled = true;
   static constexpr int inputs = 0;
 
-  Triple<Real> weights;      ///< 1 / h^2
-  Real end_weight;           ///< That of the axis with the fixed values.
-  bool on_centres;           ///< They are the end voxels' own, and not half a voxel further out.
-  const Real* conductivity;  ///< [label][neighbour's label]
-  int materials;
+  Triple<Real> weights;  ///< 1 / h^2
+  Real end_weight;       ///< That of the axis with the fixed values.
+  bool on_centres;       ///< They are the end voxels' own, and not half a voxel further out.
+  FaceConductivities<Real> conductivity;
 
   SPILLWAY_PORTABLE Real across(Label own, Label other) const {
-    return conductivity[own * materials + other];
+    return conductivity.template between<Count>(own, other);
   }
 
   SPILLWAY_PORTABLE static Real end_value(unsigned faces) {
@@ -59,8 +59,8 @@ struct Network {
 };
 
 /// A Jacobi sweep with Chebyshev's acceleration. Voxels that conduct nothing become 0.
-template <class Real>
-struct Relax : Network<Real> {
+template <class Real, Materials Count>
+struct Relax : Network<Real, Count> {
   static constexpr int inputs = 1;  ///< The iterate before.
 
   Real stretch;
@@ -69,8 +69,9 @@ struct Relax : Network<Real> {
   SPILLWAY_PORTABLE Real operator()(const Point<Real, 1, inputs>& cell) const {
     const Real here = cell.value.centre;
     const Balance<Real> sum = this->balance(cell);
-    const Real next = std::fma(momentum, here - cell.input[0],
-                               std::fma(stretch, sum.inflow / sum.conductance, here));
+    const Real next =
+        std::fma(momentum, here - cell.input[0],
+                 std::fma(stretch, sum.inflow / (sum.conductance > 0 ? sum.conductance : 1), here));
     return sum.conductance > 0 ? without_tiny(next) : 0;
   }
 };

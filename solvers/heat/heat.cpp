@@ -5,50 +5,10 @@
 #include "solvers/cells.hpp"
 #include "solvers/heat/limits.hpp"
 #include "solvers/heat/rounding.hpp"
-#include "solvers/heat/weights.hpp"
-#include "solvers/one_level.hpp"
+#include "solvers/heat/steps.hpp"
 
 namespace spillway::heat {
 namespace {
-
-/// Where the engine keeps a problem's arrays and tables.
-template <class Real>
-struct Places {
-  OneLevel temperature;
-  std::optional<ArrayId> labels;
-  std::optional<ArrayId> source;
-  Table<Real> conductivity;
-  Table<Real> inverse_capacity;
-  Table<double> capacity;
-};
-
-template <class Real>
-Places<Real> declare(const Settings& settings, const Edges& edges, Workload& workload) {
-  const Index cells = edges.layout.plane_stride();
-  workload.planes = edges.layout.nz;
-  workload.periodic = edges.periodic[2];
-  Places<Real> places{OneLevel(workload, cells * Index{sizeof(Real)})};
-  if (settings.labels) {
-    places.labels = workload.add({Role::read_only, cells * Index{sizeof(Label)}});
-  }
-  if (!settings.source.uniform()) {
-    places.source = workload.add({Role::read_only, cells * Index{sizeof(Real)}});
-  }
-
-  const Material scales = scales_of(settings.materials);
-  std::vector<double> conductivity;
-  std::vector<Real> inverse_capacity;
-  std::vector<double> capacity;
-  for (const Material& material : settings.materials) {
-    conductivity.push_back(material.conductivity);
-    inverse_capacity.push_back(static_cast<Real>(scales.heat_capacity / material.heat_capacity));
-    capacity.push_back(material.heat_capacity);
-  }
-  places.conductivity = workload.tables.add(face_conductivities<Real>(conductivity));
-  places.inverse_capacity = workload.tables.add(inverse_capacity);
-  places.capacity = workload.tables.add(capacity);
-  return places;
-}
 
 Edges edges_of(const Settings& settings, const EquationInfo& info) {
   Edges edges{info.layout, info.layout.from_user(settings.periodic())};
@@ -60,55 +20,13 @@ Edges edges_of(const Settings& settings, const EquationInfo& info) {
 }
 
 template <class Real>
-class Steps final : public Program {
- public:
-  Steps(const Places<Real>& places, const Edges& edges, std::vector<StepWeights<Real>> weights)
-      : places_(places), edges_(edges), weights_(std::move(weights)) {}
-
-  void enqueue(Index number, Range planes, Stage& stage) const override {
-    if (number > std::ssize(weights_)) {
-      places_.temperature.copy_home(planes, stage);
-    } else if (places_.labels) {
-      places_.source ? step<true, true>(number, planes, stage)
-                     : step<true, false>(number, planes, stage);
-    } else {
-      places_.source ? step<false, true>(number, planes, stage)
-                     : step<false, false>(number, planes, stage);
-    }
-  }
-
- private:
-  template <bool Labelled, bool SourceField>
-  void step(Index number, Range planes, Stage& stage) const {
-    Sweep<Update<Real, Labelled, SourceField>> sweep{.edges = edges_, .planes = planes};
-    sweep.update.weights = weights_[number - 1];
-    sweep.values = stage.read<Real>(places_.temperature.after(number - 1), planes.widened(1));
-    sweep.result = stage.write<Real>(places_.temperature.after(number), planes);
-    if constexpr (Labelled) {
-      sweep.labels = stage.read<Label>(*places_.labels, planes.widened(1));
-      sweep.update.materials = {stage.table(places_.conductivity),
-                                stage.table(places_.inverse_capacity),
-                                static_cast<int>(places_.capacity.count)};
-    }
-    if constexpr (SourceField) {
-      sweep.inputs[0] = stage.read<Real>(*places_.source, planes);
-    }
-    stage.launch(sweep);
-  }
-
-  Places<Real> places_;
-  Edges edges_;
-  std::vector<StepWeights<Real>> weights_;
-};
-
-template <class Real>
 class Heat final : public Equation {
  public:
   Heat(Settings settings, EquationInfo info, Workload& workload)
       : settings_(std::move(settings)),
         info_(std::move(info)),
         edges_(edges_of(settings_, info_)),
-        places_(declare<Real>(settings_, edges_, workload)) {
+        places_(settings_, edges_, workload) {
     step_weights<Real>(settings_, info_, 0);  // Refuses a formula that fails from the start.
   }
 
@@ -131,15 +49,17 @@ class Heat final : public Equation {
     return {saved_field<Real>("temperature_rise", places_.temperature.home, info_.layout)};
   }
 
-  std::unique_ptr<Program> program(Range steps) override {
+  std::unique_ptr<Program> program(const Course& course) override {
     std::vector<StepWeights<Real>> weights;
-    for (Index step = steps.begin; step < steps.end; ++step) {
+    for (Index step = course.steps.begin; step < course.steps.end; ++step) {
       weights.push_back(step_weights<Real>(settings_, info_, step));
     }
-    return std::make_unique<Steps<Real>>(places_, edges_, std::move(weights));
+    return std::make_unique<Steps<Real>>(places_, edges_, course.stops, std::move(weights));
   }
 
-  ArrayId field_array(Range pass) const override { return places_.temperature.after(pass.size()); }
+  ArrayId field_array(Index /*step*/, Index stops) const override {
+    return places_.temperature.after(stops);
+  }
 
   std::vector<CellWeight> weights_along(int axis, double position) const override {
     return cell_weights(info_.grid, settings_.periodic(), axis, position);
@@ -156,7 +76,7 @@ class Heat final : public Equation {
                                       .measure = {info_.reference, stage.table(places_.capacity)}});
   }
 
-  std::vector<double> history_row(Index /*step*/, const Totals& totals) override {
+  std::vector<double> history_row(const Totals& totals) const override {
     return {info_.reference + totals.min, info_.reference + totals.max,
             totals.sums[0] / static_cast<double>(info_.grid.cells()),
             totals.sums[1] * info_.grid.cell_volume()};

@@ -2,16 +2,24 @@
 
 #include "kernels/stencil.hpp"
 #include "kernels/tally.hpp"
+#include "solvers/materials.hpp"
 
 namespace spillway::heat {
 
 /// What a face of the grid does to the cell behind it during one step.
 template <class Real>
 struct FaceExchange {
-  Real weight;       ///< The axis' weight, or 0 where the face conducts nothing.
-  Real resistance;   ///< Of the surface film, in units of one cell of conductivity 1.
-  Real temperature;  ///< Beyond the film.
-  Real inflow;       ///< A prescribed flux.
+  Real weight;        ///< The axis' weight, or 0 where the face conducts nothing.
+  Real resistance;    ///< Of the surface film, in units of one cell of conductivity 1.
+  Real temperature;   ///< Beyond the film.
+  Real inflow;        ///< A prescribed flux.
+  Real uniform_gain;  ///< `gain(1)`, which spares a uniform grid the division.
+
+  /// The rise for each degree of difference. Half a cell and the surface film conduct in series.
+  SPILLWAY_PORTABLE Real gain(Real own_conductivity) const {
+    const Real half_cell = 2 * own_conductivity;
+    return weight * (half_cell / std::fma(half_cell, resistance, Real{1}));
+  }
 };
 
 /// One step's numbers. Conductivities are scaled by the largest and heat capacities by the
@@ -26,17 +34,17 @@ struct StepWeights {
 /// Scaled material properties, by label.
 template <class Real>
 struct MaterialTables {
-  const Real* conductivity;      ///< [label][neighbour's label]: their harmonic mean.
-  const Real* inverse_capacity;  ///< [label]
-  int count;
+  FaceConductivities<Real> conductivity;
+  const Real* inverse_capacity;
+  std::array<Real, 2> pair_inverse_capacity;  ///< For the first two labels.
 };
 
 /// A forward Euler step of C dT/dt = div(k grad T) + q by finite volumes.
-template <class RealType, bool Labelled, bool SourceField>
+template <class RealType, Materials Count, bool SourceField>
 struct Update {
   using Real = RealType;
   static constexpr int radius = 1;
-  static constexpr bool labelled = Labelled;
+  static constexpr bool labelled = Count != Materials::one;
   static constexpr int inputs = SourceField ? 1 : 0;
 
   StepWeights<Real> weights;
@@ -59,8 +67,8 @@ struct Update {
     if (cell.faces != 0) {
       rise += through_faces(cell.faces, conductivity(cell.label.centre, cell.label.centre), here);
     }
-    if constexpr (Labelled) {
-      return without_tiny(std::fma(materials.inverse_capacity[int{cell.label.centre}], rise, here));
+    if constexpr (labelled) {
+      return without_tiny(std::fma(inverse_capacity(cell.label.centre), rise, here));
     } else {
       return without_tiny(here + rise);
     }
@@ -68,21 +76,24 @@ struct Update {
 
  private:
   SPILLWAY_PORTABLE Real conductivity(Label own, Label other) const {
-    if constexpr (Labelled) {
-      return materials.conductivity[own * materials.count + other];
+    return materials.conductivity.template between<Count>(own, other);
+  }
+
+  SPILLWAY_PORTABLE Real inverse_capacity(Label own) const {
+    if constexpr (Count == Materials::many) {
+      return materials.inverse_capacity[int{own}];
     } else {
-      return 1;
+      const auto [first, second] = materials.pair_inverse_capacity;
+      return own != 0 ? second : first;
     }
   }
 
-  /// Half a cell and the surface film conduct in series.
   SPILLWAY_PORTABLE Real through_faces(unsigned faces, Real own_conductivity, Real here) const {
-    const Real half_cell = 2 * own_conductivity;
     Real rise = 0;
     for (; faces != 0; faces &= faces - 1) {
       const FaceExchange<Real>& beyond = weights.faces[lowest_bit(faces)];
-      const Real conductance = half_cell / std::fma(half_cell, beyond.resistance, Real{1});
-      rise += std::fma(beyond.weight * conductance, beyond.temperature - here, beyond.inflow);
+      const Real gain = labelled ? beyond.gain(own_conductivity) : beyond.uniform_gain;
+      rise += std::fma(gain, beyond.temperature - here, beyond.inflow);
     }
     return rise;
   }

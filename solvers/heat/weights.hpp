@@ -51,6 +51,7 @@ StepWeights<Real> step_weights(Settings& settings, const EquationInfo& info, Ind
       exchange.weight = resistance < no_contact ? along : 0;
       exchange.resistance = static_cast<Real>(resistance < no_contact ? resistance : 0);
     }
+    exchange.uniform_gain = exchange.gain(1);
   }
   return weights;
 }

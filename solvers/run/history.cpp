@@ -1,6 +1,5 @@
 #include "solvers/run/history.hpp"
 
-#include <bit>
 #include <cmath>
 
 #include <fcntl.h>
@@ -31,10 +30,8 @@ bool History::due(Index step) const {
   if (const Iteration* iteration = equation_.iteration()) {
     return iteration->checks(step);
   }
-  const auto rounds =
-      static_cast<std::uint64_t>(thins_ ? step / interval_ / rows_before_thinning : 0);
-  const auto thinning = static_cast<Index>(std::bit_floor(rounds | 1U));
-  return step % (interval_ * thinning) == 0 || step == equation_.info().clock.steps;
+  const Index interval = thins_ ? thinned(interval_, step, rows_before_thinning) : interval_;
+  return step % interval == 0 || step == equation_.info().clock.steps;
 }
 
 Index History::most_due(Index steps) const {
@@ -72,7 +69,10 @@ void History::collect(Instant instant, std::span<const std::byte> record) {
   for (const Totals& band : span_of<Totals>(record)) {
     whole.merge(band);
   }
-  const std::vector<double> row = equation_.history_row(instant.step, whole);
+  if (Iteration* iteration = equation_.iteration()) {
+    iteration->judge(instant.step, whole);
+  }
+  const std::vector<double> row = equation_.history_row(whole);
   if (!std::all_of(row.begin(), row.end(), [](double value) { return std::isfinite(value); })) {
     report_divergence(equation_.info(), instant);
   }

@@ -30,6 +30,7 @@ struct Job {
   Index host_bytes = 0;
   Index gpu_bytes = 0;
   Index scratch_bytes = 0;
+  Index writing_bytes = 0;      ///< Of the host's, for output that waits to be written.
   Index fullest_gpu_bytes = 0;  ///< Of all the ranks that share it.
   std::vector<std::string> notes;
 };
@@ -39,8 +40,9 @@ enum class Purpose {
   plan,  ///< Then run.gpu_memory can stand in for a GPU.
 };
 
-/// Chooses the back end and the tiling, with passes of one length for all ranks.
+/// Chooses the back end and the tiling, with passes of one length for all ranks, and whether the
+/// problem's steps are fused.
 /// Throws InputError if [run] asks for the impossible.
-Job plan_job(const Problem& problem, Purpose purpose, const Machine& machine = {});
+Job plan_job(Problem& problem, Purpose purpose, const Machine& machine = {});
 
 }  // namespace spillway

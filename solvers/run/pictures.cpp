@@ -34,7 +34,7 @@ void write_picture(const std::filesystem::path& path, Engine& engine, const Equa
 void write_pictures(Engine& engine, Equation& equation, const OutputFolder& folder) {
   const EquationInfo& info = equation.info();
   write_picture(folder / output_names::preview, engine, info,
-                equation.field_array({info.clock.steps, info.clock.steps}),
+                equation.field_array(info.clock.steps, 0),
                 equation.iteration() != nullptr
                     ? fmt::format("{} after {} iterations", info.field, info.clock.steps)
                     : fmt::format("{} at t = {:.6g} s", info.field, info.clock.end),

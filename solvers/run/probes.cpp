@@ -67,16 +67,21 @@ Range Probes::sums_in(Range planes) const {
   return {sums_below(planes.begin), sums_below(planes.end)};
 }
 
-void Probes::enqueue(ArrayId field, Range planes, Index offset, Stage& stage) const {
-  const Range here = sums_in(planes);
-  if (here.empty()) {
-    return;
+void Probes::enqueue_within(const std::function<void(const TapSums&)>& launch, Range planes,
+                            Index offset, Stage& stage) const {
+  if (const Range here = sums_in(planes); !here.empty()) {
+    launch({stage.table(sum_table_) + here.begin, here.size(), stage.table(tap_table_),
+            stage.record<double>(offset, here.within(own_))});
   }
-  with_real(info_.grid.precision, [&]<class Real>(Real) {
-    stage.launch(SumTaps<Real>{stage.table(sum_table_) + here.begin, here.size(),
-                               stage.table(tap_table_), stage.read<Real>(field, planes),
-                               stage.record<double>(offset, here.within(own_))});
-  });
+}
+
+void Probes::enqueue(ArrayId field, Range planes, Index offset, Stage& stage) const {
+  const auto launch = [&](const TapSums& sums) {
+    with_real(info_.grid.precision, [&]<class Real>(Real) {
+      stage.launch(SumTaps<StoredCells<Real>>{sums, {stage.read<Real>(field, planes)}});
+    });
+  };
+  enqueue_within(launch, planes, offset, stage);
 }
 
 void Probes::start(const Destination& destination) {

@@ -20,6 +20,9 @@ class Probes final : public Recorder {
   Index host_bytes() const override;
   double disk_bytes() const override;
   void enqueue(ArrayId field, Range planes, Index offset, Stage& stage) const override;
+  bool sees_within_stages() const override { return true; }
+  void enqueue_within(const std::function<void(const TapSums&)>& launch, Range planes, Index offset,
+                      Stage& stage) const override;
   void start(const Destination& destination) override;
   void collect(Instant instant, std::span<const std::byte> record) override;
   void finish() override;

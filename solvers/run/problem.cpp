@@ -59,6 +59,13 @@ Problem::Problem(const std::filesystem::path& file, const std::vector<std::strin
   if (!info().receivers.positions.empty()) {
     recorders.push_back(&probes.emplace(*equation, workload.owned(), workload.tables));
   }
+  workload.most_cuts = [this](Index steps) {
+    Index cuts = 0;
+    for (const Recorder* recorder : recorders) {
+      cuts += recorder->sees_within_stages() ? 0 : recorder->most_due(steps);
+    }
+    return cuts;
+  };
   workload.record_bytes = [this](Index steps) {
     return RecordedPass::most_bytes(workload, recorders, steps);
   };

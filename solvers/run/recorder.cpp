@@ -15,6 +15,19 @@ Index signal_bytes(const Workload& workload, Index steps) {
   return round_up(workload.signal_bytes_per_step * steps, alignof(std::max_align_t));
 }
 
+Course course_over(Range steps, const Workload& workload, const std::vector<Recorder*>& recorders) {
+  Course course{steps, {steps.begin}};
+  for (Index step = steps.begin + 1; step <= steps.end; ++step) {
+    if (step - course.stops.back() == workload.steps_per_stage || step == steps.end ||
+        std::ranges::any_of(recorders, [step](const Recorder* recorder) {
+          return !recorder->sees_within_stages() && recorder->due(step);
+        })) {
+      course.stops.push_back(step);
+    }
+  }
+  return course;
+}
+
 }  // namespace
 
 void report_divergence(const EquationInfo& info, Instant instant) {
@@ -28,8 +41,8 @@ RecordedPass::RecordedPass(Equation& equation, const Workload& workload,
                            const std::vector<Recorder*>& recorders, Range steps, bool first)
     : equation_(equation),
       workload_(workload),
-      steps_(steps),
-      program_(equation.program(steps)),
+      course_(course_over(steps, workload, recorders)),
+      program_(equation.program(course_)),
       slots_(steps.size() + 1) {
   Index offset = signal_bytes(workload, steps.size());
   for (Index step = first ? steps.begin : steps.begin + 1; step <= steps.end; ++step) {
@@ -52,32 +65,49 @@ Index RecordedPass::most_bytes(const Workload& workload, const std::vector<Recor
 }
 
 void RecordedPass::enqueue(Index number, Range planes, Stage& stage) const {
-  if (number > 0 && number <= workload_.stages(steps_.size()) - workload_.closing_stages) {
+  if (number > 0 && number <= pass().stages - workload_.closing_stages) {
     program_->enqueue(number, planes, stage);
   }
   // With a closing stage, records lag by one; the stage in between leaves the field alone.
   const Index recorded = number - workload_.closing_stages;
-  const Index steps_done = recorded / workload_.stages_per_step;
+  const Index stop = recorded / workload_.stages_per_step;
   const Range owned = planes.clipped(workload_.owned());
-  if (recorded >= 0 && recorded % workload_.stages_per_step == 0 && steps_done <= steps_.size() &&
-      !owned.empty()) {
-    for (const Slot& slot : slots_[steps_done]) {
-      slot.recorder->enqueue(equation_.field_array({steps_.begin, steps_.begin + steps_done}),
-                             owned, slot.offset, stage);
+  if (recorded < 0 || recorded % workload_.stages_per_step != 0 || stop > stops() ||
+      owned.empty()) {
+    return;
+  }
+  if (stop > 0) {
+    record_within(stop, owned, stage);
+  }
+  const Index step = course_.stops[stop];
+  for (const Slot& slot : slots_[step - steps().begin]) {
+    slot.recorder->enqueue(equation_.field_array(step, stop), owned, slot.offset, stage);
+  }
+}
+
+void RecordedPass::record_within(Index number, Range owned, Stage& stage) const {
+  const Index first = course_.stops[number - 1];
+  for (Index step = first + 1; step < course_.stops[number]; ++step) {
+    for (const Slot& slot : slots_[step - steps().begin]) {
+      const auto launch = [&](const TapSums& sums) {
+        dynamic_cast<const FusedProgram&>(*program_).sum_within(number, step - first, sums, owned,
+                                                                stage);
+      };
+      slot.recorder->enqueue_within(launch, owned, slot.offset, stage);
     }
   }
 }
 
 template <class Visit>
 void RecordedPass::for_each_slot(const Visit& visit) const {
-  for (Index step = steps_.begin; step <= steps_.end; ++step) {
-    for (const Slot& slot : slots_[step - steps_.begin]) {
+  for (Index step = steps().begin; step <= steps().end; ++step) {
+    for (const Slot& slot : slots_[step - steps().begin]) {
       visit(slot, Instant{step, equation_.info().clock.time(step)});
     }
   }
 }
 
-void RecordedPass::collect(const std::byte* records, Ranks& ranks) const {
+WritingTask RecordedPass::gather(const std::byte* records, Ranks& ranks) const {
   const auto own_part = [records](const Slot& slot) {
     return std::span(records + slot.offset, slot.recorder->record_bytes());
   };
@@ -91,20 +121,30 @@ void RecordedPass::collect(const std::byte* records, Ranks& ranks) const {
   }
   const std::vector<std::string> messages = ranks.gather(message);
   if (!ranks.leads()) {
-    return;
+    return {};
   }
   std::vector<std::string_view> unread(messages.begin() + 1, messages.end());
-  std::vector<std::byte> whole;
+  std::vector<std::tuple<Recorder*, Instant, std::vector<std::byte>>> wholes;
+  Index bytes = 0;
   for_each_slot([&](const Slot& slot, Instant instant) {
-    whole.assign(own_part(slot).begin(), own_part(slot).end());
+    std::vector whole(own_part(slot).begin(), own_part(slot).end());
     for (std::string_view& rest : unread) {
       const Index length = values_in<Index>(rest.substr(0, sizeof(Index))).front();
       const auto part = std::as_bytes(std::span(rest.substr(sizeof(Index), length)));
       whole.insert(whole.end(), part.begin(), part.end());
       rest.remove_prefix(sizeof(Index) + length);
     }
-    slot.recorder->collect(instant, whole);
+    bytes += std::ssize(whole);
+    wholes.emplace_back(slot.recorder, instant, std::move(whole));
   });
+  if (wholes.empty()) {
+    return {};
+  }
+  return {bytes, [wholes = std::move(wholes)] {
+            for (const auto& [recorder, instant, whole] : wholes) {
+              recorder->collect(instant, whole);
+            }
+          }};
 }
 
 }  // namespace spillway

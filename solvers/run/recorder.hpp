@@ -5,6 +5,7 @@
 #include "io/output/field_file.hpp"
 #include "io/output/output_folder.hpp"
 #include "solvers/equation.hpp"
+#include "solvers/run/background_writer.hpp"
 
 namespace spillway {
 
@@ -13,6 +14,7 @@ struct Destination {
   const OutputFolder& folder;
   Provenance provenance;
   Ranks& ranks;
+  bool leads = ranks.leads();  ///< For threads that may not call MPI.
 };
 
 /// Something that is measured inside the tiles as steps go by, so that it never ends a pass.
@@ -35,6 +37,12 @@ class Recorder {
 
   /// Queues what fills in the part for `planes` of the record at byte `offset`.
   virtual void enqueue(ArrayId field, Range planes, Index offset, Stage& stage) const = 0;
+
+  /// Whether it can record a step that a fused stage keeps on chip. If not, a stage must end there.
+  virtual bool sees_within_stages() const { return false; }
+  /// Then this stands in for `enqueue`.
+  virtual void enqueue_within(const std::function<void(const TapSums&)>& /*launch*/,
+                              Range /*planes*/, Index /*offset*/, Stage& /*stage*/) const {}
 
   virtual void start(const Destination& /*destination*/) {}
   /// Takes each record, all ranks' parts in order, once its pass is over. Throws RunError if the
@@ -68,10 +76,14 @@ class RecordedPass final : public Program {
   static Index most_bytes(const Workload& workload, const std::vector<Recorder*>& recorders,
                           Index steps);
 
+  Range steps() const { return course_.steps; }
+  Pass pass() const { return {this, steps().size(), workload_.stages_for_stops(stops())}; }
+
   void enqueue(Index number, Range planes, Stage& stage) const override;
   std::span<const std::byte> signals() const override { return program_->signals(); }
-  /// Hands the finished pass's records to their recorders, in order of time.
-  void collect(const std::byte* records, Ranks& ranks) const;
+  /// Takes a copy of the finished pass's records, for the lead to hand to their recorders in order
+  /// of time. The task does not need the pass.
+  WritingTask gather(const std::byte* records, Ranks& ranks) const;
 
  private:
   struct Slot {
@@ -79,13 +91,15 @@ class RecordedPass final : public Program {
     Index offset;
   };
 
+  Index stops() const { return std::ssize(course_.stops) - 1; }
+  void record_within(Index number, Range owned, Stage& stage) const;
   /// Calls `visit(slot, instant)` in order of time.
   template <class Visit>
   void for_each_slot(const Visit& visit) const;
 
   const Equation& equation_;
   const Workload& workload_;
-  Range steps_;
+  Course course_;
   std::unique_ptr<Program> program_;
   std::vector<std::vector<Slot>> slots_;  ///< By the steps done in this pass.
 };

@@ -38,7 +38,8 @@ class Run {
         first_step_(load_grid(*problem.equation, engine_, resumption)),
         step_(first_step_),
         setup_seconds_(timeline_.now()),
-        checkpointer_(problem, identity, destination_, timeline_, first_step_) {}
+        checkpointer_(problem, identity, destination_, timeline_, first_step_),
+        writer_(job.writing_bytes, timeline_) {}
 
   void start(const checkpoint::Reader* resumed) {
     supervision_.loaded(step_);
@@ -71,7 +72,9 @@ class Run {
       if (step_ < last_step()) {
         write_from_grid();
       }
-      advance();
+      do {
+        advance();
+      } while (begun_);
       review();
       if (checkpointer_.due(step_)) {
         write_checkpoint();
@@ -102,6 +105,7 @@ class Run {
 
   /// Leaves what can be left of a failed run: the disk may be full.
   void abandon(const std::string& reason) noexcept {
+    writer_.abandon();
     try {
       conclude(Status::failed, reason, false);
       problem_.snapshots.finish();
@@ -130,26 +134,47 @@ class Run {
     }
   }
 
-  Index next_steps() const {
-    const Index stop =
-        std::min({problem_.snapshots.next_stop(step_), checkpointer_.next_stop(step_),
-                  iteration_ != nullptr ? iteration_->next_check(step_) : max_steps});
-    return next_pass_steps(problem_.workload, job_.plan.steps_per_pass, stop - step_);
+  /// The first step after `step` at which the grid is needed whole.
+  Index next_stop(Index step) const {
+    return std::min({problem_.snapshots.next_stop(step), checkpointer_.next_stop(step),
+                     iteration_ != nullptr ? iteration_->next_check(step) : max_steps});
+  }
+
+  Index pass_end(Index step) const {
+    return step +
+           next_pass_steps(problem_.workload, job_.plan.steps_per_pass, next_stop(step) - step);
+  }
+
+  std::unique_ptr<RecordedPass> pass_from(Index step, bool first) {
+    return std::make_unique<RecordedPass>(*problem_.equation, problem_.workload, problem_.recorders,
+                                          Range{step, pass_end(step)}, first);
+  }
+
+  /// Whether nothing is to be done between the pass in flight and the next.
+  bool goes_straight_on(Index end) const {
+    const bool is_timed = !deadline_ || engine_.statistics().passes > 0;
+    return is_timed && end < next_stop(step_) && !checkpointer_.due(end) &&
+           !supervision_.stop_request() && has_time(end, end - step_);
   }
 
   void advance() {
     const double begin = timeline_.now();
-    const Index steps = next_steps();
-    const RecordedPass pass(*problem_.equation, problem_.workload, problem_.recorders,
-                            {step_, step_ + steps}, engine_.statistics().passes == 0);
-    const std::byte* records = engine_.run_pass(pass, steps, [&](double fraction) {
-      supervision_.progress(static_cast<double>(step_) + fraction * static_cast<double>(steps));
+    const std::unique_ptr<RecordedPass> pass =
+        begun_ ? std::move(begun_) : pass_from(step_, engine_.statistics().passes == 0);
+    const Range steps = pass->steps();
+    const auto progress = [&](double fraction) {
+      supervision_.progress(static_cast<double>(step_) +
+                            fraction * static_cast<double>(steps.size()));
+    };
+    const std::byte* records = engine_.run_pass(pass->pass(), progress, [&] {
+      begun_ = goes_straight_on(steps.end) ? pass_from(steps.end, false) : nullptr;
+      return begun_ ? std::optional(begun_->pass()) : std::nullopt;
     });
-    step_ += steps;
+    step_ = steps.end;
     supervision_.progress(static_cast<double>(step_));
-    timeline_.time(Activity::output, [&] { pass.collect(records, ranks_); });
+    writer_.post(pass->gather(records, ranks_));
     if (deadline_) {
-      deadline_->note_pass(steps, timeline_.now() - begin);
+      deadline_->note_pass(steps.size(), timeline_.now() - begin);
     }
   }
 
@@ -158,6 +183,7 @@ class Run {
     if (iteration_ == nullptr) {
       return;
     }
+    writer_.finish();
     iteration_->review(step_, ranks_);
     while (step_ == last_step() && !iteration_->shortfall() && iteration_->has_next_part()) {
       timeline_.time(Activity::output, [&] { problem_.snapshots.write_final(engine_, now()); });
@@ -166,10 +192,22 @@ class Run {
   }
 
   void write_from_grid() {
-    timeline_.time(Activity::output, [&] { problem_.snapshots.write_from_grid(engine_, now()); });
+    Snapshots& snapshots = problem_.snapshots;
+    if (step_ < last_step() && snapshots.bytes_from_grid(step_) == 0) {
+      return;
+    }
+    const Index copied = ranks_.size() == 1 ? snapshots.copied_bytes() : 0;
+    if (step_ < last_step() && copied > 0 && copied <= job_.writing_bytes) {
+      writer_.make_room(copied);
+      writer_.post(snapshots.copy_from_grid(engine_, now()));
+      return;
+    }
+    writer_.finish();
+    timeline_.time(Activity::output, [&] { snapshots.write_from_grid(engine_, now()); });
   }
 
   void write_checkpoint() {
+    writer_.finish();
     checkpointer_.write(engine_, step_);
     if (const auto& written = checkpointer_.written(); written && deadline_) {
       deadline_->note_write(written->bytes, written->seconds);
@@ -204,13 +242,18 @@ class Run {
     if (std::optional<std::string> request = supervision_.stop_request(); request || !deadline_) {
       return request;
     }
-    const Index next = step_ + next_steps();
-    const Index snapshots = problem_.snapshots.bytes_from_grid(step_) +
-                            (next == last_step() ? problem_.snapshots.bytes_from_grid(next) : 0);
-    const bool fits =
-        deadline_->allows(supervision_.limit->seconds_left(), next - step_,
-                          problem_.checkpoint_bytes(next) + static_cast<double>(snapshots));
-    return fits ? std::nullopt : std::optional(supervision_.limit->name);
+    return has_time(step_, 0) ? std::nullopt : std::optional(supervision_.limit->name);
+  }
+
+  /// For the pass from `step` and all that a stop after it writes, with `in_flight` steps to come
+  /// first.
+  bool has_time(Index step, Index in_flight) const {
+    const Index next = pass_end(step);
+    const Index writing = job_.writing_bytes + problem_.snapshots.bytes_from_grid(step) +
+                          (next == last_step() ? problem_.snapshots.bytes_from_grid(next) : 0);
+    return !deadline_ ||
+           deadline_->allows(supervision_.limit->seconds_left(), next - step + in_flight,
+                             problem_.checkpoint_bytes(next) + static_cast<double>(writing));
   }
 
   /// Unless it is `orderly`, the other ranks are out of reach.
@@ -250,6 +293,8 @@ class Run {
   Checkpointer checkpointer_;
   std::optional<Deadline> deadline_;  ///< The lead's.
   bool started_ = false;
+  std::unique_ptr<RecordedPass> begun_;  ///< In the last tiles of the pass before.
+  BackgroundWriter writer_;              ///< Last, since its tasks use the rest.
 };
 
 }  // namespace

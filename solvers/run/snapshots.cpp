@@ -55,8 +55,9 @@ Index Snapshots::most_due(Index steps) const {
 
 double Snapshots::disk_bytes() const {
   constexpr Index file_overhead = Index{12} << 10;
-  const Index snapshots = settings_.every ? info_.clock.steps / *settings_.every + 1 : 0;
   const Iteration* iteration = equation_.iteration();
+  const Index steps = iteration != nullptr ? iteration->likely_steps() : info_.clock.steps;
+  const Index snapshots = settings_.every ? steps / *settings_.every + 1 : 0;
   const Index at_ends =
       final_bytes() / field_bytes() * (iteration != nullptr ? iteration->parts() : 1);
   return static_cast<double>(snapshots + at_ends) *
@@ -76,18 +77,42 @@ void Snapshots::enqueue(ArrayId field, Range planes, Index offset, Stage& stage)
   });
 }
 
-void Snapshots::collect(Instant instant, std::span<const std::byte> record) {
+template <class Real>
+void Snapshots::write_alone(Instant instant, std::span<Real> values) {
   const std::string name = output_names::snapshot(instant.step);
   const std::filesystem::path path = destination_->folder / name;
   FieldFile file(path, {info_.field}, selected_, instant, destination_->provenance);
   BulkWriter contents(pending_path(path));
-  with_real(selected_.precision, [&]<class Real>(Real) {
-    std::vector<Real> values = values_in<Real>(bytes_of(record));
-    write_values<Real>(contents, file.offsets().front(), info_, instant, values);
-  });
+  write_values(contents, file.offsets().front(), info_, instant, values);
   contents.finish();
   file.commit();
   add_to_series(name, instant.time);
+}
+
+void Snapshots::collect(Instant instant, std::span<const std::byte> record) {
+  with_real(selected_.precision, [&]<class Real>(Real) {
+    std::vector<Real> values = values_in<Real>(bytes_of(record));
+    write_alone<Real>(instant, values);
+  });
+}
+
+Index Snapshots::copied_bytes() const {
+  constexpr Index most_copied = Index{2} << 30;
+  return settings_.every && !in_tiles_ && field_bytes() <= most_copied ? field_bytes() : 0;
+}
+
+WritingTask Snapshots::copy_from_grid(Engine& engine, Instant instant) {
+  return with_real(selected_.precision, [&]<class Real>(Real) {
+    std::vector<Real> copy;
+    copy.reserve(selected_.cells());
+    extract<Real>(engine, info_, equation_.field_array(instant.step, 0), settings_.cells,
+                  [&](Range, std::span<Real> values) {
+                    copy.insert(copy.end(), values.begin(), values.end());
+                  });
+    return WritingTask{field_bytes(), [this, instant, copy = std::move(copy)]() mutable {
+                         write_alone<Real>(instant, copy);
+                       }};
+  });
 }
 
 Index Snapshots::next_stop(Index step) const {
@@ -98,9 +123,8 @@ Index Snapshots::next_stop(Index step) const {
 void Snapshots::write_from_grid(Engine& engine, Instant instant) {
   if (wanted(instant.step) && !in_tiles_) {
     const std::string name = output_names::snapshot(instant.step);
-    write_file(engine,
-               {stored_field(info_.field, equation_.field_array({instant.step, instant.step}))},
-               name, instant);
+    write_file(engine, {stored_field(info_.field, equation_.field_array(instant.step, 0))}, name,
+               instant);
     add_to_series(name, instant.time);
   }
   if (instant.step == info_.clock.steps) {
@@ -115,7 +139,7 @@ void Snapshots::write_final(Engine& engine, Instant instant) {
         iteration != nullptr ? iteration->final_name() : output_names::final_field;
     std::vector<DerivedField> fields = equation_.derived_fields();
     fields.insert(fields.begin(),
-                  stored_field(info_.field, equation_.field_array({instant.step, instant.step})));
+                  stored_field(info_.field, equation_.field_array(instant.step, 0)));
     write_file(engine, fields, name, instant);
     if (iteration != nullptr) {
       describe_alone(fields, name, instant);
@@ -184,7 +208,7 @@ void Snapshots::add_to_series(const std::string& name, double time) {
 }
 
 void Snapshots::finish() {
-  if (series_.size() > entries_listed_ && destination_->ranks.leads()) {
+  if (series_.size() > entries_listed_ && destination_->leads) {
     write_whole_file(destination_->folder / output_names::series,
                      xdmf_series({info_.field}, selected_, series_));
     entries_listed_ = series_.size();

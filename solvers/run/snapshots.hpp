@@ -29,7 +29,12 @@ class Snapshots final : public Recorder {
   Index next_stop(Index step) const;
   /// Writes what is due from the grid as it lies between passes. Every rank writes its own planes.
   void write_from_grid(Engine& engine, Instant instant);
-  /// How much that is.
+  /// Of a snapshot that is small enough for `copy_from_grid`, or 0.
+  Index copied_bytes() const;
+  /// The same as `write_from_grid` before the last step, but only as far as taking a copy. For a
+  /// run on one rank.
+  WritingTask copy_from_grid(Engine& engine, Instant instant);
+  /// How much is due from the grid.
   Index bytes_from_grid(Index step) const;
   /// The part of it that is due at the end.
   void write_final(Engine& engine, Instant instant);
@@ -45,6 +50,8 @@ class Snapshots final : public Recorder {
   Index field_bytes() const;
   Index plane_bytes() const { return field_bytes() / stored_[2].count; }
   Index final_bytes() const;
+  template <class Real>
+  void write_alone(Instant instant, std::span<Real> values);
   void write_file(Engine& engine, const std::vector<DerivedField>& fields, const std::string& name,
                   Instant instant) const;
   /// Gives a file an XDMF file of its own.

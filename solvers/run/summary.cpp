@@ -37,6 +37,7 @@ Json describe_job(const Problem& problem, const Job& job) {
                 {"scratch_bytes", job.scratch_bytes},
                 {"slab", job.plan.slab},
                 {"steps_per_pass", job.plan.steps_per_pass},
+                {"steps_per_stage", problem.workload.steps_per_stage},
                 {"tiles", tiles_per_pass(problem, job.plan)}};
   if (job.ceilings) {
     document["ceilings"] = {{"device_bytes_per_second", job.ceilings->device},
@@ -49,7 +50,7 @@ Json describe_job(const Problem& problem, const Job& job) {
 }  // namespace
 
 Index tiles_per_pass(const Problem& problem, const Plan& plan) {
-  return schedule_of(problem.workload, plan, plan.steps_per_pass).tiles();
+  return schedule_of(problem.workload, plan).tiles();
 }
 
 std::optional<std::string> earlier_trace(const OutputFolder& folder) {
@@ -109,6 +110,7 @@ std::string summary_json(const Problem& problem, const Job& job, const Outcome& 
                              {"peak_gpu_bytes", job.fullest_gpu_bytes},
                              {"peak_host_bytes", run.peak_host_bytes},
                              {"passes", run.engine.passes},
+                             {"overlapped_passes", run.engine.overlaps},
                              {"setup_seconds", run.setup_seconds},
                              {"stepping_seconds", run.engine.seconds},
                              {"total_seconds", run.total_seconds},

@@ -42,7 +42,7 @@ void check_suits_files(const DeckValue& section, const Wishes& wishes) {
 
 RunSettings read_run(const DeckValue& section) {
   section.allow_only({"backend", "memory", "prefetch", "gpu_memory", "cpu_share", "slab",
-                      "steps_per_pass", "scratch", "host_memory", "trace"});
+                      "steps_per_pass", "fusion", "scratch", "host_memory", "trace"});
   RunSettings settings;
   Wishes& wishes = settings.wishes;
   settings.backend =
@@ -56,6 +56,11 @@ RunSettings read_run(const DeckValue& section) {
   }
   if (const DeckValue budget = section["gpu_memory"]) {
     settings.gpu_memory = budget.bytes();
+  }
+  if (const DeckValue fusion = section["fusion"]; fusion.is_text()) {
+    fusion.choice({"auto"});
+  } else if (fusion) {
+    settings.fusion = fusion.boolean();
   }
   if (const DeckValue bound = section["host_memory"]) {
     settings.host_memory = bound.bytes();

@@ -17,6 +17,7 @@ struct RunSettings {
   std::optional<Backend> backend;
   std::optional<Index> gpu_memory;
   std::optional<Index> host_memory;
+  std::optional<bool> fusion;
   Wishes wishes;
   std::optional<std::filesystem::path> trace;
 };

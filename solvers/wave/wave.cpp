@@ -50,12 +50,13 @@ class Wave final : public Equation {
 
   std::vector<SavedArray> state(Index step) const override { return scheme_.state(step); }
 
-  std::unique_ptr<Program> program(Range steps) override {
+  std::unique_ptr<Program> program(const Course& course) override {
+    const Range steps = course.steps;
     return std::make_unique<Steps<Real, Radius>>(
         scheme_, steps.begin, Injection::amplitudes(settings_.sources, info_.clock.dt, steps));
   }
 
-  ArrayId field_array(Range pass) const override { return scheme_.level(pass.end); }
+  ArrayId field_array(Index step, Index /*stops*/) const override { return scheme_.level(step); }
   std::optional<ArrayId> peak_array() const override { return scheme_.peak(); }
 
   std::vector<CellWeight> weights_along(int axis, double position) const override {
@@ -72,7 +73,7 @@ class Wave final : public Equation {
         .edges = {window}, .planes = planes, .values = values, .totals = totals});
   }
 
-  std::vector<double> history_row(Index /*step*/, const Totals& totals) override {
+  std::vector<double> history_row(const Totals& totals) const override {
     return {totals.min, totals.max,
             std::sqrt(totals.sums[0] / static_cast<double>(info_.grid.cells()))};
   }

@@ -47,6 +47,7 @@ _tall_heat = varied(HEAT, grid={"shape": [9, 7, 43]})
 # With planes enough for four ranks.
 TALL_DECKS = {
     "heat": _tall_heat,
+    "fused heat": varied(_tall_heat, heat={"source": 3}, run={"fusion": True}),
     "cahn_hilliard": CAHN_HILLIARD,
     "conduction": CONDUCTION,
     "periodic heat": varied(

@@ -69,6 +69,27 @@ def test_dead_ends_and_closed_pores_add_volume_but_no_flux(spillway):
     assert result["tortuosity"] == approx(pores.sum() / 21, rel=1e-6)
 
 
+def test_closed_pores_cost_no_iterations(spillway):
+    pores = np.zeros((1, 67, 65), int)
+    pores[0, 0] = 1
+    alone = solve(spillway, pores, [0, 1])
+    pores[0, 2:65, 1:64] = winding_channel(63)[1]
+    pores[0, 66, :40] = 1
+    result = solve(spillway, pores, [0, 1])
+    assert result["iterations"] == alone["iterations"]
+    assert result["effective_conductivity"] == approx(1 / 67, rel=1e-9)
+    potential = fields(Output(spillway.folder / "out"))["potential"][0]
+    assert (potential[66, :40] == 1).all() and not potential[2:65].any()
+
+
+def test_float32_at_high_contrast_warns_and_names_the_cure(spillway):
+    deck = conduction_deck(spillway.folder, np.arange(16).reshape(1, 1, 16) // 4 % 2, [1, 1e-4])
+    result = spillway.attempt(
+        deck, "grid.precision=float32", "conduction.max_iterations=40", status=FAILED
+    )
+    assert result.stderr.count("float64") == 2
+
+
 @pytest.mark.parametrize("ratio", [0, 10])
 def test_dilute_spheres_follow_maxwell(spillway, ratio):
     z, y, x = np.indices((48, 48, 48)) - 23.5

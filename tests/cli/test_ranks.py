@@ -122,7 +122,9 @@ def test_launched_scripts_run_their_own_decks_in_turn(spillway):
     run = f"{shlex.quote(str(spillway.program))} run {spillway.deck_file(TALL)} run.backend=cpu"
     script = spillway.folder / "farm.sh"
     launched = Spillway(Path("sh"), spillway.folder, spillway.on_ranks(2).launcher)
-    script.write_text(f"for n in a b; do {run} output.directory=$n$OMPI_COMM_WORLD_RANK; done")
+    script.write_text(
+        f"for n in a b; do timeout 99 {run} output.directory=$n$OMPI_COMM_WORLD_RANK; done"
+    )
     launched.call(script)
     summaries = [Output(spillway.folder / name).summary() for name in ("a0", "a1", "b0", "b1")]
     assert {(summary["status"], summary["ranks"]) for summary in summaries} == {("done", 1)}

@@ -45,6 +45,29 @@ TYPED_TEST(SameBits, SimulatedStaged) {
                               on_simulator({.addresses_pinned = false}));
 }
 
+/// Grids long enough for a pass to begin in the last tiles of the one before.
+template <class RandomDeck>
+void expect_overlaps_to_keep_the_bits(const RunOnSubject& run) {
+  Index overlaps = 0;
+  const Overrides staged{"run.backend=cuda", "run.memory=staged"};
+  expect_same_bits<RandomDeck>(16, {9, 7, 160}, {staged, staged + Overrides{"run.cpu_share=0"}},
+                               [&](const auto& deck, const Overrides& overrides, unsigned seed) {
+                                 Results results = run(deck, overrides, seed);
+                                 overlaps += results.performance.engine.overlaps;
+                                 return results;
+                               });
+  EXPECT_GT(overlaps, 5);
+}
+
+TYPED_TEST(SameBits, SimulatedOverlappingPasses) {
+  expect_overlaps_to_keep_the_bits<TypeParam>(on_simulator({.addresses_pinned = false}));
+}
+
+TEST(FusedBits, CpuOnWidePlanes) {
+  expect_same_bits<RandomUniformHeat>(8, {1300, 110, 9}, {{"run.backend=cpu"}});
+  expect_same_bits<RandomUniformHeat>(4, {20000, 2, 70}, {{"run.backend=cpu"}});
+}
+
 TYPED_TEST(SameBits, InFiles) {
   const ScratchFolder folder;
   const Overrides files{"run.scratch=" + (folder / "files").string()};
@@ -109,6 +132,25 @@ TYPED_TEST(GpuSameBits, LongRowsAndColumns) {
 
 TYPED_TEST(GpuSameBits, Staged) {
   expect_same_bits<TypeParam>(24, wide, at_every_share({"run.memory=staged"}));
+}
+
+TYPED_TEST(GpuSameBits, OverlappingPasses) {
+  expect_overlaps_to_keep_the_bits<TypeParam>(run_on_this_machine);
+}
+
+using GpuFusedBits = CudaTest;
+
+/// More tiles than a GPU has multiprocessors, and marches long enough for the kernel's plain loop.
+TEST_F(GpuFusedBits, WidePlanesAndLongMarches) {
+  const Overrides fused{"run.backend=cuda", "run.memory=device", "run.fusion=true"};
+  const auto untiled = [&](const auto& deck, Overrides overrides, unsigned /*seed*/) {
+    std::erase_if(overrides, [](const std::string& key) { return key.starts_with("run."); });
+    return run_deck(deck, overrides + fused);
+  };
+  for (const Triple<Index> largest :
+       {Triple<Index>{1100, 900, 24}, {250, 200, 600}, {9000, 2, 600}}) {
+    expect_same_bits<RandomUniformHeat>(5, largest, {{}}, untiled);
+  }
 }
 
 TYPED_TEST(GpuSameBits, InFiles) {

@@ -40,31 +40,33 @@ std::string random_output(Dice& dice, const Triple<Index>& shape, const Triple<d
     };
     text += fmt::format("[{}],", fmt::join(Triple<double>{along(0), along(1), along(2)}, ", "));
   }
-  text += fmt::format("]\n[output]\nhistory_every = {}\n", dice.between(1, 9));
+  text += fmt::format("]\n[output]\nhistory_every = {}\n", dice.between(1, 13));
   return text + (dice.one_in(2) ? fmt::format("every = {}\n", dice.between(5, 15)) : "");
 }
 
 }  // namespace
 
-RandomHeat::RandomHeat(Dice& dice, const Triple<Index>& shape) : initial_(cell_count(shape)) {
+RandomHeat::RandomHeat(Dice& dice, const Triple<Index>& shape, bool uniform)
+    : initial_(cell_count(shape)) {
   const Triple<double> spacing{dice.real(0.5, 2), dice.real(0.5, 2), dice.real(0.5, 2)};
   const auto random_material = [&] {
     const double conductivity = dice.real(0.5, 3);
     return fmt::format("conductivity = {}\nheat_capacity = {}\n", conductivity, dice.real(1, 4));
   };
   std::generate(initial_.begin(), initial_.end(), [&] { return dice.real(250, 350); });
-  source_.resize(dice.one_in(2) ? initial_.size() : 0);
+  source_.resize(!uniform && dice.one_in(2) ? initial_.size() : 0);
   std::generate(source_.begin(), source_.end(), [&] { return dice.real(-5, 5); });
-  labels_.resize(dice.one_in(2) ? initial_.size() : 0);
-  std::generate(labels_.begin(), labels_.end(), [&] { return dice.between(0, 3); });
+  labels_.resize(!uniform && dice.one_in(2) ? initial_.size() : 0);
+  const int last_label = dice.pick({1, 3});
+  std::generate(labels_.begin(), labels_.end(), [&] { return dice.between(0, last_label); });
 
   std::string text;
   if (!labels_.empty()) {
     text += fmt::format("image = {}\n", raw_file(folder_, "labels.raw", "uint8", shape, labels_));
-    for (int value = 0; value < 3; ++value) {
+    for (int value = 0; value <= std::min(last_label, 2); ++value) {
       text += fmt::format("[[material]]\nvalue = {}\n{}", value, random_material());
     }
-    text += "[[material]]\nvalue = 3\nconductivity = 0\nheat_capacity = 2\n";
+    text += last_label == 3 ? "[[material]]\nvalue = 3\nconductivity = 0\nheat_capacity = 2\n" : "";
   }
   text += fmt::format("[grid]\nspacing = [{}]\nprecision = \"{}\"\n", fmt::join(spacing, ", "),
                       dice.pick({"float32", "float64"}));
@@ -104,9 +106,10 @@ class RandomHeat::NaiveLoop {
     }
     std::vector<Real> next(now_.size());
     for (Index step = 0; step < info_.clock.steps; ++step) {
-      const heat::Update<Real, true, true> update{heat::step_weights<Real>(settings_, info_, step),
-                                                  {conductivity_.data(), inverse_capacity_.data(),
-                                                   static_cast<int>(inverse_capacity_.size())}};
+      const heat::Update<Real, Materials::many, true> update{
+          heat::step_weights<Real>(settings_, info_, step),
+          {{conductivity_.data(), static_cast<int>(inverse_capacity_.size())},
+           inverse_capacity_.data()}};
       for (Index cell = 0; cell < std::ssize(now_); ++cell) {
         next[cell] = update(point_at(cell));
       }
@@ -168,7 +171,8 @@ Triple<Index> random_shape(Dice& dice, const Triple<Index>& largest) {
 
 Overrides random_tiling(Dice& dice) {
   return {fmt::format("run.slab={}", dice.between(1, dice.one_in(4) ? 80 : 7)),
-          fmt::format("run.steps_per_pass={}", dice.between(1, dice.one_in(3) ? 40 : 7))};
+          fmt::format("run.steps_per_pass={}", dice.between(1, dice.one_in(3) ? 40 : 7)),
+          fmt::format("run.fusion={}", !dice.one_in(4))};
 }
 
 }  // namespace spillway::test

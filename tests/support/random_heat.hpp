@@ -8,7 +8,8 @@ namespace spillway::test {
 /// A heat deck with its input files, drawn at random from everything that the solver offers.
 class RandomHeat {
  public:
-  RandomHeat(Dice& dice, const Triple<Index>& shape);
+  /// A `uniform` one has no image or source field, so its steps can be fused.
+  RandomHeat(Dice& dice, const Triple<Index>& shape, bool uniform = false);
 
   std::filesystem::path deck() const { return folder_ / "deck.toml"; }
 
@@ -25,10 +26,15 @@ class RandomHeat {
   std::vector<double> source_;  ///< Empty where it is a number.
 };
 
+struct RandomUniformHeat : RandomHeat {
+  RandomUniformHeat(Dice& dice, const Triple<Index>& shape) : RandomHeat(dice, shape, true) {}
+};
+
 /// Mostly 3D, with sides that are no multiple of any tile; sometimes 2D or 1D along any axes.
 Triple<Index> random_shape(Dice& dice, const Triple<Index>& largest);
 
-/// A slab and a pass depth, from one plane and step to more than the grid and the run have.
+/// A slab and a pass depth, from one plane and step to more than the grid and the run have; mostly
+/// with fused steps.
 Overrides random_tiling(Dice& dice);
 
 }  // namespace spillway::test

@@ -45,7 +45,8 @@ void expect_same_bits(unsigned cases, const Triple<Index>& largest,
   }
 }
 
-using RandomDecks = testing::Types<RandomHeat, RandomWave, RandomConduction, RandomCahnHilliard>;
+using RandomDecks =
+    testing::Types<RandomHeat, RandomWave, RandomConduction, RandomCahnHilliard, RandomUniformHeat>;
 
 /// A memory mode of the CUDA back end, at each of the CPU's shares.
 inline std::vector<Overrides> at_every_share(const Overrides& mode) {

@@ -1,0 +1,184 @@
+#include <bit>
+#include <cmath>
+#include <cstdlib>
+#include <iostream>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "app/bench_decks.hpp"
+#include "app/commands.hpp"
+#include "core/text.hpp"
+#include "engine/host_memory.hpp"
+#include "solvers/run/runner.hpp"
+
+namespace spillway {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+class TemporaryFolder {
+ public:
+  TemporaryFolder() {
+    std::string name = std::filesystem::temp_directory_path() / "spillway-XXXXXX";
+    if (mkdtemp(name.data()) == nullptr) {
+      throw RunError(fmt::format("cannot create {}; set TMPDIR to a folder", name));
+    }
+    path_ = name;
+  }
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+  }
+
+  std::filesystem::path operator/(const char* name) const { return path_ / name; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+struct Ceilings {
+  std::string device;
+  double host;
+  std::optional<Rates> gpu;
+  Index usual_bytes;  ///< Of a grid that is worth timing here.
+
+  double copy() const { return gpu ? gpu->device : host; }
+};
+
+Ceilings measure_ceilings(const BenchOptions& options) {
+  HostDevice host;
+  const Index available = available_host_memory().bytes;
+  const Index host_probe =
+      std::min(std::max(8 * cpu_cache_bytes(), least_probe_bytes), available / 8);
+  Ceilings found{host.info().name, measure_rates(host, host_probe).device, std::nullopt,
+                 std::min(Index{1} << 30, available / 4)};
+  const FoundDevice cuda = options.on_cpu ? FoundDevice{} : find_cuda_device();
+  if (options.managed && !(cuda.device && cuda.device->info().concurrent_managed)) {
+    throw InputError(
+        "--managed: this needs a GPU with concurrent managed access, and a build with "
+        "SPILLWAY_MANAGED on; spillway info shows what there is");
+  }
+  if (cuda.device) {
+    const DeviceInfo gpu = cuda.device->info();
+    found.device = gpu.name;
+    found.gpu = measure_rates(*cuda.device, std::min(*gpu.free_bytes / 4, most_probe_bytes));
+    found.usual_bytes = std::min({Index{32} << 30, available / 2, *gpu.free_bytes});
+  }
+  return found;
+}
+
+/// Long along z, as suits streaming.
+Triple<Index> shape_for(Index cells) {
+  const auto root = static_cast<std::uint64_t>(std::cbrt(static_cast<double>(cells) / 2));
+  const auto side = std::max<Index>(static_cast<Index>(std::bit_floor(root)), 16);
+  return {side, side, std::max<Index>(cells / (side * side), 16)};
+}
+
+Json run_case(const std::string& deck, std::vector<std::string> overrides) {
+  const TemporaryFolder folder;
+  write_whole_file(folder / "deck.toml", deck);
+  overrides.push_back("output.directory=" + Json((folder / "out").string()).dump());
+  Ranks alone;
+  Problem problem(folder / "deck.toml", overrides, alone);
+  const Job job = plan_job(problem, Purpose::run);
+  const Outcome outcome = run_job(problem, job, {});
+  return {{"memory", name_of(job.plan.memory)},
+          {"shape", problem.info().grid.shape},
+          {"steps", outcome.reached.step},
+          {"gpu_bytes", job.gpu_bytes},
+          {"gcells_per_second", outcome.performance.gcells_per_second}};
+}
+
+/// Resident, and then four times as many planes under a budget of a quarter of their size.
+Json run_deck_cases(const BenchDeck& deck, Index bytes, const Ceilings& ceilings, bool managed) {
+  const Index steps = ceilings.gpu ? 400 : 40;
+  const Triple<Index> large = shape_for(bytes / deck.stored_bytes);
+  const Triple<Index> small{large[0], large[1], ceilings.gpu ? large[2] / 4 : large[2]};
+  const std::string backend = ceilings.gpu ? "run.backend=cuda" : "run.backend=cpu";
+  Json cases{{"resident", run_case(deck.text(small, steps), {backend, "run.memory=device"})}};
+  const auto rate = [&](const char* name) {
+    return cases[name]["gcells_per_second"].get<double>();
+  };
+  cases["resident"]["of_roofline"] =
+      rate("resident") * 1e9 * static_cast<double>(deck.step_bytes) / ceilings.copy();
+  for (const char* memory : {"staged", "managed"}) {
+    if (ceilings.gpu && (managed || std::string_view(memory) == "staged")) {
+      cases[memory] = run_case(deck.text(large, steps),
+                               {backend, fmt::format("run.memory={}", memory), "run.cpu_share=0",
+                                fmt::format("run.gpu_memory={} B", bytes / 4)});
+      cases[memory]["of_resident"] = rate(memory) / rate("resident");
+    }
+  }
+  return cases;
+}
+
+Json describe_ceilings(const Ceilings& ceilings) {
+  Json rates{{"host_bytes_per_second", ceilings.host}};
+  if (ceilings.gpu) {
+    rates.update({{"device_bytes_per_second", ceilings.gpu->device},
+                  {"link_bytes_per_second", ceilings.gpu->link},
+                  {"one_way_link_bytes_per_second", ceilings.gpu->lone_link}});
+  }
+  return rates;
+}
+
+void print_ceilings(const Ceilings& ceilings) {
+  std::cout << fmt::format("device   {}\nhost     copies {:.1f} GB/s, reads and writes together\n",
+                           ceilings.device, ceilings.host / 1e9);
+  if (ceilings.gpu) {
+    std::cout << fmt::format(
+        "gpu      copies {:.0f} GB/s\nlink     {:.1f} GB/s one way, {:.1f} each way at once\n",
+        ceilings.gpu->device / 1e9, ceilings.gpu->lone_link / 1e9, ceilings.gpu->link / 1e9);
+  }
+  std::cout << std::flush;
+}
+
+void print_cases(const std::string& name, const Json& cases) {
+  for (const auto& entry : cases.items()) {
+    const Json& run = entry.value();
+    const bool resident = entry.key() == "resident";
+    std::cout << fmt::format("{:<15} {:<9} {:<20} {:>7.3g} Gcell/s  {:.2f} of {}\n", name,
+                             entry.key(), format_shape(run["shape"].get<Triple<Index>>()),
+                             run["gcells_per_second"].get<double>(),
+                             run[resident ? "of_roofline" : "of_resident"].get<double>(),
+                             resident ? "the roofline" : "resident")
+              << std::flush;
+  }
+}
+
+}  // namespace
+
+ExitStatus bench_command(const BenchOptions& options) {
+  constexpr Index least_bytes = Index{4} << 20;
+  const Index asked = options.size ? parse_bytes(*options.size).value_or(0) : 0;
+  if (options.size && asked < least_bytes) {
+    throw InputError(
+        fmt::format("command line: --size: '{}' is not a size of 4 MiB or more; give "
+                    "one with its unit, such as 8GiB",
+                    *options.size));
+  }
+  const Ceilings ceilings = measure_ceilings(options);
+  if (!options.as_json) {
+    print_ceilings(ceilings);
+  }
+  Json report{{"device", ceilings.device}, {"ceilings", describe_ceilings(ceilings)}};
+  for (const BenchDeck& deck : bench_decks()) {
+    if (options.only.empty() || std::ranges::count(options.only, deck.name) > 0) {
+      const Json cases = run_deck_cases(deck, options.size ? asked : ceilings.usual_bytes, ceilings,
+                                        options.managed);
+      report["equations"][deck.name] = cases;
+      if (!options.as_json) {
+        print_cases(deck.name, cases);
+      }
+    }
+  }
+  if (options.as_json) {
+    std::cout << report.dump(2) << '\n';
+  }
+  return ExitStatus::done;
+}
+
+}  // namespace spillway

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <future>
+
+#include "engine/timeline.hpp"
+
+namespace spillway {
+
+/// Output whose data are at hand, and need the grid no longer.
+struct WritingTask {
+  Index bytes = 0;  ///< What it holds.
+  std::function<void()> work;
+};
+
+/// Does tasks in order while the run goes on. Nothing else may touch the output until `finish`.
+class BackgroundWriter {
+ public:
+  /// Tasks that wait may hold `most_bytes`; with 0, each is done at once.
+  BackgroundWriter(Index most_bytes, Timeline& timeline)
+      : most_bytes_(most_bytes), timeline_(timeline) {}
+
+  /// These throw what an earlier task threw. No later task is then done.
+  void post(WritingTask task);
+  void make_room(Index bytes);
+  void finish();
+  /// Waits for the tasks, whatever becomes of them.
+  void abandon() { posted_.clear(); }
+
+ private:
+  struct Posted {
+    Index bytes;
+    std::shared_future<Span> done;
+  };
+
+  void retire_oldest();
+
+  Index most_bytes_;
+  Timeline& timeline_;
+  Index bytes_ = 0;
+  std::deque<Posted> posted_;  ///< Destroying them waits for their threads.
+};
+
+}  // namespace spillway

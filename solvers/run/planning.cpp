@@ -1,0 +1,216 @@
+#include "solvers/run/planning.hpp"
+
+#include <fmt/core.h>
+
+#include "core/text.hpp"
+#include "engine/host_memory.hpp"
+
+namespace spillway {
+
+Planning::Planning(Problem& problem, const Machine& machine, Job& job)
+    : problem_(problem),
+      workload_(problem.workload),
+      machine_(machine),
+      job_(job),
+      budgets_(problem, job.gpu.get(), machine.assumed_neighbours, job.notes) {}
+
+void Planning::choose_processor(Purpose purpose, const std::string& why_no_gpu) {
+  const RunSettings& run = problem_.run;
+  const std::optional<Index> assumed = run.gpu_memory ? run.gpu_memory : machine_.assumed_gpu_bytes;
+  if (job_.gpu) {
+    gpu_bytes_ = budgets_.whole_gpu_bytes();
+    job_.device_name = job_.gpu->info().name;
+  } else if (job_.backend != Backend::cpu && purpose == Purpose::plan && assumed) {
+    gpu_bytes_ = assumed;
+    job_.device_name = "a GPU with " + format_bytes(*assumed) + " to spare";
+  } else {
+    if (job_.backend != Backend::cpu) {
+      fall_back_to_cpu(why_no_gpu);
+    }
+    job_.device_name = job_.host->info().name;
+  }
+}
+
+void Planning::fall_back_to_cpu(const std::string& why) {
+  if (problem_.run.backend) {
+    problem_.deck.root()["run"]["backend"].refuse(fmt::format(
+        R"("{}" is not available: {}; use "cpu" or "auto")", name_of(job_.backend), why));
+  }
+  if (problem_.run.gpu_memory) {
+    plan_for(problem_.run.wishes, problem_.run.gpu_memory);  // Refuse as a GPU would.
+  }
+  job_.notes.push_back(fmt::format("no GPU ({}); using the CPU", why));
+  job_.backend = Backend::cpu;
+}
+
+std::optional<Plan> Planning::plan_with(const Wishes& wishes,
+                                        std::optional<Index> gpu_bytes) const {
+  if (gpu_bytes) {
+    return fastest_plan(workload_, steps(), wishes, budgets_.with_gpu(*gpu_bytes), rates(),
+                        {machine_.threads_beside_gpu, cpu_cache_bytes()});
+  }
+  const CpuResources cpu{machine_.threads, cpu_cache_bytes()};
+  if (!wishes.scratch) {
+    return plan_for_cpu(workload_, steps(), wishes, cpu);
+  }
+  return fastest_plan(workload_, steps(), wishes.on_host(), {0, budgets_.host_bytes()},
+                      guessed_rates(cpu), cpu);
+}
+
+Plan Planning::plan_for(const Wishes& wishes, std::optional<Index> gpu_bytes) const {
+  if (gpu_bytes && wishes.memory == MemoryMode::device && wishes.cpu_share.value_or(0) > 0) {
+    problem_.deck.root()["run"]["cpu_share"].refuse(
+        R"(the CPU cannot reach a grid in "device" memory; set it to 0, or run.memory to "staged")");
+  }
+  const std::optional<Plan> plan = plan_with(wishes, gpu_bytes);
+  if (!plan) {
+    budgets_.refuse(gpu_bytes ? wishes : wishes.on_host(), gpu_bytes);
+  }
+  return *plan;
+}
+
+bool Planning::may_fuse() const {
+  const Index widest = job_.gpu ? job_.gpu->info().fuses_up_to : Index{sizeof(double)};
+  return workload_.fusable_steps > 1 && widest > 0 &&
+         problem_.run.fusion.value_or(value_bytes(problem_.info().grid.precision) <= widest);
+}
+
+/// Halos must be a small part of a fused tile, and records must leave most stages whole.
+bool Planning::suits_fusion() const {
+  constexpr Index least_side = 16;
+  constexpr Index sample_steps = 1000;
+  constexpr Index cells_for_each_probe = Index{1} << 16;
+  // A probe's cells are worked out by a single thread, for which a small grid would wait.
+  const Index cells_with_probes = Index{1} << (gpu_bytes_ ? 28 : 0);
+  const Layout& layout = problem_.info().layout;
+  const Index probes = std::ssize(problem_.info().receivers.positions);
+  const Index cells = layout.plane_cells() * workload_.owned().size();
+  return layout.nx >= least_side && (layout.ny == 1 || layout.ny >= least_side) &&
+         workload_.owned().size() >= least_side &&
+         workload_.most_cuts(sample_steps) <= sample_steps / 6 &&
+         (probes == 0 || cells >= std::max(probes * cells_for_each_probe, cells_with_probes));
+}
+
+/// Than by the job's plan so far. It leaves the workload fused.
+bool Planning::gains_by_fusion() {
+  const std::optional<bool> asked = problem_.run.fusion;
+  const double single_seconds = step_seconds(workload_, job_.plan, steps(), rates());
+  workload_.fuse(workload_.fusable_steps);
+  if (!may_fuse() || !workload_.allows_pass(1)) {
+    return false;
+  }
+  const std::optional<Plan> plan = plan_with(problem_.run.wishes, gpu_bytes_);
+  if (!plan || array_bytes(*plan) > budgets_.host_bytes()) {
+    return false;
+  }
+  const bool faster =
+      gpu_bytes_ ? step_seconds(workload_, *plan, steps(), rates()) < single_seconds
+                 : array_bytes(*plan) + budgets_.working_bytes() < budgets_.available_bytes();
+  return asked.value_or(faster && suits_fusion());
+}
+
+/// Rates matter only where the link has to be hidden, and measuring takes room and time.
+Index Planning::probe_bytes() const {
+  if (!job_.gpu || job_.plan.memory == MemoryMode::device ||
+      budgets_.host_bytes() < 2 * least_probe_bytes) {
+    return 0;
+  }
+  const Index grid_bytes = workload_.owned().size() * workload_.plane_bytes();
+  return std::min({budgets_.with_gpu(*gpu_bytes_).gpu_bytes / 2, grid_bytes / 8, most_probe_bytes});
+}
+
+void Planning::choose_tiling() {
+  Wishes wishes = problem_.run.wishes;
+  job_.plan = plan_for(wishes, gpu_bytes_);
+  if (probe_bytes() >= least_probe_bytes) {
+    job_.ceilings = measure_rates(*job_.gpu, probe_bytes());
+    job_.plan = plan_for(wishes, gpu_bytes_);
+  }
+  if (problem_.ranks.least(gains_by_fusion() ? 1 : 0) == 1) {
+    job_.plan = plan_for(wishes, gpu_bytes_);
+  } else {
+    workload_.fuse(1);
+  }
+  const Index agreed = problem_.ranks.least(job_.plan.steps_per_pass);
+  if (wishes.steps_per_pass && agreed < std::min(*wishes.steps_per_pass, steps())) {
+    job_.notes.push_back(problem_.deck.root()["run"]["steps_per_pass"].message(
+        fmt::format("the ranks' planes allow only {}; using that", agreed)));
+  }
+  if (agreed < job_.plan.steps_per_pass) {
+    wishes.steps_per_pass = agreed;
+    job_.plan = plan_for(wishes, gpu_bytes_);
+  }
+}
+
+void Planning::note_exposed_link() {
+  constexpr double hidden = 0.9;
+  constexpr Index long_run = 100'000;
+  constexpr Index noticeable_bytes = Index{1} << 30;
+  Wishes wishes = problem_.run.wishes;
+  const Index grid_bytes = workload_.owned().size() * workload_.plane_bytes();
+  if (job_.plan.memory != MemoryMode::staged || wishes.scratch || wishes.slab ||
+      wishes.steps_per_pass || grid_bytes < noticeable_bytes) {
+    return;
+  }
+  wishes.cpu_share = 0;
+  const auto seconds_within = [&](Index gpu_bytes) {
+    const std::optional<Plan> plan =
+        fastest_plan(workload_, long_run, wishes, budgets_.with_gpu(gpu_bytes), rates(), {});
+    return plan ? step_seconds(workload_, *plan, long_run, rates())
+                : std::numeric_limits<double>::infinity();
+  };
+  const double seconds = seconds_within(*gpu_bytes_);
+  // A resident grid's steps would be fused even where this budget makes that no gain.
+  const Index steps_per_stage = workload_.steps_per_stage;
+  workload_.fuse(may_fuse() && suits_fusion() ? workload_.fusable_steps : steps_per_stage);
+  const double resident = resident_step_seconds(workload_, rates());
+  Index enough = *gpu_bytes_;
+  while (resident < hidden * seconds_within(enough) &&
+         budgets_.with_gpu(enough).gpu_bytes < 2 * grid_bytes) {
+    enough += enough / 8 + 1;
+  }
+  const bool curable = resident >= hidden * seconds_within(enough);
+  workload_.fuse(steps_per_stage);
+  if (const double part = resident / seconds; part < hidden - 0.05 && curable) {
+    job_.notes.push_back(problem_.deck.root()["run"]["gpu_memory"].message(fmt::format(
+        "planes of {} are too wide for {} to hide the link, so expect about {:.0f}% of the "
+        "resident rate; {} would hide it, as might laying the grid's longest side along z",
+        format_bytes(workload_.plane_bytes()), format_bytes(*gpu_bytes_), 100 * part,
+        format_bytes_at_least(enough))));
+  }
+}
+
+Index Planning::array_bytes(const Plan& plan) const {
+  const Footprint bytes = footprint(workload_, plan);
+  // The lead takes a copy of every rank's records, and the others of their own.
+  const Index copies = problem_.ranks.leads() ? 2 * workload_.share.count - 1 : 1;
+  return bytes.host_bytes + copies * workload_.record_bytes(plan.steps_per_pass) +
+         (job_.gpu && job_.gpu->info().shares_host_memory ? bytes.gpu_bytes : 0);
+}
+
+void Planning::settle_memory(Purpose purpose) {
+  const auto short_of = [&](Index more) {
+    const Index arrays = array_bytes(job_.plan) + more;
+    return arrays > budgets_.host_bytes() ||
+           (purpose == Purpose::run &&
+            arrays + budgets_.working_bytes() > budgets_.available_bytes());
+  };
+  if (!job_.plan.cpu_share && short_of(0)) {
+    job_.notes.emplace_back("host memory is short, so the CPU takes no share");
+    job_.plan.cpu_share = 0;
+    job_.plan.cpu_planes = 0;
+  }
+  budgets_.check_host(array_bytes(job_.plan));
+  const Index records = workload_.share.count * workload_.record_bytes(job_.plan.steps_per_pass);
+  const Index snapshot = problem_.ranks.size() == 1 ? problem_.snapshots.copied_bytes() : 0;
+  const Index waiting = std::max(records, std::min(32 * records, Index{16} << 20)) + snapshot;
+  job_.writing_bytes = short_of(waiting) ? 0 : waiting;
+
+  const Footprint bytes = footprint(workload_, job_.plan);
+  job_.host_bytes = array_bytes(job_.plan) + job_.writing_bytes + budgets_.working_bytes();
+  job_.gpu_bytes = bytes.gpu_bytes;
+  job_.scratch_bytes = bytes.file_bytes;
+  job_.fullest_gpu_bytes = budgets_.fullest_gpu(bytes.gpu_bytes);
+}
+
+}  // namespace spillway
