@@ -20,9 +20,10 @@ using Json = nlohmann::ordered_json;
 class TemporaryFolder {
  public:
   TemporaryFolder() {
-    std::string name = std::filesystem::temp_directory_path() / "spillway-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) {
-      throw RunError(fmt::format("cannot create {}; set TMPDIR to a folder", name));
+    std::error_code error;
+    std::string name = std::filesystem::temp_directory_path(error) / "spillway-XXXXXX";
+    if (error || mkdtemp(name.data()) == nullptr) {
+      throw RunError("cannot create a temporary folder; set TMPDIR to one that you can write in");
     }
     path_ = name;
   }
@@ -159,6 +160,11 @@ ExitStatus bench_command(const BenchOptions& options) {
         fmt::format("command line: --size: '{}' is not a size of 4 MiB or more; give "
                     "one with its unit, such as 8GiB",
                     *options.size));
+  }
+  if (const MemoryLimit memory = available_host_memory(); asked > memory.bytes) {
+    throw InputError(
+        fmt::format("command line: --size: only {} of host memory is available {}; give less",
+                    format_bytes(memory.bytes), memory.source));
   }
   const Ceilings ceilings = measure_ceilings(options);
   if (!options.as_json) {

@@ -133,6 +133,17 @@ void allow_overlap(const Workload& workload, Index steps, const Wishes& wishes, 
   plan.overlaps = plan.overlaps && footprint(workload, plan).gpu_bytes <= budget.gpu_bytes;
 }
 
+/// From 0, for which it need not hold, up to `most`.
+template <class Holds>
+Index largest_that(const Holds& holds, Index most) {
+  Index largest = 0;
+  for (Index too_large = most + 1; too_large - largest > 1;) {
+    const Index middle = (largest + too_large) / 2;
+    (holds(middle) ? largest : too_large) = middle;
+  }
+  return largest;
+}
+
 /// Every plan worth a look, those that are preferred at equal speed first.
 std::vector<Plan> candidates(const Workload& workload, Index steps, const Wishes& wishes,
                              Budget budget) {
@@ -151,11 +162,7 @@ std::vector<Plan> candidates(const Workload& workload, Index steps, const Wishes
         const Footprint needed = footprint(workload, plan);
         return needed.gpu_bytes <= budget.gpu_bytes && needed.host_bytes <= budget.host_bytes;
       };
-      Index widest = 0;
-      for (Index too_wide = whole_slab(workload, length) + 1; too_wide - widest > 1;) {
-        const Index middle = (widest + too_wide) / 2;
-        (fits(middle) ? widest : too_wide) = middle;
-      }
+      Index widest = largest_that(fits, whole_slab(workload, length));
       if (wishes.cpu_share.value_or(0) > 0) {
         // The GPU works beside the CPU only on tiles that end below the seam.
         widest = std::min(widest, ceil_div(workload.owned().size(), 8));

@@ -68,7 +68,10 @@ void BulkWriter::put(const Buffer& buffer, Range bytes) const {
 }
 
 void BulkWriter::finish() {
-  send();
+  if (!held_.empty()) {
+    put(buffers_[current_], held_);
+    held_.begin = held_.end;
+  }
   for (Buffer& buffer : buffers_) {
     if (buffer.written.valid()) {
       buffer.written.get();

@@ -73,7 +73,7 @@ void launch_fused(const FusedSweep<Update>& sweep, cudaStream_t stream) {
   static const int most_threads = [] {
     const int room = attribute_of_gpu(cudaDevAttrMaxSharedMemoryPerBlockOptin) / thread_bytes;
     const int threads = std::min(room / 32 * 32, int{most_fused_threads});
-    check(cudaFuncSetAttribute(fused_kernel<Update, Rows>,
+    check(cudaFuncSetAttribute(reinterpret_cast<const void*>(&fused_kernel<Update, Rows>),
                                cudaFuncAttributeMaxDynamicSharedMemorySize, threads * thread_bytes),
           "reserve shared memory");
     return threads;

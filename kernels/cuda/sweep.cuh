@@ -193,8 +193,10 @@ void run(const Sweep<Update>& sweep, cudaStream_t stream) {
   constexpr bool heavy =
       Update::labelled && (Update::inputs > 0 || sizeof(typename Update::Real) == 8);
   if (sweep.edges.layout.ny == 1) {
-    launch_sweep<TileShape<Update, 128, 1>, wide || heavy ? 4 : 6>(sweep, stream);
-  } else if constexpr (wide) {
+    launch_sweep<TileShape<Update, 128, 1>, (wide || heavy) ? 4 : 6>(sweep, stream);
+    return;
+  }
+  if constexpr (wide) {
     launch_sweep<TileShape<Update, 32, 8>, 2>(sweep, stream);
   } else if constexpr (light && Update::inputs == 0) {
     launch_sweep<TileShape<Update, 32, 8>, 4>(sweep, stream);

@@ -1,5 +1,7 @@
 #include "solvers/conduction/sample.hpp"
 
+#include <utility>
+
 namespace spillway::conduction {
 namespace {
 
@@ -32,8 +34,13 @@ Sample::Sample(const Settings& settings, Engine& engine, ArrayId labels)
   read(engine, [&](Range planes, const Label* data) {
     count_labels(layout, planes.size(), data, own);
     for (const int axis : settings.axes) {
-      for (Stack& chunk : chunks(axis, planes, data)) {
-        outlines_[axis].add(chunk.outline());
+      std::vector<Stack> stacks = chunks(axis, planes, data);
+      std::vector<Outline> outlines(stacks.size());
+      parallel_for(std::ssize(stacks), planes.size() * layout.plane_cells(), [&](Index chunk) {
+        outlines[chunk] = std::exchange(stacks[chunk], {}).outline();
+      });
+      for (Outline& outline : outlines) {
+        outlines_[axis].add(std::move(outline));
       }
     }
   });

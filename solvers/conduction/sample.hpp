@@ -6,7 +6,7 @@
 namespace spillway::conduction {
 
 /// What can be said of the voxels without solving. It reads them a few planes at a time and keeps
-/// only the clusters that cross from one chunk of planes to the next, so any size will do.
+/// only the clusters that cross from one chunk of planes to the next.
 class Sample {
  public:
   Sample() = default;

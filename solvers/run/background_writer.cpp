@@ -4,17 +4,6 @@
 
 namespace spillway {
 
-void BackgroundWriter::make_room(Index bytes) {
-  constexpr Index most_tasks = 32;
-  const auto is_over = [](const Posted& posted) {
-    return posted.done.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-  };
-  while (!posted_.empty() && (is_over(posted_.front()) || bytes_ + bytes > most_bytes_ ||
-                              std::ssize(posted_) >= most_tasks)) {
-    retire_oldest();
-  }
-}
-
 void BackgroundWriter::post(WritingTask task) {
   make_room(task.bytes);
   if (!task.work) {
@@ -24,30 +13,55 @@ void BackgroundWriter::post(WritingTask task) {
     timeline_.time(Activity::output, task.work);
     return;
   }
-  auto in_turn = [this, work = std::move(task.work),
-                  before = posted_.empty() ? std::shared_future<Span>()
-                                           : posted_.back().done]() mutable {
-    if (before.valid()) {
-      std::exchange(before, {}).get();
-    }
-    const double begin = timeline_.now();
-    std::exchange(work, {})();
-    return Span{Activity::output, begin, timeline_.now(), {}};
-  };
-  posted_.push_back({task.bytes, std::async(std::launch::async, std::move(in_turn))});
+  if (!worker_.joinable()) {
+    worker_ = std::jthread(std::bind_front(&BackgroundWriter::work, this));
+  }
+  const std::lock_guard lock(mutex_);
   bytes_ += task.bytes;
+  tasks_.push_back(std::move(task));
+  changed_.notify_all();
 }
 
-void BackgroundWriter::retire_oldest() {
-  const Posted oldest = std::move(posted_.front());
-  posted_.pop_front();
-  bytes_ -= oldest.bytes;
-  timeline_.add(oldest.done.get());
+void BackgroundWriter::make_room(Index bytes) {
+  constexpr Index most_tasks = 8;  // So that a run does not go far past a failure.
+  await([&] {
+    return tasks_.empty() || (bytes_ + bytes <= most_bytes_ && std::ssize(tasks_) < most_tasks);
+  });
 }
 
 void BackgroundWriter::finish() {
-  while (!posted_.empty()) {
-    retire_oldest();
+  await([&] { return tasks_.empty(); });
+}
+
+void BackgroundWriter::await(const std::function<bool()>& condition) {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return failure_ || condition(); });
+  for (const Span& span : std::exchange(spans_, {})) {
+    timeline_.add(span);
+  }
+  if (failure_) {
+    std::rethrow_exception(failure_);
+  }
+}
+
+void BackgroundWriter::work(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  while (!failure_ && changed_.wait(lock, stop, [&] { return !tasks_.empty(); })) {
+    const double begin = timeline_.now();
+    std::function<void()> task = std::move(tasks_.front().work);
+    std::exception_ptr failure;
+    lock.unlock();
+    try {
+      std::exchange(task, {})();
+    } catch (const std::exception&) {
+      failure = std::current_exception();
+    }
+    lock.lock();
+    failure_ = failure;
+    spans_.push_back({Activity::output, begin, timeline_.now(), {}});
+    bytes_ -= tasks_.front().bytes;
+    tasks_.pop_front();
+    changed_.notify_all();
   }
 }
 

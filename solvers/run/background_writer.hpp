@@ -1,8 +1,10 @@
 #pragma once
 
+#include <condition_variable>
 #include <deque>
 #include <functional>
-#include <future>
+#include <mutex>
+#include <thread>
 
 #include "engine/timeline.hpp"
 
@@ -26,20 +28,21 @@ class BackgroundWriter {
   void make_room(Index bytes);
   void finish();
   /// Waits for the tasks, whatever becomes of them.
-  void abandon() { posted_.clear(); }
+  void abandon() { worker_ = {}; }
 
  private:
-  struct Posted {
-    Index bytes;
-    std::shared_future<Span> done;
-  };
-
-  void retire_oldest();
+  void work(const std::stop_token& stop);
+  void await(const std::function<bool()>& condition);
 
   Index most_bytes_;
   Timeline& timeline_;
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  std::deque<WritingTask> tasks_;  ///< The first is being done.
   Index bytes_ = 0;
-  std::deque<Posted> posted_;  ///< Destroying them waits for their threads.
+  std::vector<Span> spans_;
+  std::exception_ptr failure_;
+  std::jthread worker_;  ///< Last, since it uses the rest.
 };
 
 }  // namespace spillway

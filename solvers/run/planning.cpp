@@ -159,11 +159,12 @@ void Planning::note_exposed_link() {
     return plan ? step_seconds(workload_, *plan, long_run, rates())
                 : std::numeric_limits<double>::infinity();
   };
-  const double seconds = seconds_within(*gpu_bytes_);
+  double seconds = seconds_within(*gpu_bytes_);
   // A resident grid's steps would be fused even where this budget makes that no gain.
   const Index steps_per_stage = workload_.steps_per_stage;
   workload_.fuse(may_fuse() && suits_fusion() ? workload_.fusable_steps : steps_per_stage);
   const double resident = resident_step_seconds(workload_, rates());
+  seconds = std::min(seconds, seconds_within(*gpu_bytes_));
   Index enough = *gpu_bytes_;
   while (resident < hidden * seconds_within(enough) &&
          budgets_.with_gpu(enough).gpu_bytes < 2 * grid_bytes) {
@@ -204,10 +205,13 @@ void Planning::settle_memory(Purpose purpose) {
   const Index records = workload_.share.count * workload_.record_bytes(job_.plan.steps_per_pass);
   const Index snapshot = problem_.ranks.size() == 1 ? problem_.snapshots.copied_bytes() : 0;
   const Index waiting = std::max(records, std::min(32 * records, Index{16} << 20)) + snapshot;
-  job_.writing_bytes = short_of(waiting) ? 0 : waiting;
+  constexpr Index thread_bytes = Index{160} << 20;  // Of address space, for a stack and a heap.
+  const Index more = waiting - records;             // The arrays' bytes count one copy.
+  job_.writing_bytes = short_of(more + thread_bytes) ? 0 : waiting;
 
   const Footprint bytes = footprint(workload_, job_.plan);
-  job_.host_bytes = array_bytes(job_.plan) + job_.writing_bytes + budgets_.working_bytes();
+  job_.host_bytes =
+      array_bytes(job_.plan) + (job_.writing_bytes > 0 ? more : 0) + budgets_.working_bytes();
   job_.gpu_bytes = bytes.gpu_bytes;
   job_.scratch_bytes = bytes.file_bytes;
   job_.fullest_gpu_bytes = budgets_.fullest_gpu(bytes.gpu_bytes);

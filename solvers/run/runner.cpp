@@ -172,6 +172,7 @@ class Run {
     });
     step_ = steps.end;
     supervision_.progress(static_cast<double>(step_));
+    writer_.make_room(ranks_.size() * problem_.workload.record_bytes(steps.size()));
     writer_.post(pass->gather(records, ranks_));
     if (deadline_) {
       deadline_->note_pass(steps.size(), timeline_.now() - begin);

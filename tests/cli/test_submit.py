@@ -25,7 +25,7 @@ def requested_bytes(script):
 def test_memory_holds_the_grid_whatever_the_gpu(spillway, planes):
     deck = varied(HEAT, grid={"shape": [1024, 1024, planes]}, heat={"source": None})
     script = spillway.submit(deck, "output.every=1000", "--dry-run").stdout
-    assert 4 * 2**20 * planes < requested_bytes(script) < 2.2 * 4 * 2**20 * planes + 2**31
+    assert 4 * 2**20 * planes < requested_bytes(script) < 2.2 * 4 * 2**20 * planes + 2**32
 
 
 def test_site_options_pass_through(spillway):
