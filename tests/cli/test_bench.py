@@ -25,7 +25,9 @@ def test_table_and_choice_of_equation(spillway):
     assert "wave" not in table and "managed" not in table
 
 
-@pytest.mark.parametrize("options", [["--size=big"], ["--size=900TiB"], ["--only=plasma"], ["--managed", "--cpu"]])
+@pytest.mark.parametrize(
+    "options", [["--size=big"], ["--size=900TiB"], ["--only=plasma"], ["--managed", "--cpu"]]
+)
 def test_bad_options(spillway, options):
     message = spillway.call("bench", *options, status=BAD_INPUT).stderr
     assert_mentions(message, options[0].partition("=")[0])
