@@ -53,8 +53,8 @@ class FluxProfile final : public Recorder {
     for (Index item = 0; item < std::ssize(sums); ++item) {
       sections[stacked ? item / per_plane : item % per_plane] += sums[item];
     }
-    const double length_per_area = settings_.span(axis) * grid.spacing[axis] /
-                                   static_cast<double>(grid.cells() / grid.shape[axis]);
+    const double length_per_area =
+        settings_.span(axis) * grid.spacing[axis] / settings_.section(axis);
     least_ = std::ranges::min(sections) * length_per_area;
     most_ = std::ranges::max(sections) * length_per_area;
   }

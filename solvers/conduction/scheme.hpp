@@ -98,8 +98,7 @@ class Scheme {
 
   /// From the power in a Tally.
   double effective_conductivity(int axis, double power) const {
-    const auto section = static_cast<double>(settings_.grid.cells() / settings_.grid.shape[axis]);
-    return largest_ * power * settings_.span(axis) / (section * weight_of(axis));
+    return largest_ * power * settings_.span(axis) / (settings_.section(axis) * weight_of(axis));
   }
 
   /// The least eigenvalue of a Jacobi sweep in open space.

@@ -19,6 +19,11 @@ struct Settings {
   Index max_iterations;  ///< For each axis.
   bool flux;
 
+  /// The voxels in a cross-section.
+  double section(int axis) const {
+    return static_cast<double>(grid.shape[(axis + 1) % 3] * grid.shape[(axis + 2) % 3]);
+  }
+
   /// From one fixed value to the other, in cells.
   double span(int axis) const {
     return static_cast<double>(grid.shape[axis] - (on_centres ? 1 : 0));

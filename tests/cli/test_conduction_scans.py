@@ -41,7 +41,7 @@ def test_fiberform_voids_as_puma_publishes_them(spillway):
 
 @pytest.mark.parametrize("axis, expected", [("x", 0.0482783), ("y", 0.7078741), ("z", 0.2394233)])
 def test_fiberform_in_air(spillway, axis, expected):
-    if axis != "x":
+    if axis != "z":
         needs_gpu(spillway)
     deck = scan_deck("100_fiberform.tif", 89, 0.0257, 12, axis=axis, tolerance=1e-3)
     assert result_of(spillway, deck)["effective_conductivity"] == approx(expected, rel=1e-4)

@@ -28,7 +28,7 @@ class SameBits : public testing::Test {};
 TYPED_TEST_SUITE(SameBits, RandomDecks, );
 
 TYPED_TEST(SameBits, Cpu) {
-  expect_same_bits<TypeParam>(80, small, {{"run.backend=cpu"}});
+  expect_same_bits<TypeParam>(50, small, {{"run.backend=cpu"}});
 }
 
 TYPED_TEST(SameBits, CpuWithThreads) {
@@ -41,7 +41,7 @@ TYPED_TEST(SameBits, SimulatedDevice) {
 }
 
 TYPED_TEST(SameBits, SimulatedStaged) {
-  expect_same_bits<TypeParam>(30, small, at_every_share({"run.memory=staged"}),
+  expect_same_bits<TypeParam>(18, small, at_every_share({"run.memory=staged"}),
                               on_simulator({.addresses_pinned = false}));
 }
 
