@@ -1,6 +1,5 @@
 #include <bit>
 #include <cmath>
-#include <cstdlib>
 #include <iostream>
 
 #include <fmt/core.h>
@@ -8,6 +7,7 @@
 
 #include "app/bench_decks.hpp"
 #include "app/commands.hpp"
+#include "core/temporary_folder.hpp"
 #include "core/text.hpp"
 #include "engine/host_memory.hpp"
 #include "solvers/run/runner.hpp"
@@ -16,29 +16,6 @@ namespace spillway {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-class TemporaryFolder {
- public:
-  TemporaryFolder() {
-    std::error_code error;
-    std::string name = std::filesystem::temp_directory_path(error) / "spillway-XXXXXX";
-    if (error || mkdtemp(name.data()) == nullptr) {
-      throw RunError("cannot create a temporary folder; set TMPDIR to one that you can write in");
-    }
-    path_ = name;
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-
-  std::filesystem::path operator/(const char* name) const { return path_ / name; }
-
- private:
-  std::filesystem::path path_;
-};
 
 struct Ceilings {
   std::string device;

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <atomic>
+
+#include <omp.h>
+
 #include "core/range.hpp"
 
 namespace spillway {
@@ -15,9 +19,19 @@ void parallel_for(Index count, Index cells, const Work& work) {
     }
     return;
   }
-#pragma omp parallel for schedule(static)
-  for (Index item = 0; item < count; ++item) {
-    work(item);
+  // Cores differ in speed, above all shared ones, so large work is handed out in many turns.
+  constexpr Index cells_in_turn = Index{1} << 18;
+  const Index threads = omp_get_max_threads();
+  const Index turns =
+      std::min(count, threads * std::clamp<Index>(cells / threads / cells_in_turn, 1, 16));
+  std::atomic<Index> later_turns = 0;
+#pragma omp parallel
+  for (Index turn = omp_get_thread_num(); turn < turns;
+       turn = omp_get_num_threads() + later_turns++) {
+    const Range items = Share{static_cast<int>(turn), static_cast<int>(turns)}.of(count);
+    for (Index item = items.begin; item < items.end; ++item) {
+      work(item);
+    }
   }
 }
 

@@ -15,16 +15,3 @@
 #else
 #define SPILLWAY_UNROLL _Pragma("GCC unroll 32")
 #endif
-
-namespace spillway {
-
-/// The position of the lowest set bit; `bits` must have one.
-SPILLWAY_PORTABLE int lowest_bit(unsigned bits) {
-#ifdef __CUDA_ARCH__
-  return __ffs(static_cast<int>(bits)) - 1;
-#else
-  return __builtin_ctz(bits);
-#endif
-}
-
-}  // namespace spillway

@@ -8,7 +8,7 @@ namespace {
 constexpr double margin = 0.92;  // A late CPU stalls the GPU; an early one loses only its own time.
 constexpr double most_share = 0.9;
 constexpr int slow_passes_to_give_up = 2;
-constexpr Index first_recheck = 4;  // In passes; later ones come ever more rarely.
+constexpr Index first_recheck = 8;  // In passes; later ones come ever more rarely.
 
 /// The CPU's share at which both end together, from the time that each would take for all.
 double balanced_share(double gpu_alone, double cpu_alone) {

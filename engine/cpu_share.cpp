@@ -39,19 +39,21 @@ CpuShare::CpuShare(const Schedule& above, const Flight& flight, const Plan& plan
       gpu_residency_(gpu_residency),
       timeline_(timeline),
       seam_(above.seam()),
+      seam_stream_(plan.uploads_seam ? Stream::upload : Stream::compute),
       first_shared_plane_(plan.memory == MemoryMode::managed
                               ? lowest_plane_in_block_of(storage, above.split)
                               : above.split),
       times_{.begin = timeline.now()} {
-  work_ = std::async(std::launch::async, [this, &above, &plan, &host] {
+  work_ = std::async(std::launch::async, [this, &above, &plan, &host,
+                                          driver = Driver(host, times_.begin)]() mutable {
     omp_set_num_threads(plan.cpu_threads);  // For this thread's teams alone.
     Stage stage(host, flight_.on_host);
     SeamSaver saver(storage_, host, seam_);
     std::vector<Span> spans;
-    const double origin = timeline_.now();
-    drive(host, {above, *flight_.pass.program, stage, saver}, [&](const FinishedTile& tile) {
-      spans.push_back({Activity::cpu, origin + tile.kernels.begin, origin + tile.download.end,
-                       tile.kernels.planes});
+    Index tiles_queued = 0;
+    driver.drive({above, *flight_.pass.program, stage, saver, tiles_queued}, [&](const FinishedTile&
+                                                                                     tile) {
+      spans.push_back({Activity::cpu, tile.kernels.begin, tile.kernels.end, tile.kernels.planes});
     });
     return spans;
   });
@@ -65,10 +67,8 @@ void CpuShare::await(Range planes) {
 
 Index CpuShare::fetch(Range planes) {
   Index bytes = gpu_residency_.fetch(planes);
-  // The scratch ring has room for one slab only, so this copy queues behind the last tile's
-  // kernels.
   for (std::size_t i = 0; i < storage_.arrays().size(); ++i) {
-    bytes += copy_planes(gpu_, Stream::compute, Direction::to_device, flight_.on_device.arrays[i],
+    bytes += copy_planes(gpu_, seam_stream_, Direction::to_device, flight_.on_device.arrays[i],
                          storage_.arrays()[i].cpu_seam, planes.clipped(seam_));
   }
   return bytes;

@@ -39,6 +39,7 @@ class CpuShare final : public Residency {
   Residency& gpu_residency_;
   Timeline& timeline_;
   Range seam_;
+  Stream seam_stream_;
   Index first_shared_plane_;
   Times times_;
   RoamingThread driver_;                 ///< So that it finds the core which the team leaves it.

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <future>
 #include <memory>
 #include <optional>
 #include <span>
@@ -67,6 +68,12 @@ class Device {
 
   /// Aligned to 16 bytes at least; managed memory starts and ends on a block.
   virtual Buffer allocate(Space space, Index bytes) = 0;
+
+  /// Pinning is slow, so a device may leave it until `start_pinning`, and do it while the host
+  /// fills the memory. The future's buffer unpins it. Until that is ready, only the host may use
+  /// it.
+  virtual Buffer allocate_to_pin(Index bytes) { return allocate(Space::pinned, bytes); }
+  virtual std::future<Buffer> start_pinning(std::span<std::byte> /*memory*/) { return {}; }
 
   virtual void copy(Stream stream, Direction direction, std::byte* to, const std::byte* from,
                     Index bytes) = 0;

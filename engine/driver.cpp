@@ -1,154 +1,146 @@
 #include "engine/driver.hpp"
 
-#include <deque>
-
 #include "engine/profiler_range.hpp"
 
 namespace spillway {
 namespace {
 
-/// The events on either side of one stream's work for a tile.
-struct Bracket {
-  std::unique_ptr<Event> begin;
-  std::unique_ptr<Event> end;
-  Range planes;
-};
-
-struct QueuedTile {
-  Bracket upload;
-  Bracket kernels;
-  Bracket download;
-  Index bytes_to_device = 0;
-  Index bytes_to_host = 0;
-  Index work = 0;
-};
-
-class Driver {
- public:
-  Driver(const Schedule& schedule, Device& device)
-      : schedule_(schedule), device_(device), origin_(device.record(Stream::upload)) {}
-
-  /// One tile more than can be in flight is queued, so that no stream waits for this thread.
-  bool full() const { return std::ssize(queue_) > slabs_in_flight; }
-  bool empty() const { return queue_.empty(); }
-
-  void enqueue(const Leg& leg, Index tile, const Leg* rider) {
-    const ProfilerRange range("tile");
-    const Index rider_tile = tile - schedule_.fetching_tiles();
-    const Leg& fetcher = rider != nullptr ? *rider : leg;
-    const Range fetched = fetcher.schedule.fetched(rider != nullptr ? rider_tile : tile);
-    const Range released = schedule_.released(tile);
-    QueuedTile queued{.work = work_in(tile)};
-
-    leg.residency.await(schedule_.fetched(tile));
-    if (std::ssize(queue_) >= slabs_in_flight) {
-      // The new planes take the room that an earlier tile gives up.
-      device_.wait(Stream::upload, *queue_[queue_.size() - slabs_in_flight].download.end);
-    }
-    queued.upload = bracket(Stream::upload, fetched, [&] {
-      queued.bytes_to_device = fetched.empty() ? 0 : fetcher.residency.fetch(fetched);
-    });
-
-    device_.wait(Stream::compute, *queued.upload.end);
-    queued.kernels = bracket(Stream::compute, fetched, [&] {
-      compute(leg, tile);
-      if (rider != nullptr) {
-        compute(*rider, rider_tile);
-      }
-    });
-
-    device_.wait(Stream::download, *queued.kernels.end);
-    queued.download = bracket(Stream::download, released, [&] {
-      queued.bytes_to_host = released.empty() ? 0 : leg.residency.release(released);
-      if (const Range own = rider != nullptr ? rider->schedule.released(rider_tile) : Range{};
-          !own.empty()) {
-        queued.bytes_to_host += rider->residency.release(own);
-      }
-    });
-    queue_.push_back(std::move(queued));
-  }
-
-  /// Counts a tile that rode in the pass before.
-  void skip(Index tile) { work_done_ += work_in(tile); }
-
-  FinishedTile finish_oldest() {
-    const QueuedTile tile = std::move(queue_.front());
-    queue_.pop_front();
-    for (const Bracket* part : {&tile.upload, &tile.kernels, &tile.download}) {
-      device_.synchronize(*part->end);
-    }
-    work_done_ += tile.work;
-    return {span(Activity::upload, tile.upload),
-            span(Activity::kernels, tile.kernels),
-            span(Activity::download, tile.download),
-            tile.bytes_to_device,
-            tile.bytes_to_host,
-            static_cast<double>(work_done_) / static_cast<double>(all_work_)};
-  }
-
- private:
-  static void compute(const Leg& leg, Index tile) {
-    for (Index number = 0; number <= leg.schedule.stages; ++number) {
-      if (const Range planes = leg.schedule.computed(tile, number); !planes.empty()) {
-        leg.program.enqueue(number, planes, leg.stage);
-      }
+void compute_next_tile(const Leg& leg) {
+  for (Index number = 0; number <= leg.schedule.stages; ++number) {
+    if (const Range planes = leg.schedule.computed(leg.tiles_queued, number); !planes.empty()) {
+      leg.program.enqueue(number, planes, leg.stage);
     }
   }
+}
 
-  Index work_in(Index tile) const {
-    Index planes = 0;
-    for (Index number = 1; number <= schedule_.stages; ++number) {
-      planes += schedule_.computed(tile, number).size();
-    }
-    return planes;
-  }
-
-  template <class Enqueue>
-  Bracket bracket(Stream stream, Range planes, const Enqueue& enqueue_work) {
-    std::unique_ptr<Event> begin = device_.record(stream);
-    enqueue_work();
-    return {std::move(begin), device_.record(stream), planes};
-  }
-
-  Span span(Activity activity, const Bracket& work) {
-    return {activity, device_.seconds_between(*origin_, *work.begin),
-            device_.seconds_between(*origin_, *work.end), work.planes};
-  }
-
-  const Schedule& schedule_;
-  Device& device_;
-  std::unique_ptr<Event> origin_;
-  std::deque<QueuedTile> queue_;
-  Index all_work_ = std::max<Index>(schedule_.work(), 1);
-  Index work_done_ = 0;
-};
+Index release_piece(const Leg& leg, Index piece) {
+  const Range planes = leg.schedule.released(leg.tiles_queued, piece);
+  return planes.empty() ? 0 : leg.residency.release(planes);
+}
 
 }  // namespace
 
-void drive(Device& device, const Leg& leg,
-           const std::function<void(const FinishedTile&)>& on_finished,
-           const std::function<const Leg*()>& next) {
-  Driver driver(leg.schedule, device);
-  Index oldest = 0;
-  for (; oldest < leg.first_tile; ++oldest) {
-    driver.skip(oldest);
+template <class Enqueue>
+Driver::Bracket Driver::bracket(Stream stream, Range planes, const Enqueue& enqueue_work) {
+  std::unique_ptr<Event> begin = device_.record(stream);
+  const Index bytes = enqueue_work();
+  return {std::move(begin), device_.record(stream), planes, bytes};
+}
+
+Driver::Bracket Driver::upload(const Leg& leg, Index piece) {
+  // New planes take the room of the piece that is two slabs and one piece before them.
+  const Index tiles_back = piece > 0 ? 2 : 3;
+  if (std::ssize(queue_) >= tiles_back) {
+    const std::vector<Bracket>& downloads = queue_[queue_.size() - tiles_back].downloads;
+    device_.wait(Stream::upload, *(piece > 0 ? downloads[piece - 1] : downloads.back()).end);
   }
-  const auto finish_oldest = [&] {
-    on_finished(driver.finish_oldest());
-    leg.residency.finished(oldest++);
+  const Range planes = leg.schedule.fetched(leg.tiles_queued, piece);
+  return bracket(Stream::upload, planes,
+                 [&] { return planes.empty() ? 0 : leg.residency.fetch(planes); });
+}
+
+Driver::Bracket Driver::download(const Leg& leg, const Leg* rider, Index piece) {
+  const Schedule& schedule = leg.schedule;
+  return bracket(Stream::download, schedule.released(leg.tiles_queued, piece), [&] {
+    if (leg.tiles_queued + 1 == schedule.tiles() && piece == 0) {
+      leg.finish();
+    }
+    return release_piece(leg, piece) + (rider != nullptr ? release_piece(*rider, piece) : 0);
+  });
+}
+
+void Driver::enqueue(const Leg& leg, const Leg* rider) {
+  const ProfilerRange range("tile");
+  const Leg& fetcher = rider != nullptr ? *rider : leg;
+  QueuedTile tile{leg.tiles_queued};
+
+  leg.residency.await(leg.schedule.fetched(tile.number));
+  for (Index piece = 0; piece < leg.schedule.pieces(); ++piece) {
+    tile.uploads.push_back(upload(fetcher, piece));
+  }
+
+  device_.wait(Stream::compute, *tile.uploads.back().end);
+  tile.kernels = bracket(Stream::compute, fetcher.schedule.fetched(fetcher.tiles_queued), [&] {
+    compute_next_tile(leg);
+    if (rider != nullptr) {
+      compute_next_tile(*rider);
+    }
+    return 0;
+  });
+
+  device_.wait(Stream::download, *tile.kernels.end);
+  for (Index piece = 0; piece < leg.schedule.pieces(); ++piece) {
+    tile.downloads.push_back(download(leg, rider, piece));
+  }
+  queue_.push_back(std::move(tile));
+  ++leg.tiles_queued;
+  if (rider != nullptr) {
+    ++rider->tiles_queued;
+  }
+}
+
+FinishedTile Driver::finish_oldest() {
+  QueuedTile tile = std::move(queue_.front());
+  queue_.pop_front();
+  for (const Bracket* last : {&tile.uploads.back(), &tile.kernels, &tile.downloads.back()}) {
+    device_.synchronize(*last->end);
+  }
+  const auto seconds_at = [&](const std::unique_ptr<Event>& event) {
+    return origin_seconds_ + device_.seconds_between(*origin_, *event);
   };
+  const auto span = [&](Activity activity, const Bracket& work) {
+    return Span{activity, seconds_at(work.begin), seconds_at(work.end), work.planes};
+  };
+  FinishedTile finished{span(Activity::kernels, tile.kernels)};
+  const auto add = [&](Activity activity, const std::vector<Bracket>& pieces, Index& bytes) {
+    for (const Bracket& piece : pieces) {
+      if (piece.bytes > 0) {
+        finished.transfers.push_back(span(activity, piece));
+        bytes += piece.bytes;
+      }
+    }
+  };
+  add(Activity::upload, tile.uploads, finished.bytes_to_device);
+  add(Activity::download, tile.downloads, finished.bytes_to_host);
+  // A GPU gives times in single precision, so the origin must keep up.
+  origin_seconds_ = seconds_at(tile.uploads.front().begin);
+  origin_ = std::move(tile.uploads.front().begin);
+  return finished;
+}
+
+void Driver::drive(const Leg& leg, const OnFinished& on_finished, const NextLeg& next) {
+  const Schedule& schedule = leg.schedule;
+  const auto all_work = static_cast<double>(std::max<Index>(schedule.work(), 1));
+  Index work_done = 0;
+  Index tiles_done = 0;
+  const auto finish = [&] {
+    const Index number = queue_.front().number;
+    FinishedTile tile = finish_oldest();
+    for (; tiles_done <= number; ++tiles_done) {
+      work_done += schedule.work(tiles_done);
+    }
+    tile.fraction_done = static_cast<double>(work_done) / all_work;
+    on_finished(tile);
+    leg.residency.finished(number);
+  };
+
   const Leg* rider = nullptr;
-  for (Index tile = leg.first_tile; tile < leg.schedule.tiles(); ++tile) {
-    if (driver.full()) {
-      finish_oldest();
-    }
-    if (next && tile == leg.schedule.fetching_tiles()) {
+  bool may_ask = static_cast<bool>(next);
+  while (tiles_done < schedule.tiles()) {
+    // One tile more than can be in flight is queued, so that no stream waits for this thread.
+    const bool has_room = std::ssize(queue_) <= slabs_in_flight;
+    if (has_room && may_ask && leg.tiles_queued == schedule.fetching_tiles()) {
       rider = next();
+      may_ask = false;
     }
-    driver.enqueue(leg, tile, rider);
-  }
-  while (!driver.empty()) {
-    finish_oldest();
+    if (has_room && leg.tiles_queued < schedule.tiles()) {
+      enqueue(leg, rider);
+    } else if (has_room && rider != nullptr &&
+               rider->tiles_queued + 1 < rider->schedule.fetching_tiles()) {
+      enqueue(*rider, nullptr);
+    } else {
+      finish();
+    }
   }
 }
 

@@ -1,15 +1,16 @@
 #pragma once
 
+#include <deque>
+
 #include "engine/residency.hpp"
 #include "engine/timeline.hpp"
 
 namespace spillway {
 
-/// A tile whose work is over. Times are in seconds since the driver began.
+/// A tile whose work is over.
 struct FinishedTile {
-  Span upload;
   Span kernels;
-  Span download;
+  std::vector<Span> transfers;
   Index bytes_to_device = 0;
   Index bytes_to_host = 0;
   double fraction_done = 0;  ///< Of this driver's work in the pass.
@@ -21,16 +22,56 @@ struct Leg {
   const Program& program;
   Stage& stage;
   Residency& residency;
-  Index first_tile = 0;
+  Index& tiles_queued;
+  /// Queues what must come home after the last tile, on the download stream.
+  std::function<void()> finish = [] {};
 };
 
 /// The one tile loop, for every processor and memory mode: fetch, compute and release on three
-/// streams, with as many tiles in flight. Returns when all work is over.
-///
-/// A pass's last tiles fetch nothing and have ever less to do, and its first release nothing and
-/// have ever more. So `next` is asked for a following leg, whose first tiles then ride in these.
-void drive(Device& device, const Leg& leg,
-           const std::function<void(const FinishedTile&)>& on_finished,
-           const std::function<const Leg*()>& next = {});
+/// streams, with as many tiles in flight.
+class Driver {
+ public:
+  using OnFinished = std::function<void(const FinishedTile&)>;
+  using NextLeg = std::function<const Leg*()>;
+
+  /// `now` is on the clock that spans are to use.
+  Driver(Device& device, double now)
+      : device_(device), origin_(device.record(Stream::upload)), origin_seconds_(now) {}
+
+  /// Returns when all the leg's work is over.
+  ///
+  /// A pass's last tiles fetch nothing and have ever less to do, and its first release nothing and
+  /// have ever more. So `next` is asked for a following leg, whose first tiles then ride in these.
+  /// A few more are left in flight, and this driver must go on with them.
+  void drive(const Leg& leg, const OnFinished& on_finished, const NextLeg& next = {});
+
+ private:
+  /// The events on either side of some work on a stream.
+  struct Bracket {
+    std::unique_ptr<Event> begin;
+    std::unique_ptr<Event> end;
+    Range planes;
+    Index bytes = 0;
+  };
+
+  struct QueuedTile {
+    Index number;
+    std::vector<Bracket> uploads;  ///< One for each piece.
+    Bracket kernels;
+    std::vector<Bracket> downloads;
+  };
+
+  void enqueue(const Leg& leg, const Leg* rider);
+  Bracket upload(const Leg& leg, Index piece);
+  Bracket download(const Leg& leg, const Leg* rider, Index piece);
+  FinishedTile finish_oldest();
+  template <class Enqueue>
+  Bracket bracket(Stream stream, Range planes, const Enqueue& enqueue_work);
+
+  Device& device_;
+  std::unique_ptr<Event> origin_;
+  double origin_seconds_;
+  std::deque<QueuedTile> queue_;
+};
 
 }  // namespace spillway

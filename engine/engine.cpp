@@ -10,7 +10,8 @@ namespace spillway {
 namespace {
 
 double guess_cpu_step_seconds(const Workload& workload, const Plan& plan) {
-  constexpr double caution = 4;  // A late CPU stalls the GPU.
+  // A late CPU stalls the GPU. Fused steps need less than the bytes that are counted here.
+  const double caution = workload.steps_per_stage > 1 ? 2 : 4;
   const Index bytes = workload.owned().size() * workload.stages_per_step * workload.plane_bytes();
   return caution * static_cast<double>(bytes) / guessed_rates({plan.cpu_threads}).device;
 }
@@ -79,7 +80,7 @@ std::unique_ptr<Flight> Engine::begin_flight(const Pass& pass, int side, Index p
   const std::span<const std::byte> signals = pass.program->signals();
   std::copy(signals.begin(), signals.end(), flight->on_host.records);
   if (&device_ != &host_ && !signals.empty()) {
-    device_.copy(Stream::compute, Direction::to_device, flight->on_device.records,
+    device_.copy(Stream::upload, Direction::to_device, flight->on_device.records,
                  flight->on_host.records, std::ssize(signals));
   }
   return flight;
@@ -92,24 +93,20 @@ Schedule Engine::cpu_part(const Flight& flight) const {
   if (plan_.cpu_planes < whole.domain.size()) {
     split = std::max(split, whole.domain.end - plan_.cpu_planes);
   }
-  if (flight.tiles_done > 0) {
-    split = std::max(split, flight.tiles_done * whole.slab);
+  if (flight.tiles_queued > 0) {
+    split = std::max(split, flight.tiles_queued * whole.slab);
   }
   Schedule above = whole.with(Schedule::Part::above_split, split);
-  above.slab = plan_.cpu_slab;
+  above.slab = above.piece = plan_.cpu_slab;
   return above;
 }
 
-void Engine::note(const FinishedTile& tile, double origin) {
-  const auto add = [&](Activity activity, const Span& span) {
-    timeline_.add({activity, origin + span.begin, origin + span.end, span.planes});
-  };
-  add(&device_ == &host_ ? Activity::cpu : Activity::kernels, tile.kernels);
-  if (tile.bytes_to_device > 0) {
-    add(Activity::upload, tile.upload);
-  }
-  if (tile.bytes_to_host > 0) {
-    add(Activity::download, tile.download);
+void Engine::note(const FinishedTile& tile) {
+  Span kernels = tile.kernels;
+  kernels.activity = &device_ == &host_ ? Activity::cpu : Activity::kernels;
+  timeline_.add(kernels);
+  for (const Span& transfer : tile.transfers) {
+    timeline_.add(transfer);
   }
   if (&device_ != &host_) {
     statistics_.bytes_to_device += tile.bytes_to_device;
@@ -129,29 +126,33 @@ void Engine::run_device_part(Flight& flight, const Schedule& schedule, Residency
       return nullptr;
     }
     begun_ = begin_flight(*pass, 1 - flight.side, flight.planes_before + fetched);
-    begun_->tiles_done = schedule.tiles() - schedule.fetching_tiles();
     next_residency = make_residency(plan_, storage_, begun_->on_device, device_, begun_->whole);
-    return &rider.emplace(Leg{begun_->whole, *pass->program, begun_->stage, *next_residency});
+    return &rider.emplace(
+        Leg{begun_->whole, *pass->program, begun_->stage, *next_residency, begun_->tiles_queued});
   };
-  const double origin = timeline_.now();
-  drive(
-      device_, {schedule, *flight.pass.program, flight.stage, residency, flight.tiles_done},
+  const auto download_records = [&] {
+    for (const Range bytes : &device_ != &host_ ? flight.stage.recorded() : std::vector<Range>{}) {
+      device_.copy(Stream::download, Direction::to_host, flight.on_host.records + bytes.begin,
+                   flight.on_device.records + bytes.begin, bytes.size());
+    }
+  };
+  if (!driver_) {
+    driver_.emplace(device_, timeline_.now());
+  }
+  driver_->drive(
+      {schedule, *flight.pass.program, flight.stage, residency, flight.tiles_queued,
+       download_records},
       [&](const FinishedTile& tile) {
-        note(tile, origin);
+        note(tile);
         progress(tile.fraction_done);
       },
       begin_next);
-  if (&device_ != &host_) {
-    for (const Range bytes : flight.stage.recorded()) {
-      device_.copy(Stream::compute, Direction::to_host, flight.on_host.records + bytes.begin,
-                   flight.on_device.records + bytes.begin, bytes.size());
-    }
-  }
 }
 
 const std::byte* Engine::run_pass(const Pass& pass, const Progress& progress,
                                   const NextPass& next) {
   const ProfilerRange range("pass");
+  finish_loading();
   const double begin = timeline_.now();
   fill_ghosts(pass.stages);
   const std::unique_ptr<Flight> flight = begun_ ? std::move(begun_) : begin_flight(pass, 0, 0);
@@ -182,7 +183,10 @@ const std::byte* Engine::run_pass(const Pass& pass, const Progress& progress,
     times.cpu_seconds = cpu.times().end - cpu.times().begin;
     times.seconds_until_seam = cpu.times().needed - cpu.times().begin;
   }
-  device_.synchronize();
+  if (!begun_) {
+    device_.synchronize();
+    driver_.reset();
+  }
 
   times.seconds = timeline_.now() - ready;
   balancer_.observe(times);

@@ -40,6 +40,8 @@ class Engine {
   /// The same for some planes of the state.
   void load(ArrayId array, Range planes, const FillPlanes& fill);
   void clear(ArrayId array);
+  /// Waits for what was being prepared meanwhile, so that the first pass need not.
+  void finish_loading() { storage_.finish_pinning(); }
 
   /// Calls `visit` with consecutive owned parts of `planes`, in place where the host can reach
   /// them.
@@ -67,7 +69,7 @@ class Engine {
   Schedule cpu_part(const Flight& flight) const;
   void run_device_part(Flight& flight, const Schedule& schedule, Residency& residency,
                        const Progress& progress, const NextPass& next);
-  void note(const FinishedTile& tile, double origin);
+  void note(const FinishedTile& tile);
 
   const Workload& workload_;
   Plan plan_;
@@ -77,6 +79,7 @@ class Engine {
   Timeline& timeline_;
   Storage storage_;
   std::unique_ptr<Flight> begun_;
+  std::optional<Driver> driver_;  ///< It lasts as long as passes overlap.
   Drain drain_;
   Homes homes_;
   Balancer balancer_;

@@ -33,7 +33,7 @@ struct Flight {
   Workspace on_device;
   Workspace on_host;
   Stage stage;
-  Index tiles_done = 0;
+  Index tiles_queued = 0;
 };
 
 }  // namespace spillway

@@ -5,12 +5,15 @@
 namespace spillway {
 
 Schedule schedule_of(const Workload& workload, const Plan& plan, Index stages) {
+  // Smaller pieces leave more of the GPU's memory for the slabs themselves.
+  const Index pieces = plan.memory == MemoryMode::staged ? 4 : 1;
   return {.domain = workload.domain(stages),
           .ghosts_below = workload.ghosts_below(),
           .ghosts_above = workload.ghosts_above(),
           .reach = workload.reach,
           .stages = stages,
-          .slab = plan.slab};
+          .slab = plan.slab,
+          .piece = ceil_div(plan.slab, pieces)};
 }
 
 Schedule schedule_of(const Workload& workload, const Plan& plan) {
@@ -25,11 +28,16 @@ Placement place(const Workload& workload, const Plan& plan, const ArraySpec& arr
   const Schedule deepest = schedule_of(workload, plan);
   Placement placement{.planes = array.planes.value_or(deepest.domain).clipped(deepest.domain)};
   const Index all = placement.planes.size();
+  const Index in_flight = std::min(all, deepest.planes_in_flight());
   if (array.role == Role::scratch) {
     const Index cpu_most = std::min(all, plan.cpu_planes);
-    placement.ring = std::min(all, deepest.lean() + plan.slab);
+    placement.ring = plan.uploads_seam ? in_flight : std::min(all, deepest.lean() + plan.slab);
     placement.cpu_ring = std::min(cpu_most, deepest.lean() + plan.cpu_slab);
     placement.cpu_seam = std::min(cpu_most, deepest.lean());
+    if (placement.cpu_ring + placement.cpu_seam >= cpu_most) {
+      placement.cpu_ring = 0;
+      placement.cpu_seam = cpu_most;
+    }
     return placement;
   }
   (plan.scratch ? placement.file : placement.home) = all;
@@ -38,7 +46,6 @@ Placement place(const Workload& workload, const Plan& plan, const ArraySpec& arr
     placement.inbox = std::min(all, slabs_beside_file * plan.slab + workload.reach);
     placement.outbox = array.role == Role::state ? placement.inbox : 0;
   }
-  const Index in_flight = std::min(all, deepest.lean() + slabs_in_flight * plan.slab);
   if (plan.memory == MemoryMode::staged || plan.scratch) {
     placement.ring = in_flight;
   } else if (plan.memory == MemoryMode::managed) {

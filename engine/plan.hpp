@@ -37,6 +37,8 @@ struct Plan {
   Index cpu_planes = 0;  ///< The most planes that the CPU can take beside a GPU.
   Index cpu_slab = 1;
   int cpu_threads = 1;
+  /// Whether the GPU's scratch has room for the CPU's to arrive while kernels run.
+  bool uploads_seam = false;
 };
 
 Schedule schedule_of(const Workload& workload, const Plan& plan, Index stages);
@@ -56,7 +58,7 @@ struct Placement {
   Index outbox = 0;    ///< The same, on the way back.
   Index ring = 0;      ///< A ring in device memory, where kernels do not work on the home.
   Index window = 0;    ///< What prefetching keeps of a managed home on the device.
-  Index cpu_ring = 0;  ///< Scratch for the CPU's share.
+  Index cpu_ring = 0;  ///< Scratch for the CPU's share; none if `cpu_seam` holds it all.
   Index cpu_seam = 0;  ///< What the GPU needs of that scratch.
 };
 

@@ -1,6 +1,7 @@
 #include "engine/planner.hpp"
 
 #include <bit>
+#include <cmath>
 #include <limits>
 #include <numeric>
 
@@ -10,6 +11,7 @@ namespace {
 constexpr double launch_seconds = 4e-6;    // The gap between two kernels, and the first one's tail.
 constexpr double pass_seconds = 100e-6;    // Draining the streams and starting them again.
 constexpr double kernel_efficiency = 0.9;  // Of a plain copy.
+constexpr double link_efficiency = 0.92;   // Beside kernels, of its rate beside none.
 constexpr double fused_stage_cost = 1.6;   // In single steps.
 constexpr double disk_latency = 1e-3;
 constexpr Index deepest_chosen_pass = 512;  // For the link; a disk may need any depth.
@@ -25,11 +27,11 @@ Index step_multiple(const Workload& workload) {
          std::gcd(workload.stage_multiple, workload.stages_per_step);
 }
 
-/// 1, 2, ... 8, 10, 12, 14, 16, 20, ... times `unit`, ending with `most` itself.
+/// 1, 2, ... 16, 18, 20, ... 32, 36, ... times `unit`, ending with `most` itself.
 std::vector<Index> ladder(Index unit, Index most) {
   std::vector<Index> rungs;
   for (std::uint64_t rung = 1; static_cast<Index>(rung) * unit < most;
-       rung += std::max<std::uint64_t>(std::bit_floor(rung) / 4, 1)) {
+       rung += std::max<std::uint64_t>(std::bit_floor(rung) / 8, 1)) {
     rungs.push_back(static_cast<Index>(rung) * unit);
   }
   rungs.push_back(most);
@@ -80,6 +82,13 @@ std::vector<MemoryMode> memory_modes(const Wishes& wishes) {
   return {MemoryMode::device, MemoryMode::staged};
 }
 
+/// Two things at once take as long as the slower, and a little more where they are nearly even,
+/// since each then sometimes waits for the other.
+double side_by_side(double first_seconds, double second_seconds) {
+  const auto [shorter, longer] = std::minmax(first_seconds, second_seconds);
+  return longer * (1 + 0.03 * std::pow(shorter / longer, 16));
+}
+
 double predicted_seconds(const Workload& workload, const Plan& plan, Index steps,
                          const Rates& rates) {
   const Index length = next_pass_steps(workload, plan.steps_per_pass, steps);
@@ -95,7 +104,7 @@ double predicted_seconds(const Workload& workload, const Plan& plan, Index steps
   // Each launch reads `reach` planes of the field at either end that it does not write; a fused one
   // also updates them.
   const double per_launch = launch_seconds + real(workload.reach) * plane_seconds *
-                                                 (workload.steps_per_stage > 1 ? 1.5 : 0.5);
+                                                 (workload.steps_per_stage > 1 ? 1.25 : 0.5);
   // Records cut some stages short, but seldom as many as they may.
   const double usual_stages =
       real(workload.stages_for_stops(ceil_div(length, workload.steps_per_stage)));
@@ -113,9 +122,11 @@ double predicted_seconds(const Workload& workload, const Plan& plan, Index steps
       seconds += ramp * link_seconds * std::min(link_seconds / (usual_stages * plane_seconds), 1.0);
     }
     // Nothing hides the first upload and the last download.
-    const double crossing = plan.scratch ? (up + down) / rates.disk + disk_latency / slab
-                                         : down / rates.link + (up - down) / rates.lone_link;
-    seconds = std::max(seconds, (domain - slab) * crossing) + slab * (up + down) / lone_rate;
+    const double crossing =
+        plan.scratch ? (up + down) / rates.disk + disk_latency / slab
+                     : (down / rates.link + (up - down) / rates.lone_link) / link_efficiency;
+    seconds = side_by_side(seconds, (domain - exposed * slab) * crossing) +
+              exposed * slab * (up + down) / lone_rate;
   }
   // Nothing hides the filling of ghosts.
   const double ghost_bytes = (domain - owned) * down;
@@ -190,11 +201,12 @@ Index thin_slab(const Workload& workload) {
   if (workload.plane_bytes(Role::scratch) == 0) {
     return std::clamp<Index>(planes, 1, 64 * workload.reach);
   }
-  return workload.steps_per_stage > 1 ? std::clamp<Index>(planes / 8, 32, 128)
+  return workload.steps_per_stage > 1 ? std::clamp<Index>(planes / 5, 32, 128)
                                       : std::clamp<Index>(planes / 32, 1, 16);
 }
 
-void add_cpu_share(const Workload& workload, const Wishes& wishes, CpuResources cpu, Plan& plan) {
+void add_cpu_share(const Workload& workload, const Wishes& wishes, Budget budget, CpuResources cpu,
+                   Plan& plan) {
   const bool automatic = !wishes.cpu_share;
   if (plan.memory == MemoryMode::device || plan.scratch || wishes.cpu_share == 0.0 ||
       (automatic && cpu.threads < 1)) {
@@ -206,6 +218,8 @@ void add_cpu_share(const Workload& workload, const Wishes& wishes, CpuResources 
   plan.cpu_slab = wishes.slab.value_or(
       std::max(planes_in_cache(workload, cpu) - deepest.lean(), thin_slab(workload)));
   plan.cpu_planes = deepest.domain.size();
+  plan.uploads_seam = true;
+  plan.uploads_seam = footprint(workload, plan).gpu_bytes <= budget.gpu_bytes;
   if (automatic) {
     // The CPU gets no more planes than keep its ring and seam within a small part of the grid.
     const Index allowance =
@@ -214,7 +228,7 @@ void add_cpu_share(const Workload& workload, const Wishes& wishes, CpuResources 
     plan.cpu_slab =
         wishes.slab ? plan.cpu_slab : std::min(plan.cpu_slab, 16 * workload.steps_per_stage);
     if (2 * deepest.lean() + plan.cpu_slab > affordable) {
-      plan.cpu_planes = std::max(affordable / 2, affordable - deepest.lean());
+      plan.cpu_planes = affordable;
     }
   }
 }
@@ -261,14 +275,13 @@ std::optional<Plan> fastest_plan(const Workload& workload, Index steps, const Wi
   for (const Plan& plan : plans) {
     fastest = std::min(fastest, seconds(plan));
   }
-  // Shorter passes answer sooner and take less memory, so they win near ties. They also let the
-  // CPU take more, since its scratch grows with their length.
-  const double near_tie = !wishes.cpu_share && cpu.threads > 1 ? 1.01 : 1.005;
+  // Shorter passes answer sooner and take less memory, so they win near ties.
+  constexpr double near_tie = 1.004;
   for (Plan plan : plans) {
     if (seconds(plan) <= near_tie * fastest) {
       // An automatic share begins with the second pass.
       if (wishes.cpu_share || steps > plan.steps_per_pass || workload.longest_pass) {
-        add_cpu_share(workload, wishes, cpu, plan);
+        add_cpu_share(workload, wishes, budget, cpu, plan);
       }
       return plan;
     }

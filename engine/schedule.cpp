@@ -33,6 +33,14 @@ Index Schedule::work() const {
   return planes;
 }
 
+Index Schedule::work(Index tile) const {
+  Index planes = 0;
+  for (Index stage = 1; stage <= stages; ++stage) {
+    planes += computed(tile, stage).size();
+  }
+  return planes;
+}
+
 Index Schedule::tiles() const {
   const Range planes = touched();
   if (planes.empty()) {
@@ -60,6 +68,19 @@ Range Schedule::released(Index tile) const {
   const Range upright = slab_of(tile);
   const Index end = tile + 1 == tiles() ? upright.end : upright.end - lean();
   return Range{upright.begin - lean(), end}.clipped(touched());
+}
+
+Range Schedule::piece_of(Range planes, Index bottom, Index number) const {
+  const Index begin = bottom + number * piece;
+  return planes.clipped({begin, number + 1 == pieces() ? planes.end : begin + piece});
+}
+
+Range Schedule::fetched(Index tile, Index number) const {
+  return piece_of(fetched(tile), slab_of(tile).begin, number);
+}
+
+Range Schedule::released(Index tile, Index number) const {
+  return piece_of(released(tile), slab_of(tile).begin - lean(), number);
 }
 
 Schedule Schedule::with(Part new_part, Index new_split) const {

@@ -20,6 +20,7 @@ struct Schedule {
   Index reach = 1;
   Index stages = 0;
   Index slab = 1;
+  Index piece = 1;  ///< The planes of a slab that are fetched or released together.
   Part part = Part::whole;
   Index split = 0;
 
@@ -31,6 +32,7 @@ struct Schedule {
   Range seam() const;
   /// The sum of all stages' planes.
   Index work() const;
+  Index work(Index tile) const;
 
   Index tiles() const;
   /// Those that fetch planes. The rest only finish what leans back from them.
@@ -41,13 +43,22 @@ struct Schedule {
   /// Planes that are final after this tile, and that no later tile touches.
   Range released(Index tile) const;
 
+  Index pieces() const { return ceil_div(slab, piece); }
+  Range fetched(Index tile, Index number) const;
+  Range released(Index tile, Index number) const;
+
   /// The planes that a tile reaches below the slab that it fetches.
   Index lean() const { return (stages + 1) * reach; }
+
+  /// The planes from the lowest that is leaving to the highest that is arriving. A slab is computed
+  /// while the next, a piece at a time, takes the room that the one before gives up.
+  Index planes_in_flight() const { return lean() + 2 * slab + piece; }
 
   Schedule with(Part new_part, Index new_split) const;
 
  private:
   Range slab_of(Index tile) const;
+  Range piece_of(Range planes, Index bottom, Index number) const;
 };
 
 /// The split that gives the part above it the share of the work nearest to `share`.

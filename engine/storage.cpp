@@ -14,17 +14,29 @@ Space home_space(MemoryMode memory) {
 
 Storage::Storage(const Workload& workload, const Plan& plan, Device& device, Device& host)
     : side_bytes_(workload.record_bytes(plan.steps_per_pass)) {
+  std::vector<std::span<std::byte>> to_pin;
   for (const ArraySpec& spec : workload.arrays) {
     const Placement placement = place(workload, plan, spec);
-    const auto view = [&](Device& owner, Space space, Index slots) {
-      return ArrayView{{allocate(owner, space, slots * spec.plane_bytes), spec.plane_bytes,
-                        static_cast<int>(placement.planes.begin), static_cast<int>(slots)},
+    const auto view_at = [&](std::byte* base, Index slots) {
+      return ArrayView{{base, spec.plane_bytes, static_cast<int>(placement.planes.begin),
+                        static_cast<int>(slots)},
                        slots > 0 ? placement.planes : Range{}};
+    };
+    const auto view = [&](Device& owner, Space space, Index slots) {
+      return view_at(allocate(owner, space, slots * spec.plane_bytes), slots);
+    };
+    const auto home = [&] {
+      const Index bytes = placement.home * spec.plane_bytes;
+      if (plan.memory != MemoryMode::staged || bytes == 0) {
+        return view(device, home_space(plan.memory), placement.home);
+      }
+      to_pin.emplace_back(buffers_.emplace_back(device.allocate_to_pin(bytes)).get(), bytes);
+      return view_at(to_pin.back().data(), placement.home);
     };
     StoredArray array{.role = spec.role,
                       .planes = placement.planes,
                       .plane_bytes = spec.plane_bytes,
-                      .home = view(device, home_space(plan.memory), placement.home),
+                      .home = home(),
                       .inbox = view(device, Space::pinned, placement.inbox),
                       .outbox = view(device, Space::pinned, placement.outbox),
                       .ring = view(device, Space::device, placement.ring),
@@ -34,7 +46,8 @@ Storage::Storage(const Workload& workload, const Plan& plan, Device& device, Dev
       array.file = std::make_unique<PlaneFile>(*plan.scratch, placement.planes, spec.plane_bytes);
     }
     on_device_.arrays.push_back(array.ring.exists() ? array.ring : array.home);
-    on_host_.arrays.push_back(array.home.exists() ? array.home : array.cpu_ring);
+    const ArrayView& cpu_scratch = array.cpu_ring.exists() ? array.cpu_ring : array.cpu_seam;
+    on_host_.arrays.push_back(array.home.exists() ? array.home : cpu_scratch);
     arrays_.push_back(std::move(array));
   }
 
@@ -57,6 +70,18 @@ Storage::Storage(const Workload& workload, const Plan& plan, Device& device, Dev
     device.copy(Stream::compute, Direction::to_device, device_tables, host_tables, table_bytes);
     device.synchronize();
     on_device_.tables = device_tables;
+  }
+  // Last, since other calls to the device would wait for it.
+  for (const std::span<std::byte> memory : to_pin) {
+    pinning_.push_back(device.start_pinning(memory));
+  }
+}
+
+void Storage::finish_pinning() {
+  for (std::future<Buffer>& pinning : pinning_) {
+    if (pinning.valid()) {
+      pins_.push_back(pinning.get());
+    }
   }
 }
 

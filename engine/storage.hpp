@@ -26,6 +26,9 @@ class Storage {
   /// `device` runs the kernels: it is the host itself if the plan uses no GPU.
   Storage(const Workload& workload, const Plan& plan, Device& device, Device& host);
 
+  /// The device may touch no home before this.
+  void finish_pinning();
+
   const std::vector<StoredArray>& arrays() const { return arrays_; }
   /// Passes that overlap use each `side` of the records in turn. In a ring that wraps, their plane
   /// 0 comes after `planes_before` others.
@@ -38,6 +41,9 @@ class Storage {
   std::byte* allocate(Device& device, Space space, Index bytes);
 
   std::vector<Buffer> buffers_;
+  // These two come after the buffers, so that they unpin them first.
+  std::vector<std::future<Buffer>> pinning_;
+  std::vector<Buffer> pins_;
   std::vector<StoredArray> arrays_;
   Workspace on_device_;
   Workspace on_host_;

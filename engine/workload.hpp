@@ -59,7 +59,7 @@ struct Workload {
   Index reach = 1;        ///< The most planes that any stage looks up or down.
   Index stages_per_step = 1;
   Index fusable_steps = 1;    ///< The most that the equation can take in one stage.
-  Index steps_per_stage = 1;  ///< The most that it is to; see `fuse`.
+  Index steps_per_stage = 1;  ///< The most that it is to; see `fused`.
   /// How often records can cut a fused stage short in so many steps.
   std::function<Index(Index steps)> most_cuts = [](Index) { return 0; };
   /// Passes are padded to a multiple of this many stages. An equation that alternates between
@@ -84,9 +84,11 @@ struct Workload {
   }
 
   /// Every stage leans as far as one of the most steps reaches.
-  void fuse(Index steps) {
-    reach = reach / steps_per_stage * steps;
-    steps_per_stage = steps;
+  Workload fused() const {
+    Workload changed = *this;
+    changed.reach = reach / steps_per_stage * fusable_steps;
+    changed.steps_per_stage = fusable_steps;
+    return changed;
   }
 
   /// Of a pass that stops after so many steps, fused or single.

@@ -8,6 +8,7 @@ inline constexpr int most_fused_steps = 4;
 
 /// An update of radius 1 that sees nothing but its own field, and treats both ways along an axis
 /// alike to the last bit. The mirror image beyond a face then stays one as it is updated.
+/// Mirrors must lie along the end cells' outer faces.
 template <class Update>
 concept Fusable =
     PointUpdate<Update> && Update::radius == 1 && Update::inputs == 0 && !Update::labelled;

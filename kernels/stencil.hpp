@@ -25,6 +25,25 @@ struct Star {
 /// The grid's six faces are numbered 2 * axis for the low one and 2 * axis + 1 for the high one.
 inline constexpr int face_count = 6;
 
+/// Adds up `term(face)` for each of `faces`, in order. A GPU wants little code; a CPU wants no
+/// loop, so that it can take many cells at once.
+template <class Real, class Term>
+SPILLWAY_PORTABLE Real sum_over_faces(unsigned faces, const Term& term) {
+  Real sum = 0;
+#ifdef __CUDA_ARCH__
+  for (; faces != 0; faces &= faces - 1) {
+    sum += term(__ffs(static_cast<int>(faces)) - 1);
+  }
+#else
+  SPILLWAY_UNROLL
+  for (int face = 0; face < face_count; ++face) {
+    const Real more = sum + term(face);
+    sum = (faces >> face & 1U) != 0 ? more : sum;
+  }
+#endif
+  return sum;
+}
+
 /// All that a point update may know of one cell.
 template <class Real, int Radius, int Inputs>
 struct Point {

@@ -54,16 +54,26 @@ Buffer allocate_on_gpu(Index bytes) {
   return buffer;
 }
 
+/// Returns what unpins the memory.
+Buffer pin(std::span<std::byte> memory) {
+  const std::string action = "pin " + format_bytes(std::ssize(memory)) + " of host memory";
+  check(cudaHostRegister(memory.data(), memory.size(), cudaHostRegisterDefault), action.c_str());
+  return {memory.data(),
+          [](std::byte* own) { report(cudaHostUnregister(own), "unpin host memory"); }};
+}
+
 /// Pinning huge pages that all threads have touched is several times faster than cudaHostAlloc.
 Buffer allocate_pinned(Index bytes) {
   Buffer pages = allocate_host_pages(bytes);
-  const std::string action = "pin " + format_bytes(bytes) + " of host memory";
-  check(cudaHostRegister(pages.get(), bytes, cudaHostRegisterDefault), action.c_str());
-  auto unpin_and_free = [free_pages = pages.get_deleter()](std::byte* own) {
-    report(cudaHostUnregister(own), "unpin host memory");
-    free_pages(own);
-  };
-  return {pages.release(), std::move(unpin_and_free)};
+  Buffer pinned = pin({pages.get(), static_cast<std::size_t>(bytes)});
+  Buffer both(pages.get(),
+              [unpin = pinned.get_deleter(), free_pages = pages.get_deleter()](std::byte* own) {
+                unpin(own);
+                free_pages(own);
+              });
+  std::ignore = pages.release();
+  std::ignore = pinned.release();
+  return both;
 }
 
 class CudaDevice final : public Device {
@@ -99,6 +109,17 @@ class CudaDevice final : public Device {
 #else
     throw RunError("this build has no managed memory");
 #endif
+  }
+
+  Buffer allocate_to_pin(Index bytes) override {
+    return allocate_host_pages(bytes);
+  }
+
+  std::future<Buffer> start_pinning(std::span<std::byte> memory) override {
+    return std::async(std::launch::async, [number = number_, memory] {
+      check(cudaSetDevice(number), "choose the GPU");
+      return pin(memory);
+    });
   }
 
   void copy(Stream stream, Direction /*direction*/, std::byte* to, const std::byte* from,

@@ -2,7 +2,7 @@
 
 #include "kernels/backends.hpp"
 #include "kernels/cuda/box.cuh"
-#include "kernels/cuda/fused_launch.cuh"
+#include "kernels/cuda/fused.cuh"
 #include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/sweep.cuh"
 #include "kernels/items.hpp"
@@ -15,6 +15,7 @@ namespace cuda {
 /// A block for each band, a thread for each lane.
 template <class Measure>
 __global__ void tally_kernel(const __grid_constant__ Tally<Measure> tally) {
+  await_kernel_before();
   // Plain storage, since shared variables may not have initialisers.
   __shared__ std::array<std::array<double, sizeof(Totals) / sizeof(double)>, tally_lanes> storage;
   auto* lanes = reinterpret_cast<Totals*>(storage.data());
@@ -42,6 +43,7 @@ void run(const Tally<Measure>& tally, cudaStream_t stream) {
 
 template <class Operation>
 __global__ void item_kernel(const __grid_constant__ Operation operation) {
+  await_kernel_before();
   const Index item = Index{blockIdx.x} * blockDim.x + threadIdx.x;
   if (item < operation.size()) {
     operation(item);
@@ -58,6 +60,7 @@ void run(const Operation& operation, cudaStream_t stream) {
 /// A warp for each row.
 template <class Update>
 __global__ void row_sum_kernel(const __grid_constant__ LineSums<Update> rows) {
+  await_kernel_before();
   const Index row = (Index{blockIdx.x} * blockDim.x + threadIdx.x) / row_sum_lanes;
   if (row >= rows.size()) {
     return;

@@ -143,6 +143,7 @@ class Marcher {
 template <class Update, class Shape, int BlocksPerMultiprocessor>
 __global__ void __launch_bounds__(Shape::threads, BlocksPerMultiprocessor)
     sweep_kernel(const __grid_constant__ Sweep<Update> sweep, int depth) {
+  await_kernel_before();
   static_assert(Route<Update>::entries <= Shape::threads);
   __shared__ typename Marcher<Update, Shape>::Shared shared;
   const int first = static_cast<int>(sweep.planes.begin) + static_cast<int>(blockIdx.y) * depth;

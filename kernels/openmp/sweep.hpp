@@ -91,7 +91,7 @@ void sweep_row(const Sweep<Update>& sweep, int y, int z) {
 }
 
 /// Threads march bands of rows along z, so that each plane's band is still in a core's own cache
-/// when the planes above it need it.
+/// when the planes above it need it. Wide stencils go to wide_sweep.hpp instead.
 template <class Update>
 void run(const Sweep<Update>& sweep) {
   constexpr Index band_bytes = Index{64} << 10;

@@ -89,13 +89,11 @@ struct Update {
   }
 
   SPILLWAY_PORTABLE Real through_faces(unsigned faces, Real own_conductivity, Real here) const {
-    Real rise = 0;
-    for (; faces != 0; faces &= faces - 1) {
-      const FaceExchange<Real>& beyond = weights.faces[lowest_bit(faces)];
+    return sum_over_faces<Real>(faces, [&](int face) {
+      const FaceExchange<Real>& beyond = weights.faces[face];
       const Real gain = labelled ? beyond.gain(own_conductivity) : beyond.uniform_gain;
-      rise += std::fma(gain, beyond.temperature - here, beyond.inflow);
-    }
-    return rise;
+      return std::fma(gain, beyond.temperature - here, beyond.inflow);
+    });
   }
 };
 

@@ -43,17 +43,17 @@ void Planning::fall_back_to_cpu(const std::string& why) {
   job_.backend = Backend::cpu;
 }
 
-std::optional<Plan> Planning::plan_with(const Wishes& wishes,
+std::optional<Plan> Planning::plan_with(const Workload& workload, const Wishes& wishes,
                                         std::optional<Index> gpu_bytes) const {
   if (gpu_bytes) {
-    return fastest_plan(workload_, steps(), wishes, budgets_.with_gpu(*gpu_bytes), rates(),
+    return fastest_plan(workload, steps(), wishes, budgets_.with_gpu(*gpu_bytes), rates(),
                         {machine_.threads_beside_gpu, cpu_cache_bytes()});
   }
   const CpuResources cpu{machine_.threads, cpu_cache_bytes()};
   if (!wishes.scratch) {
-    return plan_for_cpu(workload_, steps(), wishes, cpu);
+    return plan_for_cpu(workload, steps(), wishes, cpu);
   }
-  return fastest_plan(workload_, steps(), wishes.on_host(), {0, budgets_.host_bytes()},
+  return fastest_plan(workload, steps(), wishes.on_host(), {0, budgets_.host_bytes()},
                       guessed_rates(cpu), cpu);
 }
 
@@ -62,7 +62,7 @@ Plan Planning::plan_for(const Wishes& wishes, std::optional<Index> gpu_bytes) co
     problem_.deck.root()["run"]["cpu_share"].refuse(
         R"(the CPU cannot reach a grid in "device" memory; set it to 0, or run.memory to "staged")");
   }
-  const std::optional<Plan> plan = plan_with(wishes, gpu_bytes);
+  const std::optional<Plan> plan = plan_with(workload_, wishes, gpu_bytes);
   if (!plan) {
     budgets_.refuse(gpu_bytes ? wishes : wishes.on_host(), gpu_bytes);
   }
@@ -91,22 +91,22 @@ bool Planning::suits_fusion() const {
          (probes == 0 || cells >= std::max(probes * cells_for_each_probe, cells_with_probes));
 }
 
-/// Than by the job's plan so far. It leaves the workload fused.
-bool Planning::gains_by_fusion() {
-  const std::optional<bool> asked = problem_.run.fusion;
-  const double single_seconds = step_seconds(workload_, job_.plan, steps(), rates());
-  workload_.fuse(workload_.fusable_steps);
-  if (!may_fuse() || !workload_.allows_pass(1)) {
-    return false;
+/// None unless it is asked for, or better than the job's plan so far.
+std::optional<Plan> Planning::fused_plan() const {
+  if (!may_fuse()) {
+    return std::nullopt;
   }
-  const std::optional<Plan> plan = plan_with(problem_.run.wishes, gpu_bytes_);
-  if (!plan || array_bytes(*plan) > budgets_.host_bytes()) {
-    return false;
+  const Workload fused = workload_.fused();
+  std::optional<Plan> plan =
+      fused.allows_pass(1) ? plan_with(fused, problem_.run.wishes, gpu_bytes_) : std::nullopt;
+  if (!plan || array_bytes(fused, *plan) > budgets_.host_bytes()) {
+    return std::nullopt;
   }
-  const bool faster =
-      gpu_bytes_ ? step_seconds(workload_, *plan, steps(), rates()) < single_seconds
-                 : array_bytes(*plan) + budgets_.working_bytes() < budgets_.available_bytes();
-  return asked.value_or(faster && suits_fusion());
+  const bool better = gpu_bytes_ ? step_seconds(fused, *plan, steps(), rates()) <
+                                       step_seconds(workload_, job_.plan, steps(), rates())
+                                 : array_bytes(fused, *plan) + budgets_.working_bytes() <
+                                       budgets_.available_bytes();
+  return problem_.run.fusion.value_or(better && suits_fusion()) ? plan : std::nullopt;
 }
 
 /// Rates matter only where the link has to be hidden, and measuring takes room and time.
@@ -126,10 +126,9 @@ void Planning::choose_tiling() {
     job_.ceilings = measure_rates(*job_.gpu, probe_bytes());
     job_.plan = plan_for(wishes, gpu_bytes_);
   }
-  if (problem_.ranks.least(gains_by_fusion() ? 1 : 0) == 1) {
-    job_.plan = plan_for(wishes, gpu_bytes_);
-  } else {
-    workload_.fuse(1);
+  if (const std::optional<Plan> fused = fused_plan(); problem_.ranks.least(fused ? 1 : 0) == 1) {
+    workload_ = workload_.fused();
+    job_.plan = fused.value_or(job_.plan);
   }
   const Index agreed = problem_.ranks.least(job_.plan.steps_per_pass);
   if (wishes.steps_per_pass && agreed < std::min(*wishes.steps_per_pass, steps())) {
@@ -153,25 +152,23 @@ void Planning::note_exposed_link() {
     return;
   }
   wishes.cpu_share = 0;
-  const auto seconds_within = [&](Index gpu_bytes) {
+  const auto seconds_within = [&](const Workload& workload, Index gpu_bytes) {
     const std::optional<Plan> plan =
-        fastest_plan(workload_, long_run, wishes, budgets_.with_gpu(gpu_bytes), rates(), {});
-    return plan ? step_seconds(workload_, *plan, long_run, rates())
+        fastest_plan(workload, long_run, wishes, budgets_.with_gpu(gpu_bytes), rates(), {});
+    return plan ? step_seconds(workload, *plan, long_run, rates())
                 : std::numeric_limits<double>::infinity();
   };
-  double seconds = seconds_within(*gpu_bytes_);
   // A resident grid's steps would be fused even where this budget makes that no gain.
-  const Index steps_per_stage = workload_.steps_per_stage;
-  workload_.fuse(may_fuse() && suits_fusion() ? workload_.fusable_steps : steps_per_stage);
-  const double resident = resident_step_seconds(workload_, rates());
-  seconds = std::min(seconds, seconds_within(*gpu_bytes_));
+  const Workload best = may_fuse() && suits_fusion() ? workload_.fused() : workload_;
+  const double resident = resident_step_seconds(best, rates());
+  const double seconds =
+      std::min(seconds_within(workload_, *gpu_bytes_), seconds_within(best, *gpu_bytes_));
   Index enough = *gpu_bytes_;
-  while (resident < hidden * seconds_within(enough) &&
+  while (resident < hidden * seconds_within(best, enough) &&
          budgets_.with_gpu(enough).gpu_bytes < 2 * grid_bytes) {
     enough += enough / 8 + 1;
   }
-  const bool curable = resident >= hidden * seconds_within(enough);
-  workload_.fuse(steps_per_stage);
+  const bool curable = resident >= hidden * seconds_within(best, enough);
   if (const double part = resident / seconds; part < hidden - 0.05 && curable) {
     job_.notes.push_back(problem_.deck.root()["run"]["gpu_memory"].message(fmt::format(
         "planes of {} are too wide for {} to hide the link, so expect about {:.0f}% of the "
@@ -181,17 +178,17 @@ void Planning::note_exposed_link() {
   }
 }
 
-Index Planning::array_bytes(const Plan& plan) const {
-  const Footprint bytes = footprint(workload_, plan);
+Index Planning::array_bytes(const Workload& workload, const Plan& plan) const {
+  const Footprint bytes = footprint(workload, plan);
   // The lead takes a copy of every rank's records, and the others of their own.
-  const Index copies = problem_.ranks.leads() ? 2 * workload_.share.count - 1 : 1;
-  return bytes.host_bytes + copies * workload_.record_bytes(plan.steps_per_pass) +
+  const Index copies = problem_.ranks.leads() ? 2 * workload.share.count - 1 : 1;
+  return bytes.host_bytes + copies * workload.record_bytes(plan.steps_per_pass) +
          (job_.gpu && job_.gpu->info().shares_host_memory ? bytes.gpu_bytes : 0);
 }
 
 void Planning::settle_memory(Purpose purpose) {
   const auto short_of = [&](Index more) {
-    const Index arrays = array_bytes(job_.plan) + more;
+    const Index arrays = array_bytes(workload_, job_.plan) + more;
     return arrays > budgets_.host_bytes() ||
            (purpose == Purpose::run &&
             arrays + budgets_.working_bytes() > budgets_.available_bytes());
@@ -200,18 +197,19 @@ void Planning::settle_memory(Purpose purpose) {
     job_.notes.emplace_back("host memory is short, so the CPU takes no share");
     job_.plan.cpu_share = 0;
     job_.plan.cpu_planes = 0;
+    job_.plan.uploads_seam = false;
   }
-  budgets_.check_host(array_bytes(job_.plan));
+  budgets_.check_host(array_bytes(workload_, job_.plan));
   const Index records = workload_.share.count * workload_.record_bytes(job_.plan.steps_per_pass);
-  const Index snapshot = problem_.ranks.size() == 1 ? problem_.snapshots.copied_bytes() : 0;
+  const Index snapshot = problem_.snapshots.copied_bytes(problem_.ranks);
   const Index waiting = std::max(records, std::min(32 * records, Index{16} << 20)) + snapshot;
   constexpr Index thread_bytes = Index{160} << 20;  // Of address space, for a stack and a heap.
   const Index more = waiting - records;             // The arrays' bytes count one copy.
   job_.writing_bytes = short_of(more + thread_bytes) ? 0 : waiting;
 
   const Footprint bytes = footprint(workload_, job_.plan);
-  job_.host_bytes =
-      array_bytes(job_.plan) + (job_.writing_bytes > 0 ? more : 0) + budgets_.working_bytes();
+  job_.host_bytes = array_bytes(workload_, job_.plan) + (job_.writing_bytes > 0 ? more : 0) +
+                    budgets_.working_bytes();
   job_.gpu_bytes = bytes.gpu_bytes;
   job_.scratch_bytes = bytes.file_bytes;
   job_.fullest_gpu_bytes = budgets_.fullest_gpu(bytes.gpu_bytes);

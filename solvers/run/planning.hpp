@@ -17,17 +17,18 @@ class Planning {
 
  private:
   void fall_back_to_cpu(const std::string& why);
-  std::optional<Plan> plan_with(const Wishes& wishes, std::optional<Index> gpu_bytes) const;
+  std::optional<Plan> plan_with(const Workload& workload, const Wishes& wishes,
+                                std::optional<Index> gpu_bytes) const;
   /// Refuses if there is none.
   Plan plan_for(const Wishes& wishes, std::optional<Index> gpu_bytes) const;
   Rates rates() const { return job_.ceilings.value_or(Rates{}); }
   Index steps() const { return problem_.info().clock.steps; }
   bool may_fuse() const;
   bool suits_fusion() const;
-  bool gains_by_fusion();
+  std::optional<Plan> fused_plan() const;
   Index probe_bytes() const;
   /// In host memory.
-  Index array_bytes(const Plan& plan) const;
+  Index array_bytes(const Workload& workload, const Plan& plan) const;
 
   Problem& problem_;
   Workload& workload_;

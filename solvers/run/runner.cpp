@@ -14,12 +14,9 @@ namespace {
 /// Returns the step that the grid is then at.
 Index load_grid(Equation& equation, Engine& engine, Resumption* resumption) {
   equation.load_constants(engine);
-  if (resumption == nullptr) {
-    equation.load_initial_state(engine);
-    return 0;
-  }
-  resumption->load(engine);
-  return resumption->file().step();
+  resumption != nullptr ? resumption->load(engine) : equation.load_initial_state(engine);
+  engine.finish_loading();
+  return resumption != nullptr ? resumption->file().step() : 0;
 }
 
 /// A loaded grid on its way to the output folder.
@@ -197,7 +194,7 @@ class Run {
     if (step_ < last_step() && snapshots.bytes_from_grid(step_) == 0) {
       return;
     }
-    const Index copied = ranks_.size() == 1 ? snapshots.copied_bytes() : 0;
+    const Index copied = snapshots.copied_bytes(ranks_);
     if (step_ < last_step() && copied > 0 && copied <= job_.writing_bytes) {
       writer_.make_room(copied);
       writer_.post(snapshots.copy_from_grid(engine_, now()));
@@ -249,11 +246,13 @@ class Run {
   /// For the pass from `step` and all that a stop after it writes, with `in_flight` steps to come
   /// first.
   bool has_time(Index step, Index in_flight) const {
+    if (!deadline_) {
+      return true;
+    }
     const Index next = pass_end(step);
     const Index writing = job_.writing_bytes + problem_.snapshots.bytes_from_grid(step) +
                           (next == last_step() ? problem_.snapshots.bytes_from_grid(next) : 0);
-    return !deadline_ ||
-           deadline_->allows(supervision_.limit->seconds_left(), next - step + in_flight,
+    return deadline_->allows(supervision_.limit->seconds_left(), next - step + in_flight,
                              problem_.checkpoint_bytes(next) + static_cast<double>(writing));
   }
 

@@ -96,9 +96,10 @@ void Snapshots::collect(Instant instant, std::span<const std::byte> record) {
   });
 }
 
-Index Snapshots::copied_bytes() const {
+Index Snapshots::copied_bytes(const Ranks& ranks) const {
   constexpr Index most_copied = Index{2} << 30;
-  return settings_.every && !in_tiles_ && field_bytes() <= most_copied ? field_bytes() : 0;
+  const bool copied = settings_.every && !in_tiles_ && ranks.size() == 1;
+  return copied && field_bytes() <= most_copied ? field_bytes() : 0;
 }
 
 WritingTask Snapshots::copy_from_grid(Engine& engine, Instant instant) {

@@ -29,10 +29,9 @@ class Snapshots final : public Recorder {
   Index next_stop(Index step) const;
   /// Writes what is due from the grid as it lies between passes. Every rank writes its own planes.
   void write_from_grid(Engine& engine, Instant instant);
-  /// Of a snapshot that is small enough for `copy_from_grid`, or 0.
-  Index copied_bytes() const;
-  /// The same as `write_from_grid` before the last step, but only as far as taking a copy. For a
-  /// run on one rank.
+  /// Of a snapshot that suits `copy_from_grid`, or 0: it must be small, and on one rank.
+  Index copied_bytes(const Ranks& ranks) const;
+  /// The same as `write_from_grid` before the last step, but only as far as taking a copy.
   WritingTask copy_from_grid(Engine& engine, Instant instant);
   /// How much is due from the grid.
   Index bytes_from_grid(Index step) const;

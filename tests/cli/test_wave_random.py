@@ -7,11 +7,15 @@ from numpy.testing import assert_allclose
 from wave_decks import RICKER, place, wave_deck
 from wave_reference import leapfrog, ricker, stable_step
 
+# Four of the CPU's tiles meet at the first source.
+TILES_MEET = np.array([2045, 34, 3])
 
-def random_problem(folder, random, precision):
+
+def random_problem(folder, random, precision, shape=None):
     """A deck with sources on nodes, its velocity, and those sources as (node, signal)."""
     order = int(random.choice([2, 4, 8]))
-    shape = random.permutation([random.integers(5, 70), *random.choice([1, 2, 3, 5, 6, 11], 2)])
+    if shape is None:
+        shape = random.permutation([random.integers(5, 70), *random.choice([1, 2, 3, 5, 6, 11], 2)])
     grid = {"shape": shape, "spacing": random.uniform(5, 15, 3), "precision": precision}
     # A free surface needs more nodes than the stencil reaches.
     boundary = {
@@ -37,10 +41,10 @@ def random_problem(folder, random, precision):
 
 
 @pytest.mark.parametrize("precision, tolerance", [("float64", 1e-12), ("float32", 5e-5)])
-@pytest.mark.parametrize("seed", range(16))
-def test_agrees_with_plain_leapfrog(spillway, seed, precision, tolerance):
+@pytest.mark.parametrize("seed, shape", list(enumerate([*[None] * 16, *[TILES_MEET] * 3])))
+def test_agrees_with_plain_leapfrog(spillway, seed, shape, precision, tolerance):
     random = np.random.default_rng(seed)
-    deck, velocity, sources = random_problem(spillway.folder, random, precision)
+    deck, velocity, sources = random_problem(spillway.folder, random, precision, shape)
     nodes = random.integers(deck["grid"]["shape"], size=(6, 3))
     deck["receivers"] = {"positions": place(deck["grid"], nodes)}
     output = spillway.run(deck, "wave.peak_pressure=true")

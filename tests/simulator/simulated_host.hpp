@@ -25,12 +25,21 @@ class Simulator::Host final : public HostDevice {
     HostDevice::launch(stream, std::move(kernel), accesses);
   }
 
+  /// A CPU share begins with an event. It knows to be over what the driver then did.
+  std::unique_ptr<Event> record(Stream stream) override {
+    if (std::this_thread::get_id() == simulator_.driver_thread_) {
+      const std::lock_guard lock(simulator_.mutex_);
+      at_last_event_ = simulator_.driver_clock_;
+    }
+    return HostDevice::record(stream);
+  }
+
  private:
   /// The thread of a CPU share. The driver can know that its work is over only once it has ended,
   /// so it starts as late as it can: when the driver has gone quiet, waiting for it.
   class Worker {
    public:
-    explicit Worker(Simulator& simulator) : simulator_(simulator) {
+    Worker(Simulator& simulator, const VectorClock& known) : clock(known), simulator_(simulator) {
       for (Index calls = -1;; std::this_thread::sleep_for(std::chrono::microseconds(500))) {
         const std::lock_guard lock(simulator_.mutex_);
         clock[worker_actor] = simulator_.driver_clock_[worker_actor];
@@ -47,7 +56,7 @@ class Simulator::Host final : public HostDevice {
       learn(simulator_.driver_clock_, clock);
     }
 
-    VectorClock clock{};
+    VectorClock clock;
 
    private:
     Simulator& simulator_;
@@ -57,7 +66,7 @@ class Simulator::Host final : public HostDevice {
     if (std::this_thread::get_id() == simulator_.driver_thread_) {
       report(driver_actor, simulator_.driver_clock_, accesses);
     } else {
-      thread_local Worker worker(simulator_);
+      thread_local Worker worker(simulator_, at_last_event_);
       report(worker_actor, worker.clock, accesses);
     }
   }
@@ -70,6 +79,7 @@ class Simulator::Host final : public HostDevice {
   }
 
   Simulator& simulator_;
+  VectorClock at_last_event_{};
 };
 
 }  // namespace spillway::test

@@ -102,6 +102,30 @@ TEST(Schedule, TheCpuNeedsNothingFromTheGpuWhichThenFillsTheGap) {
   }
 }
 
+TEST(Schedule, PiecesMakeUpTilesAndFindTheirRoomFree) {
+  for (unsigned seed = 0; seed < 1000 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    Dice dice(seed);
+    Schedule whole = random_schedule(dice);
+    whole.piece = dice.between(1, whole.slab);
+    std::vector<Index> released_below;  // After each piece of each tile.
+    Index fetched = whole.domain.begin;
+    Index released = whole.domain.begin;
+    for (Index tile = 0; tile < whole.tiles(); ++tile) {
+      for (Index piece = 0; piece < whole.pieces(); ++piece) {
+        fetched += whole.fetched(tile, piece).size();
+        const Index awaited = std::ssize(released_below) - 2 * whole.pieces() - 1;
+        const Index lowest = awaited < 0 ? whole.domain.begin : released_below[awaited];
+        EXPECT_LE(fetched - lowest, whole.planes_in_flight());
+        released += whole.released(tile, piece).size();
+        released_below.push_back(released);
+      }
+    }
+    EXPECT_EQ(fetched, whole.domain.end);
+    EXPECT_EQ(released, whole.domain.end);
+  }
+}
+
 TEST(Schedule, AShareIsTheTrapezoidsArea) {
   const Schedule whole{.domain = {0, 1000}, .reach = 2, .stages = 99};
   // Above 700 the stages have 298, 296, ... 102 planes: 200 on average.

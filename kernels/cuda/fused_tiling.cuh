@@ -2,18 +2,41 @@
 
 #include <limits>
 
-#include "kernels/cuda/fused.cuh"
-#include "kernels/cuda/launch.cuh"
+#include "kernels/fused_sweep.hpp"
 
 namespace spillway::cuda {
 
-inline int attribute_of_gpu(cudaDeviceAttr attribute) {
-  int gpu = 0;
-  int value = 0;
-  check(cudaGetDevice(&gpu), "query the GPU");
-  check(cudaDeviceGetAttribute(&value, attribute, gpu), "query the GPU");
-  return value;
-}
+/// How a FusedSweep is cut up. Tiles overlap by a halo that each step wears away by one cell.
+struct FusedTiling {
+  int columns;  ///< Of threads, each with 16 bytes of a row.
+  int width;    ///< The cells that a tile finishes.
+  int height;
+  int tiles_across;
+  int tiles;
+  int depth;          ///< The planes in a march.
+  int whole_marches;  ///< These fill the GPU a whole number of times, a block for each.
+  int late_parts;     ///< The blocks that share each of the rest.
+};
+
+/// What one block finishes.
+struct March {
+  int x;  ///< Of the tile's first cell.
+  int y;
+  int first;
+  int end;
+
+  __device__ March(const FusedTiling& tiling, Range planes, int block) {
+    const int late = block - tiling.whole_marches;
+    const int march = tiling.whole_marches + (late < 0 ? late : late / tiling.late_parts);
+    const int depth = late < 0 ? tiling.depth : (tiling.depth - 1) / tiling.late_parts + 1;
+    const int slab = static_cast<int>(planes.begin) + march / tiling.tiles * tiling.depth;
+    const int tile = march % tiling.tiles;
+    x = tile % tiling.tiles_across * tiling.width;
+    y = tile / tiling.tiles_across * tiling.height;
+    first = slab + (late < 0 ? 0 : late % tiling.late_parts * depth);
+    end = std::min(std::min(first + depth, slab + tiling.depth), static_cast<int>(planes.end));
+  }
+};
 
 struct FusedLaunch {
   FusedTiling tiling;
@@ -48,7 +71,7 @@ FusedLaunch fused_launch_for(const Layout& layout, int most_threads) {
 /// Returns the blocks.
 inline int cut_into_marches(Index planes, int multiprocessors, FusedTiling& tiling) {
   constexpr Index longest = 256;  // In longer ones, neighbours drift apart and miss their halos.
-  constexpr Index wasted = 2 * most_fused_steps;
+  constexpr Index wasted = most_fused_steps + 1;
   const Index slabs = ceil_div(planes, longest);
   const auto marches = static_cast<int>(slabs * tiling.tiles);
   const int late = marches % multiprocessors;
@@ -63,30 +86,6 @@ inline int cut_into_marches(Index planes, int multiprocessors, FusedTiling& tili
     tiling.late_parts = cost(parts) < cost(tiling.late_parts) ? parts : tiling.late_parts;
   }
   return tiling.whole_marches + late * tiling.late_parts;
-}
-
-template <int Rows, class Update>
-void launch_fused(const FusedSweep<Update>& sweep, cudaStream_t stream) {
-  using Marcher = FusedMarcher<Update, Rows>;
-  constexpr int thread_bytes = sizeof(typename Marcher::Shown);
-  static const int multiprocessors = attribute_of_gpu(cudaDevAttrMultiProcessorCount);
-  static const int most_threads = [] {
-    const int room = attribute_of_gpu(cudaDevAttrMaxSharedMemoryPerBlockOptin) / thread_bytes;
-    const int threads = std::min(room / 32 * 32, int{most_fused_threads});
-    check(cudaFuncSetAttribute(reinterpret_cast<const void*>(&fused_kernel<Update, Rows>),
-                               cudaFuncAttributeMaxDynamicSharedMemorySize, threads * thread_bytes),
-          "reserve shared memory");
-    return threads;
-  }();
-  FusedLaunch shape = fused_launch_for<Marcher, Rows>(sweep.edges.layout, most_threads);
-  const int blocks = cut_into_marches(sweep.planes.size(), multiprocessors, shape.tiling);
-  launch_sharing(shape.threads * thread_bytes, fused_kernel<Update, Rows>, blocks, shape.threads,
-                 stream, sweep, shape.tiling);
-}
-
-template <class Update>
-void run(const FusedSweep<Update>& sweep, cudaStream_t stream) {
-  sweep.edges.layout.ny == 1 ? launch_fused<1>(sweep, stream) : launch_fused<2>(sweep, stream);
 }
 
 }  // namespace spillway::cuda
