@@ -91,6 +91,7 @@ class FusedMarcher {
     };
     for (Index line = 0, lines = ceil_div(tile_.columns(), lanes); line < lines; ++line) {
       Tile<Real>::prefetch(coming + line * (lanes / 2));
+      // NOLINTNEXTLINE(bugprone-branch-clone): it does not look inside OpenMP loops.
       if ((row_faces | line_faces[line]) == 0) {
 #pragma omp simd
         for (Index lane = 0; lane < lanes; ++lane) {

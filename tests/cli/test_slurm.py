@@ -48,15 +48,19 @@ def test_job_requeues_at_its_limit_and_finishes(spillway, cluster):
     assert_same_results(output, spillway.run(DECK, into="whole"))
 
 
-def test_warning_signal_requeues_and_cancelling_does_not(spillway, cluster):
-    output = Output(spillway.folder / "out")
-    job = submit(spillway, cluster, ENDLESS)
-    wait_until((output.path / "history.csv").exists)
+def requeue_once_and_cancel(spillway, cluster, job):
+    wait_until((spillway.folder / "out" / "history.csv").exists)
     cluster.ask("scancel", "--batch", "--signal=USR1", job)
     log = spillway.folder / f"slurm-{job}.out"
     wait_until(lambda: "resume   from step" in log.read_text())
     cluster.ask("scancel", job)
     assert (cluster.wait_for(job), cluster.field(job, "restartcnt")) == ("CANCELLED", "1")
+
+
+def test_warning_signal_requeues_and_cancelling_does_not(spillway, cluster):
+    output = Output(spillway.folder / "out")
+    job = submit(spillway, cluster, ENDLESS)
+    requeue_once_and_cancel(spillway, cluster, job)
     assert output.summary()["stopped_by"] == "SIGTERM"
     assert output.summary()["steps"] > output.summary()["resumed_from_step"] > 0
 
@@ -66,12 +70,7 @@ def test_ranks_requeue_on_a_signal_and_checkpoint_when_cancelled(spillway, clust
     deck = varied(TALL_DECKS["heat"], time={"steps": 10**8}, output={"every": None})
     output = Output(spillway.folder / "out")
     job = submit(spillway, cluster, deck, "run.backend=cpu", "--ranks=2", "--ranks-per-node=2")
-    wait_until((output.path / "history.csv").exists)
-    cluster.ask("scancel", "--batch", "--signal=USR1", job)
-    log = spillway.folder / f"slurm-{job}.out"
-    wait_until(lambda: "resume   from step" in log.read_text())
-    cluster.ask("scancel", job)
-    assert (cluster.wait_for(job), cluster.field(job, "restartcnt")) == ("CANCELLED", "1")
+    requeue_once_and_cancel(spillway, cluster, job)
     assert (output.summary()["ranks"], output.summary()["status"]) == (2, "stopped")
     end = f"time.steps={output.summary()['steps'] + 9}"
     assert_same_results(spillway.run(deck, end, "--resume"), spillway.run(deck, end, into="whole"))
