@@ -28,9 +28,9 @@ std::string describe_cpu_share(const Plan& plan) {
   if (plan.cpu_planes == 0) {
     return "";
   }
-  return fmt::format(", CPU share {} on {} threads",
-                     plan.cpu_share ? fmt::format("{}", *plan.cpu_share) : "auto",
-                     plan.cpu_threads);
+  return fmt::format(", CPU share {} on {} thread{}",
+                     plan.cpu_share ? fmt::format("{}", *plan.cpu_share) : "auto", plan.cpu_threads,
+                     plan.cpu_threads > 1 ? "s" : "");
 }
 
 std::string describe_layers(const EquationInfo& info) {

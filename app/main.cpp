@@ -7,6 +7,7 @@
 #include "app/commands.hpp"
 #include "core/errors.hpp"
 #include "core/version.hpp"
+#include "engine/host_memory.hpp"
 
 namespace spillway {
 namespace {
@@ -44,7 +45,7 @@ const CLI::App* add_bench_command(CLI::App& app, BenchOptions& options) {
     names.push_back(deck.name);
   }
   command->add_option("--only", options.only, "Leave out the rest")->check(CLI::IsMember(names));
-  command->add_option("--size", options.size, "Of the grids that stream")->type_name("SIZE");
+  command->add_option("--size", options.size, "Of the largest grids")->type_name("SIZE");
   command->add_flag("--cpu", options.on_cpu, "Leave any GPU alone");
   command->add_flag("--managed", options.managed,
                     "Try managed memory too; ask first on a shared GPU");
@@ -136,6 +137,7 @@ ExitStatus report_failure(const std::exception& error, bool aloud) {
 
 int main(int count, char** arguments) {
   std::signal(SIGXFSZ, SIG_IGN);  // A file-size limit then fails the write, which is reported.
+  spillway::economise_address_space();
   try {
     return static_cast<int>(spillway::dispatch(count, arguments));
   } catch (const std::exception& error) {

@@ -50,11 +50,11 @@ CpuShare::CpuShare(const Schedule& above, const Flight& flight, const Plan& plan
     Stage stage(host, flight_.on_host);
     SeamSaver saver(storage_, host, seam_);
     std::vector<Span> spans;
-    Index tiles_queued = 0;
-    driver.drive({above, *flight_.pass.program, stage, saver, tiles_queued}, [&](const FinishedTile&
-                                                                                     tile) {
+    const auto note = [&](const FinishedTile& tile) {
       spans.push_back({Activity::cpu, tile.kernels.begin, tile.kernels.end, tile.kernels.planes});
-    });
+    };
+    Index tiles_queued = 0;
+    driver.drive({above, *flight_.pass.program, stage, saver, tiles_queued}, note);
     return spans;
   });
 }

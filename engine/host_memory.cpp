@@ -8,6 +8,7 @@
 #include <optional>
 #include <sstream>
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -88,6 +89,14 @@ std::optional<Index> slurm_job_bytes() {
   return std::nullopt;
 }
 
+std::optional<Index> address_space_limit() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {
+    return std::nullopt;
+  }
+  return static_cast<Index>(limit.rlim_cur);
+}
+
 }  // namespace
 
 Buffer allocate_host_pages(Index bytes) {
@@ -117,12 +126,17 @@ MemoryLimit available_host_memory(const fs::path& root) {
   if (const std::optional<Index> bytes = slurm_job_bytes()) {
     offer(*bytes, "to this Slurm job (--mem)");
   }
-  rlimit address_space{};
-  if (getrlimit(RLIMIT_AS, &address_space) == 0 && address_space.rlim_cur != RLIM_INFINITY) {
+  if (const std::optional<Index> limit = address_space_limit()) {
     const Index mapped = number_in(root / "proc/self/status", "VmSize:").value_or(0) << 10;
-    offer(static_cast<Index>(address_space.rlim_cur) - mapped, "to this process (ulimit -v)");
+    offer(*limit - mapped, "to this process (ulimit -v)");
   }
   return least;
+}
+
+void economise_address_space() {
+  if (address_space_limit()) {
+    mallopt(M_ARENA_MAX, 1);
+  }
 }
 
 Index peak_resident_bytes() {

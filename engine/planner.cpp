@@ -218,8 +218,9 @@ void add_cpu_share(const Workload& workload, const Wishes& wishes, Budget budget
   plan.cpu_slab = wishes.slab.value_or(
       std::max(planes_in_cache(workload, cpu) - deepest.lean(), thin_slab(workload)));
   plan.cpu_planes = deepest.domain.size();
-  plan.uploads_seam = true;
-  plan.uploads_seam = footprint(workload, plan).gpu_bytes <= budget.gpu_bytes;
+  Plan uploading = plan;
+  uploading.uploads_seam = true;
+  plan.uploads_seam = footprint(workload, uploading).gpu_bytes <= budget.gpu_bytes;
   if (automatic) {
     // The CPU gets no more planes than keep its ring and seam within a small part of the grid.
     const Index allowance =

@@ -70,17 +70,17 @@ Range Schedule::released(Index tile) const {
   return Range{upright.begin - lean(), end}.clipped(touched());
 }
 
-Range Schedule::piece_of(Range planes, Index bottom, Index number) const {
-  const Index begin = bottom + number * piece;
-  return planes.clipped({begin, number + 1 == pieces() ? planes.end : begin + piece});
+Range Schedule::piece_of(Range planes, Index bottom, Index piece_number) const {
+  const Index begin = bottom + piece_number * piece;
+  return planes.clipped({begin, piece_number + 1 == pieces() ? planes.end : begin + piece});
 }
 
-Range Schedule::fetched(Index tile, Index number) const {
-  return piece_of(fetched(tile), slab_of(tile).begin, number);
+Range Schedule::fetched(Index tile, Index piece_number) const {
+  return piece_of(fetched(tile), slab_of(tile).begin, piece_number);
 }
 
-Range Schedule::released(Index tile, Index number) const {
-  return piece_of(released(tile), slab_of(tile).begin - lean(), number);
+Range Schedule::released(Index tile, Index piece_number) const {
+  return piece_of(released(tile), slab_of(tile).begin - lean(), piece_number);
 }
 
 Schedule Schedule::with(Part new_part, Index new_split) const {

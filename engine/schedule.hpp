@@ -44,8 +44,8 @@ struct Schedule {
   Range released(Index tile) const;
 
   Index pieces() const { return ceil_div(slab, piece); }
-  Range fetched(Index tile, Index number) const;
-  Range released(Index tile, Index number) const;
+  Range fetched(Index tile, Index piece_number) const;
+  Range released(Index tile, Index piece_number) const;
 
   /// The planes that a tile reaches below the slab that it fetches.
   Index lean() const { return (stages + 1) * reach; }
@@ -58,7 +58,7 @@ struct Schedule {
 
  private:
   Range slab_of(Index tile) const;
-  Range piece_of(Range planes, Index bottom, Index number) const;
+  Range piece_of(Range planes, Index bottom, Index piece_number) const;
 };
 
 /// The split that gives the part above it the share of the work nearest to `share`.

@@ -7,7 +7,6 @@
 #include "kernels/openmp/fused.hpp"
 #include "kernels/openmp/sweep.hpp"
 #include "kernels/openmp/tally.hpp"
-#include "kernels/openmp/wide_sweep.hpp"
 
 namespace spillway {
 namespace openmp {

@@ -5,6 +5,7 @@
 #include "core/parallel.hpp"
 #include "kernels/openmp/instruction_set.hpp"
 #include "kernels/openmp/strip.hpp"
+#include "kernels/openmp/wide_marcher.hpp"
 
 namespace spillway::openmp {
 
@@ -91,9 +92,9 @@ void sweep_row(const Sweep<Update>& sweep, int y, int z) {
 }
 
 /// Threads march bands of rows along z, so that each plane's band is still in a core's own cache
-/// when the planes above it need it. Wide stencils go to wide_sweep.hpp instead.
+/// when the planes above it need it.
 template <class Update>
-void run(const Sweep<Update>& sweep) {
+void sweep_bands(const Sweep<Update>& sweep) {
   constexpr Index band_bytes = Index{64} << 10;
   const Layout& layout = sweep.edges.layout;
   const Index row_bytes = layout.pitch * Index{sizeof(typename Update::Real)};
@@ -114,6 +115,18 @@ void run(const Sweep<Update>& sweep) {
       }
     });
   });
+}
+
+template <class Update>
+void run(const Sweep<Update>& sweep) {
+  if constexpr (Update::radius > 1 && !Update::labelled) {
+    // A short march would not repay the copies of the planes around it.
+    if (sweep.planes.size() > Update::radius) {
+      march_tiles<WideMarcher<Update>>(sweep);
+      return;
+    }
+  }
+  sweep_bands(sweep);
 }
 
 }  // namespace spillway::openmp

@@ -60,7 +60,7 @@ class Tile {
   /// The same, for the columns of the halo alone.
   void load_halo(const Real* source, Real* row) const {
     for (const Column& column : halo_) {
-      row[column.own] = source[column.source];
+      row[column.target] = source[column.source];
     }
   }
 
@@ -93,7 +93,7 @@ class Tile {
 
   /// A column of the halo, and the place in a `source` of the one that it stands for.
   struct Column {
-    Index own;
+    Index target;
     Index source;
   };
 

@@ -64,6 +64,10 @@ Index Budgets::host_bytes() const {
   return std::max(bound - reserve(), bound / 2);
 }
 
+Index Budgets::host_bound() const {
+  return problem_.run.host_memory.value_or(Budget().host_bytes) / host_sharers_;
+}
+
 Budget Budgets::with_gpu(Index whole) const {
   const Index own = whole / gpu_sharers_;
   if (!problem_.run.wishes.scratch) {
@@ -101,12 +105,11 @@ void Budgets::refuse_host(Index least, const std::string& cure) const {
 }
 
 void Budgets::check_host(Index array_bytes) const {
-  const std::optional<Index> bound = problem_.run.host_memory;
   const Index all = array_bytes + working_bytes();
-  if (!bound || all <= *bound / host_sharers_) {
+  if (all <= host_bound()) {
     return;
   }
-  if (array_bytes > *bound / host_sharers_) {
+  if (array_bytes > host_bound()) {
     refuse_host(all, "raise it, or set run.scratch to a folder, to keep the grid in files there");
   }
   notes_.push_back(problem_.deck.root()["run"]["host_memory"].message(

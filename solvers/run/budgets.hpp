@@ -17,6 +17,8 @@ class Budgets {
   Index whole_gpu_bytes() const;
   /// For arrays and records. There is no bound without run.scratch or run.host_memory.
   Index host_bytes() const;
+  /// Its part of run.host_memory, past which arrays are refused.
+  Index host_bound() const;
   /// Its part of what the machine has left.
   Index available_bytes() const { return available_ / host_sharers_; }
   /// Buffers for reading and writing, what tables are built from, and the program itself.

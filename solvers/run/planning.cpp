@@ -57,6 +57,28 @@ std::optional<Plan> Planning::plan_with(const Workload& workload, const Wishes& 
                       guessed_rates(cpu), cpu);
 }
 
+Plan Planning::lean_enough(const Workload& workload, const Wishes& wishes, const Plan& plan,
+                           Index room) const {
+  constexpr Index thinnest_slab = 16;
+  if (!plan.cpu_share) {
+    return plan;  // An automatic share is given up instead.
+  }
+  Plan lean = plan;
+  Index& cpu_slab = plan.memory == MemoryMode::host ? lean.slab : lean.cpu_slab;
+  while (array_bytes(workload, lean) > room) {
+    if (lean.uploads_seam) {
+      lean.uploads_seam = false;
+    } else if (!wishes.slab && cpu_slab > thinnest_slab) {
+      cpu_slab = std::max(cpu_slab / 2, thinnest_slab);
+    } else if (!wishes.steps_per_pass && lean.steps_per_pass > ceil_div(plan.steps_per_pass, 2)) {
+      lean.steps_per_pass = ceil_div(plan.steps_per_pass, 2);
+    } else {
+      return plan;
+    }
+  }
+  return lean;
+}
+
 Plan Planning::plan_for(const Wishes& wishes, std::optional<Index> gpu_bytes) const {
   if (gpu_bytes && wishes.memory == MemoryMode::device && wishes.cpu_share.value_or(0) > 0) {
     problem_.deck.root()["run"]["cpu_share"].refuse(
@@ -66,7 +88,7 @@ Plan Planning::plan_for(const Wishes& wishes, std::optional<Index> gpu_bytes) co
   if (!plan) {
     budgets_.refuse(gpu_bytes ? wishes : wishes.on_host(), gpu_bytes);
   }
-  return *plan;
+  return lean_enough(workload_, wishes, *plan, budgets_.host_bound());
 }
 
 bool Planning::may_fuse() const {
@@ -99,6 +121,9 @@ std::optional<Plan> Planning::fused_plan() const {
   const Workload fused = workload_.fused();
   std::optional<Plan> plan =
       fused.allows_pass(1) ? plan_with(fused, problem_.run.wishes, gpu_bytes_) : std::nullopt;
+  if (plan) {
+    plan = lean_enough(fused, problem_.run.wishes, *plan, budgets_.host_bytes());
+  }
   if (!plan || array_bytes(fused, *plan) > budgets_.host_bytes()) {
     return std::nullopt;
   }
@@ -126,9 +151,11 @@ void Planning::choose_tiling() {
     job_.ceilings = measure_rates(*job_.gpu, probe_bytes());
     job_.plan = plan_for(wishes, gpu_bytes_);
   }
-  if (const std::optional<Plan> fused = fused_plan(); problem_.ranks.least(fused ? 1 : 0) == 1) {
+  const std::optional<Plan> fused = fused_plan();
+  const bool all_fuse = problem_.ranks.least(fused ? 1 : 0) == 1;
+  if (fused && all_fuse) {
     workload_ = workload_.fused();
-    job_.plan = fused.value_or(job_.plan);
+    job_.plan = *fused;
   }
   const Index agreed = problem_.ranks.least(job_.plan.steps_per_pass);
   if (wishes.steps_per_pass && agreed < std::min(*wishes.steps_per_pass, steps())) {

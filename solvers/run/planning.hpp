@@ -19,6 +19,9 @@ class Planning {
   void fall_back_to_cpu(const std::string& why);
   std::optional<Plan> plan_with(const Workload& workload, const Wishes& wishes,
                                 std::optional<Index> gpu_bytes) const;
+  /// A somewhat slower plan, if only that keeps its arrays within `room` on the host.
+  Plan lean_enough(const Workload& workload, const Wishes& wishes, const Plan& plan,
+                   Index room) const;
   /// Refuses if there is none.
   Plan plan_for(const Wishes& wishes, std::optional<Index> gpu_bytes) const;
   Rates rates() const { return job_.ceilings.value_or(Rates{}); }

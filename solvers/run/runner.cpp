@@ -14,7 +14,11 @@ namespace {
 /// Returns the step that the grid is then at.
 Index load_grid(Equation& equation, Engine& engine, Resumption* resumption) {
   equation.load_constants(engine);
-  resumption != nullptr ? resumption->load(engine) : equation.load_initial_state(engine);
+  if (resumption != nullptr) {
+    resumption->load(engine);
+  } else {
+    equation.load_initial_state(engine);
+  }
   engine.finish_loading();
   return resumption != nullptr ? resumption->file().step() : 0;
 }

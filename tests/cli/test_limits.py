@@ -1,11 +1,13 @@
 """A run too large for its machine is refused at the start, with what it needs and what it has."""
 
 import re
+import resource
+from functools import partial
 
 import numpy as np
 import pytest
 from decks import heat_deck, voxel_deck
-from harness import BAD_INPUT, assert_mentions
+from harness import BAD_INPUT, SHIPPED_DECKS, assert_mentions
 
 KIB, MIB, GIB, TIB, PIB = (1024**power for power in range(1, 6))
 UNITS = {"B": 1, "KiB": KIB, "MiB": MIB, "GiB": GIB, "TiB": TIB, "PiB": PIB}
@@ -82,3 +84,13 @@ def test_resident_grid_beyond_the_gpu_budget(spillway):
     message = spillway.refusal(deck, "run.backend=auto")
     assert_mentions(message, "run.gpu_memory", '"staged"')
     assert bytes_after("at least", message) >= 8 * MIB
+
+
+def test_many_threads_run_under_an_address_space_limit(spillway):
+    deck = [SHIPPED_DECKS / "wave_96gib.toml", "grid.shape=[512,256,24]", "time.steps=2"]
+    deck += ["boundary.all=rigid", "receivers={position=[0,0,0]}", "run.backend=cpu"]
+    deck += ['source=[{position=[9,9,9], wavelet={type="ricker", frequency=50}}]']
+    threads = {"OMP_NUM_THREADS": "16", "OMP_STACKSIZE": "4M"}
+    for size in range(600 * MIB, 740 * MIB, 10 * MIB):
+        limit = partial(resource.setrlimit, resource.RLIMIT_AS, (size, size))
+        assert "done" in spillway.call("run", *deck, env=threads, preexec_fn=limit).stdout

@@ -24,3 +24,18 @@ def test_uniform_heat_is_fused_where_that_gains(spillway):
     assert fused_steps() == fused_steps("receivers.position=[0.1,0.1,0.1]") == 4
     assert fused_steps("run.fusion=false") == fused_steps("output.history_every=1") == 1
     assert fused_steps("heat.source=x") == fused_steps("run.gpu_memory=200MiB") == 1
+
+
+def test_a_bound_on_host_memory_thins_the_cpus_slabs(spillway):
+    deck = [HEAT, "grid.shape=[2048,2048,512]", "run.backend=cpu", "run.fusion=true"]
+    free, bound = spillway.plan(*deck), spillway.plan(*deck, "run.host_memory=9.5GiB")
+    assert free["host_bytes"] > 9.5 * 2**30 >= bound["host_bytes"]
+    assert bound["steps_per_stage"] == 4 and bound["slab"] < free["slab"]
+
+
+def test_a_bound_on_host_memory_leaves_the_cpu_its_share(spillway):
+    deck = [HEAT, "grid.shape=[1024,1024,512]", "run.gpu_memory=2GiB", "run.cpu_share=0.3"]
+    free = spillway.plan(*deck, **NO_GPU)["host_bytes"]
+    bound = [*deck, f"run.host_memory={free - 2**29} B"]
+    assert spillway.plan(*bound, **NO_GPU)["host_bytes"] < free
+    assert "CPU share 0.3" in spillway.call("plan", *bound, **NO_GPU).stdout

@@ -45,6 +45,21 @@ TYPED_TEST(SameBits, SimulatedStaged) {
                               on_simulator({.addresses_pinned = false}));
 }
 
+/// With no room to upload the CPU's scratch ahead, it is copied between the kernels.
+TEST(FullBudget, LeavesTheCpuItsShareAndTheBits) {
+  const RunOnSubject simulated = on_simulator({.addresses_pinned = false});
+  Index squeezed = 0;
+  const auto in_least_room = [&](const auto& deck, const Overrides& overrides, unsigned seed) {
+    const Index least = simulated(deck, overrides + Overrides{"run.cpu_share=0"}, seed).gpu_bytes;
+    const Overrides shared = overrides + Overrides{"run.cpu_share=0.4"};
+    squeezed += simulated(deck, shared, seed).gpu_bytes > least ? 1 : 0;
+    return simulated(deck, shared + Overrides{fmt::format("run.gpu_memory={} B", least)}, seed);
+  };
+  expect_same_bits<RandomHeat>(12, {9, 7, 90}, {{"run.memory=staged"}}, in_least_room);
+  expect_same_bits<RandomUniformHeat>(12, {9, 7, 160}, {{"run.memory=staged"}}, in_least_room);
+  EXPECT_GT(squeezed, 4);
+}
+
 /// Grids long enough for a pass to begin in the last tiles of the one before.
 template <class RandomDeck>
 void expect_overlaps_to_keep_the_bits(const RunOnSubject& run) {

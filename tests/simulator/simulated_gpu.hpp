@@ -20,6 +20,20 @@ class Simulator::Gpu final : public Device {
 
   Buffer allocate(Space space, Index bytes) override { return simulator_.allocate(space, bytes); }
 
+  Buffer allocate_to_pin(Index bytes) override { return simulator_.allocate(std::nullopt, bytes); }
+
+  /// Pins as late as it may: when the engine waits for it.
+  std::future<Buffer> start_pinning(std::span<std::byte> memory) override {
+    const auto set_space = [&simulator = simulator_, memory](std::optional<Space> space) {
+      const std::lock_guard lock(simulator.mutex_);
+      simulator.holder(memory.data(), std::ssize(memory))->space = space;
+    };
+    return std::async(std::launch::deferred, [=] {
+      set_space(Space::pinned);
+      return Buffer(memory.data(), [=](std::byte*) { set_space(std::nullopt); });
+    });
+  }
+
   void copy(Stream stream, Direction direction, std::byte* to, const std::byte* from,
             Index bytes) override {
     const auto lock = enter();

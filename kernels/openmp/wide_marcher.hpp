@@ -4,9 +4,6 @@
 
 namespace spillway::openmp {
 
-template <class Update>
-concept Wide = (Update::radius > 1) && !Update::labelled;
-
 /// A tile of a Sweep whose stencil is wide, with a sheet for each plane that the stencil spans.
 template <class Update>
 class WideMarcher {
@@ -129,10 +126,5 @@ class WideMarcher {
   Tile<Real> tile_;
   std::array<Real*, sheets> sheets_{};  ///< From the lowest plane up, at their first own column.
 };
-
-template <Wide Update>
-void run(const Sweep<Update>& sweep) {
-  march_tiles<WideMarcher<Update>>(sweep);
-}
 
 }  // namespace spillway::openmp
