@@ -18,6 +18,7 @@ add_executable(spillway_tests
   runs/paging_test.cpp
   runs/resume_test.cpp
   runs/same_bits_test.cpp
+  runs/stepping_time_test.cpp
   simulator/paging.cpp
   simulator/simulator.cpp
   support/deck_run.cpp

@@ -171,6 +171,7 @@ class Run {
       begun_ = goes_straight_on(steps.end) ? pass_from(steps.end, false) : nullptr;
       return begun_ ? std::optional(begun_->pass()) : std::nullopt;
     });
+    const double end = timeline_.now();
     step_ = steps.end;
     supervision_.progress(static_cast<double>(step_));
     writer_.make_room(ranks_.size() * problem_.workload.record_bytes(steps.size()));
@@ -178,6 +179,15 @@ class Run {
     if (deadline_) {
       deadline_->note_pass(steps.size(), timeline_.now() - begin);
     }
+    if (begun_) {
+      seconds_between_overlaps_ += timeline_.now() - end;
+    }
+  }
+
+  EngineStatistics statistics() const {
+    EngineStatistics passes = engine_.statistics();
+    passes.seconds += seconds_between_overlaps_;
+    return passes;
   }
 
   /// Lets an iteration end its part, and start the next.
@@ -271,7 +281,7 @@ class Run {
                     .reached = now(),
                     .checkpoint_step = checkpointer_.step(),
                     .checkpoint = checkpointer_.written(),
-                    .performance = assess(problem_, job_, engine_.statistics(), timeline_,
+                    .performance = assess(problem_, job_, statistics(), timeline_,
                                           step_ - first_step_, setup_seconds_)};
     if (orderly) {
       add_other_ranks(outcome.performance, ranks_);
@@ -297,6 +307,7 @@ class Run {
   Checkpointer checkpointer_;
   std::optional<Deadline> deadline_;  ///< The lead's.
   bool started_ = false;
+  double seconds_between_overlaps_ = 0;  ///< The GPU steps on through these.
   std::unique_ptr<RecordedPass> begun_;  ///< In the last tiles of the pass before.
   BackgroundWriter writer_;              ///< Last, since its tasks use the rest.
 };
