@@ -6,6 +6,7 @@ add_executable(spillway
   info_command.cpp
   launcher.cpp
   main.cpp
+  plan_text.cpp
   progress.cpp
   stop_signals.cpp
   time_limit.cpp)

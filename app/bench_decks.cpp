@@ -6,12 +6,12 @@ namespace spillway {
 namespace {
 
 std::string common(const Triple<Index>& shape) {
-  return fmt::format("output.final = false\ngrid = {{ shape = [{}], spacing = 1 }}\n",
+  return fmt::format("output.final = false\ngrid.shape = [{}]\ngrid.spacing = 1\n",
                      fmt::join(shape, ", "));
 }
 
 std::string timed(const Triple<Index>& shape, Index steps) {
-  return common(shape) + fmt::format("time.steps = {}\n", steps);
+  return common(shape) + "grid.precision = \"float32\"\n" + fmt::format("time.steps = {}\n", steps);
 }
 
 constexpr const char* ripple = "\"0.5 + 0.1 * sin(x / 9) * cos(y / 7)\"";

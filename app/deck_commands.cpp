@@ -4,6 +4,7 @@
 
 #include "app/commands.hpp"
 #include "app/launcher.hpp"
+#include "app/plan_text.hpp"
 #include "app/progress.hpp"
 #include "app/stop_signals.hpp"
 #include "app/time_limit.hpp"
@@ -22,62 +23,6 @@ void print_all(const char* label, const std::vector<std::string>& messages) {
 
 void print_warning(const std::string& message) {
   print_all("warning", {message});
-}
-
-std::string describe_cpu_share(const Plan& plan) {
-  if (plan.cpu_planes == 0) {
-    return "";
-  }
-  return fmt::format(", CPU share {} on {} thread{}",
-                     plan.cpu_share ? fmt::format("{}", *plan.cpu_share) : "auto", plan.cpu_threads,
-                     plan.cpu_threads > 1 ? "s" : "");
-}
-
-std::string describe_layers(const EquationInfo& info) {
-  const double added =
-      static_cast<double>(info.stored_cells()) / static_cast<double>(info.grid.cells()) - 1;
-  return added > 0 ? fmt::format(", and {:.0f}% more in absorbing layers", 100 * added) : "";
-}
-
-std::string describe_steps(const Problem& problem) {
-  const Clock& clock = problem.info().clock;
-  return problem.equation->iteration() != nullptr
-             ? fmt::format("solve    in up to {} iterations", clock.steps)
-             : fmt::format("time     {} steps of dt = {:.6g} s, to t = {:.6g} s", clock.steps,
-                           clock.dt, clock.end);
-}
-
-std::string describe_ranks(const Workload& workload) {
-  const int count = workload.share.count;
-  return count > 1
-             ? fmt::format("ranks    {}, of about {} planes; memory and scratch are for one\n",
-                           count, workload.owned().size())
-             : "";
-}
-
-void print_plan(const Problem& problem, const Job& job) {
-  const EquationInfo& info = problem.info();
-  const Plan& plan = job.plan;
-  const Index tiles = tiles_per_pass(problem, plan);
-  std::cout << fmt::format(
-                   "grid     {} cells, {}{}\n"
-                   "{}\n"
-                   "backend  {} ({}), {} memory{}\n"
-                   "tiling   {} steps a pass, in {}{}\n"
-                   "needs    host {}, GPU {}, disk {}{}\n{}",
-                   format_shape(info.grid.shape), name_of(info.grid.precision),
-                   describe_layers(info), describe_steps(problem), name_of(job.backend),
-                   job.device_name, name_of(plan.memory), describe_cpu_share(plan),
-                   plan.steps_per_pass,
-                   tiles > 1 ? fmt::format("{} tiles of {} planes", tiles, plan.slab) : "one tile",
-                   problem.workload.steps_per_stage > 1
-                       ? fmt::format("; {} steps fused", problem.workload.steps_per_stage)
-                       : "",
-                   format_bytes(job.host_bytes), format_bytes(job.gpu_bytes),
-                   format_bytes(problem.disk_bytes()),
-                   plan.scratch ? ", scratch " + format_bytes(job.scratch_bytes) : "",
-                   describe_ranks(problem.workload))
-            << std::flush;
 }
 
 void print_resumed(Index first_step) {
@@ -155,7 +100,7 @@ ExitStatus run_deck(const DeckArguments& deck, const std::optional<std::string>&
   const auto start = std::chrono::steady_clock::now();
   const int cores = share_cores(ranks);
   const Machine machine{.threads_beside_gpu = cpu_threads_beside_gpu(cores)};
-  Problem problem(deck.file, deck.overrides, ranks);
+  Problem problem(deck.file, deck.overrides, ranks, deck.resume);
   Supervision supervision{.resume = deck.resume};
   if (ranks.leads()) {
     supervision.limit = find_time_limit(walltime, start, print_warning);
@@ -165,8 +110,9 @@ ExitStatus run_deck(const DeckArguments& deck, const std::optional<std::string>&
   const Job job = plan_job(problem, Purpose::run, machine);
   const std::vector<std::string> notes = notes_of_all(job, ranks);
   if (ranks.leads()) {
+    print_all("note", problem.deck.notes());
     print_all("note", notes);
-    print_plan(problem, job);
+    std::cout << plan_text(problem, job, 0) << std::flush;
   }
   const Outcome outcome = run_supervised(problem, job, supervision);
   if (ranks.leads()) {
@@ -202,7 +148,7 @@ ExitStatus plan_command(const DeckArguments& deck, const PlanOptions& options) {
         *assumed_gpu));
   }
   Ranks alone;
-  Problem problem(deck.file, deck.overrides, alone, options.ranks);
+  Problem problem(deck.file, deck.overrides, alone, deck.resume, options.ranks);
   const Job job = plan_job(problem, Purpose::plan, machine);
   const OutputFolder folder(problem.output.directory);
   const Index first_step = deck.resume ? resumed_step(problem, folder) : 0;
@@ -210,11 +156,12 @@ ExitStatus plan_command(const DeckArguments& deck, const PlanOptions& options) {
   std::vector<std::string> warnings = shortages(problem, job, folder);
   warnings.insert(warnings.begin(), problem.deck.warnings().begin(), problem.deck.warnings().end());
   print_all("warning", warnings);
+  print_all("note", problem.deck.notes());
   print_all("note", job.notes);
   if (options.as_json) {
     std::cout << plan_json(problem, job, first_step, warnings);
   } else {
-    print_plan(problem, job);
+    std::cout << plan_text(problem, job, first_step);
     print_resumed(first_step);
   }
   return ExitStatus::done;

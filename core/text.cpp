@@ -90,6 +90,11 @@ std::string format_duration(double seconds) {
   return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
 }
 
+std::string format_percent(double fraction) {
+  return fraction < 0.995 ? fmt::format("{:.2g}%", 100 * fraction)
+                          : fmt::format("{:.0f}%", 100 * fraction);
+}
+
 std::string format_shape(const Triple<Index>& shape) {
   return fmt::format("{} x {} x {}", shape[0], shape[1], shape[2]);
 }

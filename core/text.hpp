@@ -28,6 +28,9 @@ std::optional<double> parse_duration(const std::string& text);
 /// "42 s", "3 min 05 s", "2 h 10 min"
 std::string format_duration(double seconds);
 
+/// "42%", "0.35%": two significant digits of a fraction.
+std::string format_percent(double fraction);
+
 /// "17 x 23 x 31"
 std::string format_shape(const Triple<Index>& shape);
 

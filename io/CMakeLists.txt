@@ -7,10 +7,17 @@ add_library(spillway_io STATIC
   deck/deck_value.cpp
   deck/suggestion.cpp
   field/blocks.cpp
-  field/expression.cpp
-  field/expression_volume.cpp
+  field/averaged_volume.cpp
   field/repeated_volume.cpp
   field/resampled_volume.cpp
+  formula/bounds.cpp
+  formula/cell_means.cpp
+  formula/centre_check.cpp
+  formula/expression.cpp
+  formula/folding.cpp
+  formula/grid_formula.cpp
+  formula/parser.cpp
+  formula/quadrature.cpp
   hdf5.cpp
   number_table.cpp
   output/bulk_writer.cpp
@@ -54,5 +61,4 @@ add_library(spillway_io STATIC
   volume/tiff_stack.cpp)
 target_link_libraries(spillway_io
   PUBLIC spillway_core HDF5::HDF5
-  PRIVATE muparser::muparser PNG::PNG segyio::segyio TIFF::TIFF tomlplusplus::tomlplusplus
-          ZLIB::ZLIB)
+  PRIVATE PNG::PNG segyio::segyio TIFF::TIFF tomlplusplus::tomlplusplus ZLIB::ZLIB)

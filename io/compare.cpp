@@ -68,10 +68,12 @@ struct Differences {
   Index beyond_tolerance = 0;
   double largest = -1;
   Extents where;
+  bool nan_is_a_value = false;
 
   void add(double a, double b, std::optional<double> tolerance, const auto& index) {
     ++values;
-    if (!std::isnan(a) && std::bit_cast<std::uint64_t>(a) == std::bit_cast<std::uint64_t>(b)) {
+    if ((nan_is_a_value || !std::isnan(a)) &&
+        std::bit_cast<std::uint64_t>(a) == std::bit_cast<std::uint64_t>(b)) {
       return;
     }
     const double gap = std::abs(a - b);
@@ -84,8 +86,8 @@ struct Differences {
 };
 
 Differences find_differences(const hdf5::Dataset& first, const hdf5::Dataset& second,
-                             std::optional<double> tolerance) {
-  Differences found;
+                             std::optional<double> tolerance, bool nan_is_a_value) {
+  Differences found{.nan_is_a_value = nan_is_a_value};
   SlabCursor cursor(first.extents());
   std::vector<double> a;
   std::vector<double> b;
@@ -111,7 +113,8 @@ void compare_datasets(const std::string& name, const hdf5::Dataset& first,
                                           fmt::join(second.extents(), ", ")));
     return;
   }
-  const Differences found = find_differences(first, second, tolerance);
+  // A probe in void records NaN, whereas a run whose field has one writes no traces.
+  const Differences found = find_differences(first, second, tolerance, name == "/traces");
   result.same = result.same && found.beyond_tolerance == 0;
   if (found.largest < 0) {
     result.findings.push_back(fmt::format("{}: identical ({} values)", name, found.values));

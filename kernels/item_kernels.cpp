@@ -1,9 +1,11 @@
 #include "kernels/instantiate.hpp"
 #include "kernels/items.hpp"
+#include "kernels/stencil.hpp"
 
 namespace spillway {
 
 SPILLWAY_KERNEL(PlaneCopy);
+SPILLWAY_KERNEL(Gather<Label>);
 SPILLWAY_KERNEL(Gather<float>);
 SPILLWAY_KERNEL(Gather<double>);
 SPILLWAY_KERNEL(SumTaps<StoredCells<float>>);

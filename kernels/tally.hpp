@@ -35,8 +35,13 @@ constexpr int tally_bands(const Layout& layout) {
 template <class Measure>
 concept SeesNeighbours = (Measure::radius > 0);
 
+template <class Measure>
+concept SkipsLabels = requires(const Measure& measure) {
+  measure.counts(Label{});
+};
+
 /// Finds the Totals of each band of some planes. `Measure` maps a value and a label to Terms or, if
-/// it has a radius, a Point.
+/// it has a radius, a Point. If it has `counts(label)`, cells for which that is false are left out.
 template <class Measure>
 struct Tally {
   using Real = typename Measure::Real;
@@ -60,6 +65,11 @@ struct Tally {
       return {value, value, measure(point_at<Measure>(values, labels, edges, x, y, z))};
     } else {
       const Label label = labels.base != nullptr ? labels.plane(z)[offset] : Label{0};
+      if constexpr (SkipsLabels<Measure>) {
+        if (!measure.counts(label)) {
+          return {};
+        }
+      }
       return {value, value, measure(value, label)};
     }
   }

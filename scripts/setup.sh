@@ -3,7 +3,7 @@
 
 build_packages=(
   ca-certificates cmake g++ make pkg-config libcli11-dev libfmt-dev libgmock-dev libgtest-dev
-  libhdf5-dev libmuparser-dev libopenmpi-dev libpng-dev libsegyio-dev libtiff-dev
+  libhdf5-dev libopenmpi-dev libpng-dev libsegyio-dev libtiff-dev
   libtomlplusplus-dev libtrilinos-kokkos-dev nlohmann-json3-dev openmpi-bin python3-venv zlib1g-dev
 )
 

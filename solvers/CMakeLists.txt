@@ -1,5 +1,6 @@
 add_library(spillway_solvers STATIC
   cahn_hilliard/cahn_hilliard.cpp
+  cahn_hilliard/rounding.cpp
   cahn_hilliard/settings.cpp
   conduction/clusters.cpp
   conduction/conduction.cpp
@@ -9,14 +10,19 @@ add_library(spillway_solvers STATIC
   conduction/settings.cpp
   heat/heat.cpp
   heat/limits.cpp
+  heat/overview.cpp
+  heat/probes.cpp
   heat/rounding.cpp
   heat/settings.cpp
+  heat/trial.cpp
+  heat/voids.cpp
   registry.cpp
   run/admission.cpp
   run/background_writer.cpp
   run/budgets.cpp
   run/checkpointer.cpp
   run/deadline.cpp
+  run/estimate.cpp
   run/history.cpp
   run/identity.cpp
   run/job.cpp
@@ -31,6 +37,7 @@ add_library(spillway_solvers STATIC
   run/snapshots.cpp
   run/summary.cpp
   run/trace.cpp
+  run/trace_finishing.cpp
   sections/boundary.cpp
   sections/checkpoint_section.cpp
   sections/clock.cpp
@@ -39,16 +46,25 @@ add_library(spillway_solvers STATIC
   sections/image.cpp
   sections/output_section.cpp
   sections/positions.cpp
+  sections/precision.cpp
+  sections/refinement.cpp
   sections/run_section.cpp
   sections/signal.cpp
+  sections/thin_materials.cpp
+  wave/accuracy.cpp
+  wave/dispersion.cpp
   wave/injection.cpp
   wave/interpolation.cpp
+  wave/layer_choice.cpp
   wave/layers.cpp
+  wave/near_field.cpp
+  wave/paths.cpp
   wave/sampled_wavelet.cpp
   wave/settings.cpp
   wave/sources.cpp
   wave/spectrum.cpp
   wave/timing.cpp
+  wave/trace_correction.cpp
   wave/velocity.cpp
   wave/wave.cpp
   wave/wavelet.cpp)

@@ -12,10 +12,14 @@
 #include "kernels/items.hpp"
 #include "kernels/tally.hpp"
 #include "solvers/iteration.hpp"
+#include "solvers/overview.hpp"
 #include "solvers/sections/clock.hpp"
 #include "solvers/sections/receivers_section.hpp"
 
 namespace spillway {
+
+/// The name of `EquationInfo::reference` among a checkpoint's settings.
+inline constexpr const char* reference_key = "reference";
 
 /// What the run loop needs to know of an equation to plan it and to write its results.
 struct EquationInfo {
@@ -30,6 +34,7 @@ struct EquationInfo {
   PreviewStyle preview;
   /// Keys that a resumed run may change, beside those of all decks.
   std::vector<std::string> adjustable_keys;
+  Overview overview;
 
   /// The cells that a step updates.
   Index stored_cells() const { return layout.plane_cells() * layout.nz; }
@@ -50,6 +55,19 @@ struct EquationInfo {
 struct CellWeight {
   Index cell;
   double weight;
+};
+
+/// A receiver whose value is no fixed weighting of cells.
+struct CellProbe {
+  std::vector<Triple<Index>> cells;  ///< Stored cells, on the user's axes.
+  /// From the field in those cells at `step`. Any thread may call it.
+  std::function<double(std::span<const double> values, Index step)> read;
+};
+
+/// The cells that hold no matter, by their label in an array.
+struct Voids {
+  ArrayId labels;
+  std::vector<bool> is_void;
 };
 
 /// An array that a checkpoint keeps. Its name and shape are part of the checkpoint's format.
@@ -118,6 +136,10 @@ class Equation {
 
   /// How the field is interpolated to a position along one of the user's axes.
   virtual std::vector<CellWeight> weights_along(int axis, double position) const = 0;
+  /// What stands in for that at a receiver, if anything does.
+  virtual std::optional<CellProbe> cell_probe(Index /*receiver*/) const { return std::nullopt; }
+  /// Pictures leave these cells out.
+  virtual std::optional<Voids> voids() const { return std::nullopt; }
 
   /// Queues a Tally of the interior of some planes of the field in `array`. It may read their
   /// neighbours if the workload has a closing stage.

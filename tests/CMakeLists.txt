@@ -27,6 +27,7 @@ add_executable(spillway_tests
   support/random_wave.cpp
   unit/balancer_test.cpp
   unit/deadline_test.cpp
+  unit/formula_test.cpp
   unit/host_memory_test.cpp
   unit/number_table_test.cpp
   unit/picture_test.cpp

@@ -21,6 +21,8 @@ class Reader {
 
   Index step() const { return step_; }
   std::vector<std::string> array_names() const;
+  /// As it is stored, with no padding.
+  const Shape& shape_of(const std::string& name) const;
 
   /// Sets `planes` of an array at `data`, and their padding to 0.
   void read(const std::string& name, const Shape& shape, Range planes, std::byte* data) const;
@@ -29,8 +31,6 @@ class Reader {
   void verify(const std::string& name) const;
 
  private:
-  const Shape& shape_of(const std::string& name) const;
-
   hdf5::File file_;
   Index step_ = 0;
   std::map<std::string, Shape> shapes_;

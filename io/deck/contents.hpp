@@ -2,6 +2,8 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,6 +18,10 @@ struct DeckContents {
   std::map<std::string, std::string> overrides;  ///< Each key's text as it was typed.
   std::map<std::string, std::filesystem::path> inputs;
   std::vector<std::string> warnings;
+  std::vector<std::string> notes;
+  std::set<std::string> resolved;
+  std::map<std::string, std::string> choices;
+  std::optional<std::map<std::string, std::string>> earlier;  ///< Of the run that this resumes.
 
   toml::node* find(const std::string& key) {
     return key.empty() ? &table : table.at_path(key).node();
@@ -23,6 +29,11 @@ struct DeckContents {
 
   /// Sets a key, making the tables on the way to it. Throws InputError if that is impossible.
   void assign(const std::string& key, const toml::node& value);
+
+  void resolve(const std::string& key, const toml::node& value) {
+    assign(key, value);
+    resolved.insert(key);
+  }
 };
 
 }  // namespace spillway

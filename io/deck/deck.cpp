@@ -76,15 +76,35 @@ toml::table parse_override_value(const std::string& text) {
   return toml::table{{"value", text}};
 }
 
-void remove_key(DeckContents& deck, const std::string& key) {
-  const toml::path path(key);
-  if (toml::table* parent = deck.table.at_path(path.parent()).as_table()) {
-    parent->erase(path.leaf().str());
+bool lies_within(const std::string& key, const std::string& outer) {
+  return key == outer || key.starts_with(outer + ".") || key.starts_with(outer + "[");
+}
+
+/// Makes way for an override of `key`. One that only edits a part of an existing key removes none.
+void remove_alternatives(DeckContents& deck, const std::string& key,
+                         const Deck::Alternatives& group) {
+  const std::string table = key.substr(0, key.find('.'));
+  toml::table* keys = deck.table.at_path(table).as_table();
+  const auto path_of = [&](std::string_view name) { return fmt::format("{}.{}", table, name); };
+  const auto is_set = [&](std::string_view name) {
+    return key == path_of(name) || (lies_within(key, path_of(name)) && !keys->contains(name));
+  };
+  if (keys == nullptr || !lies_within(table, std::string(group.section)) ||
+      std::ranges::none_of(group.names, is_set)) {
+    return;
+  }
+  for (const std::string_view name : group.names) {
+    const auto overrides_it = [&](const auto& entry) {
+      return lies_within(entry.first, path_of(name));
+    };
+    if (!lies_within(key, path_of(name)) && std::ranges::none_of(deck.overrides, overrides_it)) {
+      keys->erase(name);
+    }
   }
 }
 
 void apply_override(DeckContents& deck, const std::string& setting,
-                    const Deck::Alternatives& alternatives) {
+                    const std::vector<Deck::Alternatives>& alternatives) {
   static const std::regex key_form(R"([\w-]+(\.[\w-]+|\[\d{1,9}\])*)");
   const std::size_t equals = setting.find('=');
   std::string key = setting.substr(0, equals);
@@ -97,14 +117,11 @@ void apply_override(DeckContents& deck, const std::string& setting,
         setting));
   }
   const std::string text = setting.substr(equals + 1);
+  for (const Deck::Alternatives& group : alternatives) {
+    remove_alternatives(deck, key, group);
+  }
   deck.assign(key, *parse_override_value(text).get("value"));
   deck.overrides[key] = text;
-  for (const auto& [first, second] : alternatives) {
-    const std::string& other = key == first ? second : first;
-    if ((key == first || key == second) && !deck.overrides.contains(other)) {
-      remove_key(deck, other);
-    }
-  }
 }
 
 /// Checkpoints keep this text, so it must not change.
@@ -174,7 +191,7 @@ void DeckContents::assign(const std::string& key, const toml::node& value) {
 }
 
 Deck::Deck(const std::filesystem::path& file, const std::vector<std::string>& overrides,
-           const Alternatives& alternatives)
+           const std::vector<Alternatives>& alternatives)
     : contents_(std::make_unique<DeckContents>(DeckContents{file, parse_deck(file)})) {
   for (const std::string& setting : overrides) {
     apply_override(*contents_, setting, alternatives);
@@ -189,10 +206,18 @@ std::string Deck::resolved() const {
   return text.str();
 }
 
-std::map<std::string, std::string> Deck::values() const {
-  std::map<std::string, std::string> values;
+Deck::Values Deck::values() const {
+  Values values;
   flatten(contents_->table, "", values);
   return values;
+}
+
+const Deck::Values& Deck::choices() const {
+  return contents_->choices;
+}
+
+void Deck::continue_from(Values earlier) {
+  contents_->earlier = std::move(earlier);
 }
 
 const std::filesystem::path& Deck::file() const {
@@ -205,6 +230,10 @@ const std::map<std::string, std::filesystem::path>& Deck::inputs() const {
 
 const std::vector<std::string>& Deck::warnings() const {
   return contents_->warnings;
+}
+
+const std::vector<std::string>& Deck::notes() const {
+  return contents_->notes;
 }
 
 }  // namespace spillway

@@ -17,6 +17,8 @@ namespace spillway {
 struct DeckContents;
 using KeyList = std::vector<std::string_view>;
 
+inline constexpr const char* choice_prefix = "chosen.";
+
 /// A key of a deck. Accessors check its value, and refuse with the file, line and key.
 /// It must not outlive its Deck.
 class DeckValue {
@@ -31,6 +33,8 @@ class DeckValue {
   [[noreturn]] void expected(const std::string& kind) const;
   /// Adds to `Deck::warnings`.
   void warn(const std::string& problem) const;
+  /// Adds to `Deck::notes`, which explain what the run chose.
+  void note(const std::string& reason) const;
 
   /// Calls `work`, and gives any InputError from it this key's place.
   template <class Work>
@@ -80,6 +84,20 @@ class DeckValue {
   /// Enters a value that the run chose, for `Deck::resolved`.
   void resolve(double value) const;
   void resolve(const Triple<Index>& values) const;
+  void resolve(bool value) const;
+  /// Whether its value came from `resolve`, and not from the user.
+  bool is_resolved() const;
+
+  /// Whether the run continues a checkpoint; see `Deck::continue_from`.
+  bool resumes() const;
+  /// The number that this key had in that checkpoint.
+  std::optional<double> earlier() const;
+  /// Settles something that the deck leaves open, and keeps it in `Deck::choices` under this key's
+  /// name. A fresh run takes `best`. A resumed one takes what its checkpoint chose or, if that says
+  /// nothing, `plain`, which is what the first release did.
+  double choose(double best, double plain) const;
+  /// Changes a choice, even in a resumed run.
+  void choose_again(double value) const;
 
  private:
   DeckContents* deck_;
@@ -89,11 +107,16 @@ class DeckValue {
 /// A TOML file with the command line's overrides applied.
 class Deck {
  public:
-  /// Keys of which a deck gives one: overriding either removes the other.
-  using Alternatives = std::vector<std::pair<std::string, std::string>>;
+  /// Keys of the tables named `section`. Overriding one removes the others from its table, unless
+  /// they are overridden too.
+  struct Alternatives {
+    std::string_view section;
+    KeyList names;
+  };
+  using Values = std::map<std::string, std::string>;
 
   Deck(const std::filesystem::path& file, const std::vector<std::string>& overrides,
-       const Alternatives& alternatives = {});
+       const std::vector<Alternatives>& alternatives = {});
   Deck(const Deck&) = delete;
   Deck& operator=(const Deck&) = delete;
   ~Deck();
@@ -102,11 +125,17 @@ class Deck {
   /// As TOML, with overrides and resolved values.
   std::string resolved() const;
   /// Each key's value as text, whatever the deck's layout and however a number was spelt.
-  std::map<std::string, std::string> values() const;
+  Values values() const;
+  /// What `DeckValue::choose` has settled, where that is not the plain value. Keys begin with
+  /// `choice_prefix`.
+  const Values& choices() const;
+  /// Gives it the values and choices of the run that it continues, before its keys are read.
+  void continue_from(Values earlier);
   const std::filesystem::path& file() const;
   /// The files that the deck has been seen to name, by key.
   const std::map<std::string, std::filesystem::path>& inputs() const;
   const std::vector<std::string>& warnings() const;
+  const std::vector<std::string>& notes() const;
 
  private:
   std::unique_ptr<DeckContents> contents_;

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <cstdlib>
 #include <sstream>
 
 #include <fmt/format.h>
@@ -71,6 +72,10 @@ void DeckValue::refuse(const std::string& problem) const {
 
 void DeckValue::warn(const std::string& problem) const {
   deck_->warnings.push_back(message(problem));
+}
+
+void DeckValue::note(const std::string& reason) const {
+  deck_->notes.push_back(message(reason));
 }
 
 void DeckValue::expected(const std::string& kind) const {
@@ -243,11 +248,43 @@ std::vector<DeckValue> DeckValue::list(std::size_t length, std::string_view form
 }
 
 void DeckValue::resolve(double value) const {
-  deck_->assign(key_, toml::value<double>(value));
+  deck_->resolve(key_, toml::value<double>(value));
 }
 
 void DeckValue::resolve(const Triple<Index>& values) const {
-  deck_->assign(key_, toml::array{values[0], values[1], values[2]});
+  deck_->resolve(key_, toml::array{values[0], values[1], values[2]});
+}
+
+void DeckValue::resolve(bool value) const {
+  deck_->resolve(key_, toml::value<bool>(value));
+}
+
+bool DeckValue::is_resolved() const {
+  return deck_->resolved.contains(key_);
+}
+
+bool DeckValue::resumes() const {
+  return deck_->earlier.has_value();
+}
+
+std::optional<double> DeckValue::earlier() const {
+  if (!resumes() || !deck_->earlier->contains(key_)) {
+    return std::nullopt;
+  }
+  return std::strtod(deck_->earlier->at(key_).c_str(), nullptr);
+}
+
+double DeckValue::choose(double best, double plain) const {
+  const double value =
+      resumes() ? DeckValue(*deck_, choice_prefix + key_).earlier().value_or(plain) : best;
+  if (value != plain) {
+    choose_again(value);
+  }
+  return value;
+}
+
+void DeckValue::choose_again(double value) const {
+  deck_->choices[choice_prefix + key_] = fmt::format("{}", value);
 }
 
 }  // namespace spillway

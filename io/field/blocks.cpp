@@ -18,15 +18,28 @@ Block block_from(const Triple<Index>& shape, Index row, Index end) {
   return {{y, std::min(y + rows, shape[1])}, {z, z + 1}};
 }
 
-Survey survey_blocks(Volume& volume, const std::vector<Block>& blocks) {
+Survey survey_blocks(Volume& volume, const std::vector<Block>& blocks, const BlockVisitor& visit) {
   Survey found{std::numeric_limits<double>::max(), std::numeric_limits<double>::lowest(), 0};
   Index count = 0;
   std::vector<double> values;
   for (const Block& block : blocks) {
     values.resize(block.rows() * volume.shape()[0]);
     volume.read(block, values);
+    double min = found.min;
+    double max = found.max;
+    double sum = found.mean;
     for (const double value : values) {
-      found = {std::min(found.min, value), std::max(found.max, value), found.mean + value};
+      min = std::min(min, value);
+      max = std::max(max, value);
+      sum += value;
+    }
+    const auto first = [&](double value) {
+      return cell_in(block, volume.shape()[0], std::ranges::find(values, value) - values.begin());
+    };
+    found = {min, max, sum, min < found.min ? first(min) : found.lowest,
+             max > found.max ? first(max) : found.highest};
+    if (visit) {
+      visit(block, values);
     }
     count += std::ssize(values);
   }
@@ -44,23 +57,23 @@ std::vector<Block> blocks_of(const Triple<Index>& shape, Range rows) {
   return blocks;
 }
 
-Survey survey(Volume& volume) {
-  constexpr Index samples = 16;
+Survey survey(Volume& volume, const BlockVisitor& visit) {
+  constexpr Index samples = most_surveyed_cells / block_cells;
   const Triple<Index> shape = volume.shape();
-  if (cell_count(shape) <= samples * block_cells) {
-    return survey(volume, Share{});
+  if (cell_count(shape) <= most_surveyed_cells) {
+    return survey(volume, Share{}, visit);
   }
   const Index rows = shape[1] * shape[2];
   std::vector<Block> blocks;
   for (Index sample = 0; sample < std::min(samples, rows); ++sample) {
     blocks.push_back(block_from(shape, sample * rows / std::min(samples, rows), rows));
   }
-  return survey_blocks(volume, blocks);
+  return survey_blocks(volume, blocks, visit);
 }
 
-Survey survey(Volume& volume, Share share) {
+Survey survey(Volume& volume, Share share, const BlockVisitor& visit) {
   const Triple<Index> shape = volume.shape();
-  return survey_blocks(volume, blocks_of(shape, share.of(shape[1] * shape[2])));
+  return survey_blocks(volume, blocks_of(shape, share.of(shape[1] * shape[2])), visit);
 }
 
 }  // namespace spillway

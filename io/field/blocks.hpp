@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "core/layout.hpp"
@@ -11,17 +12,32 @@ namespace spillway {
 /// Cuts `rows` of a volume, counted through all its planes, into blocks of about 16 MiB.
 std::vector<Block> blocks_of(const Triple<Index>& shape, Range rows);
 
+/// The cell that a block's values have at `position`, in rows of so many cells.
+inline Triple<Index> cell_in(const Block& block, Index row_cells, Index position) {
+  const Index row = position / row_cells;
+  return {position % row_cells, block.y.begin + row % block.y.size(),
+          block.z.begin + row / block.y.size()};
+}
+
 struct Survey {
   double min;
   double max;
   double mean;
+  Triple<Index> lowest{};  ///< The first cells that hold `min` and `max`.
+  Triple<Index> highest{};
 };
 
-/// Of all of a volume of up to 2^25 cells; of as many, evenly spread, in a larger one.
-Survey survey(Volume& volume);
+/// Sees the values of each block that a survey reads.
+using BlockVisitor = std::function<void(const Block& block, std::span<const double> values)>;
+
+/// A larger volume is sampled.
+inline constexpr Index most_surveyed_cells = Index{1} << 25;
+
+/// Of all of a volume of up to `most_surveyed_cells`; of as many, evenly spread, in a larger one.
+Survey survey(Volume& volume, const BlockVisitor& visit = {});
 
 /// Of every cell in a share of the rows.
-Survey survey(Volume& volume, Share share);
+Survey survey(Volume& volume, Share share, const BlockVisitor& visit = {});
 
 /// Fills `planes` of a stored array, at `data`, from a volume with the grid's cells in the grid's
 /// order. Each cell becomes its difference from `reference`; padding becomes 0.

@@ -16,6 +16,7 @@ constexpr int margin = 32;
 constexpr int line_height = Canvas::letter_height + 8;
 constexpr int top = margin / 2 + 2 * line_height + 8;
 constexpr int least_bar_height = 200;
+constexpr Colour void_colour{200, 200, 200};
 
 int pixels_along(const Grid& grid, int axis) {
   double longest = 0;
@@ -51,7 +52,8 @@ void draw_section(Canvas& canvas, int left, const Grid& grid, const Section& sec
     const Index row = (2 * y + 1) * rows / (2 * height);
     for (int x = 0; x < width; ++x) {
       const double value = section.values[row * columns + (2 * x + 1) * columns / (2 * width)];
-      canvas.set(left + x, top + (downwards ? y : height - 1 - y), scale.colour_of(value));
+      canvas.set(left + x, top + (downwards ? y : height - 1 - y),
+                 std::isnan(value) ? void_colour : scale.colour_of(value));
     }
   }
   canvas.write(left, top - line_height, caption_of(grid, section));
@@ -64,8 +66,12 @@ void draw_section(Canvas& canvas, int left, const Grid& grid, const Section& sec
 ColourScale scale_of(const std::vector<Section>& sections, const PreviewStyle& style) {
   ColourScale scale{std::numeric_limits<double>::max(), std::numeric_limits<double>::lowest()};
   for (const Section& section : sections) {
-    const auto [least, most] = std::minmax_element(section.values.begin(), section.values.end());
-    scale = {std::min(scale.min, *least), std::max(scale.max, *most)};
+    for (const double value : section.values) {
+      scale = {std::fmin(scale.min, value), std::fmax(scale.max, value)};
+    }
+  }
+  if (scale.min > scale.max) {  // The sections show only void.
+    return {};
   }
   return style.signed_field ? ColourScale::symmetric(std::max(scale.max, -scale.min)) : scale;
 }

@@ -12,7 +12,7 @@ struct Section {
   int across;  ///< The axis drawn to the right.
   int up;      ///< The axis drawn upwards.
   Selection cells;
-  std::vector<double> values;  ///< In C order; the caller fills them in.
+  std::vector<double> values;  ///< In C order, and NaN in void; the caller fills them in.
 };
 
 /// The three mid-planes of a grid, or the one of a 2D or 1D grid, thinned to a picture's size.

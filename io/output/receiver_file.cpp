@@ -75,7 +75,26 @@ hdf5::Slab ReceiverFile::slab_of(Range samples) const {
   return {hdf5::extents({0, samples.begin}), hdf5::extents({receivers_, samples.size()})};
 }
 
+hdf5::Slab ReceiverFile::whole_traces(Range receivers) const {
+  return {hdf5::extents({receivers.begin, 0}), hdf5::extents({receivers.size(), samples()})};
+}
+
+std::vector<double> ReceiverFile::read_traces(Range receivers) {
+  flush();
+  std::vector<double> values(receivers.size() * samples());
+  traces_.read(whole_traces(receivers), values);
+  return values;
+}
+
+void ReceiverFile::replace_traces(Range receivers, std::span<const double> values) {
+  flush();
+  traces_.write(whole_traces(receivers), H5T_NATIVE_DOUBLE, values.data());
+}
+
 void ReceiverFile::flush() {
+  if (times_.empty()) {
+    return;
+  }
   const Range samples{written_, written_ + std::ssize(times_)};
   traces_.write(slab_of(samples), H5T_NATIVE_DOUBLE,
                 transposed(block_, samples.size(), receivers_).data());

@@ -17,11 +17,19 @@ class ReceiverFile {
   void append(double time, std::span<const double> values);
   /// Calls `take` with the first so many samples, a block of [sample][receiver] at a time.
   void replay(Index samples, const std::function<void(std::span<const double>)>& take) const;
-  /// All samples must have been appended.
+
+  // For the rest, all samples must have been appended.
+  Index receivers() const { return receivers_; }
+  Index samples() const { return written_ + std::ssize(times_); }
+  /// [receiver][sample]
+  std::vector<double> read_traces(Range receivers);
+  void replace_traces(Range receivers, std::span<const double> values);
+  void set(const std::string& attribute, Index value) const { file_.set(attribute, value); }
   void commit();
 
  private:
   hdf5::Slab slab_of(Range samples) const;
+  hdf5::Slab whole_traces(Range receivers) const;
   void flush();
 
   Index receivers_;

@@ -1,8 +1,9 @@
 #include "solvers/cahn_hilliard/cahn_hilliard.hpp"
 
 #include "solvers/cahn_hilliard/noise.hpp"
-#include "solvers/cahn_hilliard/settings.hpp"
+#include "solvers/cahn_hilliard/rounding.hpp"
 #include "solvers/cells.hpp"
+#include "solvers/sections/precision.hpp"
 
 namespace spillway::cahn_hilliard {
 namespace {
@@ -128,14 +129,24 @@ class CahnHilliard final : public Equation {
 std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workload,
                                         Ranks& /*ranks*/) {
   Settings settings = read_settings(deck);
-  const EquationInfo info{
-      .field = "concentration",
-      .grid = settings.grid,
-      .layout = layout_of(settings.grid.shape),
-      .clock = read_clock(deck["time"], step_limits(settings), LastStep::shortened),
-      .reference = settings.middle,
-      .history_columns = {"min", "max", "mean", "mass", "free_energy"},
-      .receivers = {read_receiver_positions(deck["receivers"], settings.grid)}};
+  const Clock clock =
+      read_clock(deck["time"], continued(step_limits(settings), deck["time"]), LastStep::shortened);
+  Precision& precision = settings.grid.precision;
+  const double error = precision == Precision::float32 ? float32_error(settings, clock) : 0;
+  precision = settle_precision(deck["grid"]["precision"], precision, error);
+
+  FieldRange initial = settings.initial.range("initial", "");
+  initial.min -= settings.noise;
+  initial.max += settings.noise;
+  EquationInfo info{.field = "concentration",
+                    .grid = settings.grid,
+                    .layout = layout_of(settings.grid.shape),
+                    .clock = clock,
+                    .reference = settings.middle,
+                    .history_columns = {"min", "max", "mean", "mass", "free_energy"},
+                    .receivers = {read_receiver_positions(deck["receivers"], settings.grid)},
+                    .overview = {.fields = {initial}}};
+  add_rounding_error(info.overview, precision, error);
   return with_real(info.grid.precision, [&]<class Real>(Real) -> std::unique_ptr<Equation> {
     return std::make_unique<CahnHilliard<Real>>(std::move(settings), info, workload);
   });

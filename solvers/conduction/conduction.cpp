@@ -31,7 +31,7 @@ class Conduction final : public Equation, public Iteration, FluxProfile::Source 
   Iteration* iteration() override { return this; }
 
   void load_constants(Engine& engine) override {
-    settings_.labels.template load<Label>(engine, scheme_.labels(), info_.layout);
+    settings_.image.labels.template load<Label>(engine, scheme_.labels(), info_.layout);
     sample_ = Sample(settings_, engine, scheme_.labels());
   }
 
@@ -217,7 +217,11 @@ std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workloa
       .layout = layout_of(settings.grid.shape),
       .clock = Clock::counting(settings.max_iterations * std::ssize(settings.axes)),
       .history_columns = {"axis", "effective_conductivity", "flux_imbalance", "change"},
-      .adjustable_keys = {"conduction.max_iterations"}};
+      .adjustable_keys = {"conduction.max_iterations"},
+      .overview = {.fields = {{"conductivity", "", std::ranges::min(settings.conductivities),
+                               std::ranges::max(settings.conductivities)}},
+                   .materials = settings.image.materials,
+                   .errors = {{"iteration", settings.tolerance, "of the conductivity, at most"}}}};
   if (!settings.all_axes) {  // Finished axes could not be taken further.
     info.adjustable_keys.insert(info.adjustable_keys.end(),
                                 {"conduction.tolerance", "conduction.flux"});

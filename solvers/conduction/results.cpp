@@ -81,7 +81,9 @@ std::string result_json(const Settings& settings, const Sample& sample, const Pr
   } else {
     result.update(answer_along(settings.axes.front(), settings, sample, progress));
   }
-  result["materials"] = settings.names;
+  for (const MaterialShare& material : settings.image.materials) {
+    result["materials"].push_back(material.name);
+  }
   for (const Index count : sample.counts()) {
     result["volume_fractions"].push_back(fraction_of(settings, count));
   }

@@ -2,27 +2,13 @@
 
 #include <utility>
 
+#include "solvers/label_counts.hpp"
+
 namespace spillway::conduction {
 namespace {
 
 constexpr Index chunk_cells = Index{1} << 20;
 constexpr Index chunks_at_once = 16;
-
-using Counts = std::array<Index, std::tuple_size_v<Conductors>>;
-
-void count_labels(const Layout& layout, Index planes, const Label* labels, Counts& counts) {
-  std::vector<Counts> parts(chunks_at_once);
-  parallel_for(chunks_at_once, planes * layout.plane_cells(), [&](Index part) {
-    const Range rows = Share{static_cast<int>(part), chunks_at_once}.of(planes * layout.ny);
-    for (Index row = rows.begin; row < rows.end; ++row) {
-      std::for_each_n(labels + row * layout.pitch, layout.nx,
-                      [&](Label label) { ++parts[part][label]; });
-    }
-  });
-  for (const Counts& part : parts) {
-    std::ranges::transform(counts, part, counts.begin(), std::plus());
-  }
-}
 
 }  // namespace
 
@@ -30,9 +16,8 @@ Sample::Sample(const Settings& settings, Engine& engine, ArrayId labels)
     : settings_(&settings), labels_(labels), counts_(settings.conductivities.size()) {
   const Layout layout = layout_of(settings.grid.shape);
   chunk_planes_ = std::clamp<Index>(chunk_cells / layout.plane_stride(), 1, ceil_div(layout.nz, 4));
-  Counts own{};
+  std::copy_n(count_labels(engine, labels, layout).begin(), counts_.size(), counts_.begin());
   read(engine, [&](Range planes, const Label* data) {
-    count_labels(layout, planes.size(), data, own);
     for (const int axis : settings.axes) {
       std::vector<Stack> stacks = chunks(axis, planes, data);
       std::vector<Outline> outlines(stacks.size());
@@ -44,9 +29,6 @@ Sample::Sample(const Settings& settings, Engine& engine, ArrayId labels)
       }
     }
   });
-  for (const Counts& part : engine.ranks().values(own)) {
-    std::ranges::transform(counts_, part, counts_.begin(), std::plus());
-  }
   for (const int axis : settings.axes) {
     join_ranks(axis, engine.ranks());
   }

@@ -5,7 +5,6 @@
 #include "solvers/sections/boundary.hpp"
 #include "solvers/sections/clock.hpp"
 #include "solvers/sections/grid_section.hpp"
-#include "solvers/sections/image.hpp"
 
 namespace spillway::conduction {
 namespace {
@@ -75,10 +74,9 @@ Settings read_settings(const DeckValue& deck) {
       deck["grid"], [&] { return image_shape(image); }, Grid{.precision = Precision::float64});
   const std::vector<DeckValue> tables = material_tables(deck, {"conductivity", "heat_capacity"});
   std::vector<double> conductivities;
-  std::vector<std::string> names;
+  conductivities.reserve(tables.size());
   for (const DeckValue& table : tables) {
     conductivities.push_back(table["conductivity"].non_negative());
-    names.push_back(table["name"] ? table["name"].text() : table.key());
   }
   const std::size_t chosen = section["axis"] ? section["axis"].choice({"x", "y", "z", "all"}) : 0;
   const std::vector<int> axes = axes_of(section["axis"], chosen, grid);
@@ -86,8 +84,7 @@ Settings read_settings(const DeckValue& deck) {
   const double contrast = contrast_of(conductivities);
   return {grid,
           std::move(conductivities),
-          std::move(names),
-          read_image(image, tables, grid),
+          read_image(deck, tables, grid),
           axes,
           chosen == every_axis,
           read_sides(deck["boundary"], grid, axes),

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/stencil.hpp"
-#include "solvers/sections/field.hpp"
+#include "solvers/sections/image.hpp"
 
 namespace spillway::conduction {
 
@@ -9,8 +9,7 @@ namespace spillway::conduction {
 struct Settings {
   Grid grid;
   std::vector<double> conductivities;  ///< By label.
-  std::vector<std::string> names;
-  Field labels;
+  Image image;
   std::vector<int> axes;  ///< To solve along, in turn.
   bool all_axes;
   Triple<bool> periodic;  ///< As sides.

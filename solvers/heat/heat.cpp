@@ -1,11 +1,14 @@
 #include "solvers/heat/heat.hpp"
 
-#include <fmt/core.h>
-
 #include "solvers/cells.hpp"
 #include "solvers/heat/limits.hpp"
+#include "solvers/heat/overview.hpp"
+#include "solvers/heat/probes.hpp"
 #include "solvers/heat/rounding.hpp"
 #include "solvers/heat/steps.hpp"
+#include "solvers/heat/voids.hpp"
+#include "solvers/label_counts.hpp"
+#include "solvers/sections/precision.hpp"
 
 namespace spillway::heat {
 namespace {
@@ -22,11 +25,12 @@ Edges edges_of(const Settings& settings, const EquationInfo& info) {
 template <class Real>
 class Heat final : public Equation {
  public:
-  Heat(Settings settings, EquationInfo info, Workload& workload)
+  Heat(const DeckValue& deck, Settings settings, EquationInfo info, Workload& workload)
       : settings_(std::move(settings)),
         info_(std::move(info)),
         edges_(edges_of(settings_, info_)),
-        places_(settings_, edges_, workload) {
+        places_(settings_, edges_, workload),
+        thermometers_(deck["receivers"], settings_, info_) {
     step_weights<Real>(settings_, info_, 0);  // Refuses a formula that fails from the start.
   }
 
@@ -34,7 +38,13 @@ class Heat final : public Equation {
 
   void load_constants(Engine& engine) override {
     if (places_.labels) {
-      settings_.labels->template load<Label>(engine, *places_.labels, info_.layout);
+      settings_.image->labels.template load<Label>(engine, *places_.labels, info_.layout);
+    }
+    if (settings_.has_void()) {
+      const LabelCounts counts = count_labels(engine, *places_.labels, info_.layout);
+      for (std::size_t label = 0; label < settings_.materials.size(); ++label) {
+        cells_of_matter_ -= settings_.is_void(label) ? counts[label] : 0;
+      }
     }
     if (places_.source) {
       settings_.source.load<Real>(engine, *places_.source, info_.layout);
@@ -65,6 +75,21 @@ class Heat final : public Equation {
     return cell_weights(info_.grid, settings_.periodic(), axis, position);
   }
 
+  std::optional<CellProbe> cell_probe(Index receiver) const override {
+    return thermometers_.probe(receiver);
+  }
+
+  std::optional<Voids> voids() const override {
+    if (!settings_.has_void()) {
+      return std::nullopt;
+    }
+    Voids found{*places_.labels};
+    for (std::size_t label = 0; label < settings_.materials.size(); ++label) {
+      found.is_void.push_back(settings_.is_void(label));
+    }
+    return found;
+  }
+
   void tally(ArrayId array, Range planes, Totals* totals, Stage& stage) const override {
     stage.launch(Tally<Measure<Real>>{.edges = edges_,
                                       .planes = planes,
@@ -78,7 +103,7 @@ class Heat final : public Equation {
 
   std::vector<double> history_row(const Totals& totals) const override {
     return {info_.reference + totals.min, info_.reference + totals.max,
-            totals.sums[0] / static_cast<double>(info_.grid.cells()),
+            totals.sums[0] / static_cast<double>(cells_of_matter_),
             totals.sums[1] * info_.grid.cell_volume()};
   }
 
@@ -87,6 +112,8 @@ class Heat final : public Equation {
   EquationInfo info_;
   Edges edges_;
   Places<Real> places_;
+  Thermometers thermometers_;
+  Index cells_of_matter_ = info_.grid.cells();
 };
 
 }  // namespace
@@ -94,22 +121,33 @@ class Heat final : public Equation {
 std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workload,
                                         Ranks& /*ranks*/) {
   Settings settings = read_settings(deck);
-  const EquationInfo info{
-      .field = "temperature",
-      .grid = settings.grid,
-      .layout = layout_of(settings.grid.shape),
-      .clock = read_clock(deck["time"], step_limits(settings), LastStep::shortened),
-      .reference = reference_temperature(settings),
-      .history_columns = {"min", "max", "mean", "energy"},
-      .receivers = {read_receiver_positions(deck["receivers"], settings.grid)}};
-  if (const std::optional<double> drift = harmful_rounding(settings, info.clock)) {
-    deck["grid"]["precision"].warn(fmt::format(
-        "each step changes so little that float32 rounding may add up to {:.0f}% of the "
-        "change in temperature; use \"float64\"",
-        100 * *drift));
+  const Clock clock =
+      read_clock(deck["time"], continued(step_limits(settings), deck["time"]), LastStep::shortened);
+  Positions positions = read_receiver_positions(deck["receivers"], settings.grid);
+  for (const Signal* signal : settings.signals()) {
+    signal->check_resolved(clock);
   }
+  check_voids(deck, settings);
+
+  Precision& precision = settings.grid.precision;
+  const std::optional<double> earlier = deck[reference_key].earlier();
+  const double reference =
+      earlier.value_or(precision == Precision::float32 ? float32_reference(settings) : 0);
+  const double error =
+      precision == Precision::float32 ? float32_error(settings, clock, reference) : 0;
+  precision = settle_precision(deck["grid"]["precision"], precision, error);
+
+  EquationInfo info{.field = "temperature",
+                    .grid = settings.grid,
+                    .layout = layout_of(settings.grid.shape),
+                    .clock = clock,
+                    .reference = earlier || precision == Precision::float32 ? reference : 0,
+                    .history_columns = {"min", "max", "mean", "energy"},
+                    .receivers = {std::move(positions)},
+                    .overview = overview_of(settings, clock)};
+  add_rounding_error(info.overview, precision, error);
   return with_real(info.grid.precision, [&]<class Real>(Real) -> std::unique_ptr<Equation> {
-    return std::make_unique<Heat<Real>>(std::move(settings), info, workload);
+    return std::make_unique<Heat<Real>>(deck, std::move(settings), info, workload);
   });
 }
 

@@ -23,7 +23,7 @@ struct Places {
     const Index cells = edges.layout.plane_stride();
     workload.planes = edges.layout.nz;
     workload.periodic = edges.periodic[2];
-    if (settings.labels) {
+    if (settings.image) {
       labels = workload.add({Role::read_only, cells * Index{sizeof(Label)}});
     }
     if (!settings.source.uniform()) {
@@ -31,14 +31,12 @@ struct Places {
     }
     workload.fusable_steps = labels || source ? 1 : most_fused_steps;
 
-    const Material scales = scales_of(settings.materials);
+    const std::vector<Real> inverses = inverse_capacities<Real>(settings);
     std::vector<double> conductivities;
-    std::vector<Real> inverses;
     std::vector<double> capacities;
     for (const Material& material : settings.materials) {
       conductivities.push_back(material.conductivity);
-      inverses.push_back(static_cast<Real>(scales.heat_capacity / material.heat_capacity));
-      capacities.push_back(material.heat_capacity);
+      capacities.push_back(settings.is_void(capacities.size()) ? 0 : material.heat_capacity);
     }
     conductivity.emplace(conductivities, workload);
     inverse_capacity = workload.tables.add(inverses);

@@ -103,7 +103,9 @@ struct Measure {
   using Real = RealType;
 
   double reference;        ///< Cells hold their difference from this temperature.
-  const double* capacity;  ///< [label]
+  const double* capacity;  ///< [label]; 0 for void.
+
+  SPILLWAY_PORTABLE bool counts(Label label) const { return capacity[label] > 0; }
 
   SPILLWAY_PORTABLE Terms operator()(Real stored, Label label) const {
     const double temperature = reference + static_cast<double>(stored);

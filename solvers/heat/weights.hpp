@@ -16,38 +16,44 @@ inline Material scales_of(const std::vector<Material>& materials) {
   return scales;
 }
 
-/// Works out one step's numbers, on the storage axes. Temperatures are those at its start, like
-/// the cells' own. Sources and fluxes are those at its middle, which gives the heat they bring to
-/// second order.
+/// The scaled inverse heat capacities, by label. Void's is 0, so that nothing can warm it.
 template <class Real>
-StepWeights<Real> step_weights(Settings& settings, const EquationInfo& info, Index step) {
+std::vector<Real> inverse_capacities(const Settings& settings) {
+  const double least = scales_of(settings.materials).heat_capacity;
+  std::vector<Real> inverses(settings.materials.size());
+  for (std::size_t label = 0; label < inverses.size(); ++label) {
+    inverses[label] = static_cast<Real>(
+        settings.is_void(label) ? 0 : least / settings.materials[label].heat_capacity);
+  }
+  return inverses;
+}
+
+/// Works out one step's numbers, on the storage axes.
+template <class Real>
+StepWeights<Real> step_weights(const Settings& settings, const EquationInfo& info, Index number) {
   constexpr double no_contact = 1e30;  // A resistance that float32 can still multiply.
   const Material scales = scales_of(settings.materials);
-  const double start = info.clock.time(step);
-  const double middle = start + info.clock.length(step) / 2;
-  const double rise_per_heat = info.clock.length(step) / scales.heat_capacity;
+  const Step step = info.clock.step(number);
+  const double rise_per_heat = step.length / scales.heat_capacity;
   const double source = settings.source.uniform() ? settings.source.survey().mean : 1;
 
   StepWeights<Real> weights{};
-  weights.source = static_cast<Real>(rise_per_heat * source * settings.source_history.at(middle));
-  for (int number = 0; number < face_count; ++number) {
-    const int axis = info.layout.user_axis[number / 2];
+  weights.source =
+      static_cast<Real>(rise_per_heat * source * settings.source_history.rate_over(step));
+  for (int side = 0; side < face_count; ++side) {
+    const int axis = info.layout.user_axis[side / 2];
     const double h = info.grid.spacing[axis];
-    Real& along = weights.axis[number / 2];
+    Real& along = weights.axis[side / 2];
     along = static_cast<Real>(info.grid.spans(axis) ? rise_per_heat * scales.conductivity / (h * h)
                                                     : 0);
 
-    Face& face = settings.faces[info.layout.user_face(number)];
-    FaceExchange<Real>& exchange = weights.faces[number];
-    if (face.flux) {
-      exchange.inflow = static_cast<Real>(rise_per_heat * face.flux->at(middle) / h);
-    }
+    const Face& face = settings.faces[info.layout.user_face(side)];
+    const FaceValues values = face.over(step);
+    FaceExchange<Real>& exchange = weights.faces[side];
+    exchange.inflow = static_cast<Real>(rise_per_heat * values.flux / h);
     if (face.temperature) {
-      exchange.weight = along;
-      exchange.temperature = static_cast<Real>(face.temperature->at(start) - info.reference);
-    }
-    if (face.film) {
-      const double resistance = scales.conductivity / (face.film->at(start) * h);
+      const double resistance = scales.conductivity / (values.film * h);
+      exchange.temperature = static_cast<Real>(values.temperature - info.reference);
       exchange.weight = resistance < no_contact ? along : 0;
       exchange.resistance = static_cast<Real>(resistance < no_contact ? resistance : 0);
     }

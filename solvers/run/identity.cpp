@@ -8,10 +8,9 @@
 namespace spillway {
 namespace {
 
-using Values = std::map<std::string, std::string>;
+using Values = Deck::Values;
 
 constexpr const char* saved_settings = "settings";
-constexpr const char* reference_key = "reference";
 
 /// Long values are shown from just before the place where they part.
 std::string describe_change(const std::string& key, std::string_view before, std::string_view now) {
@@ -27,7 +26,27 @@ std::string describe_change(const std::string& key, std::string_view before, std
   return fmt::format("{} was {} and is {}", key, part(before), part(now));
 }
 
+std::string newest_settings(const OutputFolder& folder) {
+  for (std::vector<Index> steps = folder.steps_of(output_names::checkpoint); !steps.empty();
+       steps.pop_back()) {
+    try {
+      return checkpoint::Reader(folder / output_names::checkpoint(steps.back()))
+          .text(saved_settings);
+    } catch (const checkpoint::Damage&) {
+      // The run reports it, when it looks for the checkpoint to load.
+    }
+  }
+  return "";
+}
+
 }  // namespace
+
+void continue_newest_checkpoint(Deck& deck, const OutputFolder& folder, Ranks& ranks) {
+  const std::string text = ranks.first_text(ranks.leads() ? newest_settings(folder) : "");
+  if (!text.empty()) {
+    deck.continue_from(nlohmann::json::parse(text).get<Values>());
+  }
+}
 
 bool Identity::may_change(const std::string& key) const {
   return std::ranges::any_of(adjustable_, [&](const std::string& parent) {
@@ -46,6 +65,7 @@ Identity::Identity(const Problem& problem)
     values_[input.first] = "a file of " + fingerprint(problem.ranks.values(own));
   }
   values_[reference_key] = fmt::format("{}", problem.info().reference);
+  values_.insert(problem.deck.choices().begin(), problem.deck.choices().end());
 }
 
 void Identity::save(checkpoint::Writer& file) const {
@@ -54,20 +74,24 @@ void Identity::save(checkpoint::Writer& file) const {
 
 std::vector<std::string> Identity::changes_since(const checkpoint::Reader& file) const {
   auto saved = nlohmann::json::parse(file.text(saved_settings)).get<Values>();
+  // Stating the float32 that was chosen is how a user keeps it in a longer run.
+  const std::string precision = "grid.precision";
+  if (saved[choice_prefix + precision] == "4" && values_.contains(precision)) {
+    saved[precision] = name_of(Precision::float32);
+  }
   for (const auto& [key, value] : values_) {
     saved.try_emplace(key);
   }
   std::vector<std::string> changes;
-  std::optional<std::string> of_reference;
   for (const auto& [key, before] : saved) {
     const std::string now = values_.contains(key) ? values_.at(key) : "";
-    if (before != now && !may_change(key)) {
-      (key == reference_key ? of_reference.emplace() : changes.emplace_back()) =
-          describe_change(key, before, now);
+    // The run has taken its choices from the checkpoint, where they still apply.
+    if (before != now && !may_change(key) && !key.starts_with(choice_prefix) &&
+        key != reference_key) {
+      changes.push_back(describe_change(key, before, now));
     }
   }
-  // The reference follows from the other keys, so it is worth naming only if they are the same.
-  return changes.empty() && of_reference ? std::vector{*of_reference} : changes;
+  return changes;
 }
 
 }  // namespace spillway

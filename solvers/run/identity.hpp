@@ -22,4 +22,7 @@ class Identity {
   std::map<std::string, std::string> values_;
 };
 
+/// Gives a deck the settings of the folder's newest checkpoint that can be read, if there is one.
+void continue_newest_checkpoint(Deck& deck, const OutputFolder& folder, Ranks& ranks);
+
 }  // namespace spillway

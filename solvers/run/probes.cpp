@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "io/output/gather_picture.hpp"
+#include "solvers/run/trace_finishing.hpp"
 
 namespace spillway {
 namespace {
@@ -12,25 +13,37 @@ constexpr const char* saved_traces = "traces";
 }  // namespace
 
 Probes::Probes(const Equation& equation, Range owned, TablePool& tables)
-    : info_(equation.info()), receivers_(info_.receivers) {
+    : info_(equation.info()),
+      receivers_(info_.receivers),
+      values_(std::ssize(receivers_.positions)) {
   std::vector<Tap> taps;
   std::vector<std::pair<PlaneSum, Index>> sums;
-  for (Index point = 0; point < std::ssize(receivers_.positions); ++point) {
-    const auto along = [&](int storage_axis) {
-      const int axis = info_.layout.user_axis[storage_axis];
-      return equation.weights_along(axis, receivers_.positions[point][axis]);
-    };
+  const auto add_value = [&](Index value, const auto& weights_along) {
     const auto add_taps = [&](int storage_axis, Index stride) {
       const Index first = std::ssize(taps);
-      for (const CellWeight& part : along(storage_axis)) {
+      for (const CellWeight& part : weights_along(info_.layout.user_axis[storage_axis])) {
         taps.push_back({part.cell * stride, part.weight});
       }
       return Range{first, std::ssize(taps)};
     };
     const Range columns = add_taps(0, 1);
     const Range rows = add_taps(1, info_.layout.pitch);
-    for (const CellWeight& z : along(2)) {
-      sums.emplace_back(PlaneSum{static_cast<int>(z.cell), z.weight, columns, rows}, point);
+    for (const CellWeight& z : weights_along(info_.layout.user_axis[2])) {
+      sums.emplace_back(PlaneSum{static_cast<int>(z.cell), z.weight, columns, rows}, value);
+    }
+  };
+  for (Index point = 0; point < std::ssize(receivers_.positions); ++point) {
+    std::optional<CellProbe> probe = equation.cell_probe(point);
+    if (!probe) {
+      add_value(point, [&](int axis) {
+        return equation.weights_along(axis, receivers_.positions[point][axis]);
+      });
+      continue;
+    }
+    derived_.push_back(
+        {point, {values_, values_ + std::ssize(probe->cells)}, std::move(probe->read)});
+    for (const Triple<Index>& cell : probe->cells) {
+      add_value(values_++, [&](int axis) { return std::array{CellWeight{cell[axis], 1}}; });
     }
   }
   std::stable_sort(sums.begin(), sums.end(),
@@ -46,7 +59,11 @@ Probes::Probes(const Equation& equation, Range owned, TablePool& tables)
 
 Index Probes::host_bytes() const {
   constexpr double most_buffer_bytes = 128 << 20;  // For writing traces, and reading them back.
-  return static_cast<Index>(std::min(4 * disk_bytes(), most_buffer_bytes));
+  return static_cast<Index>(std::min(4 * disk_bytes(), most_buffer_bytes)) +
+         (receivers_.correction
+              ? correction_bytes(*receivers_.correction, std::ssize(receivers_.positions),
+                                 receivers_.samples(info_.clock))
+              : 0);
 }
 
 double Probes::disk_bytes() const {
@@ -92,18 +109,31 @@ void Probes::start(const Destination& destination) {
 
 void Probes::collect(Instant instant, std::span<const std::byte> record) {
   const std::span partial_sums = span_of<double>(record);
-  std::vector<double> values(receivers_.positions.size(), info_.reference);
+  std::vector<double> values(values_, info_.reference);
   for (std::size_t sum = 0; sum < sums_.size(); ++sum) {
     if (!std::isfinite(partial_sums[sum])) {
       report_divergence(info_, instant);
     }
     values[owners_[sum]] += partial_sums[sum];
   }
-  file_->append(instant.time, values);
+  for (const Derived& probe : derived_) {
+    values[probe.receiver] = probe.read(
+        std::span(values).subspan(probe.values.begin, probe.values.size()), instant.step);
+  }
+  values.resize(receivers_.positions.size());
+  if (instant.step > info_.clock.steps) {
+    beyond_.reserve(receivers_.correction->samples_beyond * values.size());
+    beyond_.insert(beyond_.end(), values.begin(), values.end());
+  } else {
+    file_->append(instant.time, values);
+  }
 }
 
 void Probes::finish() {
   constexpr Index cache_bytes = Index{64} << 20;
+  if (receivers_.correction) {
+    correct_traces(*file_, *receivers_.correction, beyond_);
+  }
   file_->commit();
   if (!receivers_.picture && !receivers_.segy_source) {
     return;
@@ -122,6 +152,10 @@ void Probes::finish() {
 checkpoint::Shape Probes::saved_shape(Index step) const {
   const Index points = std::ssize(receivers_.positions);
   return {most_due(step), 1, points, points, value_bytes(receivers_.precision)};
+}
+
+bool Probes::continues(const checkpoint::Reader& file) const {
+  return file.shape_of(saved_traces).planes == saved_shape(file.step()).planes;
 }
 
 double Probes::saved_bytes(Index step) const {

@@ -30,7 +30,17 @@ class Probes final : public Recorder {
   double saved_bytes(Index step) const override;
   void restore(const checkpoint::Reader& file) override;
 
+  /// Whether a checkpoint has the samples that this run would have taken by then.
+  bool continues(const checkpoint::Reader& file) const;
+
  private:
+  /// A receiver that is worked out from values which follow those of the receivers.
+  struct Derived {
+    Index receiver;
+    Range values;
+    decltype(CellProbe::read) read;
+  };
+
   Range sums_in(Range planes) const;
   /// The samples before `step`, as a plane of one row for each.
   checkpoint::Shape saved_shape(Index step) const;
@@ -38,12 +48,15 @@ class Probes final : public Recorder {
   const EquationInfo& info_;
   const Receivers& receivers_;
   std::vector<PlaneSum> sums_;  ///< In order of z.
-  std::vector<Index> owners_;   ///< The point that each sum belongs to.
-  Range own_;                   ///< This rank's sums.
+  std::vector<Index> owners_;   ///< The value that each sum belongs to.
+  Index values_;
+  std::vector<Derived> derived_;
+  Range own_;  ///< This rank's sums.
   Table<PlaneSum> sum_table_;
   Table<Tap> tap_table_;
   const OutputFolder* folder_ = nullptr;
   std::optional<ReceiverFile> file_;
+  std::vector<double> beyond_;  ///< [sample][receiver], after the end of the run.
 };
 
 }  // namespace spillway

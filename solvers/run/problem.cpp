@@ -3,14 +3,19 @@
 #include <fmt/core.h>
 
 #include "solvers/registry.hpp"
+#include "solvers/run/identity.hpp"
 
 namespace spillway {
 namespace {
 
+std::filesystem::path output_directory(const Deck& deck) {
+  const DeckValue key = deck.root()["output"]["directory"];
+  return key ? key.text() : OutputSettings().directory.string();
+}
+
 Ranks& ranks_sharing_output(const Deck& deck, Ranks& ranks) {
   const DeckValue key = deck.root()["output"]["directory"];
-  const std::filesystem::path folder = key ? key.text() : OutputSettings().directory.string();
-  ranks.keep_with((std::filesystem::absolute(folder) / "").lexically_normal());
+  ranks.keep_with((std::filesystem::absolute(output_directory(deck)) / "").lexically_normal());
 
   std::string settings;
   for (const auto& [name, value] : deck.values()) {
@@ -24,7 +29,11 @@ Ranks& ranks_sharing_output(const Deck& deck, Ranks& ranks) {
   return ranks;
 }
 
-std::unique_ptr<Equation> read_shared_equation(const Deck& deck, Workload& workload, Ranks& ranks) {
+std::unique_ptr<Equation> read_shared_equation(Deck& deck, bool resume, Workload& workload,
+                                               Ranks& ranks) {
+  if (ranks.lead_says(resume)) {
+    continue_newest_checkpoint(deck, OutputFolder(output_directory(deck)), ranks);
+  }
   std::unique_ptr<Equation> equation =
       read_equation(deck.root(), {"grid", "output", "checkpoint", "run"}, workload, ranks);
   if (!workload.allows_pass(1)) {
@@ -39,12 +48,15 @@ std::unique_ptr<Equation> read_shared_equation(const Deck& deck, Workload& workl
 }  // namespace
 
 Problem::Problem(const std::filesystem::path& file, const std::vector<std::string>& overrides,
-                 Ranks& all_ranks, std::optional<int> planned_ranks)
-    : deck(file, overrides, {{"time.end", "time.steps"}}),
+                 Ranks& all_ranks, bool resume, std::optional<int> planned_ranks)
+    : deck(file, overrides,
+           {{"time", {"end", "steps"}},
+            {"receivers", position_keys()},
+            {"source", position_keys()}}),
       ranks(ranks_sharing_output(deck, all_ranks)),
       run(read_run(deck.root()["run"])),
       workload{.share = planned_ranks ? Share{*planned_ranks / 2, *planned_ranks} : ranks.share()},
-      equation(read_shared_equation(deck, workload, ranks)),
+      equation(read_shared_equation(deck, resume, workload, ranks)),
       output(read_output(deck.root()["output"], info().grid)),
       checkpoint(read_checkpoint(deck.root()["checkpoint"])),
       history(*equation, workload.owned(), output.history_every),

@@ -13,9 +13,10 @@ namespace spillway {
 class Problem {
  public:
   /// Keeps, of `all_ranks`, those that name the same output folder. With `planned_ranks`, it is a
-  /// middle one of so many, and cannot be run. Throws InputError.
+  /// middle one of so many, and cannot be run. If the lead says `resume`, what the deck leaves open
+  /// is as the folder's newest checkpoint chose. Throws InputError.
   Problem(const std::filesystem::path& file, const std::vector<std::string>& overrides,
-          Ranks& all_ranks, std::optional<int> planned_ranks = std::nullopt);
+          Ranks& all_ranks, bool resume = false, std::optional<int> planned_ranks = std::nullopt);
 
   const EquationInfo& info() const { return equation->info(); }
   /// Of the output, and of as many checkpoints as [checkpoint] puts on disk at once.

@@ -3,6 +3,26 @@
 #include <fmt/format.h>
 
 namespace spillway {
+namespace {
+
+/// A run that is extended too far for float32 goes on in float64.
+void read_widening(const checkpoint::Reader& file, const SavedArray& saved, Range planes,
+                   std::byte* data) {
+  checkpoint::Shape shape = saved.shape;
+  if (file.shape_of(saved.name).value_bytes >= shape.value_bytes) {
+    file.read(saved.name, shape, planes, data);
+    return;
+  }
+  shape.value_bytes = sizeof(float);
+  std::vector<float> plane(shape.rows * shape.pitch);
+  for (Index z = planes.begin; z < planes.end; ++z) {
+    file.read(saved.name, shape, {z, z + 1}, reinterpret_cast<std::byte*>(plane.data()));
+    std::ranges::copy(plane,
+                      reinterpret_cast<double*>(data) + (z - planes.begin) * std::ssize(plane));
+  }
+}
+
+}  // namespace
 
 Resumption::Resumption(const Problem& problem, const Identity& identity, const OutputFolder& folder,
                        Listener warn)
@@ -50,6 +70,12 @@ void Resumption::check_continues() const {
         "output.directory, or leave out --resume to start afresh",
         path().string(), step, static_cast<double>(step) * clock.dt));
   }
+  if (problem_.probes && !problem_.probes->continues(*file_)) {
+    deck["receivers"]["segy"].refuse(
+        fmt::format("cannot resume, because {} has its samples another number of steps apart; set "
+                    "this key as it was",
+                    path().string()));
+  }
   check_snapshots_continue();
 }
 
@@ -95,7 +121,7 @@ void Resumption::read_state(Engine& engine) const {
   for (const SavedArray& saved : problem_.equation->state(file_->step())) {
     std::erase(unread, saved.name);
     engine.load(saved.array, [&](Range planes, std::byte* data) {
-      file_->read(saved.name, saved.shape, planes.within(saved.planes()), data);
+      read_widening(*file_, saved, planes.within(saved.planes()), data);
     });
   }
   if (Iteration* iteration = problem_.equation->iteration()) {

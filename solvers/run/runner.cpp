@@ -88,13 +88,14 @@ class Run {
     } while (step_ < last_step());
 
     write_from_grid();
+    timeline_.time(Activity::output, [&] { write_pictures(engine_, *problem_.equation, folder_); });
+    record_beyond_end();
     timeline_.time(Activity::output, [&] {
       for (Recorder* recorder : problem_.recorders) {
         if (ranks_.leads()) {
           recorder->finish();
         }
       }
-      write_pictures(engine_, *problem_.equation, folder_);
     });
     if (const auto shortfall = iteration_ != nullptr ? iteration_->shortfall() : std::nullopt) {
       return conclude(Status::failed, *shortfall);
@@ -184,8 +185,27 @@ class Run {
     }
   }
 
+  Index steps_beyond() const {
+    return problem_.info().receivers.steps_beyond(problem_.info().clock);
+  }
+
+  /// Takes the steps that only the traces' correction needs. All else must have been written.
+  void record_beyond_end() {
+    until_end_ = engine_.statistics();
+    const Index end = last_step() + steps_beyond();
+    for (Index step = last_step(); step < end;) {
+      const Index steps = next_pass_steps(problem_.workload, job_.plan.steps_per_pass, end - step);
+      const RecordedPass pass(*problem_.equation, problem_.workload, {&*problem_.probes},
+                              {step, step + steps}, false);
+      const std::byte* records = engine_.run_pass(pass.pass(), [](double) {});
+      writer_.post(pass.gather(records, ranks_));
+      writer_.finish();
+      step += steps;
+    }
+  }
+
   EngineStatistics statistics() const {
-    EngineStatistics passes = engine_.statistics();
+    EngineStatistics passes = until_end_.value_or(engine_.statistics());
     passes.seconds += seconds_between_overlaps_;
     return passes;
   }
@@ -266,7 +286,8 @@ class Run {
     const Index next = pass_end(step);
     const Index writing = job_.writing_bytes + problem_.snapshots.bytes_from_grid(step) +
                           (next == last_step() ? problem_.snapshots.bytes_from_grid(next) : 0);
-    return deadline_->allows(supervision_.limit->seconds_left(), next - step + in_flight,
+    const Index steps = next - step + in_flight + (next == last_step() ? steps_beyond() : 0);
+    return deadline_->allows(supervision_.limit->seconds_left(), steps,
                              problem_.checkpoint_bytes(next) + static_cast<double>(writing));
   }
 
@@ -306,6 +327,7 @@ class Run {
   double setup_seconds_;
   Checkpointer checkpointer_;
   std::optional<Deadline> deadline_;  ///< The lead's.
+  std::optional<EngineStatistics> until_end_;
   bool started_ = false;
   double seconds_between_overlaps_ = 0;  ///< The GPU steps on through these.
   std::unique_ptr<RecordedPass> begun_;  ///< In the last tiles of the pass before.

@@ -5,6 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "core/version.hpp"
+#include "solvers/run/estimate.hpp"
+#include "solvers/sections/boundary.hpp"
 
 namespace spillway {
 namespace {
@@ -20,6 +22,34 @@ bool lies_in(const std::filesystem::path& file, const std::filesystem::path& fol
   std::error_code missing;
   return std::filesystem::equivalent(std::filesystem::absolute(file).parent_path(), folder,
                                      missing);
+}
+
+Json describe_model(const EquationInfo& info) {
+  const Grid& grid = info.grid;
+  const Overview& overview = info.overview;
+  Json document{{"spacing", grid.spacing},
+                {"origin", grid.origin},
+                {"extent", Triple<double>{grid.extent(0), grid.extent(1), grid.extent(2)}},
+                {"dimensions", grid.dimensions()},
+                {"unused_faces", unused_faces(grid)},
+                {"fields", Json::object()},
+                {"materials", Json::array()},
+                {"expected_error", Json::object()}};
+  for (const FieldRange& field : overview.fields) {
+    document["fields"][field.name] = {
+        {"min", field.min}, {"max", field.max}, {"unit", field.unit}, {"sampled", field.sampled}};
+  }
+  for (const MaterialShare& material : overview.materials) {
+    document["materials"].push_back(
+        {{"name", material.name}, {"share", material.share}, {"sampled", material.sampled}});
+  }
+  for (const ExpectedError& error : overview.errors) {
+    document["expected_error"][error.cause] = error.fraction;
+  }
+  if (overview.points_per_wavelength) {
+    document["points_per_wavelength"] = *overview.points_per_wavelength;
+  }
+  return document;
 }
 
 Json describe_job(const Problem& problem, const Job& job) {
@@ -39,6 +69,8 @@ Json describe_job(const Problem& problem, const Job& job) {
                 {"steps_per_pass", job.plan.steps_per_pass},
                 {"steps_per_stage", problem.workload.steps_per_stage},
                 {"tiles", tiles_per_pass(problem, job.plan)}};
+  document.update(describe_model(info));
+  document["notes"] = problem.deck.notes();
   if (job.ceilings) {
     document["ceilings"] = {{"device_bytes_per_second", job.ceilings->device},
                             {"link_bytes_per_second", job.ceilings->link},
@@ -76,6 +108,7 @@ std::string plan_json(const Problem& problem, const Job& job, Index first_step,
        {"has_host_memory", problem.run.host_memory.has_value()},
        {"output_directory", problem.output.directory.string()},
        {"resumed_from_step", first_step},
+       {"estimated_seconds", estimated_seconds(problem, job, first_step)},
        {"warnings", warnings}});
   return as_text(document);
 }

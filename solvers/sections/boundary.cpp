@@ -62,6 +62,16 @@ std::vector<FaceEntry> read_boundary(const DeckValue& section, const std::vector
   return faces;
 }
 
+std::vector<std::string_view> unused_faces(const Grid& grid) {
+  std::vector<std::string_view> names;
+  for (int face = 0; face < std::ssize(face_names); ++face) {
+    if (!grid.spans(face / 2)) {
+      names.push_back(face_names[face]);
+    }
+  }
+  return names;
+}
+
 Triple<bool> periodic_axes(const std::vector<FaceEntry>& faces,
                            const std::vector<FaceKind>& kinds) {
   const auto periodic = [&](int face) { return kinds[faces[face].kind].name == "periodic"; };

@@ -26,6 +26,9 @@ struct FaceEntry {
 std::vector<FaceEntry> read_boundary(const DeckValue& section, const std::vector<FaceKind>& kinds,
                                      const Grid& grid);
 
+/// The names of the faces on axes of one cell.
+std::vector<std::string_view> unused_faces(const Grid& grid);
+
 /// The axes on which those faces are of the kind named "periodic".
 Triple<bool> periodic_axes(const std::vector<FaceEntry>& faces, const std::vector<FaceKind>& kinds);
 

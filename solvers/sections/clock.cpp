@@ -31,6 +31,14 @@ double read_dt(const DeckValue& key, const StepLimits& limits) {
 
 }  // namespace
 
+StepLimits continued(StepLimits limits, const DeckValue& time) {
+  if (const std::optional<double> dt = time["dt"].earlier();
+      dt && *dt <= limits.stable * (1 + rounding)) {
+    limits.automatic = *dt;
+  }
+  return limits;
+}
+
 Clock read_clock(const DeckValue& time, const StepLimits& limits, LastStep last_step) {
   time.allow_only({"end", "steps", "dt"});
   if (time["end"] && time["steps"]) {

@@ -6,6 +6,12 @@ namespace spillway {
 
 inline constexpr Index max_steps = 1'000'000'000'000;
 
+/// In seconds.
+struct Step {
+  double start;
+  double length;
+};
+
 /// When each step falls. Step n takes the grid from `time(n)` to `time(n + 1)`.
 struct Clock {
   double dt = 0;
@@ -18,6 +24,7 @@ struct Clock {
 
   double time(Index step) const { return step == steps ? end : static_cast<double>(step) * dt; }
   double length(Index step) const { return step + 1 == steps ? last_dt : dt; }
+  Step step(Index number) const { return {time(number), length(number)}; }
   /// The last step whose field a longer run would pass through as well.
   Index last_whole_step() const { return last_dt == dt ? steps : steps - 1; }
 };
@@ -32,6 +39,9 @@ enum class LastStep {
   shortened,  ///< To land on time.end.
   whole,      ///< The run stops at or just past time.end.
 };
+
+/// A resumed run's automatic step is its checkpoint's, if that is stable.
+StepLimits continued(StepLimits limits, const DeckValue& time);
 
 Clock read_clock(const DeckValue& time, const StepLimits& limits, LastStep last_step);
 

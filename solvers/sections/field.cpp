@@ -6,9 +6,9 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
-#include "io/field/expression_volume.hpp"
 #include "io/field/mapped_volume.hpp"
 #include "io/field/repeated_volume.hpp"
+#include "io/formula/expression_volume.hpp"
 #include "io/volume/open_volume.hpp"
 #include "solvers/sections/grid_section.hpp"
 #include "solvers/sections/signal.hpp"
@@ -27,12 +27,40 @@ std::unique_ptr<Volume> open_field_file(const DeckValue& key, const Grid& grid) 
   return file;
 }
 
+/// Refuses, as it is read, a value that the grid's precision cannot hold.
+Field finite_field(const DeckValue& key, std::unique_ptr<Volume> source, const Grid& grid) {
+  const double largest = grid.precision == Precision::float32 ? std::numeric_limits<float>::max()
+                                                              : std::numeric_limits<double>::max();
+  const auto if_finite = [largest](double value) {
+    return std::abs(value) <= largest ? value : refused_value;
+  };
+  const std::string origin = key.is_table() ? key["file"].text() + " holds" : "the formula gives";
+  const auto explain = [origin](double value, const std::string& cell) {
+    return fmt::format("{} {} at {}; every value must be {}", origin,
+                       std::isnan(value) ? "NaN" : fmt::format("{}", value), cell,
+                       std::isfinite(value)
+                           ? "within float32's range, unless grid.precision = \"float64\""
+                           : "a finite number");
+  };
+  return {key, mapped(std::move(source), if_finite, explain), grid.shape};
+}
+
+Field formula_field(const DeckValue& key, const formula::GridFormula& formula,
+                    std::unique_ptr<Volume> values) {
+  Field field = finite_field(key, std::move(values), formula.grid());
+  if (field.sampled()) {  // The survey may have passed over a small spot.
+    field.look_at(formula.extreme_cell(-1));
+    field.look_at(formula.extreme_cell(1));
+  }
+  return field;
+}
+
 }  // namespace
 
-std::unique_ptr<Volume> open_formula(const DeckValue& key, const Grid& grid) {
-  const std::string formula = key ? read_formula(key, "x, y and z") : "0";
+formula::GridFormula read_grid_formula(const DeckValue& key, const Grid& grid) {
+  const std::string text = key ? read_formula(key, "x, y and z") : "0";
   try {
-    return std::make_unique<ExpressionVolume>(formula, grid);
+    return {Expression(text), grid};
   } catch (const InputError& error) {
     key.refuse(fmt::format("{}; a file is given as {{ file = \"name\" }}", error.what()));
   }
@@ -60,29 +88,64 @@ std::unique_ptr<Volume> read_volume(const DeckValue& table) {
   return table["file"].blame([&] { return open_volume(request); });
 }
 
-Field::Field(const DeckValue& key, std::unique_ptr<Volume> source, const Triple<Index>& shape)
+Field::Field(const DeckValue& key, std::unique_ptr<Volume> source, const Triple<Index>& shape,
+             const BlockVisitor& visit)
     : key_(key),
-      survey_(key.blame([&] { return spillway::survey(*source); })),
+      survey_(key.blame([&] { return spillway::survey(*source, visit); })),
+      sampled_(cell_count(source->shape()) > most_surveyed_cells),
       uniform_(cell_count(source->shape()) == 1),
       volume_(repeated(std::move(source), shape)) {}
 
+void Field::look_at(const Triple<Index>& cell) {
+  std::vector<double> row(volume_->shape()[0]);
+  key_.blame([&] { volume_->read({{cell[1], cell[1] + 1}, {cell[2], cell[2] + 1}}, row); });
+  const double value = row[cell[0]];
+  if (value < extremes_.min) {
+    extremes_.min = value;
+    extremes_.lowest = cell;
+  }
+  if (value > extremes_.max) {
+    extremes_.max = value;
+    extremes_.highest = cell;
+  }
+}
+
 Field read_field(const DeckValue& key, const Grid& grid) {
-  const bool from_file = key.is_table();
-  std::unique_ptr<Volume> source = from_file ? open_field_file(key, grid) : open_formula(key, grid);
-  const double largest = grid.precision == Precision::float32 ? std::numeric_limits<float>::max()
-                                                              : std::numeric_limits<double>::max();
-  const auto if_finite = [largest](double value) {
-    return std::abs(value) <= largest ? value : refused_value;
+  if (key.is_table()) {
+    return finite_field(key, open_field_file(key, grid), grid);
+  }
+  const formula::GridFormula formula = read_grid_formula(key, grid);
+  return formula_field(key, formula, std::make_unique<ExpressionVolume>(formula));
+}
+
+Field read_density(const DeckValue& key, const Grid& grid, formula::CentreTolerance tolerance) {
+  if (!key.is_text()) {
+    return read_field(key, grid);
+  }
+  const formula::CellMeans means(read_grid_formula(key, grid), formula::MeanQuality::conserving);
+  return key.blame([&] { return centres_suffice(means, tolerance); })
+             ? read_field(key, grid)
+             : formula_field(key, means, means.volume());
+}
+
+Field read_level(const DeckValue& key, const Grid& grid) {
+  constexpr double much = 0.3;
+  Field centres = read_field(key, grid);
+  if (!key.is_text()) {
+    return centres;
+  }
+  const Expression departure(fmt::format("({}) - ({})", key.text(), centres.survey().mean));
+  const formula::CellMeans rough({departure, grid}, formula::MeanQuality::approximate);
+  if (centres_suffice(rough, {much, HUGE_VAL, HUGE_VAL})) {
+    return centres;
+  }
+  // The departure's means are added to the average, so that it is they that hold the tolerance.
+  const formula::CellMeans means({departure, grid}, formula::MeanQuality::conserving);
+  const auto restore = [average = centres.survey().mean](double value) { return average + value; };
+  const auto explain = [](double, const std::string& cell) {
+    return "the formula gives NaN at " + cell + "; every value must be a finite number";
   };
-  const auto explain = [origin = from_file ? key["file"].text() + " holds" : "the formula gives"](
-                           double value, const std::string& cell) {
-    return fmt::format("{} {} at {}; every value must be {}", origin,
-                       std::isnan(value) ? "NaN" : fmt::format("{}", value), cell,
-                       std::isfinite(value)
-                           ? "within float32's range, unless grid.precision = \"float64\""
-                           : "a finite number");
-  };
-  return {key, mapped(std::move(source), if_finite, explain), grid.shape};
+  return formula_field(key, means, mapped(means.volume(), restore, explain));
 }
 
 std::optional<Triple<Index>> field_file_shape(const DeckValue& key) {

@@ -4,6 +4,8 @@
 #include "engine/engine.hpp"
 #include "io/deck/deck.hpp"
 #include "io/field/blocks.hpp"
+#include "io/formula/centre_check.hpp"
+#include "solvers/overview.hpp"
 
 namespace spillway {
 
@@ -11,8 +13,8 @@ namespace spillway {
 KeyList volume_keys();
 /// Opens the file that a table of those keys describes.
 std::unique_ptr<Volume> read_volume(const DeckValue& table);
-/// A key's number or formula on a grid; see ExpressionVolume. A missing key is 0.
-std::unique_ptr<Volume> open_formula(const DeckValue& key, const Grid& grid);
+/// A key's number or formula on a grid. A missing key is 0.
+formula::GridFormula read_grid_formula(const DeckValue& key, const Grid& grid);
 
 /// Sets each cell of an array to its difference from `reference`. Faults are blamed on `key`.
 template <class T>
@@ -27,10 +29,19 @@ void load_volume(const DeckValue& key, Volume& volume, Engine& engine, ArrayId a
 class Field {
  public:
   /// Surveys `source`, which mirrored copies then grow to `shape`. Faults are blamed on `key`.
-  Field(const DeckValue& key, std::unique_ptr<Volume> source, const Triple<Index>& shape);
+  Field(const DeckValue& key, std::unique_ptr<Volume> source, const Triple<Index>& shape,
+        const BlockVisitor& visit = {});
 
   const DeckValue& key() const { return key_; }
   const Survey& survey() const { return survey_; }
+  /// Whether the survey saw only some of the cells.
+  bool sampled() const { return sampled_; }
+  /// The survey, with any extremes that `look_at` has found since.
+  const Survey& extremes() const { return extremes_; }
+  void look_at(const Triple<Index>& cell);
+  FieldRange range(std::string name, std::string unit) const {
+    return {std::move(name), std::move(unit), extremes_.min, extremes_.max, sampled_};
+  }
   /// Whether it is known to have one value everywhere.
   bool uniform() const { return uniform_; }
 
@@ -44,12 +55,22 @@ class Field {
  private:
   DeckValue key_;
   Survey survey_;
+  Survey extremes_ = survey_;
+  bool sampled_;
   bool uniform_;
   std::unique_ptr<Volume> volume_;
 };
 
 /// Reads a number, a formula in x, y and z, or { file = ... }. A missing key is 0.
 Field read_field(const DeckValue& key, const Grid& grid);
+
+/// The same for an amount per volume. A formula gives each cell its mean, unless the centres
+/// are within `tolerance` of that.
+Field read_density(const DeckValue& key, const Grid& grid, formula::CentreTolerance tolerance);
+
+/// The same for a level, such as a temperature. A formula gives each cell its mean only if the
+/// centres would miss much of its departure from the average, as they do that of a thin hot layer.
+Field read_level(const DeckValue& key, const Grid& grid);
 
 /// The shape of the file that a field's key names, if it names one.
 std::optional<Triple<Index>> field_file_shape(const DeckValue& key);

@@ -1,25 +1,21 @@
 #include "solvers/sections/image.hpp"
 
 #include <limits>
+#include <numeric>
 
 #include <fmt/core.h>
 
 #include "core/text.hpp"
 #include "io/field/mapped_volume.hpp"
+#include "io/formula/expression_volume.hpp"
 #include "kernels/stencil.hpp"
 #include "solvers/sections/grid_section.hpp"
+#include "solvers/sections/thin_materials.hpp"
 
 namespace spillway {
 namespace {
 
 constexpr std::size_t max_materials = std::size_t{std::numeric_limits<Label>::max()} + 1;
-
-/// The voxel values, both ends included, that stand for one material.
-struct ValueRange {
-  double low;
-  double high;
-  int label;
-};
 
 ValueRange read_value_range(const DeckValue& material, int label) {
   const DeckValue one = material["value"];
@@ -78,7 +74,8 @@ Triple<Index> repeated_shape(const DeckValue& image, Triple<Index> shape) {
 
 std::unique_ptr<Volume> open_voxels(const DeckValue& image, const Grid& grid) {
   if (image["formula"]) {
-    return open_formula(image.allow_only({"formula"})["formula"], grid);
+    return std::make_unique<ExpressionVolume>(
+        read_grid_formula(image.allow_only({"formula"})["formula"], grid));
   }
   std::unique_ptr<Volume> voxels = open_image(image);
   if (const Triple<Index> shape = repeated_shape(image, voxels->shape()); shape != grid.shape) {
@@ -87,6 +84,23 @@ std::unique_ptr<Volume> open_voxels(const DeckValue& image, const Grid& grid) {
         image["file"].text(), format_shape(shape), format_shape(grid.shape)));
   }
   return voxels;
+}
+
+std::unique_ptr<Volume> labels_of(std::unique_ptr<Volume> voxels,
+                                  const std::vector<ValueRange>& ranges, const DeckValue& key) {
+  auto label_of = [ranges](double value) {
+    const auto range = std::partition_point(
+        ranges.begin(), ranges.end(), [value](const ValueRange& r) { return r.high < value; });
+    return range != ranges.end() && range->low <= value ? range->label : refused_value;
+  };
+  const auto explain = [file = key.key() == "image.formula" ? "the formula" : key.text()](
+                           double value, const std::string& cell) {
+    return fmt::format(
+        "{} has voxel value {} at {}, and no material has it; add a [[material]], or widen one's "
+        "'values'",
+        file, value, cell);
+  };
+  return mapped(std::move(voxels), std::move(label_of), explain);
 }
 
 }  // namespace
@@ -108,23 +122,37 @@ std::vector<DeckValue> material_tables(const DeckValue& deck, const KeyList& pro
   return tables;
 }
 
-Field read_image(const DeckValue& image, const std::vector<DeckValue>& materials,
-                 const Grid& grid) {
+Image read_image(const DeckValue& deck, const std::vector<DeckValue>& materials, const Grid& grid) {
+  const DeckValue image = deck["image"];
   std::unique_ptr<Volume> voxels = open_voxels(image, grid);
   const DeckValue key = image[image["formula"] ? "formula" : "file"];
-  auto label_of = [ranges = read_value_ranges(materials)](double value) {
-    const auto range = std::partition_point(
-        ranges.begin(), ranges.end(), [value](const ValueRange& r) { return r.high < value; });
-    return range != ranges.end() && range->low <= value ? range->label : refused_value;
+  const std::vector<ValueRange> ranges = read_value_ranges(materials);
+  std::unique_ptr<Volume> labels = labels_of(std::move(voxels), ranges, key);
+  Volume& unrepeated = *labels;
+
+  std::vector<double> counts(materials.size());
+  const BlockVisitor count = [&](const Block&, std::span<const double> values) {
+    std::array<Index, max_materials> found{};
+    for (const double label : values) {
+      ++found[static_cast<int>(label)];
+    }
+    std::ranges::transform(counts, found, counts.begin(),
+                           [](double sum, Index more) { return sum + static_cast<double>(more); });
   };
-  const auto explain = [file = image["formula"] ? "the formula" : key.text()](
-                           double value, const std::string& cell) {
-    return fmt::format(
-        "{} has voxel value {} at {}, and no material has it; add a [[material]], or widen one's "
-        "'values'",
-        file, value, cell);
-  };
-  return {key, mapped(std::move(voxels), std::move(label_of), explain), grid.shape};
+  Image result{{key, std::move(labels), grid.shape, count}};
+  bool sampled = result.labels.sampled();
+  if (sampled && std::ranges::count(counts, 0.0) > 0) {  // Only all the cells can show it absent.
+    std::ranges::fill(counts, 0);
+    key.blame([&] { survey(unrepeated, Share{}, count); });
+    sampled = false;
+  }
+  const double cells = std::accumulate(counts.begin(), counts.end(), 0.0);
+  for (const DeckValue& table : materials) {
+    result.materials.push_back({table["name"].is_text() ? table["name"].text() : table.key(),
+                                counts[result.materials.size()] / cells, sampled});
+  }
+  warn_of_thin_materials(deck, ranges, result.materials, grid);
+  return result;
 }
 
 std::optional<Triple<Index>> image_shape(const DeckValue& image) {

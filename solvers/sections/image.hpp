@@ -4,11 +4,16 @@
 
 namespace spillway {
 
+struct Image {
+  Field labels;                          ///< Each voxel's position among the materials.
+  std::vector<MaterialShare> materials;  ///< A share of 0 means that it fills no cell at all.
+};
+
 /// The tables of [[material]], in label order. `properties` are the equation's own keys in them.
 std::vector<DeckValue> material_tables(const DeckValue& deck, const KeyList& properties);
 
-/// Reads [image] as a field of labels: each voxel's position among the `materials`.
-Field read_image(const DeckValue& image, const std::vector<DeckValue>& materials, const Grid& grid);
+/// Reads the deck's [image], and warns of `materials` that its cells do not show as they are.
+Image read_image(const DeckValue& deck, const std::vector<DeckValue>& materials, const Grid& grid);
 
 /// The image's shape with its repeats; none for a formula.
 std::optional<Triple<Index>> image_shape(const DeckValue& image);

@@ -1,10 +1,22 @@
 #pragma once
 
+#include <functional>
+#include <span>
+
 #include "io/segy/gather.hpp"
 #include "solvers/sections/clock.hpp"
 #include "solvers/sections/positions.hpp"
 
 namespace spillway {
+
+/// What is done to each whole trace at the end of a run. Checkpoints hold them as recorded.
+struct Correction {
+  std::function<void(std::span<double> trace)> apply;  ///< Any thread may call it.
+  /// Unless it changes some trace by more than this part of its norm, all are left as recorded.
+  double threshold;
+  /// The traces that it is given go on for so many samples after the end of the run.
+  Index samples_beyond;
+};
 
 /// Points at which the field is recorded over time.
 struct Receivers {
@@ -14,8 +26,12 @@ struct Receivers {
   bool picture = false;
   /// The shot's position, if the traces are also to be written as SEG-Y.
   std::optional<Triple<double>> segy_source;
+  std::optional<Correction> correction;
 
   Index samples(const Clock& clock) const { return clock.steps / every + 1; }
+  Index steps_beyond(const Clock& clock) const {
+    return correction ? (samples(clock) - 1 + correction->samples_beyond) * every - clock.steps : 0;
+  }
   double interval(const Clock& clock) const { return static_cast<double>(every) * clock.dt; }
   GatherGeometry gather(const Clock& clock) const {
     return {segy_source.value(), positions, samples(clock), interval(clock)};

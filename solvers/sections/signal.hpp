@@ -1,14 +1,16 @@
 #pragma once
 
 #include "io/deck/deck.hpp"
-#include "io/field/expression.hpp"
+#include "io/formula/expression.hpp"
+#include "solvers/sections/clock.hpp"
 
 namespace spillway {
 
 /// A number or a formula as text. `variables` lists the formula's, for the message.
 std::string read_formula(const DeckValue& key, std::string_view variables);
 
-/// A deck's number, or its formula in the time t.
+/// A deck's number, or its formula in the time t. What it gives for a step depends on that step
+/// alone, and any thread may ask. It throws InputError where the formula has no usable value.
 class Signal {
  public:
   enum class Sign { any, non_negative };
@@ -17,13 +19,41 @@ class Signal {
   explicit Signal(const DeckValue& key, std::optional<double> fallback = std::nullopt,
                   Sign sign = Sign::any);
 
-  /// Throws InputError if the formula has no usable value at that time.
-  double at(double time);
+  const DeckValue& key() const { return key_; }
+  bool varies() const { return !constant_; }
+  bool is_zero() const { return constant_ == 0.0; }
+  Signal times(const Signal& other) const;
+
+  double at(double time) const;
+  std::optional<double> finite_at(double time) const;
+
+  /// The mean over a step of a rate, such as a flux. It is the value at the middle where that is
+  /// within `rate_tolerance` of it.
+  double rate_over(Step step) const;
+  /// The value at the start of a step of a level, such as a temperature, if it changes smoothly
+  /// over many steps. Otherwise it is the mean.
+  double level_over(Step step) const;
+  /// The mean over a step, however smooth it is.
+  double mean_over(Step step) const;
+  /// The mean over any time, as well as a little work can find it.
+  double rough_mean(Step span) const;
+  /// Bounds on its values during a run.
+  formula::Interval range(const Clock& clock) const;
+
+  /// Looks among the roughest of a run's steps for one over which it cannot be integrated.
+  void check_resolved(const Clock& clock) const;
+
+  static constexpr double rate_tolerance = 5e-4;
 
  private:
+  Signal(const Signal& like, const std::string& text);
+  bool middle_suffices(Step span, double step_length) const;
+  double integrated(Step step, Index most_pieces) const;
+
   DeckValue key_;
   Sign sign_;
   Expression formula_;
+  std::optional<double> constant_;
 };
 
 }  // namespace spillway

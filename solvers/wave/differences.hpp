@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 
 namespace spillway::wave {
 
@@ -11,6 +12,15 @@ struct Differences {
   std::array<double, max_radius> first;   ///< Of the node ahead less the one behind.
   std::array<double, max_radius> second;  ///< Of their sum less twice the centre.
   double least_points_per_wavelength;     ///< For an error in speed of about 1%.
+
+  /// What the second difference makes of k^2, for a wave of `k` radians a node.
+  double squared_wavenumber(double k) const {
+    double sum = 0;
+    for (int i = 0; i < max_radius; ++i) {
+      sum += 4 * second[i] * std::pow(std::sin((i + 1) * k / 2), 2);
+    }
+    return sum;
+  }
 
   /// The magnitude of the second difference of a sawtooth, which is the largest there is.
   constexpr double spectral_radius() const { return 4 * (second[0] + second[2]); }

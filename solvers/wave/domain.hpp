@@ -10,8 +10,13 @@ namespace spillway::wave {
 struct Face {
   enum Kind : std::size_t { absorbing, free, rigid };
 
+  static constexpr double usual_attenuation = 14;
+
   Kind kind = rigid;
   Index thickness = 0;  ///< Nodes of layer outside the model.
+  /// In the continuum, the fastest wave returns exp(-attenuation cos(angle)) of itself from the
+  /// layer. The usual value makes that 0.1% at 60 degrees.
+  double attenuation = usual_attenuation;
 };
 
 /// The user's model with the layers around it, on the user's axes.
@@ -29,6 +34,15 @@ struct Domain {
       nodes[face / 2] += faces[face].thickness;
     }
     return nodes;
+  }
+
+  /// Where one of the model's faces lies along its axis.
+  double place_of(int face) const {
+    return face % 2 == 0 ? grid.origin[face / 2] : grid.far_face(face / 2);
+  }
+
+  bool reflects(int face) const {
+    return grid.spans(face / 2) && faces[face].kind != Face::absorbing;
   }
 
   bool on_free_surface(const Triple<double>& position) const {

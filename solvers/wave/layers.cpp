@@ -7,18 +7,11 @@
 namespace spillway::wave {
 
 std::vector<double> layer_profile(const Settings& settings, int face, double dt) {
-  // In the continuum, the fastest wave returns exp(-14 cos(angle)) of itself: 0.1% at 60 degrees.
-  constexpr double attenuation = 14;
-  // Without alpha, slow modes grow in the layer. More of it would let low frequencies through.
-  constexpr double inner_alpha = 0.15;  // Of the main angular frequency.
-  constexpr double alpha_fall = 0.8;    // Of that, by the outer end.
-
   const Index nodes = settings.domain.faces[face].thickness;
   const auto thickness = static_cast<double>(nodes);
   const double courant = settings.velocity.fastest() * dt / settings.domain.grid.spacing[face / 2];
-  const double most_damping = 2 * attenuation * courant / thickness;
-  const double most_alpha =
-      inner_alpha * 2 * std::numbers::pi * settings.sources.main_frequencies().first * dt;
+  const double most_damping = 2 * settings.domain.faces[face].attenuation * courant / thickness;
+  const double most_alpha = inner_alpha * 2 * std::numbers::pi * settings.layer_frequency * dt;
 
   const bool low = face % 2 == 0;
   const double deeper = (low ? -1 : 1) / thickness;  // With each node up the axis.

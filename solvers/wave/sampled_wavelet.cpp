@@ -1,6 +1,7 @@
 #include "solvers/wave/sampled_wavelet.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include <fmt/core.h>
 
@@ -58,29 +59,15 @@ double read_sample_interval(const DeckValue& table, const std::vector<double>& t
   return interval;
 }
 
-}  // namespace
+struct Samples {
+  std::vector<double> values;
+  double start;
+  double interval;
 
-Wavelet read_sampled_wavelet(const DeckValue& table) {
-  WaveletTable file = read_samples(table);
-  const std::vector<double>& samples = file.amplitudes;
-  double largest = 0;
-  for (const double sample : samples) {
-    largest = std::isfinite(sample) ? std::max(largest, std::abs(sample)) : HUGE_VAL;
-  }
-  if (samples.size() < 2 || largest == 0 || !std::isfinite(largest)) {
-    table["file"].refuse("give at least two amplitudes, all finite and not all 0");
-  }
-  const double interval = read_sample_interval(table, file.times);
-  const double start = (table["delay"] ? table["delay"].number() : 0) +
-                       (file.times.empty() ? 0 : file.times.front());
-  const auto silent =
-      std::find_if(samples.begin(), samples.end(),
-                   [&](double sample) { return std::abs(sample) > 0.01 * largest; }) -
-      samples.begin();
-  const Band band = band_of(samples);
+  double time(std::size_t sample) const { return start + static_cast<double>(sample) * interval; }
 
-  auto at = [start, interval, values = std::move(file.amplitudes)](double time) {
-    const double index = (time - start) / interval;
+  double at(double when) const {
+    const double index = (when - start) / interval;
     double sum = 0;
     if (index > -sinc_radius && index < static_cast<double>(values.size()) + sinc_radius) {
       for (const CellWeight& part : sinc_weights(index)) {
@@ -89,9 +76,92 @@ Wavelet read_sampled_wavelet(const DeckValue& table) {
       }
     }
     return sum;
+  }
+};
+
+Waveform waveform_of(std::shared_ptr<const Samples> samples) {
+  return [samples = std::move(samples)](double time) { return samples->at(time); };
+}
+
+/// Shares each sample among the steps around it. That is a low-pass filter which keeps the
+/// integral.
+std::optional<Waveform> filtered(const Samples& fine, double dt) {
+  constexpr double harmless = 3e-3;
+  if (dt <= fine.interval * (1 + 1e-9)) {
+    return std::nullopt;
+  }
+  Samples coarse{{}, (std::floor(fine.start / dt) - sinc_radius - 1) * dt, dt};
+  const auto index_of = [&](std::size_t sample) {
+    return (fine.start - coarse.start + static_cast<double>(sample) * fine.interval) / dt;
   };
-  return {std::move(at), band.main / interval, band.highest / interval,
-          start + static_cast<double>(silent) * interval};
+  coarse.values.resize(static_cast<std::size_t>(index_of(fine.values.size())) + sinc_radius + 2);
+  for (std::size_t sample = 0; sample < fine.values.size(); ++sample) {
+    for (const CellWeight& part : sinc_weights(index_of(sample))) {
+      coarse.values.at(part.cell) += part.weight * fine.interval / dt * fine.values[sample];
+    }
+  }
+  double size = 0;
+  double aliased = 0;
+  for (std::size_t step = 0; step < coarse.values.size(); ++step) {
+    size = std::hypot(size, coarse.values[step]);
+    aliased = std::hypot(aliased, coarse.values[step] - fine.at(coarse.time(step)));
+  }
+  if (aliased <= harmless * size) {
+    return std::nullopt;
+  }
+  return waveform_of(std::make_shared<Samples>(std::move(coarse)));
+}
+
+/// Sets when it begins, and when its energy comes. Faint noise before and after is left out.
+void find_times(const Samples& samples, Wavelet& wavelet) {
+  double energy = 0;
+  double first_moment = 0;
+  double second_moment = 0;
+  std::pair<double, double> loud{HUGE_VAL, 0};
+  wavelet.onset = HUGE_VAL;
+  for (std::size_t sample = 0; sample < samples.values.size(); ++sample) {
+    const double size = std::abs(samples.values[sample]) / wavelet.peak;
+    const double power = size > 0.1 ? size * size : 0;
+    wavelet.onset = size > 0.01 ? std::min(wavelet.onset, samples.time(sample)) : wavelet.onset;
+    loud = power > 0 ? std::pair(std::min(loud.first, samples.time(sample)), samples.time(sample))
+                     : loud;
+    energy += power;
+    first_moment += power * static_cast<double>(sample);
+    second_moment += power * std::pow(static_cast<double>(sample), 2);
+  }
+  const double mean = first_moment / energy;
+  wavelet.centre = samples.start + mean * samples.interval;
+  wavelet.reach = std::max(wavelet.centre - loud.first, loud.second - wavelet.centre);
+  wavelet.spread =
+      std::sqrt(std::max(second_moment / energy - mean * mean, 0.0)) * samples.interval;
+}
+
+}  // namespace
+
+Wavelet read_sampled_wavelet(const DeckValue& table) {
+  WaveletTable file = read_samples(table);
+  double largest = 0;
+  for (const double sample : file.amplitudes) {
+    largest = std::isfinite(sample) ? std::max(largest, std::abs(sample)) : HUGE_VAL;
+  }
+  if (file.amplitudes.size() < 2 || !std::isfinite(largest)) {
+    table["file"].refuse("give at least two amplitudes, all finite");
+  }
+  const double interval = read_sample_interval(table, file.times);
+  const double start = (table["delay"] ? table["delay"].number() : 0) +
+                       (file.times.empty() ? 0 : file.times.front());
+  const auto samples =
+      std::make_shared<const Samples>(Samples{std::move(file.amplitudes), start, interval});
+  Wavelet wavelet{.at = waveform_of(samples), .peak = largest};
+  if (largest > 0) {
+    wavelet.band = band_of(samples->values, interval);
+    wavelet.integral =
+        interval * std::accumulate(samples->values.begin(), samples->values.end(), 0.0);
+    wavelet.is_noise = wavelet.band.highest * interval > 0.45;
+    wavelet.filtered_for = [samples](double dt) { return filtered(*samples, dt); };
+    find_times(*samples, wavelet);
+  }
+  return wavelet;
 }
 
 }  // namespace spillway::wave

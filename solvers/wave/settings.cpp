@@ -4,6 +4,7 @@
 
 #include "solvers/sections/boundary.hpp"
 #include "solvers/sections/grid_section.hpp"
+#include "solvers/sections/receivers_section.hpp"
 #include "solvers/wave/differences.hpp"
 
 namespace spillway::wave {
@@ -21,9 +22,8 @@ int read_radius(const DeckValue& order) {
 
 Index read_thickness(const DeckValue& face, int radius) {
   constexpr Index thinnest = 8;
-  constexpr Index thickest = 1000;
   const Index usual = radius == 1 ? 24 : 16;  // Coarse differences reflect more from a steep layer.
-  return face.is_table() && face["thickness"] ? face["thickness"].integer(thinnest, thickest)
+  return face.is_table() && face["thickness"] ? face["thickness"].integer(thinnest, thickest_layer)
                                               : usual;
 }
 
@@ -58,35 +58,19 @@ Domain read_domain(const DeckValue& deck, int radius) {
   return domain;
 }
 
-void warn_of_coarse_grid(const DeckValue& spacing, const Settings& settings) {
-  const Grid& grid = settings.domain.grid;
-  const double frequency = settings.sources.highest_frequency();
-  const double wavelength = settings.velocity.slowest() / frequency;
-  const double needed = differences_of(settings.radius).least_points_per_wavelength;
-  double coarsest = 0;
-  for (int axis = 0; axis < 3; ++axis) {
-    coarsest = std::max(coarsest, grid.spans(axis) ? grid.spacing[axis] : 0);
-  }
-  if (wavelength / coarsest < needed) {
-    spacing.warn(fmt::format(
-        "only {:.2g} points per wavelength at {:.4g} Hz and {:.4g} m/s, and order {} needs {}, so "
-        "pulses will smear; use a spacing of {:.3g} m or less, or a lower frequency",
-        wavelength / coarsest, frequency, settings.velocity.slowest(), 2 * settings.radius, needed,
-        0.995 * wavelength / needed));
-  }
-}
-
 }  // namespace
 
 Settings read_settings(const DeckValue& deck, Ranks& ranks) {
   const DeckValue wave = deck["wave"].allow_only({"velocity", "order", "peak_pressure"});
   const int radius = read_radius(wave["order"]);
   const Domain domain = read_domain(deck, radius);
-  Settings settings{radius, domain, read_sources(deck["source"], domain),
-                    Velocity(wave["velocity"], domain, ranks),
-                    wave["peak_pressure"] && wave["peak_pressure"].boolean()};
-  warn_of_coarse_grid(deck["grid"]["spacing"], settings);
-  return settings;
+  return {radius,
+          domain,
+          read_sources(deck["source"], domain),
+          read_receiver_positions(deck["receivers"], domain.grid,
+                                  {"interval", "segy", "remove_dispersion"}),
+          Velocity(wave["velocity"], domain.grid, ranks),
+          wave["peak_pressure"] && wave["peak_pressure"].boolean()};
 }
 
 }  // namespace spillway::wave

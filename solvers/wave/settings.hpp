@@ -10,10 +10,15 @@ struct Settings {
   int radius;  ///< Half the order.
   Domain domain;
   Sources sources;
+  Positions receivers;
   Velocity velocity;
   bool peak_pressure;
+  double layer_frequency = 0;  ///< The layers absorb down to a small part of it.
 };
 
+/// Its layers are the usual ones, or as thick as the deck says; see fit_layers.
 Settings read_settings(const DeckValue& deck, Ranks& ranks);
+
+inline constexpr Index thickest_layer = 1000;
 
 }  // namespace spillway::wave

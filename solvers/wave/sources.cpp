@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "io/number_table.hpp"
-#include "solvers/sections/positions.hpp"
 #include "solvers/sections/signal.hpp"
 
 namespace spillway::wave {
@@ -20,12 +19,10 @@ std::vector<double> read_for_each(const DeckValue& key, const Positions& positio
       values.push_back(item.number());
     }
   } else if (key.is_text()) {
-    Expression formula = key.blame([&] { return Expression(key.text(), {"x", "y", "z"}); });
+    const std::string text = read_formula(key, "x, y and z");
+    const Expression formula = key.blame([&] { return Expression(text); });
     for (const Triple<double>& position : positions) {
-      for (int axis = 0; axis < 3; ++axis) {
-        formula.set(axis, position[axis]);
-      }
-      if (!std::isfinite(values.emplace_back(formula.evaluate()))) {
+      if (!std::isfinite(values.emplace_back(formula.at(position)))) {
         key.refuse(fmt::format("is {} at [{}, {}, {}]; it must be finite at every position",
                                values.back(), position[0], position[1], position[2]));
       }
@@ -59,57 +56,106 @@ void add_source(const DeckValue& table, const Domain& domain, Sources& sources) 
   if (positions.empty()) {
     table["positions"].refuse("the list is empty; give a position, or remove this [[source]]");
   }
-  const Wavelet& wavelet = sources.wavelets.emplace_back(read_wavelet(table["wavelet"]));
+  sources.wavelets.push_back(read_wavelet(table["wavelet"]));
   std::vector<double> delays = read_for_each(table["delay"], positions, 0);
   std::vector<double> amplitudes = read_for_each(table["amplitude"], positions, 1);
   apply_columns(table, delays, amplitudes);
 
-  double& onset = sources.onsets.emplace_back(HUGE_VAL);
-  bool silenced = false;
   for (std::size_t i = 0; i < positions.size(); ++i) {
-    if (amplitudes[i] != 0) {
-      onset = std::min(onset, wavelet.onset + delays[i]);
-      silenced = silenced || domain.on_free_surface(positions[i]);
-    }
     sources.points.push_back({positions[i], delays[i], amplitudes[i], sources.wavelets.size() - 1});
   }
-  if (onset == HUGE_VAL) {
-    table["amplitude"].warn("is 0 at every point, so this source is silent");
+}
+
+/// A channel is dead if it is lost in the rounding of the strongest, or is faint noise.
+void find_live_points(Sources& sources) {
+  const auto strength = [&](const SourcePoint& point) {
+    return std::abs(point.amplitude) * sources.wavelets[point.wavelet].peak;
+  };
+  const double strongest = strength(std::ranges::max(sources.points, {}, strength));
+  sources.onsets.assign(sources.wavelets.size(), HUGE_VAL);
+  for (const SourcePoint& point : sources.points) {
+    const Wavelet& wavelet = sources.wavelets[point.wavelet];
+    if (strength(point) > (wavelet.is_noise ? 2e-2 : 1e-5) * strongest) {
+      sources.live.push_back(point);
+      double& onset = sources.onsets[point.wavelet];
+      onset = std::min(onset, wavelet.onset + point.delay);
+    } else if (strongest == 0 && wavelet.peak > 0) {
+      sources.live.push_back(point);
+    }
   }
-  if (silenced) {
-    table.warn("lies on a free surface, where it radiates nothing; move it into the model");
+}
+
+void warn_of_slips(const std::vector<DeckValue>& tables, const Sources& sources,
+                   const Domain& domain) {
+  std::vector<bool> driven(tables.size());
+  std::vector<bool> silenced(tables.size());
+  for (const SourcePoint& point : sources.points) {
+    if (point.amplitude != 0) {
+      driven[point.wavelet] = true;
+      silenced[point.wavelet] = silenced[point.wavelet] || domain.on_free_surface(point.position);
+    }
   }
-  if (onset * wavelet.main_frequency < -0.01) {
-    table.warn(fmt::format(
-        "its wavelet begins before t = 0 and is cut off; delay it by {:.3g} s more", -onset));
+  for (std::size_t i = 0; i < tables.size(); ++i) {
+    if (!driven[i]) {
+      tables[i]["amplitude"].warn("is 0 at every point, so this source is silent");
+    }
+    if (silenced[i]) {
+      tables[i].warn("lies on a free surface, where it radiates nothing; move it into the model");
+    }
+    if (const double onset = sources.onsets[i]; onset * sources.wavelets[i].band.main < -0.01) {
+      tables[i].warn(fmt::format(
+          "its wavelet begins before t = 0 and is cut off; delay it by {:.3g} s more", -onset));
+    }
   }
+}
+
+template <class Measure>
+const Band& greatest_band(const Sources& sources, const Measure& measure) {
+  const auto of_point = [&](const SourcePoint& point) {
+    return measure(sources.wavelets[point.wavelet].band);
+  };
+  return sources.wavelets[std::ranges::max(sources.live, {}, of_point).wavelet].band;
 }
 
 }  // namespace
 
-std::pair<double, double> Sources::main_frequencies() const {
-  const auto [lowest, highest] = std::minmax_element(
-      wavelets.begin(), wavelets.end(),
-      [](const Wavelet& a, const Wavelet& b) { return a.main_frequency < b.main_frequency; });
-  return {lowest->main_frequency, highest->main_frequency};
+const Band& Sources::shortest_period() const {
+  return greatest_band(*this, [](const Band& band) { return band.main; });
 }
 
-double Sources::highest_frequency() const {
-  double highest = 0;
-  for (const Wavelet& wavelet : wavelets) {
-    highest = std::max(highest, wavelet.highest_frequency);
-  }
-  return highest;
+const Band& Sources::longest_period() const {
+  return greatest_band(*this, [](const Band& band) { return -band.main; });
+}
+
+const Band& Sources::widest_band() const {
+  return greatest_band(*this, [](const Band& band) { return band.highest; });
+}
+
+Positions Sources::live_positions() const {
+  Positions positions(live.size());
+  std::ranges::transform(live, positions.begin(), &SourcePoint::position);
+  return positions;
 }
 
 Triple<double> Sources::centre() const {
   Triple<double> mean{};
-  for (const SourcePoint& point : points) {
+  for (const SourcePoint& point : live) {
     for (int axis = 0; axis < 3; ++axis) {
-      mean[axis] += point.position[axis] / static_cast<double>(points.size());
+      mean[axis] += point.position[axis] / static_cast<double>(live.size());
     }
   }
   return mean;
+}
+
+void filter_wavelets(const DeckValue& list, Sources& sources, double dt) {
+  for (std::size_t i = 0; i < sources.wavelets.size(); ++i) {
+    Wavelet& wavelet = sources.wavelets[i];
+    const std::optional<Waveform> smooth =
+        wavelet.filtered_for ? wavelet.filtered_for(dt) : std::nullopt;
+    if (smooth && list[fmt::format("filtered_{}", i)].choose(1, 0) != 0) {
+      wavelet.at = *smooth;
+    }
+  }
 }
 
 Sources read_sources(const DeckValue& list, const Domain& domain) {
@@ -124,6 +170,12 @@ Sources read_sources(const DeckValue& list, const Domain& domain) {
       table.refuse(fmt::format("there may be at most {} source points; give fewer", max_points));
     }
   }
+  find_live_points(sources);
+  if (sources.live.empty()) {
+    list.list().front()["wavelet"]["file"].refuse(
+        "its amplitudes are all 0, and no other source has any; give a wavelet that is not all 0");
+  }
+  warn_of_slips(list.list(), sources, domain);
   return sources;
 }
 

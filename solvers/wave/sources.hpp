@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solvers/sections/positions.hpp"
 #include "solvers/wave/domain.hpp"
 #include "solvers/wave/wavelet.hpp"
 
@@ -15,20 +16,29 @@ struct SourcePoint {
 /// Every [[source]], as points in the deck's order.
 struct Sources {
   std::vector<Wavelet> wavelets;  ///< One for each [[source]].
-  std::vector<double> onsets;  ///< When the first point of each begins; infinite if all are silent.
   std::vector<SourcePoint> points;
+  /// Without the silent points and dead channels, unless there are no others. Only these count in
+  /// what is chosen or said of the run.
+  std::vector<SourcePoint> live;
+  /// When the first live point of each [[source]] begins; infinite if it has none.
+  std::vector<double> onsets;
 
   double strength(Index point, double time) const {
     const SourcePoint& own = points[point];
     return own.amplitude * wavelets[own.wavelet].at(time - own.delay);
   }
 
-  /// The least and greatest of the wavelets' main frequencies.
-  std::pair<double, double> main_frequencies() const;
-  double highest_frequency() const;
+  /// Of the live wavelets with the highest main frequency, the lowest, and the highest of all.
+  const Band& shortest_period() const;
+  const Band& longest_period() const;
+  const Band& widest_band() const;
+  Positions live_positions() const;
   Triple<double> centre() const;
 };
 
 Sources read_sources(const DeckValue& list, const Domain& domain);
+
+/// Filters the sampled wavelets that steps of `dt` would alias.
+void filter_wavelets(const DeckValue& list, Sources& sources, double dt);
 
 }  // namespace spillway::wave

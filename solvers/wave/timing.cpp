@@ -5,12 +5,15 @@
 #include <fmt/core.h>
 
 #include "solvers/wave/differences.hpp"
+#include "solvers/wave/dispersion.hpp"
+#include "solvers/wave/trace_correction.hpp"
 
 namespace spillway::wave {
 namespace {
 
 constexpr double microsecond = 1e-6;
 constexpr double division_slack = 1e-9;
+constexpr double most_uncorrected = 0.015;
 
 StepLimits step_limits(const Settings& settings) {
   constexpr double safety = 0.9;
@@ -22,8 +25,43 @@ StepLimits step_limits(const Settings& settings) {
                            (domain.axis_weight(0) + domain.axis_weight(1) + domain.axis_weight(2));
   const double stable =
       2 * domain.unit_length() / (settings.velocity.fastest() * std::sqrt(stiffness));
-  const double accurate = 1 / (steps_per_period * settings.sources.main_frequencies().second);
+  const double accurate = 1 / (steps_per_period * settings.sources.shortest_period().main);
   return {.automatic = std::min(safety * stable, accurate), .stable = stable};
+}
+
+/// Where the sources last too long for the traces' correction, a step short enough either for that
+/// or for the model's longest path. Neither depends on the run's length.
+double step_for_traces(const Settings& settings, bool correctable, double dt) {
+  const double left =
+      correctable ? uncorrected_error(settings.sources, dt, &Wavelet::reach) : HUGE_VAL;
+  if (left <= most_uncorrected) {
+    return dt;
+  }
+  // Errors go as the square of the step.
+  const double for_correction = dt * std::sqrt(most_uncorrected / left);
+  const double seconds = longest_seconds(longest_paths(settings, HUGE_VAL));
+  if (!std::isfinite(seconds)) {
+    return correctable ? 0.999 * for_correction : dt;
+  }
+  while (dt > for_correction && stepping_error(settings, seconds, dt) > stepping_tolerance) {
+    dt *= 0.95;
+  }
+  return dt;
+}
+
+/// None where it is not needed in so short a run, or would do no good.
+std::optional<Correction> correction_for(const Settings& settings, const Timing& timing) {
+  const double dt = timing.clock.dt;
+  const double left = uncorrected_error(settings.sources, dt);
+  const double at_worst = stepping_error(settings, timing.duration, dt);
+  const double expected =
+      stepping_error(settings, longest_seconds(longest_paths(settings, timing.duration)), dt);
+  if (at_worst <= stepping_tolerance || (left > most_uncorrected && left > expected / 2)) {
+    return std::nullopt;
+  }
+  const TraceCorrection correction{dt, timing.receivers.every, middle_time(settings.sources)};
+  return Correction{correction, stepping_tolerance - left,
+                    correction.samples_beyond(timing.clock.steps)};
 }
 
 /// The whole microseconds between samples that cost a step of `dt` least.
@@ -62,7 +100,7 @@ void warn_of_silence(const DeckValue& deck, const Settings& settings, const Timi
   const double end = timing.clock.end;
   const std::vector<DeckValue> tables = deck["source"].list();
   for (std::size_t i = 0; i < tables.size() && timing.clock.steps > steps_of_a_trial; ++i) {
-    const double period = 1 / sources.wavelets[i].main_frequency;
+    const double period = 1 / sources.wavelets[i].band.main;
     if (std::isfinite(sources.onsets[i]) && end < sources.onsets[i] + period / 4) {
       tables[i].warn(fmt::format(
           "begins at {:.3g} s, with a period of {:.3g} s, but the run ends at {:.3g} s; check that "
@@ -84,17 +122,27 @@ void warn_of_silence(const DeckValue& deck, const Settings& settings, const Timi
 
 Timing read_timing(const DeckValue& deck, const Settings& settings) {
   const DeckValue section = deck["receivers"];
-  const Grid& grid = settings.domain.grid;
-  Receivers receivers{.positions = read_receiver_positions(section, grid, {"interval", "segy"}),
-                      .precision = grid.precision,
+  Receivers receivers{.positions = settings.receivers,
+                      .precision = settings.domain.grid.precision,
                       .picture = true};
   const bool segy = section["segy"] && section["segy"].boolean();
-
-  StepLimits limits = step_limits(settings);
+  const double highest_frequency = settings.sources.widest_band().highest;
   std::optional<double> interval;
   if (section["interval"]) {
     interval = section["interval"].positive();
-  } else if (segy && !deck["time"]["dt"]) {
+  }
+  const bool aliased = 2 * highest_frequency * interval.value_or(0) > 1;
+  const DeckValue removal = section["remove_dispersion"];
+  const bool usually_removed = removal.choose(section && !deck["time"]["dt"] ? 1 : 0, 0) != 0;
+  const bool removed =
+      (removal ? removal.boolean() : usually_removed) && !receivers.positions.empty();
+
+  StepLimits limits = step_limits(settings);
+  if (removed) {
+    limits.automatic = step_for_traces(settings, !aliased, limits.automatic);
+  }
+  limits = continued(limits, deck["time"]);
+  if (segy && !interval && !deck["time"]["dt"]) {
     interval = segy_interval(limits.automatic);
   }
   if (interval) {
@@ -108,13 +156,20 @@ Timing read_timing(const DeckValue& deck, const Settings& settings) {
       clock.steps = round_up(clock.steps, receivers.every);
       clock.end = static_cast<double>(clock.steps) * clock.dt;
     }
-    check_aliasing(section, *interval, settings.sources.highest_frequency());
+    check_aliasing(section, *interval, highest_frequency);
   }
   if (segy) {
     receivers.segy_source = settings.sources.centre();
     section["segy"].blame([&] { check_segy_can_hold(receivers.gather(clock)); });
   }
-  Timing timing{clock, std::move(receivers)};
+  const double first_onset = std::clamp(std::ranges::min(settings.sources.onsets), 0.0, clock.end);
+  Timing timing{clock, std::move(receivers), clock.end - first_onset};
+  if (removed && !aliased) {
+    timing.receivers.correction = correction_for(settings, timing);
+  }
+  if (timing.receivers.correction) {
+    removal.resolve(true);  // The deck in the output states its step, so it must state this too.
+  }
   warn_of_silence(deck, settings, timing);
   return timing;
 }

@@ -5,9 +5,13 @@
 
 namespace spillway::wave {
 
+/// What time stepping may cost a trace, as a relative L2 norm; a little under 2%.
+inline constexpr double stepping_tolerance = 0.019;
+
 struct Timing {
   Clock clock;
   Receivers receivers;
+  double duration;  ///< For which waves travel.
 };
 
 /// Reads [time] and [receivers] together, since samples must fall on steps.

@@ -1,13 +1,16 @@
 #include "solvers/wave/velocity.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include "core/text.hpp"
+#include "io/field/averaged_volume.hpp"
 #include "io/field/mapped_volume.hpp"
 #include "io/field/resampled_volume.hpp"
 #include "io/field/upright_volume.hpp"
+#include "io/formula/expression_volume.hpp"
 #include "solvers/sections/grid_section.hpp"
 
 namespace spillway::wave {
@@ -128,15 +131,65 @@ std::unique_ptr<Volume> positive(std::unique_ptr<Volume> source, const DeckValue
   });
 }
 
+// It is the mean of 1 / c^2 over a cell that gives a thin bed its echo.
+std::unique_ptr<Volume> to_squared_slowness(std::unique_ptr<Volume> velocity) {
+  return mapped(std::move(velocity), [](double value) { return 1 / (value * value); }, {});
+}
+
+std::unique_ptr<Volume> from_squared_slowness(std::unique_ptr<Volume> slowness) {
+  // A mean that is not a number gives 0, which the check of the velocity refuses.
+  return mapped(std::move(slowness),
+                [](double value) { return value > 0 ? 1 / std::sqrt(value) : 0; }, {});
+}
+
+/// A formula's values at the nodes or, if it has beds too thin for those, over their cells.
+std::unique_ptr<Volume> open_velocity_formula(const DeckValue& key, const Grid& grid) {
+  constexpr double few = 0.02;
+  const formula::GridFormula velocity = read_grid_formula(key, grid);
+  // Where the formula is no velocity this is NaN, so that squaring does not hide it.
+  const Expression slowness(fmt::format("1 / sqrt({})^4", velocity.formula().text()));
+  const formula::CellMeans means({slowness, grid}, formula::MeanQuality::approximate);
+  const formula::ThinFeatures thin = find_thin_features(means);
+  if (key["averaged"].choose(thin.missed + thin.narrow > few ? 1 : 0, 0) != 0) {
+    return from_squared_slowness(means.volume());
+  }
+  return std::make_unique<ExpressionVolume>(velocity);
+}
+
+/// Averages the `model` along the axes on which it is finer than the grid, and interpolates it
+/// along the others.
+std::unique_ptr<Volume> onto_nodes(const DeckValue& key, std::unique_ptr<Volume> source,
+                                   const Grid& model, const Grid& grid) {
+  Triple<Index> shape = grid.shape;
+  Triple<double> first{};
+  Triple<double> step{};
+  Triple<bool> finer{};
+  for (int axis = 0; axis < 3; ++axis) {
+    shape[axis] = source->shape()[axis] > 1 ? shape[axis] : 1;
+    step[axis] = grid.spacing[axis] / model.spacing[axis];
+    first[axis] = model.index_at(axis, grid.origin[axis]);
+    finer[axis] = shape[axis] > 1 && step[axis] > 1 + 1e-9;
+  }
+  if (finer != Triple<bool>{} && key["averaged"].choose(1, 0) != 0) {
+    Triple<CoarseAxis> axes{};
+    for (int axis = 0; axis < 3; ++axis) {
+      axes[axis] = finer[axis] ? CoarseAxis{shape[axis], std::exchange(first[axis], 0),
+                                            std::exchange(step[axis], 1)}
+                               : CoarseAxis{source->shape()[axis]};
+    }
+    source = from_squared_slowness(averaged(to_squared_slowness(std::move(source)), axes));
+  }
+  return resampled(std::move(source), shape, first, step);
+}
+
 }  // namespace
 
-Velocity::Velocity(const DeckValue& key, const Domain& domain, Ranks& ranks) : key_(key) {
-  const Grid& grid = domain.grid;
+Velocity::Velocity(const DeckValue& key, const Grid& grid, Ranks& ranks) : key_(key) {
   if (!key) {
     key.expected("a number in m/s, a formula or { file = ... }");
   }
   std::unique_ptr<Volume> source =
-      key.is_table() ? open_model(key, grid.spans(2)) : open_formula(key, grid);
+      key.is_table() ? open_model(key, grid.spans(2)) : open_velocity_formula(key, grid);
   const Triple<Index> whole = source->shape();
   Grid model = grid;
   if (key.is_table()) {
@@ -147,30 +200,25 @@ Velocity::Velocity(const DeckValue& key, const Domain& domain, Ranks& ranks) : k
   }
   const bool cut = source->shape() != whole;
   source = positive(std::move(source), key, cut);
-  const Survey own = key.blame([&] { return survey(*source, ranks.share()); });
+  model.shape = source->shape();
+  sketch_ = VelocitySketch(model);
+  const Survey own = key.blame([&] {
+    return survey(*source, ranks.share(), std::bind_front(&VelocitySketch::take, &sketch_));
+  });
   slowest_ = ranks.least(own.min);
   fastest_ = ranks.most(own.max);
+  sketch_.join(ranks);
   warn_of_units(key, fastest_);
-
-  Triple<double> first{};
-  Triple<double> step{};
-  for (int axis = 0; axis < 3; ++axis) {
-    step[axis] = grid.spacing[axis] / model.spacing[axis];
-    first[axis] = model.index_at(axis, grid.origin[axis]);
-  }
-  // In two steps, so that the layers continue the grid's edge even where the model goes on.
-  Triple<Index> shape = grid.shape;
-  Triple<double> before{};
-  for (int axis = 0; axis < 3; ++axis) {
-    shape[axis] = source->shape()[axis] > 1 ? shape[axis] : 1;
-    before[axis] = -static_cast<double>(domain.margin()[axis]);
-  }
-  on_stored_nodes_ = resampled(resampled(std::move(source), shape, first, step), domain.shape(),
-                               before, {1, 1, 1});
+  on_nodes_ = onto_nodes(key, std::move(source), model, grid);
 }
 
-std::unique_ptr<Volume> Velocity::squared(double scale) {
-  return mapped(std::move(on_stored_nodes_),
+std::unique_ptr<Volume> Velocity::squared(const Domain& domain, double scale) {
+  // The layers continue the grid's edge, even where the model goes on.
+  Triple<double> before{};
+  for (int axis = 0; axis < 3; ++axis) {
+    before[axis] = -static_cast<double>(domain.margin()[axis]);
+  }
+  return mapped(resampled(std::move(on_nodes_), domain.shape(), before, {1, 1, 1}),
                 [scale](double velocity) { return (velocity * scale) * (velocity * scale); }, {});
 }
 

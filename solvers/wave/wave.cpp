@@ -1,8 +1,9 @@
 #include "solvers/wave/wave.hpp"
 
+#include "solvers/wave/accuracy.hpp"
 #include "solvers/wave/interpolation.hpp"
+#include "solvers/wave/layer_choice.hpp"
 #include "solvers/wave/scheme.hpp"
-#include "solvers/wave/timing.hpp"
 
 namespace spillway::wave {
 namespace {
@@ -38,7 +39,7 @@ class Wave final : public Equation {
   const EquationInfo& info() const override { return info_; }
 
   void load_constants(Engine& engine) override {
-    settings_.velocity.load<Real>(engine, scheme_.medium(), info_.layout,
+    settings_.velocity.load<Real>(engine, scheme_.medium(), settings_.domain,
                                   info_.clock.dt / settings_.domain.unit_length());
   }
 
@@ -99,7 +100,10 @@ std::unique_ptr<Equation> make_wave(Settings settings, EquationInfo info, Worklo
 
 std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workload, Ranks& ranks) {
   Settings settings = read_settings(deck, ranks);
+  const double returned = fit_layers(deck, settings);
   Timing timing = read_timing(deck, settings);
+  filter_wavelets(deck["source"], settings.sources, timing.clock.dt);
+  Overview overview = assess_accuracy(deck, settings, timing, returned);
   const Domain& domain = settings.domain;
   EquationInfo info{.field = "pressure",
                     .grid = domain.grid,
@@ -108,7 +112,9 @@ std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workloa
                     .clock = timing.clock,
                     .history_columns = {"min", "max", "rms"},
                     .receivers = std::move(timing.receivers),
-                    .preview = {.signed_field = true, .z_downwards = true}};
+                    .preview = {.signed_field = true, .z_downwards = true},
+                    .adjustable_keys = {"receivers.remove_dispersion"},
+                    .overview = std::move(overview)};
   // All that can still be refused is the size of the sources' tables.
   return deck["source"].blame([&] {
     return with_real(info.grid.precision, [&]<class Real>(Real) {

@@ -22,7 +22,15 @@ Wavelet read_ricker(const DeckValue& table) {
     const double phase = std::min(std::abs(pi * frequency * (time - peak)), 30.0);
     return (1 - 2 * phase * phase) * std::exp(-phase * phase);
   };
-  return {at, frequency, 2.5 * frequency, peak - 0.9 / frequency};
+  const Spectrum lines = spectrum_between(0, 3.2 * frequency, [=](double f) {
+    return std::pow(f / frequency, 2) * std::exp(-std::pow(f / frequency, 2));
+  });
+  return {at,
+          {frequency, 2.5 * frequency, lines},
+          peak - 0.9 / frequency,
+          peak,
+          0.25 / frequency,
+          0.65 / frequency};
 }
 
 /// A sine under a Hann window.
@@ -36,7 +44,22 @@ Wavelet read_tone_burst(const DeckValue& table) {
     const double window = std::sin(pi * done / cycles);
     return done > 0 && done < cycles ? window * window * std::sin(2 * pi * done) : 0;
   };
-  return {at, frequency * std::max(1 / cycles, 1.0), frequency * (1 + 2 / cycles), start};
+  const double length = cycles / frequency;
+  const auto hann = [=](double f) {
+    const double bins = f * length + 1e-6;  // The quotient is 0 / 0 at whole numbers.
+    return std::sin(pi * bins) / (bins * (1 - bins * bins));
+  };
+  const Spectrum lines =
+      spectrum_between(std::max(frequency - 4 / length, 0.0), frequency + 4 / length,
+                       [&](double f) { return hann(f - frequency) - hann(f + frequency); });
+  return {at,
+          {frequency * std::max(1 / cycles, 1.0), frequency * (1 + 2 / cycles), lines},
+          start,
+          start + length / 2,
+          0.1414 * length,
+          0.4 * length,
+          1,
+          length / (2 * pi) * hann(frequency) * std::sin(pi * cycles)};
 }
 
 }  // namespace

@@ -3,14 +3,24 @@
 #include <functional>
 
 #include "io/deck/deck.hpp"
+#include "solvers/wave/spectrum.hpp"
 
 namespace spillway::wave {
 
+using Waveform = std::function<double(double time)>;  ///< Any thread may call it.
+
 struct Wavelet {
-  std::function<double(double time)> at;  ///< Any thread may call it.
-  double main_frequency;                  ///< Hz
-  double highest_frequency;               ///< Above it, little is left of the spectrum.
-  double onset;                           ///< Before this time, it is all but 0.
+  Waveform at;
+  Band band{};
+  double onset = 0;   ///< Before this time, it is all but 0.
+  double centre = 0;  ///< The mean time of its energy, and the standard deviation about that.
+  double spread = 0;
+  double reach = 0;  ///< From the centre, as far as it has a tenth of its peak.
+  double peak = 1;   ///< Where this is 0, it has no band.
+  double integral = 0;
+  bool is_noise = false;  ///< Its spectrum is level as far as its samples can show.
+  /// For samples: the waveform without what steps of `dt` would alias, if that matters.
+  std::function<std::optional<Waveform>(double dt)> filtered_for;
 };
 
 Wavelet read_wavelet(const DeckValue& table);

@@ -1,6 +1,6 @@
 """C dT/dt = div(k grad T) + q by plain finite volumes, sharing no code with the product.
 
-Arrays are [z, y, x]. Faces are as in a deck, with numbers for values.
+Arrays are [z, y, x]. Faces are as in a deck, with numbers for values. Void takes no heat.
 """
 
 import numpy as np
@@ -45,5 +45,5 @@ def solve(initial, conductivity, capacity, source, spacing, boundary, dt, steps)
     temperature = initial.astype(float)
     for _ in range(steps):
         power = conducted_power(temperature, conductivity, spacing, boundary) + source
-        temperature = temperature + dt * power / capacity
+        temperature = temperature + dt * power / capacity * (conductivity > 0)
     return temperature

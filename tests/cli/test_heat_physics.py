@@ -55,7 +55,8 @@ def test_closed_box_of_mixed_materials_keeps_its_energy(spillway, kind, precisio
     heat_per_degree = capacities[labels] * np.prod(GRID["spacing"])
     energy = (heat_per_degree * initial).sum()
     assert_allclose((heat_per_degree * final).sum(), energy, rtol=tolerance)
-    assert_allclose(output.history()["energy"], energy, rtol=tolerance)
+    in_matter = (heat_per_degree * initial)[labels > 0].sum()
+    assert_allclose(output.history()["energy"], in_matter, rtol=tolerance)
     assert np.array_equal(final[labels == 0], initial[labels == 0])
     assert final[labels > 0].std() < initial.std() / 2
 

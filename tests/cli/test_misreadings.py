@@ -53,7 +53,7 @@ def test_float32_cools_behind_a_weak_film(spillway, ambient):
 
 
 def test_float32_warns_where_that_film_takes_too_many_steps(spillway):
-    (warning,) = spillway.plan(plate_in_air(5, 300))["warnings"]
+    (warning,) = spillway.plan(plate_in_air(5, 300), "grid.precision=float32")["warnings"]
     assert_mentions(warning, "grid.precision", "float64")
 
 

@@ -7,7 +7,7 @@ import h5py
 import numpy as np
 import pytest
 from decks import heat_deck, saved_field, varied, voxel_deck
-from harness import BAD_INPUT, Output, assert_mentions, assert_same_results
+from harness import BAD_INPUT, DIFFERENT, Output, assert_mentions, assert_same_results
 from numpy.testing import assert_array_equal
 from resumable_decks import DECKS, HEAT, WAVE
 
@@ -192,3 +192,23 @@ def test_released_checkpoint_resumes(spillway, name):
     output = spillway.run(deck, "--resume")
     assert output.summary()["resumed_from_step"] == 37
     assert_same_results(output, spillway.run(deck, into="whole"))
+
+
+@pytest.mark.parametrize(
+    "name, result, warning",
+    [
+        ("slow_heat", "final.h5", "keeps float32"),
+        ("grazing_wave", "receivers.h5", "keeps its layers"),
+    ],
+)
+def test_released_checkpoint_keeps_its_step_precision_and_layers(spillway, name, result, warning):
+    folder = RELEASED / "format_1" / name
+    (spillway.folder / "out").mkdir()
+    shutil.copy(folder / "checkpoint_000037.h5", spillway.folder / "out")
+    spillway.run(folder / "deck.toml", "--resume", "time.steps=60", FINAL)
+    output = spillway.run(folder / "deck.toml", "--resume")
+    assert output.summary()["resumed_from_step"] == 60
+    spillway.call("compare", folder / result, output.path / result)
+    assert warning in " ".join(output.summary()["warnings"])
+    spillway.run(folder / "deck.toml", into="afresh")
+    spillway.call("compare", folder / result, f"afresh/{result}", status=DIFFERENT)

@@ -6,7 +6,6 @@ import tomllib
 import numpy as np
 import pytest
 import tifffile
-from decks import cell_centres
 from harness import SHIPPED_DECKS
 from numpy.testing import assert_allclose
 from wave_reference import exact_traces, misfit, ricker, tone_burst
@@ -43,10 +42,9 @@ def test_hot_sphere_cools_as_it_would_in_endless_steel(spillway):
 
 def test_laser_pulse_leaves_its_energy_in_the_section(spillway):
     output = spillway.run(SHIPPED_DECKS / "heat_pulse_2d.toml", "run.backend=auto")
-    x, y, _ = cell_centres({"shape": [400, 200, 1], "spacing": 1e-5})
-    power = 4e12 * np.exp(-(((x - 0.002) / 3e-4) ** 2) - (0.002 - y) / 5e-5).sum() * 1e-15
+    power = 4e12 * math.sqrt(math.pi) * 3e-4 * 5e-5 * 1e-5
     energy = output.history()["energy"]
-    assert_allclose(energy[-1] - energy[0], power * 1e-3, rtol=0.002)
+    assert_allclose(energy[-1] - energy[0], power * 1e-3, rtol=0.001)
 
 
 def test_layered_shot_records_the_direct_wave_and_the_sea_floor(spillway):

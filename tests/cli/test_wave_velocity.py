@@ -39,18 +39,39 @@ def test_file_gives_the_shape_and_the_values(spillway, save):
     "own",
     [
         {"shape": [4, 3, 5], "spacing": [20, 16, 12]},
-        {"shape": [30, 20, 25], "spacing": 2.3, "origin": GRID["origin"]},
         {"shape": [12, 11, 13], "origin": [80, -44, 18]},
-        {"shape": [9, 8, 7], "spacing": [13, 7, 11], "origin": [91.5, -23, 17]},
+        {"shape": [9, 8, 7], "spacing": [13, 9, 11], "origin": [91.5, -23, 17]},
     ],
-    ids=["coarser", "finer", "a window of it", "shifted"],
+    ids=["coarser", "a window of it", "shifted"],
 )
 def test_file_is_resampled(spillway, own):
     file = saved_field(spillway.folder, "c", model_on(GRID | own))
     assert_allclose(used(spillway, GRID, file | own | {"shape": None}), model_on(GRID))
 
 
-@pytest.mark.parametrize("spacing, shape", [(5, [13, 9, 17]), (7, [9, 6, 12]), (20, [4, 3, 5])])
+def cell_averages(values, own_spacing, grid):
+    """Of 1 / c^2, from a copy of each sample for each tenth of a metre."""
+    slowness = values**-2.0
+    for axis, (nodes, spacing) in enumerate(zip(grid["shape"], grid["spacing"], strict=True)):
+        places = np.arange(10 * spacing * (nodes - 1)) / 10 + 0.05
+        fine = np.take(slowness, np.rint(places / own_spacing).astype(int), 2 - axis)
+        owners = np.rint(places / spacing)
+        means = [
+            np.compress(owners == node, fine, 2 - axis).mean(2 - axis) for node in range(nodes)
+        ]
+        slowness = np.stack(means, 2 - axis)
+    return slowness**-0.5
+
+
+@pytest.mark.parametrize("own_spacing", [1, 2.4, 5])
+def test_finer_file_is_averaged_over_each_nodes_cell(spillway, own_spacing):
+    values = np.random.default_rng(1).uniform(1500, 4000, (50, 35, 62))
+    file = saved_field(spillway.folder, "c", values) | {"spacing": own_spacing}
+    found = used(spillway, GRID, file | {"origin": GRID["origin"]})
+    assert_allclose(found, cell_averages(values, own_spacing, GRID))
+
+
+@pytest.mark.parametrize("spacing, shape", [(5, [13, 9, 17]), (7, [9, 6, 12])])
 def test_grid_with_no_shape_covers_the_file(spillway, spacing, shape):
     file = saved_field(spillway.folder, "c", model_on(GRID | {"spacing": 10})) | {"spacing": 10}
     grid = GRID | {"spacing": spacing}

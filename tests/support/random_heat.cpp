@@ -92,7 +92,8 @@ class RandomHeat::NaiveLoop {
     info_.layout.user_axis = {0, 1, 2};
     const heat::Material scales = heat::scales_of(settings_.materials);
     for (const heat::Material& own : settings_.materials) {
-      inverse_capacity_.push_back(static_cast<Real>(scales.heat_capacity / own.heat_capacity));
+      inverse_capacity_.push_back(
+          static_cast<Real>(own.conductivity > 0 ? scales.heat_capacity / own.heat_capacity : 0));
       for (const heat::Material& other : settings_.materials) {
         conductivity_.push_back(static_cast<Real>(
             face_conductivity(own.conductivity, other.conductivity) / scales.conductivity));

@@ -1,0 +1,122 @@
+#include "app/plan_text.hpp"
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "solvers/run/estimate.hpp"
+#include "solvers/run/summary.hpp"
+#include "solvers/sections/boundary.hpp"
+
+namespace spillway {
+namespace {
+
+/// A label and its first line, with any others under that.
+std::string labelled(std::string_view label, const std::vector<std::string>& lines) {
+  return lines.empty() ? "" : fmt::format("{:<9}{}\n", label, fmt::join(lines, "\n         "));
+}
+
+std::vector<std::string> describe_extent(const Grid& grid) {
+  std::vector<std::string> sides;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (grid.spans(axis)) {
+      sides.push_back(fmt::format("{} from {:.6g} to {:.6g} m", axis_names[axis], grid.origin[axis],
+                                  grid.far_face(axis)));
+    }
+  }
+  const std::vector<std::string_view> unused = unused_faces(grid);
+  return {
+      fmt::format("{}D: {}{}", grid.dimensions(),
+                  sides.empty() ? "one cell" : fmt::format("{}", fmt::join(sides, ", ")),
+                  unused.empty() ? "" : fmt::format("; {} are unused", fmt::join(unused, ", ")))};
+}
+
+std::string describe_model(const EquationInfo& info) {
+  const Overview& overview = info.overview;
+  std::vector<std::string> fields;
+  std::vector<std::string> materials;
+  std::vector<std::string> waves;
+  std::vector<std::string> errors;
+  fields.reserve(overview.fields.size());
+  materials.reserve(overview.materials.size());
+  errors.reserve(overview.errors.size());
+  for (const FieldRange& field : overview.fields) {
+    const std::string upper = field.max > field.min ? fmt::format(" to {:.6g}", field.max) : "";
+    fields.push_back(fmt::format("{} {:.6g}{}{}{}{}", field.name, field.min, upper,
+                                 field.unit.empty() ? "" : " ", field.unit,
+                                 field.sampled ? ", in a sample of the cells" : ""));
+  }
+  for (const MaterialShare& material : overview.materials) {
+    materials.push_back(fmt::format("{} {}{:.3g}%", material.name, material.sampled ? "about " : "",
+                                    100 * material.share));
+  }
+  if (overview.points_per_wavelength) {
+    waves.push_back(fmt::format("{:.3g} points per wavelength, for the shortest",
+                                *overview.points_per_wavelength));
+  }
+  for (const ExpectedError& error : overview.errors) {
+    errors.push_back(
+        fmt::format("{}: {} {}", error.cause, format_percent(error.fraction), error.measure));
+  }
+  return labelled("extent", describe_extent(info.grid)) + labelled("fields", fields) +
+         labelled("shares", materials) + labelled("waves", waves) + labelled("accuracy", errors);
+}
+
+std::string describe_cpu_share(const Plan& plan) {
+  if (plan.cpu_planes == 0) {
+    return "";
+  }
+  return fmt::format(", CPU share {} on {} thread{}",
+                     plan.cpu_share ? fmt::format("{}", *plan.cpu_share) : "auto", plan.cpu_threads,
+                     plan.cpu_threads > 1 ? "s" : "");
+}
+
+std::string describe_layers(const EquationInfo& info) {
+  const double added =
+      static_cast<double>(info.stored_cells()) / static_cast<double>(info.grid.cells()) - 1;
+  return added > 0 ? fmt::format(", and {:.0f}% more in absorbing layers", 100 * added) : "";
+}
+
+std::string describe_steps(const Problem& problem) {
+  const Clock& clock = problem.info().clock;
+  return problem.equation->iteration() != nullptr
+             ? fmt::format("solve    in up to {} iterations", clock.steps)
+             : fmt::format("time     {} steps of dt = {:.6g} s, to t = {:.6g} s", clock.steps,
+                           clock.dt, clock.end);
+}
+
+std::string describe_ranks(const Workload& workload) {
+  const int count = workload.share.count;
+  return count > 1
+             ? fmt::format("ranks    {}, of about {} planes; memory and scratch are for one\n",
+                           count, workload.owned().size())
+             : "";
+}
+
+}  // namespace
+
+std::string plan_text(const Problem& problem, const Job& job, Index first_step) {
+  const EquationInfo& info = problem.info();
+  const Plan& plan = job.plan;
+  const Index tiles = tiles_per_pass(problem, plan);
+  const double seconds = estimated_seconds(problem, job, first_step);
+  return fmt::format(
+      "grid     {} cells, {}{}\n"
+      "{}{}\n"
+      "backend  {} ({}), {} memory{}\n"
+      "tiling   {} steps a pass, in {}{}\n"
+      "needs    host {}, GPU {}, disk {}{}\n{}"
+      "takes    {}, by a rough estimate\n",
+      format_shape(info.grid.shape), name_of(info.grid.precision), describe_layers(info),
+      describe_model(info), describe_steps(problem), name_of(job.backend), job.device_name,
+      name_of(plan.memory), describe_cpu_share(plan), plan.steps_per_pass,
+      tiles > 1 ? fmt::format("{} tiles of {} planes", tiles, plan.slab) : "one tile",
+      problem.workload.steps_per_stage > 1
+          ? fmt::format("; {} steps fused", problem.workload.steps_per_stage)
+          : "",
+      format_bytes(job.host_bytes), format_bytes(job.gpu_bytes), format_bytes(problem.disk_bytes()),
+      plan.scratch ? ", scratch " + format_bytes(job.scratch_bytes) : "",
+      describe_ranks(problem.workload),
+      seconds < 1 ? "under a second" : "about " + format_duration(seconds));
+}
+
+}  // namespace spillway

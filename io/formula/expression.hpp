@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+
+#include "io/formula/bounds.hpp"
+
+namespace spillway {
+
+/// A user's formula in up to three variables. Any thread may evaluate it.
+class Expression {
+ public:
+  /// Rows of points. The first variable has a value for each column, and the others for each row.
+  using Lattice = Triple<std::span<const double>>;
+
+  /// Throws InputError unless `text` is one formula in `variables`.
+  explicit Expression(std::string text,
+                      const std::vector<std::string>& variables = {"x", "y", "z"});
+
+  const std::string& text() const { return text_; }
+  bool uses(int variable) const;
+
+  double at(const Triple<double>& point) const;
+  /// Fills `values`, [row][column]. What depends on the row or the column alone is worked out once.
+  void evaluate(const Lattice& points, std::span<double> values) const;
+  formula::Bounds bounds(const formula::Region& region) const {
+    return formula::bounds_of(instructions_, region);
+  }
+
+ private:
+  std::string text_;
+  formula::Instructions instructions_;
+};
+
+}  // namespace spillway

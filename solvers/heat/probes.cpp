@@ -1,0 +1,210 @@
+#include "solvers/heat/probes.hpp"
+
+#include <fmt/core.h>
+
+namespace spillway::heat {
+namespace {
+
+using Reach = Thermometers::Reach;
+using Site = Thermometers::Site;
+
+Reach reach_along(const Settings& settings, int axis, double position) {
+  constexpr double rounding = 1e-9;
+  const Grid& grid = settings.grid;
+  if (!grid.spans(axis)) {
+    return {0, 0, 0};
+  }
+  const Index cells = grid.shape[axis];
+  const double place = grid.index_at(axis, position);
+  const Index own = std::clamp<Index>(std::llround(place), 0, cells - 1);
+  const double offset = place - static_cast<double>(own);
+  if (std::abs(offset) < rounding) {
+    return {own, own, 0};
+  }
+  const Index side = offset > 0 ? 1 : -1;
+  const double way = std::abs(offset) > 0.5 - rounding ? 1 : 2 * std::abs(offset);
+  if (Range{0, cells}.contains(own + side) || settings.periodic()[axis]) {
+    return {own, wrap(own + side, cells), way};
+  }
+  const int face = 2 * axis + (side > 0 ? 1 : 0);
+  return settings.faces[face].drives() ? Reach{own, own - side, way, face} : Reach{own, own, 0};
+}
+
+Site site_at(const Settings& settings, const Triple<double>& position) {
+  return {{reach_along(settings, 0, position[0]), reach_along(settings, 1, position[1]),
+           reach_along(settings, 2, position[2])}};
+}
+
+/// Moves a position that lies in void onto the nearest surface of matter among its corners, since
+/// voxels place a surface only to within half a cell. Returns false if there is none.
+bool move_into_matter(Site& site) {
+  int nearest = -1;
+  double least = HUGE_VAL;
+  for (int corner = 0; corner < 8; ++corner) {
+    double distance = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      const Reach& reach = site.reach[axis];
+      const double gap = reach.face < 0 ? 1.001 - reach.way : HUGE_VAL;
+      distance += (corner >> axis) % 2 == 1 ? gap * gap : 0;
+    }
+    if (site.conductivity[corner] > 0 && distance < least) {
+      least = distance;
+      nearest = corner;
+    }
+  }
+  if (nearest < 0) {
+    return false;
+  }
+  const std::array<double, 8> before = site.conductivity;
+  for (int corner = 0; corner < 8; ++corner) {
+    site.conductivity[corner] = before[corner ^ nearest];
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    if (Reach& reach = site.reach[axis]; (nearest >> axis) % 2 == 1) {
+      reach = {reach.other, reach.own, 1};
+    }
+  }
+  return true;
+}
+
+/// Each row of the image is read once.
+std::vector<std::array<Label, 8>> corner_labels(Settings& settings, const Positions& positions) {
+  const Triple<Index>& shape = settings.grid.shape;
+  std::vector<std::pair<Index, Index>> wanted;  // A cell, and the corner that it is.
+  for (const Triple<double>& position : positions) {
+    const Site site = site_at(settings, position);
+    for (int corner = 0; corner < 8; ++corner) {
+      const Triple<Index> cell = site.cell(corner);
+      wanted.emplace_back((cell[2] * shape[1] + cell[1]) * shape[0] + cell[0], std::ssize(wanted));
+    }
+  }
+  std::ranges::sort(wanted);
+  std::vector<std::array<Label, 8>> labels(positions.size());
+  Field& image = settings.image->labels;
+  std::vector<double> row(wanted.empty() ? 0 : shape[0]);
+  Index held = -1;
+  for (const auto& [cell, corner] : wanted) {
+    if (const Index number = cell / shape[0]; std::exchange(held, number) != number) {
+      const Block block = blocks_of(shape, {number, number + 1}).front();
+      image.key().blame([&] { image.volume().read(block, row); });
+    }
+    labels[corner / 8][corner % 8] = static_cast<Label>(row[cell % shape[0]]);
+  }
+  return labels;
+}
+
+}  // namespace
+
+Triple<Index> Site::cell(int corner) const {
+  const auto along = [&](int axis) {
+    return (corner >> axis) % 2 == 1 ? reach[axis].other : reach[axis].own;
+  };
+  return {along(0), along(1), along(2)};
+}
+
+Thermometers::Thermometers(const DeckValue& key, Settings& settings, const EquationInfo& info)
+    : settings_(settings), info_(info) {
+  const Positions& positions = info.receivers.positions;
+  if (settings.image) {
+    labels_ = corner_labels(settings, positions);
+  }
+  std::vector<Index> in_void;
+  for (Index receiver = 0; receiver < std::ssize(labels_) && settings.conducts(); ++receiver) {
+    if (Site site = site_of(receiver); !move_into_matter(site)) {
+      in_void.push_back(receiver);
+    }
+  }
+  if (!in_void.empty()) {
+    const Triple<double>& first = positions[in_void.front()];
+    key.warn(fmt::format(
+        "{} of them, from point {} at [{}, {}, {}] on, lie in void (conductivity 0), which has no "
+        "temperature, and record NaN; move them into the part",
+        in_void.size(), in_void.front(), first[0], first[1], first[2]));
+  }
+}
+
+Site Thermometers::site_of(Index receiver) const {
+  Site site = site_at(settings_, info_.receivers.positions[receiver]);
+  for (int corner = 0; corner < 8; ++corner) {
+    site.conductivity[corner] =
+        settings_.materials[labels_.empty() ? 0 : labels_[receiver][corner]].conductivity;
+  }
+  return site;
+}
+
+std::optional<CellProbe> Thermometers::probe(Index receiver) const {
+  Site site = site_of(receiver);
+  const bool one_material = std::ranges::count(site.conductivity, site.conductivity[0]) == 8;
+  const bool inside = std::ranges::count(site.reach, -1, &Reach::face) == 3;
+  if (!settings_.conducts() || (site.conductivity[0] > 0 && one_material && inside)) {
+    return std::nullopt;
+  }
+  if (!move_into_matter(site)) {
+    return CellProbe{{}, [](std::span<const double>, Index) { return double{NAN}; }};
+  }
+  CellProbe probe;
+  std::array<std::uint8_t, 8> slots{};
+  for (int corner = 0; corner < 8; ++corner) {
+    slots[corner] = static_cast<std::uint8_t>(std::ranges::find(probe.cells, site.cell(corner)) -
+                                              probe.cells.begin());
+    if (slots[corner] == probe.cells.size()) {
+      probe.cells.push_back(site.cell(corner));
+    }
+  }
+  probe.read = [this, site, slots](std::span<const double> cells, Index step) {
+    std::array<double, 8> values{};
+    std::ranges::transform(slots, values.begin(), [&](std::uint8_t slot) { return cells[slot]; });
+    return read(site, values, step);
+  };
+  return probe;
+}
+
+/// Along each axis in turn, it goes from the own cell's centre towards its face, where the
+/// temperature is the one that makes the flux continuous.
+double Thermometers::read(const Site& site, std::array<double, 8> values, Index step) const {
+  // The last axis has the last word, which on a fixed face must be that face's.
+  Triple<int> axes{0, 1, 2};
+  std::ranges::stable_sort(axes, {}, [&](int axis) {
+    const Reach& reach = site.reach[axis];
+    const bool fixed = reach.face >= 0 && settings_.faces[reach.face].temperature &&
+                       !settings_.faces[reach.face].film;
+    return fixed ? reach.way : -1;
+  });
+  int done = 0;
+  for (const int axis : axes) {
+    const Reach& reach = site.reach[axis];
+    done |= 1 << axis;
+    for (int corner = 0; corner < 8; ++corner) {
+      const double own = site.conductivity[corner];
+      if ((corner & done) != 0 || own == 0) {
+        continue;
+      }
+      const double other = site.conductivity[corner | 1 << axis];
+      const double here = values[corner];
+      const double there = values[corner | 1 << axis];
+      const double surface = reach.face >= 0
+                                 ? at_face(reach, own, here, own == other ? there : here, step)
+                                 : here + other / (own + other) * (there - here);
+      values[corner] = std::lerp(here, surface, reach.way);
+    }
+  }
+  return values[0];
+}
+
+double Thermometers::at_face(const Reach& reach, double conductivity, double own, double inner,
+                             Index step) const {
+  const Face& face = settings_.faces[reach.face];
+  const Clock& clock = info_.clock;
+  if (face.temperature && !face.film) {
+    return face.temperature->finite_at(clock.time(step)).value_or(own);
+  }
+  if (step == 0) {  // No heat has crossed it yet.
+    return own + (own - inner) / 2;
+  }
+  const FaceValues last = face.over(clock.step(step - 1));
+  const double half_cell = 2 * conductivity / info_.grid.spacing[reach.face / 2];
+  return face.film ? own + last.film / (last.film + half_cell) * (last.temperature - own)
+                   : own + last.flux / half_cell;
+}
+
+}  // namespace spillway::heat

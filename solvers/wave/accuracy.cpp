@@ -1,0 +1,151 @@
+#include "solvers/wave/accuracy.hpp"
+
+#include <fmt/core.h>
+
+#include "core/text.hpp"
+#include "solvers/sections/refinement.hpp"
+#include "solvers/wave/differences.hpp"
+#include "solvers/wave/dispersion.hpp"
+#include "solvers/wave/near_field.hpp"
+
+namespace spillway::wave {
+namespace {
+
+constexpr double worth_a_warning = 0.05;
+constexpr double aim_of_advice = 0.01;
+
+double coarsest_spacing(const Grid& grid) {
+  double coarsest = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    coarsest = std::max(coarsest, grid.spans(axis) ? grid.spacing[axis] : 0);
+  }
+  return coarsest;
+}
+
+double shortest_wavelength(const Settings& settings) {
+  return settings.velocity.slowest() / settings.sources.widest_band().highest;
+}
+
+/// A file with no spacing of its own would shrink with the grid's.
+std::string advice_for(const DeckValue& deck, const Grid& grid, double spacing) {
+  const DeckValue velocity = deck["wave"]["velocity"];
+  std::vector<std::string> keys;
+  if (velocity.is_table() && !velocity["spacing"]) {
+    keys.push_back("wave.velocity.spacing = " + format_spacing(grid));
+  }
+  return refinement_advice(deck, grid, refined(grid, spacing), keys);
+}
+
+void warn_of_coarse_grid(const DeckValue& deck, const Settings& settings,
+                         const std::vector<Path>& paths, double error) {
+  const Grid& grid = settings.domain.grid;
+  const double needed = differences_of(settings.radius).least_points_per_wavelength;
+  const double points = shortest_wavelength(settings) / coarsest_spacing(grid);
+  if (points >= needed && error <= worth_a_warning) {
+    return;
+  }
+  const auto error_at = [&](double spacing) {
+    Triple<double> finer = grid.spacing;
+    for (double& own : finer) {
+      own = std::min(own, spacing);
+    }
+    return dispersion_error(settings, paths, finer, 0);
+  };
+  double spacing = std::min(coarsest_spacing(grid), shortest_wavelength(settings) / needed);
+  for (int tries = 0; tries < 200 && error_at(spacing) > aim_of_advice; ++tries) {
+    spacing *= 0.95;
+  }
+  const std::string finding =
+      error > worth_a_warning
+          ? fmt::format(
+                "so dispersion over paths of up to {:.3g} s will put traces out by about {}",
+                longest_seconds(paths), format_percent(error))
+          : fmt::format("and order {} needs {}, so pulses will smear where waves are that slow",
+                        2 * settings.radius, needed);
+  deck["grid"]["spacing"].warn(
+      fmt::format("only {:.2g} points per wavelength at {:.4g} Hz and {:.4g} m/s, {}; {}", points,
+                  settings.sources.widest_band().highest, settings.velocity.slowest(), finding,
+                  advice_for(deck, grid, spacing)));
+}
+
+void warn_of_long_step(const DeckValue& deck, const Settings& settings, double seconds, double dt,
+                       double error) {
+  double shorter = dt;
+  while (stepping_error(settings, seconds, shorter) > aim_of_advice) {
+    shorter *= 0.95;
+  }
+  const DeckValue key = deck["time"]["dt"];
+  const bool removable = !deck["receivers"]["remove_dispersion"] &&
+                         uncorrected_error(settings.sources, dt) < stepping_tolerance;
+  key.warn(fmt::format(
+      "steps of {:.3g} s will put traces out by about {} over paths of up to {:.3g} s; {}{}", dt,
+      format_percent(error), seconds,
+      removable ? "give receivers.remove_dispersion = true, or " : "",
+      key.resumes() ? fmt::format("start afresh with a step of {:.3g} s or less", shorter)
+                    : fmt::format("give {:.3g} s or less", shorter)));
+}
+
+void warn_of_near_receivers(const DeckValue& deck, const Settings& settings) {
+  const NearReceivers near = find_near_receivers(settings, worth_a_warning);
+  if (near.count == 0) {
+    return;
+  }
+  const Grid& grid = settings.domain.grid;
+  const std::string move =
+      fmt::format("move them {:.4g} m from any source", source_spread * coarsest_spacing(grid));
+  const std::string worst =
+      std::isinf(near.error)
+          ? fmt::format(
+                "point {} is on one, where the exact pressure is infinite and the trace depends on "
+                "the spacing; {}",
+                near.worst, move)
+          : fmt::format(
+                "point {}, {:.3g} m from one, will be out by about {}; {}, or {}", near.worst,
+                near.distance, format_percent(near.error), move,
+                advice_for(deck, grid,
+                           std::min(near.distance / source_spread, coarsest_spacing(grid) / 1.25)));
+  deck["receivers"].warn(
+      fmt::format("{} of them lie within the few nodes over which the grid spreads a source: {}",
+                  near.count, worst));
+}
+
+}  // namespace
+
+Overview assess_accuracy(const DeckValue& deck, const Settings& settings, const Timing& timing,
+                         double returned) {
+  const Grid& grid = settings.domain.grid;
+  const double dt = timing.clock.dt;
+  const std::vector<Path> paths = longest_paths(settings, timing.duration);
+  const double seconds = longest_seconds(paths);
+  const double in_space = dispersion_error(settings, paths, grid.spacing, 0);
+  const double in_time = stepping_error(settings, seconds, dt);
+  const bool corrected = timing.receivers.correction && in_time > stepping_tolerance;
+  const double left = corrected ? uncorrected_error(settings.sources, dt) : in_time;
+  // The two errors have opposite signs, so a user's step may cancel the grid's.
+  const double together =
+      corrected ? in_space + left : dispersion_error(settings, paths, grid.spacing, dt);
+
+  warn_of_coarse_grid(deck, settings, paths, std::min(in_space, together));
+  if (!settings.receivers.empty() && left > stepping_tolerance &&
+      together > 1.5 * stepping_tolerance) {
+    warn_of_long_step(deck, settings, seconds, dt, left);
+  }
+  warn_of_near_receivers(deck, settings);
+
+  const std::string measure = fmt::format("of a pulse after {:.3g} s", seconds);
+  Overview overview{
+      .fields = {{"velocity", "m/s", settings.velocity.slowest(), settings.velocity.fastest()}},
+      .points_per_wavelength = shortest_wavelength(settings) / coarsest_spacing(grid),
+      .errors = {
+          {"space", in_space, measure},
+          {"time", left,
+           corrected ? fmt::format("of a trace, once corrected; fields keep {} after {:.3g} s",
+                                   format_percent(in_time), seconds)
+                     : measure}}};
+  if (returned > 0) {
+    overview.errors.push_back({"layers", returned, "of the direct wave"});
+  }
+  return overview;
+}
+
+}  // namespace spillway::wave

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "solvers/wave/timing.hpp"
+
+namespace spillway::wave {
+
+/// Warns where the deck's own grid or step cannot give its traces, and says what to expect of them.
+/// `returned` is what comes back from the layers.
+Overview assess_accuracy(const DeckValue& deck, const Settings& settings, const Timing& timing,
+                         double returned);
+
+}  // namespace spillway::wave

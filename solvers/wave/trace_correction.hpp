@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+
+#include "core/range.hpp"
+
+namespace spillway::wave {
+
+/// Removes leapfrog's dispersion from a whole trace, after Koene and others (2018).
+///
+/// Steps of dt answer a source of angular frequency w as the exact equation answers one of
+/// (2 / dt) sin(w dt / 2), in any medium and on any path. So the trace's spectrum is read at the
+/// first and written at the second. The sources are left as they are, and the trace is warped about
+/// their `middle_time`, which serves as well if they are short.
+struct TraceCorrection {
+  double dt;
+  Index steps_between_samples;
+  double middle_time;
+
+  /// A sample depends on a few later ones, so a trace must have this many after its last step.
+  Index samples_beyond(Index steps) const;
+  /// Those come out spoilt.
+  void operator()(std::span<double> trace) const;
+};
+
+}  // namespace spillway::wave
