@@ -38,9 +38,11 @@ add_library(spillway_solvers STATIC
   run/summary.cpp
   run/trace.cpp
   run/trace_finishing.cpp
+  sections/averaged_field.cpp
   sections/boundary.cpp
   sections/checkpoint_section.cpp
   sections/clock.cpp
+  sections/contact_volume.cpp
   sections/field.cpp
   sections/grid_section.cpp
   sections/image.cpp

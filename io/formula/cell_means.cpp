@@ -1,5 +1,8 @@
 #include "io/formula/cell_means.hpp"
 
+#include <map>
+#include <mutex>
+
 #include <fmt/core.h>
 
 #include "core/errors.hpp"
@@ -38,7 +41,8 @@ class MeanVolume final : public Volume {
   std::optional<Triple<int>> rule_for(const CellBox& box, const Bounds& bounds) const {
     constexpr Index small_box = 4096;  // A larger one may have parts that need fewer.
     const int most = cells_in(box) > small_box ? 2 : most_gauss_points;
-    const double allowed = tolerance / 3 * (bounds.values.least() + means_.overall().magnitude);
+    const double allowed =
+        means_.rule_tolerance() / 3 * (bounds.values.least() + means_.overall().magnitude);
     const Grid& grid = means_.grid();
     Triple<int> points{1, 1, 1};
     for (int axis = 0; axis < 3; ++axis) {
@@ -84,19 +88,72 @@ class MeanVolume final : public Volume {
   CellMeans means_;
 };
 
-}  // namespace
-
-CellMeans::CellMeans(GridFormula formula, MeanQuality quality)
-    : GridFormula(std::move(formula)),
-      quality_(quality),
-      overall_(mean_over(this->formula(), region_of(all()),
-                         {.relative = 0.03,
-                          .relative_grain = 0.01,
-                          .most_pieces = quality == MeanQuality::conserving ? 1 << 18 : 1 << 14})) {
-  overall_.resolved = overall_.resolved || quality == MeanQuality::approximate;
+Mean overall_mean(const GridFormula& formula, MeanQuality quality) {
+  const bool approximate = quality == MeanQuality::approximate;
+  const Index most_pieces =
+      approximate ? std::min<Index>(1024 + cell_count(formula.shape()) / 4, 1 << 14) : 1 << 18;
+  Mean mean = mean_over(formula.formula(), formula.region_of(formula.all()),
+                        {.relative = 0.03, .relative_grain = 0.01, .most_pieces = most_pieces});
+  mean.resolved = mean.resolved || approximate;
+  return mean;
 }
 
-Mean CellMeans::mean_in(const Triple<Index>& cell) const {
+}  // namespace
+
+/// The first of the means that took long, since checks, the survey and the load all ask for them.
+class CellMeans::Memo {
+ public:
+  std::optional<Mean> find(const Triple<Index>& cell) const {
+    const std::scoped_lock lock(mutex_);
+    const auto found = means_.find(cell);
+    return found == means_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  void offer(const Triple<Index>& cell, const Mean& mean) {
+    constexpr Index many_pieces = 8;
+    constexpr std::size_t most_kept = 1 << 16;
+    const std::scoped_lock lock(mutex_);
+    if (mean.pieces >= many_pieces && means_.size() < most_kept) {
+      means_.emplace(cell, mean);
+    }
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  std::map<Triple<Index>, Mean> means_;
+};
+
+CellMeans::CellMeans(GridFormula formula, MeanQuality quality, const Mean& overall)
+    : GridFormula(std::move(formula)),
+      quality_(quality),
+      overall_(overall),
+      memo_(std::make_shared<Memo>()) {}
+
+CellMeans::CellMeans(const GridFormula& formula, MeanQuality quality)
+    : CellMeans(formula, quality, overall_mean(formula, quality)) {}
+
+double CellMeans::rule_tolerance() const {
+  return quality_ == MeanQuality::conserving ? tolerance : 30 * tolerance;
+}
+
+CellMeans CellMeans::where(const std::string& condition) const {
+  const Expression part(fmt::format("({}) ? ({}) : 0", condition, formula().text()));
+  return {{part, grid()}, quality_, overall_};
+}
+
+Mean CellMeans::mean_in(Triple<Index> cell) const {
+  for (int axis = 0; axis < 3; ++axis) {
+    cell[axis] = formula().uses(axis) ? cell[axis] : 0;
+  }
+  if (const std::optional<Mean> known = memo_->find(cell)) {
+    return *known;
+  }
+  const Mean mean = integrate(cell);
+  memo_->offer(cell, mean);
+  return mean;
+}
+
+Mean CellMeans::integrate(const Triple<Index>& cell) const {
   if (const double centre = at_centre(cell); !std::isfinite(centre)) {
     return {centre};  // The reader refuses it, and names the cell.
   }
@@ -110,7 +167,7 @@ Mean CellMeans::mean_in(const Triple<Index>& cell) const {
     return {mean.value, mean.magnitude};
   }
   // Random errors add in squares, so the whole sum's is the root of this grain over 32 samples.
-  const double grain = std::min(Accuracy().relative_grain * whole, swing / 8);
+  const double grain = std::min(Accuracy().relative_grain * whole, swing);
   return mean_over(
       formula(), region,
       {.relative = tolerance, .absolute = tolerance / 10 * overall_.magnitude, .grain = grain});

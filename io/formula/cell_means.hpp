@@ -17,11 +17,16 @@ enum class MeanQuality {
 /// A formula's mean over each of a grid's cells. Each depends on its cell alone.
 class CellMeans : public GridFormula {
  public:
-  CellMeans(GridFormula formula, MeanQuality quality);
+  CellMeans(const GridFormula& formula, MeanQuality quality);
 
   /// Over the whole grid, to a few percent.
   const Mean& overall() const { return overall_; }
-  Mean mean_in(const Triple<Index>& cell) const;
+  Mean mean_in(Triple<Index> cell) const;
+  /// The part of the formula's magnitude by which a Gauss rule may miss a smooth cell's mean.
+  double rule_tolerance() const;
+  /// The means of what the formula is where `condition` holds, with 0 elsewhere. They are as
+  /// accurate as these.
+  CellMeans where(const std::string& condition) const;
 
   /// Throws the InputError for a mean that is not resolved, with the spacing that would do.
   [[noreturn]] void refuse(const Mean& unresolved) const;
@@ -30,8 +35,14 @@ class CellMeans : public GridFormula {
   std::unique_ptr<Volume> volume() const;
 
  private:
+  class Memo;
+
+  CellMeans(GridFormula formula, MeanQuality quality, const Mean& overall);
+  Mean integrate(const Triple<Index>& cell) const;
+
   MeanQuality quality_;
   Mean overall_;
+  std::shared_ptr<Memo> memo_;
 };
 
 }  // namespace spillway::formula

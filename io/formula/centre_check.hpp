@@ -9,13 +9,17 @@ namespace spillway::formula {
 /// Fractions of the integral of the formula's magnitude.
 struct CentreTolerance {
   double sum;  ///< What the centres' sum may be out by.
-  double
-      magnitudes;  ///< The same for their magnitudes, in which a source and a sink cannot cancel.
-  double cells;    ///< What the magnitudes of the cells' errors may add up to.
+  /// The same for their magnitudes, in which a source and a sink cannot cancel.
+  double magnitudes;
+  double cells;  ///< What the magnitudes of the cells' errors may add up to.
 };
 
 /// Throws InputError if they cannot, and neither can the means be found.
 bool centres_suffice(const CellMeans& means, CentreTolerance tolerance);
+
+/// Whether a formula often changes as much within a ten-thousandth of a cell as it does across one,
+/// as one that stands in for random numbers does.
+bool is_noise(const GridFormula& formula);
 
 /// Layers and the like that are too thin for the centres to show as they are.
 struct ThinFeatures {
@@ -26,6 +30,7 @@ struct ThinFeatures {
   Triple<double> place{};  ///< Of one that is missed.
 };
 
+/// Noise has none.
 ThinFeatures find_thin_features(const CellMeans& means);
 
 }  // namespace spillway::formula

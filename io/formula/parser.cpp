@@ -180,7 +180,10 @@ class Parser {
   void number() {
     double value = 0;
     const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
-    if (error != std::errc()) {
+    const std::string_view digits(rest_.data(), end);
+    const bool tiny =
+        error == std::errc::result_out_of_range && digits.find('-') != std::string::npos;
+    if (error != std::errc() && !tiny) {
       refuse(fmt::format("\"{:.40}\" does not begin with a usable number", rest_));
     }
     rest_.remove_prefix(end - rest_.data());

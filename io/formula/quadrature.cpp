@@ -22,6 +22,7 @@ struct Piece {
   int axis = 0;          ///< Along which halving it gains most.
   bool sampled = false;  ///< Then its error is as likely up as down.
   bool unbounded = false;
+  double sampling_error = HUGE_VAL;  ///< What its error would be if it were sampled.
 
   bool operator<(const Piece& other) const { return error < other.error; }
 
@@ -109,7 +110,8 @@ double add_up(const Expression& formula, Samples& samples, double share, Piece& 
   return largest;
 }
 
-Piece assess(const Expression& formula, const Region& region, const Triple<int>& halvings) {
+Piece assess(const Expression& formula, const Region& region, const Triple<int>& halvings,
+             bool at_random = false) {
   Piece piece{region, halvings};
   const int depth = halvings[0] + halvings[1] + halvings[2];
   const double share = std::ldexp(1, -depth);
@@ -139,7 +141,12 @@ Piece assess(const Expression& formula, const Region& region, const Triple<int>&
       piece.axis = axis;
     }
   }
-  piece.sampled = rough_axes > 1;
+  piece.sampled = at_random || rough_axes > 1;
+  // Rules would need far more pieces for a steep sheet that runs aslant.
+  constexpr int deep = 6;
+  if (depth >= deep && std::ranges::count(points, gauss_points) > 1) {
+    piece.sampling_error = share * swing;
+  }
 
   thread_local Samples samples;
   samples.clear();
@@ -249,6 +256,10 @@ class Integration {
     }
     mean_.magnitude = std::max(mean_.magnitude - piece.magnitude, 0.0);
     ++mean_.pieces;
+    if (!piece.sampled && piece.sampling_error <= accuracy_.grain) {
+      add(assess(formula_, piece.region, piece.halvings, true));
+      return;
+    }
     if (mean_.resolved) {
       mean_.hardest = middle_of(piece.region);
     }

@@ -67,6 +67,28 @@ bool move_into_matter(Site& site) {
   return true;
 }
 
+/// Interpolates among the own cell's centre and the faces, edges and corner at which it meets the
+/// others. Each of those has the temperature at which no heat is lost there.
+double among_cells(const Site& site, const std::array<double, 8>& values) {
+  double sum = 0;
+  for (int meeting = 0; meeting < 8; ++meeting) {
+    double weight = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+      const double way = site.reach[axis].face < 0 ? site.reach[axis].way : 0;
+      weight *= (meeting >> axis) % 2 == 1 ? way : 1 - way;
+    }
+    double conductivity = 0;
+    double pull = 0;
+    for (int corner = 0; corner < 8; ++corner) {
+      const double own = (corner & ~meeting) == 0 ? site.conductivity[corner] : 0;
+      conductivity += own;
+      pull += own * (values[corner] - values[0]);
+    }
+    sum += weight * pull / conductivity;
+  }
+  return values[0] + sum;
+}
+
 /// Each row of the image is read once.
 std::vector<std::array<Label, 8>> corner_labels(Settings& settings, const Positions& positions) {
   const Triple<Index>& shape = settings.grid.shape;
@@ -159,8 +181,7 @@ std::optional<CellProbe> Thermometers::probe(Index receiver) const {
   return probe;
 }
 
-/// Along each axis in turn, it goes from the own cell's centre towards its face, where the
-/// temperature is the one that makes the flux continuous.
+/// It goes from each cell's centre towards any faces of the grid, and then among the cells.
 double Thermometers::read(const Site& site, std::array<double, 8> values, Index step) const {
   // The last axis has the last word, which on a fixed face must be that face's.
   Triple<int> axes{0, 1, 2};
@@ -170,41 +191,42 @@ double Thermometers::read(const Site& site, std::array<double, 8> values, Index 
                        !settings_.faces[reach.face].film;
     return fixed ? reach.way : -1;
   });
-  int done = 0;
   for (const int axis : axes) {
     const Reach& reach = site.reach[axis];
-    done |= 1 << axis;
-    for (int corner = 0; corner < 8; ++corner) {
+    for (int corner = 0; corner < 8 && reach.face >= 0; ++corner) {
       const double own = site.conductivity[corner];
-      if ((corner & done) != 0 || own == 0) {
-        continue;
+      if ((corner >> axis) % 2 == 0 && own > 0) {
+        const int inner =
+            site.conductivity[corner | 1 << axis] == own ? corner | 1 << axis : corner;
+        const double surface = at_face(reach, own, values[corner], values[inner], step);
+        values[corner] = std::lerp(values[corner], surface, reach.way);
       }
-      const double other = site.conductivity[corner | 1 << axis];
-      const double here = values[corner];
-      const double there = values[corner | 1 << axis];
-      const double surface = reach.face >= 0
-                                 ? at_face(reach, own, here, own == other ? there : here, step)
-                                 : here + other / (own + other) * (there - here);
-      values[corner] = std::lerp(here, surface, reach.way);
     }
   }
-  return values[0];
+  return among_cells(site, values);
+}
+
+const FaceValues& Thermometers::values_on(int face, Index step) const {
+  auto& [held, values] = latest_[face];
+  if (std::exchange(held, step) != step) {
+    values = settings_.faces[face].over(info_.clock, step);
+  }
+  return values;
 }
 
 double Thermometers::at_face(const Reach& reach, double conductivity, double own, double inner,
                              Index step) const {
   const Face& face = settings_.faces[reach.face];
-  const Clock& clock = info_.clock;
   if (face.temperature && !face.film) {
-    return face.temperature->finite_at(clock.time(step)).value_or(own);
+    return face.temperature->finite_at(info_.clock.time(step)).value_or(own);
   }
-  if (step == 0) {  // No heat has crossed it yet.
-    return own + (own - inner) / 2;
-  }
-  const FaceValues last = face.over(clock.step(step - 1));
+  const FaceValues& last = values_on(reach.face, std::max<Index>(step - 1, 0));
   const double half_cell = 2 * conductivity / info_.grid.spacing[reach.face / 2];
-  return face.film ? own + last.film / (last.film + half_cell) * (last.temperature - own)
-                   : own + last.flux / half_cell;
+  const double rise = face.film ? last.film / (last.film + half_cell) * (last.temperature - own)
+                                : last.flux / half_cell;
+  // At the start no heat has crossed it, so it has only as much of that as the field slopes.
+  return own + (step > 0 ? rise
+                         : std::clamp((own - inner) / 2, std::min(rise, 0.0), std::max(rise, 0.0)));
 }
 
 }  // namespace spillway::heat

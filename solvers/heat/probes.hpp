@@ -34,12 +34,15 @@ class Thermometers {
  private:
   Site site_of(Index receiver) const;
   double read(const Site& site, std::array<double, 8> values, Index step) const;
+  const FaceValues& values_on(int face, Index step) const;
   double at_face(const Reach& reach, double conductivity, double own, double inner,
                  Index step) const;
 
   const Settings& settings_;
   const EquationInfo& info_;
   std::vector<std::array<Label, 8>> labels_;  ///< By receiver and corner; empty with no image.
+  /// Each face's values over one step, which all its probes share. They are read on one thread.
+  mutable std::array<std::pair<std::optional<Index>, FaceValues>, face_count> latest_;
 };
 
 }  // namespace spillway::heat

@@ -26,13 +26,17 @@ struct Face {
   std::optional<Signal> temperature;  ///< Of the surface or, with a film, of what lies beyond it.
   std::optional<Signal> film;         ///< The heat transfer coefficient, W/(m^2 K).
   std::optional<Signal> flux;         ///< Inwards, W/m^2.
-  std::optional<Signal> film_times_temperature;
+  double resting_temperature = 0;     ///< Roughly the one that would heat nothing.
+  double half_cell_resistance = 0;    ///< Of the best conductor, m^2 K/W.
+  /// Of the film and the half cell in series; and that times the temperature.
+  std::optional<Signal> conductance;
+  std::optional<Signal> drive;
 
   /// Whether it heats or cools.
   bool drives() const {
     return flux ? !flux->is_zero() : temperature && !(film && film->is_zero());
   }
-  FaceValues over(Step step) const;
+  FaceValues over(const Clock& clock, Index number) const;
   std::vector<const Signal*> signals() const;
 };
 

@@ -48,7 +48,7 @@ StepWeights<Real> step_weights(const Settings& settings, const EquationInfo& inf
                                                     : 0);
 
     const Face& face = settings.faces[info.layout.user_face(side)];
-    const FaceValues values = face.over(step);
+    const FaceValues values = face.over(info.clock, number);
     FaceExchange<Real>& exchange = weights.faces[side];
     exchange.inflow = static_cast<Real>(rise_per_heat * values.flux / h);
     if (face.temperature) {

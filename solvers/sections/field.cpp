@@ -45,16 +45,6 @@ Field finite_field(const DeckValue& key, std::unique_ptr<Volume> source, const G
   return {key, mapped(std::move(source), if_finite, explain), grid.shape};
 }
 
-Field formula_field(const DeckValue& key, const formula::GridFormula& formula,
-                    std::unique_ptr<Volume> values) {
-  Field field = finite_field(key, std::move(values), formula.grid());
-  if (field.sampled()) {  // The survey may have passed over a small spot.
-    field.look_at(formula.extreme_cell(-1));
-    field.look_at(formula.extreme_cell(1));
-  }
-  return field;
-}
-
 }  // namespace
 
 formula::GridFormula read_grid_formula(const DeckValue& key, const Grid& grid) {
@@ -110,42 +100,22 @@ void Field::look_at(const Triple<Index>& cell) {
   }
 }
 
+Field formula_field(const DeckValue& key, const formula::GridFormula& formula,
+                    std::unique_ptr<Volume> values) {
+  Field field = finite_field(key, std::move(values), formula.grid());
+  if (field.sampled()) {  // The survey may have passed over a small spot.
+    field.look_at(formula.extreme_cell(-1));
+    field.look_at(formula.extreme_cell(1));
+  }
+  return field;
+}
+
 Field read_field(const DeckValue& key, const Grid& grid) {
   if (key.is_table()) {
     return finite_field(key, open_field_file(key, grid), grid);
   }
   const formula::GridFormula formula = read_grid_formula(key, grid);
   return formula_field(key, formula, std::make_unique<ExpressionVolume>(formula));
-}
-
-Field read_density(const DeckValue& key, const Grid& grid, formula::CentreTolerance tolerance) {
-  if (!key.is_text()) {
-    return read_field(key, grid);
-  }
-  const formula::CellMeans means(read_grid_formula(key, grid), formula::MeanQuality::conserving);
-  return key.blame([&] { return centres_suffice(means, tolerance); })
-             ? read_field(key, grid)
-             : formula_field(key, means, means.volume());
-}
-
-Field read_level(const DeckValue& key, const Grid& grid) {
-  constexpr double much = 0.3;
-  Field centres = read_field(key, grid);
-  if (!key.is_text()) {
-    return centres;
-  }
-  const Expression departure(fmt::format("({}) - ({})", key.text(), centres.survey().mean));
-  const formula::CellMeans rough({departure, grid}, formula::MeanQuality::approximate);
-  if (centres_suffice(rough, {much, HUGE_VAL, HUGE_VAL})) {
-    return centres;
-  }
-  // The departure's means are added to the average, so that it is they that hold the tolerance.
-  const formula::CellMeans means({departure, grid}, formula::MeanQuality::conserving);
-  const auto restore = [average = centres.survey().mean](double value) { return average + value; };
-  const auto explain = [](double, const std::string& cell) {
-    return "the formula gives NaN at " + cell + "; every value must be a finite number";
-  };
-  return formula_field(key, means, mapped(means.volume(), restore, explain));
 }
 
 std::optional<Triple<Index>> field_file_shape(const DeckValue& key) {

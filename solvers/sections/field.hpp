@@ -4,7 +4,7 @@
 #include "engine/engine.hpp"
 #include "io/deck/deck.hpp"
 #include "io/field/blocks.hpp"
-#include "io/formula/centre_check.hpp"
+#include "io/formula/grid_formula.hpp"
 #include "solvers/overview.hpp"
 
 namespace spillway {
@@ -64,13 +64,9 @@ class Field {
 /// Reads a number, a formula in x, y and z, or { file = ... }. A missing key is 0.
 Field read_field(const DeckValue& key, const Grid& grid);
 
-/// The same for an amount per volume. A formula gives each cell its mean, unless the centres
-/// are within `tolerance` of that.
-Field read_density(const DeckValue& key, const Grid& grid, formula::CentreTolerance tolerance);
-
-/// The same for a level, such as a temperature. A formula gives each cell its mean only if the
-/// centres would miss much of its departure from the average, as they do that of a thin hot layer.
-Field read_level(const DeckValue& key, const Grid& grid);
+/// A field of `values` that stand for a key's `formula`.
+Field formula_field(const DeckValue& key, const formula::GridFormula& formula,
+                    std::unique_ptr<Volume> values);
 
 /// The shape of the file that a field's key names, if it names one.
 std::optional<Triple<Index>> field_file_shape(const DeckValue& key);

@@ -10,12 +10,20 @@
 #include "io/formula/expression_volume.hpp"
 #include "kernels/stencil.hpp"
 #include "solvers/sections/grid_section.hpp"
+#include "solvers/sections/signal.hpp"
 #include "solvers/sections/thin_materials.hpp"
 
 namespace spillway {
 namespace {
 
 constexpr std::size_t max_materials = std::size_t{std::numeric_limits<Label>::max()} + 1;
+
+/// The voxel values, both ends included, that stand for one material.
+struct ValueRange {
+  double low;
+  double high;
+  int label;
+};
 
 ValueRange read_value_range(const DeckValue& material, int label) {
   const DeckValue one = material["value"];
@@ -151,7 +159,14 @@ Image read_image(const DeckValue& deck, const std::vector<DeckValue>& materials,
     result.materials.push_back({table["name"].is_text() ? table["name"].text() : table.key(),
                                 counts[result.materials.size()] / cells, sampled});
   }
-  warn_of_thin_materials(deck, ranges, result.materials, grid);
+  if (image["formula"]) {
+    result.regions.resize(ranges.size());
+    for (const ValueRange& range : ranges) {
+      result.regions[range.label] =
+          fmt::format("({0}) >= {1} && ({0}) <= {2}", read_formula(key, ""), range.low, range.high);
+    }
+  }
+  warn_of_thin_materials(deck, result.materials, result.regions, grid);
   return result;
 }
 

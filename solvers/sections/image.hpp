@@ -7,6 +7,8 @@ namespace spillway {
 struct Image {
   Field labels;                          ///< Each voxel's position among the materials.
   std::vector<MaterialShare> materials;  ///< A share of 0 means that it fills no cell at all.
+  /// For each material, a formula that is 1 in it and 0 elsewhere. A file has none.
+  std::vector<std::string> regions;
 };
 
 /// The tables of [[material]], in label order. `properties` are the equation's own keys in them.

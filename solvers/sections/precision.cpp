@@ -6,11 +6,12 @@
 
 namespace spillway {
 
-Precision settle_precision(const DeckValue& key, Precision stated, double float32_error) {
+Precision settle_precision(const DeckValue& key, Precision stated, double float32_error,
+                           double tolerance) {
   constexpr double single = value_bytes(Precision::float32);
   constexpr double twice = value_bytes(Precision::float64);
   constexpr double not_chosen = 0;
-  const bool holds = float32_error <= rounding_tolerance;
+  const bool holds = float32_error <= tolerance;
   const std::string risk = fmt::format(
       "the steps change so little that float32's rounding could add up to {} of the change",
       format_percent(std::min(float32_error, 1.0)));

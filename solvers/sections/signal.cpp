@@ -53,10 +53,6 @@ Signal::Signal(const DeckValue& key, std::optional<double> fallback, Sign sign)
 Signal::Signal(const Signal& like, const std::string& text)
     : key_(like.key_), sign_(Sign::any), formula_(text, {"t"}), constant_(constant_of(formula_)) {}
 
-Signal Signal::times(const Signal& other) const {
-  return {*this, fmt::format("({}) * ({})", formula_.text(), other.formula_.text())};
-}
-
 double Signal::at(double time) const {
   const double value = constant_ ? *constant_ : formula_.at({time});
   if (!std::isfinite(value) || (sign_ == Sign::non_negative && value < 0)) {
@@ -105,12 +101,47 @@ double Signal::rate_over(Step step) const {
   return std::abs(mean - middle) <= rate_tolerance * std::abs(mean) ? middle : mean;
 }
 
-double Signal::level_over(Step step) const {
+/// The starts lag by half a step. That cancels over a rise and a fall, but not where one of them is
+/// a jump. Steps are judged in fixed spans, so that the answer does not depend on the run's length.
+bool Signal::starts_suffice(double dt, Index number, double rest) const {
+  constexpr Index span_steps = 4096;
+  const Index span = number / span_steps;
+  if (const Index known = *verdict_; known / 2 == span) {
+    return known % 2 == 1;
+  }
+  const Index first = std::max<Index>(span - 1, 0) * span_steps;
+  std::vector<double> times(2 * ((span + 2) * span_steps - first) + 1);
+  for (std::size_t half = 0; half < times.size(); ++half) {
+    times[half] = (static_cast<double>(first) + static_cast<double>(half) / 2) * dt;
+  }
+  std::vector<double> values(times.size());
+  const std::array unused{0.0};
+  formula_.evaluate({times, unused, unused}, values);
+  double lag = 0;
+  double whole = 0;
+  for (std::size_t middle = 1; middle < values.size(); middle += 2) {
+    const double early = values[middle] - values[middle - 1];
+    const double late = values[middle + 1] - values[middle];
+    if (std::isfinite(early + late)) {
+      lag += std::abs(early - late) <= 0.4 * std::abs(early + late) ? early : 0;
+      whole += std::abs(values[middle] - rest);
+    }
+  }
+  const bool suffice = std::abs(lag) <= 1e-3 * whole;
+  *verdict_ = 2 * span + (suffice ? 1 : 0);
+  return suffice;
+}
+
+double Signal::level_over(const Clock& clock, Index number, double rest) const {
   constexpr double steps_around = 32;
   constexpr double tolerance = 5e-3;
+  const Step step = clock.step(number);
   const double start = at(step.start);
   if (constant_) {
     return start;
+  }
+  if (!starts_suffice(clock.dt, number, rest)) {
+    return mean_over(step);
   }
   const double earliest = std::max(step.start - steps_around * step.length, 0.0);
   const formula::Bounds around =

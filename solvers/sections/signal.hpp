@@ -1,5 +1,8 @@
 #pragma once
 
+#include <atomic>
+#include <memory>
+
 #include "io/deck/deck.hpp"
 #include "io/formula/expression.hpp"
 #include "solvers/sections/clock.hpp"
@@ -22,7 +25,9 @@ class Signal {
   const DeckValue& key() const { return key_; }
   bool varies() const { return !constant_; }
   bool is_zero() const { return constant_ == 0.0; }
-  Signal times(const Signal& other) const;
+  std::string text() const { return "(" + formula_.text() + ")"; }
+  /// Another formula, whose faults are blamed on this one's key.
+  Signal derived(const std::string& text) const { return {*this, text}; }
 
   double at(double time) const;
   std::optional<double> finite_at(double time) const;
@@ -30,9 +35,9 @@ class Signal {
   /// The mean over a step of a rate, such as a flux. It is the value at the middle where that is
   /// within `rate_tolerance` of it.
   double rate_over(Step step) const;
-  /// The value at the start of a step of a level, such as a temperature, if it changes smoothly
-  /// over many steps. Otherwise it is the mean.
-  double level_over(Step step) const;
+  /// The value at the start of a step of a level, such as a temperature, if it changes smoothly and
+  /// that keeps the integral of its departure from `rest`. Otherwise it is the mean.
+  double level_over(const Clock& clock, Index number, double rest) const;
   /// The mean over a step, however smooth it is.
   double mean_over(Step step) const;
   /// The mean over any time, as well as a little work can find it.
@@ -48,12 +53,15 @@ class Signal {
  private:
   Signal(const Signal& like, const std::string& text);
   bool middle_suffices(Step span, double step_length) const;
+  bool starts_suffice(double dt, Index number, double rest) const;
   double integrated(Step step, Index most_pieces) const;
 
   DeckValue key_;
   Sign sign_;
   Expression formula_;
   std::optional<double> constant_;
+  /// What `starts_suffice` last found: twice the number of the span, and 1 more if they do.
+  std::shared_ptr<std::atomic<Index>> verdict_ = std::make_shared<std::atomic<Index>>(-2);
 };
 
 }  // namespace spillway

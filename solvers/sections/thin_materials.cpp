@@ -1,6 +1,7 @@
 #include "solvers/sections/thin_materials.hpp"
 
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include <fmt/core.h>
@@ -8,7 +9,6 @@
 #include "core/text.hpp"
 #include "io/formula/centre_check.hpp"
 #include "solvers/sections/refinement.hpp"
-#include "solvers/sections/signal.hpp"
 
 namespace spillway {
 namespace {
@@ -16,9 +16,9 @@ namespace {
 using formula::CellMeans;
 using formula::MeanQuality;
 
-/// 1 in a material, and 0 elsewhere.
-Expression indicator_of(const std::string& image, const ValueRange& range) {
-  return Expression(fmt::format("({0}) >= {1} && ({0}) <= {2}", image, range.low, range.high));
+bool is_shown_well(const CellMeans& region) {
+  const double cells = region.overall().value * static_cast<double>(cell_count(region.shape()));
+  return cells > 0.9 && centres_suffice(region, {0.03, 0.03, 0.25});
 }
 
 std::string cure(const DeckValue& deck, const Expression& indicator, const Grid& grid) {
@@ -33,28 +33,27 @@ std::string cure(const DeckValue& deck, const Expression& indicator, const Grid&
       if (!within_size_limits(finer.shape)) {
         break;
       }
-      if (centres_suffice(CellMeans({indicator, finer}, MeanQuality::approximate),
-                          {0.03, 0.03, 0.25})) {
+      if (is_shown_well(CellMeans({indicator, finer}, MeanQuality::approximate))) {
         return refinement_advice(deck, grid, finer);
       }
     }
   }
-  return "make it as thick as a cell, with a conductivity that keeps its resistance";
+  return "make it as thick as a cell, with a conductivity that keeps its resistance across it or "
+         "its conductance along it, whichever matters";
 }
 
 /// How far conduction could be out if a material has the share `found` in place of `meant`, in a
 /// layer across the flow or along it.
 std::string consequence(const DeckValue& deck, const std::vector<MaterialShare>& materials,
-                        int label, double meant) {
+                        int label, double meant, double found) {
   const std::vector<DeckValue> tables = deck["material"].list();
   const double own = tables[label]["conductivity"].number();
-  const double found = materials[label].share;
   double others = 0;
   for (std::size_t i = 0; i < tables.size(); ++i) {
     others +=
         std::cmp_equal(i, label) ? 0 : materials[i].share * tables[i]["conductivity"].number();
   }
-  others /= std::max(1 - found, 1e-300);
+  others /= std::max(1 - materials[label].share, 1e-300);
   const double contrast = std::max(own / others, others / own);
   const double ratio = (1 + meant * (contrast - 1)) / (1 + found * (contrast - 1));
   if (!std::isfinite(ratio)) {
@@ -65,59 +64,65 @@ std::string consequence(const DeckValue& deck, const std::vector<MaterialShare>&
                     : fmt::format("so conduction may be out by a factor of {:.3g}", factor);
 }
 
-/// Returns whether it warned.
-bool warn_of_share(const DeckValue& deck, const std::vector<MaterialShare>& materials,
-                   const ValueRange& range, const Grid& grid) {
+/// How the cells misshape a material, if they do.
+std::optional<std::string> fault_of(const DeckValue& deck,
+                                    const std::vector<MaterialShare>& materials, int label,
+                                    const CellMeans& region) {
   constexpr double most_ratio = 1.5;
-  constexpr double many_missed = 0.2;
-  const DeckValue table = deck["material"].list()[range.label];
-  const MaterialShare& material = materials[range.label];
-  const Expression indicator = indicator_of(read_formula(deck["image"]["formula"], ""), range);
-  const CellMeans means({indicator, grid}, MeanQuality::approximate);
-  const double meant = means.overall().value;
-  if (meant == 0) {
-    return false;
+  const MaterialShare& material = materials[label];
+  const double meant = region.overall().value;
+  const auto harm = [&](double found) { return consequence(deck, materials, label, meant, found); };
+  const auto wrong_share = [&] {
+    return fmt::format(
+        "fills {}, though the formula gives it {} of the volume, {}",
+        material.share == 0 ? "no cell" : format_percent(material.share) + " of the cells",
+        format_percent(meant), harm(material.share));
+  };
+  if (meant == 0 || is_noise(region)) {
+    return std::nullopt;
   }
-  const double ratio = material.share / meant;
-  std::string finding;
-  if (material.share == 0) {
-    finding = fmt::format("fills no cell, though the formula gives it {} of the volume, {}",
-                          format_percent(meant), consequence(deck, materials, range.label, meant));
-  } else if (!material.sampled && (ratio > most_ratio || ratio < 1 / most_ratio)) {
-    finding = fmt::format("fills {} of the cells, though the formula gives it {} of the volume, {}",
-                          format_percent(material.share), format_percent(meant),
-                          consequence(deck, materials, range.label, meant));
-  } else if (const auto thin = find_thin_features(means); thin.missed > many_missed) {
-    finding = fmt::format(
+  const double ratio =
+      material.sampled ? 1 : std::max(material.share / meant, meant / material.share);
+  if (material.share == 0 || ratio > most_ratio) {
+    return wrong_share();
+  }
+  const formula::ThinFeatures thin = find_thin_features(region);
+  if (thin.missed > 0.04) {
+    return fmt::format(
         "has a layer or a gap near [{:.6g}, {:.6g}, {:.6g}] m that falls between the cells' "
-        "centres, and so is left out",
-        thin.place[0], thin.place[1], thin.place[2]);
-  } else {
-    return false;
+        "centres, {}",
+        thin.place[0], thin.place[1], thin.place[2], harm(0));
   }
-  table.warn(fmt::format("\"{}\" {}; {}", material.name, finding, cure(deck, indicator, grid)));
-  return true;
+  if (thin.narrow > 0.5 && !is_shown_well(region)) {
+    return ratio > 1.1 ? wrong_share() : "is so thin that the cells leave holes in it, " + harm(0);
+  }
+  return std::nullopt;
 }
 
 }  // namespace
 
-void warn_of_thin_materials(const DeckValue& deck, const std::vector<ValueRange>& ranges,
-                            const std::vector<MaterialShare>& materials, const Grid& grid) {
+void warn_of_thin_materials(const DeckValue& deck, const std::vector<MaterialShare>& materials,
+                            const std::vector<std::string>& regions, const Grid& grid) {
   constexpr std::size_t most_examined = 16;
-  const DeckValue image = deck["image"]["formula"];
-  std::vector<ValueRange> scarcest = ranges;
-  std::ranges::stable_sort(scarcest, {},
-                           [&](const auto& one) { return materials[one.label].share; });
+  std::vector<int> scarcest(materials.size());
+  std::iota(scarcest.begin(), scarcest.end(), 0);
+  std::ranges::stable_sort(scarcest, {}, [&](int label) { return materials[label].share; });
   // With two materials, what one lacks the other has.
-  const std::size_t examined =
-      image ? std::min(std::max<std::size_t>(ranges.size() - 1, 1), most_examined) : 0;
-  for (std::size_t i = 0; i < scarcest.size(); ++i) {
-    const MaterialShare& material = materials[scarcest[i].label];
-    if (!(i < examined && warn_of_share(deck, materials, scarcest[i], grid)) &&
-        material.share == 0) {
-      deck["material"].list()[scarcest[i].label].warn(fmt::format(
-          "\"{}\" fills no cell, so it has no effect; check its value against the image's",
-          material.name));
+  std::size_t to_examine =
+      regions.empty() ? 0 : std::clamp<std::size_t>(regions.size() - 1, 1, most_examined);
+  for (const int label : scarcest) {
+    std::optional<std::string> warning;
+    if (to_examine > 0) {
+      --to_examine;
+      const Expression region(regions[label]);
+      warning = fault_of(deck, materials, label, {{region, grid}, MeanQuality::approximate});
+      warning = warning ? std::optional(*warning + "; " + cure(deck, region, grid)) : warning;
+    }
+    if (warning || materials[label].share == 0) {
+      deck["material"].list()[label].warn(fmt::format(
+          "\"{}\" {}", materials[label].name,
+          warning.value_or(
+              "fills no cell, so it has no effect; check its value against the image's")));
     }
   }
 }

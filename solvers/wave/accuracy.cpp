@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
+#include "solvers/sections/precision.hpp"
 #include "solvers/sections/refinement.hpp"
 #include "solvers/wave/differences.hpp"
 #include "solvers/wave/dispersion.hpp"
@@ -68,21 +69,28 @@ void warn_of_coarse_grid(const DeckValue& deck, const Settings& settings,
                   advice_for(deck, grid, spacing)));
 }
 
-void warn_of_long_step(const DeckValue& deck, const Settings& settings, double seconds, double dt,
-                       double error) {
+void warn_of_long_step(const DeckValue& deck, const Settings& settings, const Timing& timing,
+                       double seconds, double error) {
+  const double dt = timing.clock.dt;
   double shorter = dt;
   while (stepping_error(settings, seconds, shorter) > aim_of_advice) {
     shorter *= 0.95;
   }
-  const DeckValue key = deck["time"]["dt"];
-  const bool removable = !deck["receivers"]["remove_dispersion"] &&
-                         uncorrected_error(settings.sources, dt) < stepping_tolerance;
-  key.warn(fmt::format(
-      "steps of {:.3g} s will put traces out by about {} over paths of up to {:.3g} s; {}{}", dt,
-      format_percent(error), seconds,
-      removable ? "give receivers.remove_dispersion = true, or " : "",
-      key.resumes() ? fmt::format("start afresh with a step of {:.3g} s or less", shorter)
-                    : fmt::format("give {:.3g} s or less", shorter)));
+  const DeckValue time = deck["time"];
+  const bool correctable = uncorrected_error(settings.sources, dt) < stepping_tolerance;
+  std::string other_cure;
+  if (correctable && timing.aliased) {
+    other_cure =
+        "shorten receivers.interval until it does not alias, with remove_dispersion = true; or ";
+  } else if (correctable && !deck["receivers"]["remove_dispersion"]) {
+    other_cure = "give receivers.remove_dispersion = true, or ";
+  }
+  (time["dt"].is_resolved() ? time : time["dt"])
+      .warn(fmt::format(
+          "steps of {:.3g} s will put traces out by about {} over paths of up to {:.3g} s; {}{} a "
+          "time.dt of {:.3g} s or less",
+          dt, format_percent(error), seconds, other_cure,
+          time.resumes() ? "start afresh with" : "give", shorter));
 }
 
 void warn_of_near_receivers(const DeckValue& deck, const Settings& settings) {
@@ -93,23 +101,37 @@ void warn_of_near_receivers(const DeckValue& deck, const Settings& settings) {
   const Grid& grid = settings.domain.grid;
   const std::string move =
       fmt::format("move them {:.4g} m from any source", source_spread * coarsest_spacing(grid));
+  double spacing = near.distance / source_spread;
+  if (grid.dimensions() ==
+      1) {  // The field is finite at a plane, and its error goes as the spacing.
+    spacing = std::max(spacing, coarsest_spacing(grid) * 2 * aim_of_advice / near.error);
+  }
   const std::string worst =
       std::isinf(near.error)
           ? fmt::format(
                 "point {} is on one, where the exact pressure is infinite and the trace depends on "
                 "the spacing; {}",
                 near.worst, move)
-          : fmt::format(
-                "point {}, {:.3g} m from one, will be out by about {}; {}, or {}", near.worst,
-                near.distance, format_percent(near.error), move,
-                advice_for(deck, grid,
-                           std::min(near.distance / source_spread, coarsest_spacing(grid) / 1.25)));
+          : fmt::format("point {}, {:.3g} m from one, will be out by about {}; {}, or {}",
+                        near.worst, near.distance, format_percent(near.error), move,
+                        advice_for(deck, grid, std::min(spacing, coarsest_spacing(grid) / 1.25)));
   deck["receivers"].warn(
       fmt::format("{} of them lie within the few nodes over which the grid spreads a source: {}",
                   near.count, worst));
 }
 
 }  // namespace
+
+Precision choose_precision(const DeckValue& key, const Settings& settings, double dt) {
+  // A step changes the field's rate by the inverse square of the steps in a period. The factors are
+  // fitted to runs in both precisions; in 1D no spreading thins the errors out.
+  const Grid& grid = settings.domain.grid;
+  const double factor =
+      grid.dimensions() == 1 ? std::max(static_cast<double>(grid.cells()) / 6000, 0.05) : 0.01;
+  const double steps = 1 / (settings.sources.longest_period().main * dt);
+  return settle_precision(key, grid.precision,
+                          std::min(factor, 1.0) * float32_rounding * steps * steps, aim_of_advice);
+}
 
 Overview assess_accuracy(const DeckValue& deck, const Settings& settings, const Timing& timing,
                          double returned) {
@@ -128,7 +150,7 @@ Overview assess_accuracy(const DeckValue& deck, const Settings& settings, const 
   warn_of_coarse_grid(deck, settings, paths, std::min(in_space, together));
   if (!settings.receivers.empty() && left > stepping_tolerance &&
       together > 1.5 * stepping_tolerance) {
-    warn_of_long_step(deck, settings, seconds, dt, left);
+    warn_of_long_step(deck, settings, timing, seconds, left);
   }
   warn_of_near_receivers(deck, settings);
 

@@ -9,4 +9,7 @@ namespace spillway::wave {
 Overview assess_accuracy(const DeckValue& deck, const Settings& settings, const Timing& timing,
                          double returned);
 
+/// Settles grid.precision, at `key`. Steps far shorter than a period need float64.
+Precision choose_precision(const DeckValue& key, const Settings& settings, double dt);
+
 }  // namespace spillway::wave

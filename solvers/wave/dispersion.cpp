@@ -82,8 +82,9 @@ double uncorrected_error(const Sources& sources, double dt, double Wavelet::*wid
   std::vector<double> farthest(sources.wavelets.size(), -1);
   for (const SourcePoint& point : sources.live) {
     const Wavelet& wavelet = sources.wavelets[point.wavelet];
-    farthest[point.wavelet] = std::max(
-        farthest[point.wavelet], std::hypot(wavelet.centre + point.delay - middle, wavelet.*width));
+    const double away =
+        std::hypot(wavelet.centre + point.delay - middle, width != nullptr ? wavelet.*width : 0);
+    farthest[point.wavelet] = std::max(farthest[point.wavelet], away);
   }
   double worst = 0;
   for (std::size_t i = 0; i < farthest.size(); ++i) {

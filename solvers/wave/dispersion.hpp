@@ -23,6 +23,7 @@ double middle_time(const Sources& sources);
 /// What is left of that error, at any distance, once it is removed from the traces. It comes from
 /// the energy that the sources send before and after their middle time.
 /// It is greater, as `Wavelet::reach` measures, in a trace that holds only a wavelet's beginning.
+/// With no `width`, it is the part that the sources' different times cause.
 double uncorrected_error(const Sources& sources, double dt,
                          double Wavelet::*width = &Wavelet::spread);
 

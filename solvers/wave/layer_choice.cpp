@@ -159,17 +159,42 @@ DeckValue thickness_key(const DeckValue& boundary, int face) {
   return (own || !boundary["all"]["thickness"] ? own : boundary["all"])["thickness"];
 }
 
+/// Whether a short wavelet's integral is lopsided, as that of one or two cycles of a sine is. In 1D
+/// that integral is the field, whose lowest frequencies usual layers would return.
+bool is_lopsided(const Wavelet& wavelet) {
+  constexpr int samples = 512;
+  constexpr double short_periods = 4;
+  constexpr double returns_three_percent = 2.1;
+  const double frequency = wavelet.band.main;
+  if (wavelet.reach * frequency > short_periods) {
+    return false;
+  }
+  const double interval = 4 * wavelet.reach / samples;
+  double moment = 0;
+  for (int sample = -samples / 2; sample <= samples / 2; ++sample) {
+    moment += sample * interval * wavelet.at(wavelet.centre + sample * interval) * interval;
+  }
+  return std::abs(moment) * std::pow(2 * std::numbers::pi * frequency, 2) >
+         returns_three_percent * wavelet.peak * std::sqrt(wavelet.spread * frequency);
+}
+
 /// Whether a wavelet's integral leaves a wake, as it does in 1D and 2D. That has very low
 /// frequencies.
 bool leaves_wake(const Settings& settings) {
   const int dimensions = settings.domain.grid.dimensions();
   const double notable = dimensions == 1 ? 0.03 : 0.3;
-  return dimensions < 3 &&
-         std::ranges::any_of(settings.sources.live, [&](const SourcePoint& point) {
-           const Wavelet& wavelet = settings.sources.wavelets[point.wavelet];
-           return std::abs(wavelet.integral) * 2 * std::numbers::pi * wavelet.band.main >
-                  notable * wavelet.peak;
-         });
+  std::vector<bool> seen(settings.sources.wavelets.size(), dimensions == 3);
+  for (const SourcePoint& point : settings.sources.live) {
+    const Wavelet& wavelet = settings.sources.wavelets[point.wavelet];
+    if (!seen[point.wavelet] &&
+        (std::abs(wavelet.integral) * 2 * std::numbers::pi * wavelet.band.main >
+             notable * wavelet.peak ||
+         (dimensions == 1 && is_lopsided(wavelet)))) {
+      return true;
+    }
+    seen[point.wavelet] = true;
+  }
+  return false;
 }
 
 /// A 1D wake lasts for ever. In 2D it fades, and too low a frequency would let the layers drift.
@@ -228,7 +253,7 @@ double fit_layers(const DeckValue& deck, Settings& settings) {
         static_cast<double>(face.thickness), static_cast<double>(usual.thickness)));
     if (face.thickness != usual.thickness) {
       table.note(fmt::format("its layer is {} nodes thick, since {}", face.thickness,
-                             gentle ? "a wavelet's integral is not 0" : "waves graze it"));
+                             gentle ? "a wavelet leaves a wake" : "waves graze it"));
     }
   }
   check_size_limits(deck["grid"]["shape"], settings.domain.shape());

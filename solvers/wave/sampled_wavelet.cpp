@@ -85,11 +85,7 @@ Waveform waveform_of(std::shared_ptr<const Samples> samples) {
 
 /// Shares each sample among the steps around it. That is a low-pass filter which keeps the
 /// integral.
-std::optional<Waveform> filtered(const Samples& fine, double dt) {
-  constexpr double harmless = 3e-3;
-  if (dt <= fine.interval * (1 + 1e-9)) {
-    return std::nullopt;
-  }
+Samples coarsened(const Samples& fine, double dt) {
   Samples coarse{{}, (std::floor(fine.start / dt) - sinc_radius - 1) * dt, dt};
   const auto index_of = [&](std::size_t sample) {
     return (fine.start - coarse.start + static_cast<double>(sample) * fine.interval) / dt;
@@ -100,6 +96,15 @@ std::optional<Waveform> filtered(const Samples& fine, double dt) {
       coarse.values.at(part.cell) += part.weight * fine.interval / dt * fine.values[sample];
     }
   }
+  return coarse;
+}
+
+std::optional<Waveform> filtered(const Samples& fine, double dt) {
+  constexpr double harmless = 3e-3;
+  if (dt <= fine.interval * (1 + 1e-9)) {
+    return std::nullopt;
+  }
+  Samples coarse = coarsened(fine, dt);
   double size = 0;
   double aliased = 0;
   for (std::size_t step = 0; step < coarse.values.size(); ++step) {
@@ -112,28 +117,54 @@ std::optional<Waveform> filtered(const Samples& fine, double dt) {
   return waveform_of(std::make_shared<Samples>(std::move(coarse)));
 }
 
-/// Sets when it begins, and when its energy comes. Faint noise before and after is left out.
+/// Sets when its energy comes. A quiet tail counts, since it may be long.
 void find_times(const Samples& samples, Wavelet& wavelet) {
+  const double loudest =
+      std::abs(std::ranges::max(samples.values, {}, [](double value) { return std::abs(value); }));
   double energy = 0;
   double first_moment = 0;
   double second_moment = 0;
   std::pair<double, double> loud{HUGE_VAL, 0};
-  wavelet.onset = HUGE_VAL;
   for (std::size_t sample = 0; sample < samples.values.size(); ++sample) {
-    const double size = std::abs(samples.values[sample]) / wavelet.peak;
-    const double power = size > 0.1 ? size * size : 0;
-    wavelet.onset = size > 0.01 ? std::min(wavelet.onset, samples.time(sample)) : wavelet.onset;
-    loud = power > 0 ? std::pair(std::min(loud.first, samples.time(sample)), samples.time(sample))
-                     : loud;
+    const double power = std::pow(samples.values[sample] / loudest, 2);
+    if (power > 0.01) {
+      loud = {std::min(loud.first, samples.time(sample)), samples.time(sample)};
+    }
     energy += power;
     first_moment += power * static_cast<double>(sample);
     second_moment += power * std::pow(static_cast<double>(sample), 2);
   }
   const double mean = first_moment / energy;
   wavelet.centre = samples.start + mean * samples.interval;
-  wavelet.reach = std::max(wavelet.centre - loud.first, loud.second - wavelet.centre);
   wavelet.spread =
       std::sqrt(std::max(second_moment / energy - mean * mean, 0.0)) * samples.interval;
+  wavelet.reach =
+      std::max({wavelet.centre - loud.first, loud.second - wavelet.centre, wavelet.spread});
+}
+
+/// Whether it is as loud throughout, as hiss and hum are.
+bool is_steady(const std::vector<double>& values, double peak) {
+  constexpr int parts = 8;
+  constexpr double most_ratio = 25;
+  std::array<double, parts> energies{};
+  for (std::size_t sample = 0; sample < values.size(); ++sample) {
+    energies[sample * parts / values.size()] += std::pow(values[sample] / peak, 2);
+  }
+  return std::ranges::max(energies) < most_ratio * std::ranges::min(energies);
+}
+
+void describe(const Samples& samples, Wavelet& wavelet) {
+  const std::vector<double>& values = samples.values;
+  wavelet.band = band_of(values, samples.interval);
+  wavelet.integral = samples.interval * std::accumulate(values.begin(), values.end(), 0.0);
+  wavelet.is_noise =
+      wavelet.band.highest * samples.interval > 0.45 || is_steady(values, wavelet.peak);
+  const auto first_heard = std::ranges::find_if(
+      values, [&](double value) { return std::abs(value) > 0.01 * wavelet.peak; });
+  wavelet.onset = samples.time(first_heard - values.begin());
+  // Noise above the band reaches no receiver.
+  const double enough = 1 / (3 * wavelet.band.highest);
+  find_times(enough > samples.interval ? coarsened(samples, enough) : samples, wavelet);
 }
 
 }  // namespace
@@ -154,12 +185,8 @@ Wavelet read_sampled_wavelet(const DeckValue& table) {
       std::make_shared<const Samples>(Samples{std::move(file.amplitudes), start, interval});
   Wavelet wavelet{.at = waveform_of(samples), .peak = largest};
   if (largest > 0) {
-    wavelet.band = band_of(samples->values, interval);
-    wavelet.integral =
-        interval * std::accumulate(samples->values.begin(), samples->values.end(), 0.0);
-    wavelet.is_noise = wavelet.band.highest * interval > 0.45;
+    describe(*samples, wavelet);
     wavelet.filtered_for = [samples](double dt) { return filtered(*samples, dt); };
-    find_times(*samples, wavelet);
   }
   return wavelet;
 }

@@ -2,10 +2,36 @@
 
 #include <algorithm>
 #include <bit>
+#include <span>
 
 #include "solvers/wave/fourier.hpp"
 
 namespace spillway::wave {
+namespace {
+
+using Bins = std::span<const std::complex<float>>;
+
+float median_of(Bins bins) {
+  std::vector<float> sizes(bins.size());
+  std::ranges::transform(bins, sizes.begin(), [](auto bin) { return std::abs(bin); });
+  const auto middle = sizes.begin() + std::ssize(sizes) / 2;
+  std::ranges::nth_element(sizes, middle);
+  return *middle;
+}
+
+/// The size that noise does not reach, if the `bins` end in a level floor far below their `peak`.
+float above_noise(Bins bins, float peak) {
+  constexpr std::size_t fewest = 64;
+  const std::size_t quarter = bins.size() / 4;
+  if (quarter < fewest) {
+    return 0;
+  }
+  const float floor = median_of(bins.subspan(2 * quarter, quarter));
+  const bool level = median_of(bins.subspan(quarter, quarter)) < 1.15F * floor;
+  return level && peak > 10 * floor ? 5 * floor : 0;
+}
+
+}  // namespace
 
 Band band_of(const std::vector<double>& samples, double interval) {
   constexpr std::size_t longest_padded = std::size_t{1} << 20;
@@ -19,9 +45,13 @@ Band band_of(const std::vector<double>& samples, double interval) {
 
   auto last = spectrum.begin() + std::ssize(spectrum) / 2;
   const auto peak = std::max_element(spectrum.begin(), last + 1, smaller);
-  while (std::abs(*last) < 0.03F * std::abs(*peak)) {
-    --last;
-  }
+  const auto skip_below = [&](float size) {
+    while (std::abs(*last) < size) {
+      --last;
+    }
+  };
+  skip_below(0.03F * std::abs(*peak));
+  skip_below(above_noise({spectrum.begin(), last}, std::abs(*peak)));
   const auto frequency = [&](auto bin) {
     return std::max(static_cast<double>(bin - spectrum.begin()), 1.0) /
            static_cast<double>(spectrum.size());

@@ -32,7 +32,7 @@ struct Band {
   Spectrum lines;  ///< To a little above the highest.
 };
 
-/// Where a pulse's spectrum peaks, and where it last has 3% of that. Noise hardly moves either.
+/// Where a pulse's spectrum peaks, and where it last has 3% of that and stands clear of any noise.
 /// Some sample must not be 0.
 Band band_of(const std::vector<double>& samples, double interval);
 

@@ -6,6 +6,7 @@
 
 #include "solvers/wave/differences.hpp"
 #include "solvers/wave/dispersion.hpp"
+#include "solvers/wave/images.hpp"
 #include "solvers/wave/trace_correction.hpp"
 
 namespace spillway::wave {
@@ -49,6 +50,24 @@ double step_for_traces(const Settings& settings, bool correctable, double dt) {
   return dt;
 }
 
+/// Whether all that the sources send has come straight to every receiver by `time`.
+bool all_has_arrived(const Settings& settings, double time) {
+  double last = 0;
+  for (const SourcePoint& point : settings.sources.live) {
+    const Wavelet& wavelet = settings.sources.wavelets[point.wavelet];
+    last = std::max(last, point.delay + wavelet.centre + wavelet.reach);
+  }
+  double farthest = 0;
+  const Positions receivers = outermost(settings.receivers);
+  for (const Triple<double>& source : outermost(settings.sources.live_positions())) {
+    for (const Triple<double>& receiver : receivers) {
+      farthest =
+          std::max(farthest, length_of(offset_between(settings.domain.grid, source, receiver)));
+    }
+  }
+  return last + farthest / settings.velocity.slowest() <= time;
+}
+
 /// None where it is not needed in so short a run, or would do no good.
 std::optional<Correction> correction_for(const Settings& settings, const Timing& timing) {
   const double dt = timing.clock.dt;
@@ -60,7 +79,12 @@ std::optional<Correction> correction_for(const Settings& settings, const Timing&
     return std::nullopt;
   }
   const TraceCorrection correction{dt, timing.receivers.every, middle_time(settings.sources)};
-  return Correction{correction, stepping_tolerance - left,
+  // What the correction leaves may hide as much of a trace's error. But over a whole wavelet, its
+  // early and late parts hide as much as they add.
+  const double hidden = all_has_arrived(settings, timing.clock.end)
+                            ? uncorrected_error(settings.sources, dt, nullptr)
+                            : left;
+  return Correction{correction, stepping_tolerance - hidden,
                     correction.samples_beyond(timing.clock.steps)};
 }
 
@@ -122,9 +146,7 @@ void warn_of_silence(const DeckValue& deck, const Settings& settings, const Timi
 
 Timing read_timing(const DeckValue& deck, const Settings& settings) {
   const DeckValue section = deck["receivers"];
-  Receivers receivers{.positions = settings.receivers,
-                      .precision = settings.domain.grid.precision,
-                      .picture = true};
+  Receivers receivers{.positions = settings.receivers, .picture = true};
   const bool segy = section["segy"] && section["segy"].boolean();
   const double highest_frequency = settings.sources.widest_band().highest;
   std::optional<double> interval;
@@ -163,7 +185,7 @@ Timing read_timing(const DeckValue& deck, const Settings& settings) {
     section["segy"].blame([&] { check_segy_can_hold(receivers.gather(clock)); });
   }
   const double first_onset = std::clamp(std::ranges::min(settings.sources.onsets), 0.0, clock.end);
-  Timing timing{clock, std::move(receivers), clock.end - first_onset};
+  Timing timing{clock, std::move(receivers), clock.end - first_onset, aliased};
   if (removed && !aliased) {
     timing.receivers.correction = correction_for(settings, timing);
   }

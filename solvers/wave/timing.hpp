@@ -12,6 +12,7 @@ struct Timing {
   Clock clock;
   Receivers receivers;
   double duration;  ///< For which waves travel.
+  bool aliased;     ///< Samples lie too far apart for the sources' band, and cannot be corrected.
 };
 
 /// Reads [time] and [receivers] together, since samples must fall on steps.

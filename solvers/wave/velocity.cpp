@@ -10,6 +10,7 @@
 #include "io/field/mapped_volume.hpp"
 #include "io/field/resampled_volume.hpp"
 #include "io/field/upright_volume.hpp"
+#include "io/formula/centre_check.hpp"
 #include "io/formula/expression_volume.hpp"
 #include "solvers/sections/grid_section.hpp"
 

@@ -102,6 +102,8 @@ std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workloa
   Settings settings = read_settings(deck, ranks);
   const double returned = fit_layers(deck, settings);
   Timing timing = read_timing(deck, settings);
+  timing.receivers.precision = settings.domain.grid.precision =
+      choose_precision(deck["grid"]["precision"], settings, timing.clock.dt);
   filter_wavelets(deck["source"], settings.sources, timing.clock.dt);
   Overview overview = assess_accuracy(deck, settings, timing, returned);
   const Domain& domain = settings.domain;

@@ -18,7 +18,7 @@ struct Wavelet {
   double reach = 0;  ///< From the centre, as far as it has a tenth of its peak.
   double peak = 1;   ///< Where this is 0, it has no band.
   double integral = 0;
-  bool is_noise = false;  ///< Its spectrum is level as far as its samples can show.
+  bool is_noise = false;  ///< Its spectrum is level, or its samples are as loud throughout.
   /// For samples: the waveform without what steps of `dt` would alias, if that matters.
   std::function<std::optional<Waveform>(double dt)> filtered_for;
 };

@@ -97,6 +97,29 @@ def test_thin_layer_of_a_material_that_has_cells_elsewhere(spillway):
     assert_mentions(*spillway.plan(deck)["warnings"], '"glue"', "between the cells' centres")
 
 
+def test_tilted_layer_that_the_cells_leave_holes_in(spillway):
+    tilted = {"formula": "abs(x + 0.3 * y - 0.013) < 2e-4"}
+    deck = varied(GLUED, grid={"shape": [20, 20, 1]}, image=tilted)
+    (warning,) = spillway.plan(deck)["warnings"]
+    assert_mentions(warning, '"glue"', "holes")
+    cured = spillway.run(deck, *overrides_in(warning)).summary()
+    assert cured["result"]["effective_conductivity"] == pytest.approx(10.5, rel=0.15)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "(x - 0.01)^2 + (y - 0.01)^2 + (z - 0.01)^2 < 1e-5",
+        "sin(700*x) * cos(700*y) + sin(700*y) * cos(700*z) + sin(700*z) * cos(700*x) > 0",
+        "x > 0.004 && x < 0.005",
+        "mod(1e4 * sin(1e5 * x + 7e5 * y + 3e5 * z), 1) < 0.2",
+    ],
+)
+def test_shapes_that_the_cells_show_get_no_warning(spillway, formula):
+    deck = varied(GLUED, grid={"shape": [20, 20, 20]}, image={"formula": formula})
+    assert spillway.plan(deck)["warnings"] == []
+
+
 def test_material_that_a_file_lacks(spillway):
     deck = varied(GLUED, image=saved_field(spillway.folder, "scan", np.zeros((2, 2, 20))))
     assert_mentions(*spillway.plan(deck)["warnings"], "material[1]", '"glue" fills no cell')

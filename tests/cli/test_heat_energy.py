@@ -46,6 +46,28 @@ def test_pulse_brings_its_integral(spillway, pulse, integral):
     assert gain(source) == pytest.approx(integral * 40 * H**3, rel=1e-3, abs=0)
 
 
+@pytest.mark.parametrize(
+    "face",
+    [
+        {"type": "convective", "coefficient": "1e3 * exp(-t / 5e-5)", "ambient": 1000},
+        {"type": "convective", "coefficient": "1e7 * (t < 1e-6)", "ambient": 1000},
+        {"type": "convective", "coefficient": 1e3, "ambient": "1000 * max(0, 1 - t / 2e-4)"},
+        {"type": "fixed", "value": "t > 5e-4 ? 1000 * exp((5e-4 - t) / 1e-4) : 0"},
+    ],
+)
+def test_pulse_at_a_face_brings_what_short_steps_do(spillway, face):
+    deck = varied(BAR, boundary={"x_min": face})
+    assert gain(spillway.run(deck)) == pytest.approx(
+        gain(spillway.run(deck, f"time.dt={DT / 200}")), rel=0.01
+    )
+
+
+def test_noise_at_the_start_keeps_its_values_at_the_centres(spillway):
+    deck = varied(CUBE, heat={"conductivity": 0, "initial": "mod(1e4 * sin(1e6 * x + 7e6 * y), 1)"})
+    field = spillway.run(deck).field()
+    assert field.std() / field.mean() == pytest.approx(1 / math.sqrt(3), rel=0.2)
+
+
 def test_brief_film_brings_the_heat_of_its_own_ambient(spillway):
     flame = "(t > 3e-5 && t < 3.1e-5)"
     face = {"type": "convective", "coefficient": f"100 * {flame}", "ambient": f"2000 * {flame}"}

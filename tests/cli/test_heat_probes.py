@@ -76,3 +76,32 @@ def test_fixed_face_reads_its_value_at_every_step_even_beside_another(spillway):
     )
     recorded = spillway.run(deck, "run.fusion=true", "run.slab=3").receivers()
     assert_allclose(recorded["traces"][0], 500 + 1e6 * recorded["time"], rtol=1e-12)
+
+
+def test_corner_of_a_metal_block_reads_the_metal_whatever_the_axis(spillway):
+    inside = "x < 4 && y < 4"
+    deck = {
+        "grid": {"shape": [8, 8, 1], "spacing": 1},
+        "image": {"formula": inside},
+        "material": [
+            {"value": 0, "conductivity": 0.2, "heat_capacity": 1},
+            {"value": 1, "conductivity": 200, "heat_capacity": 1},
+        ],
+        "heat": {"initial": f"300 + 100 * ({inside})"},
+        "receivers": {"positions": [[4, 4, 0], [4.1, 3.9, 0], [3.9, 4.1, 0]]},
+        "time": {"steps": 1},
+    }
+    corner, one, mirrored = spillway.run(deck).receivers()["traces"][:, 0]
+    assert corner == pytest.approx(400, abs=0.5)
+    assert one == pytest.approx(mirrored)
+
+
+def test_face_starts_at_its_cells_temperature_beside_a_jump(spillway):
+    deck = {
+        "grid": {"shape": [8, 1, 1], "spacing": 1},
+        "heat": {"conductivity": 1, "heat_capacity": 1, "initial": "300 + 500 * (x > 1)"},
+        "boundary": {"x_min": {"type": "flux", "value": 1}},
+        "receivers": {"position": [0, 0, 0]},
+        "time": {"steps": 1},
+    }
+    assert spillway.run(deck).receivers()["traces"][0, 0] == 300

@@ -43,6 +43,41 @@ def test_trace_after_100_wavelengths(spillway, sections):
     assert output.summary()["warnings"] == []
 
 
+def test_wavelet_with_a_long_quiet_tail(spillway):
+    def signal(time):
+        tail = np.sin(np.pi * np.clip(time / 4, 0, 1)) ** 2 * np.sin(2 * np.pi * 15 * time)
+        return signal_of(RICKER)(time) + 0.09 * tail
+
+    file = saved_field(spillway.folder, "w", signal(np.arange(4001) * 1e-3)) | {"interval": 1e-3}
+    deck = varied(LINE, source=[{"position": [0, 0, 200], "wavelet": file}], time={"end": 11})
+    recorded = spillway.run(deck).receivers()
+    assert misfit(recorded["traces"], exact_traces(deck, recorded, signal)) < 0.02
+
+
+def test_long_burst_on_a_short_path_keeps_its_trace(spillway):
+    source = {"position": [0, 0, 200], "wavelet": BURST | {"cycles": 40}}
+    near = {"grid": {"shape": [1, 1, 61]}, "receivers": {"positions": [[0, 0, 250]]}}
+    deck = varied(LINE, source=[source], time={"end": 4}, **near)
+    assert "dispersion_removed" not in spillway.run(deck).attributes("receivers.h5")
+
+
+@pytest.mark.parametrize("cycles", [1, 2])
+def test_layers_absorb_a_burst_of_few_cycles(spillway, cycles):
+    source = {"position": [0, 0, 200], "wavelet": BURST | {"cycles": cycles}}
+    near = {"grid": {"shape": [1, 1, 101]}, "receivers": {"positions": [[0, 0, 300]]}}
+    deck = varied(LINE, source=[source], time={"end": 2}, **near)
+    recorded = spillway.run(deck).receivers()
+    assert misfit(recorded["traces"], exact_traces(deck, recorded)) < 0.02
+
+
+def test_very_short_steps_take_float64(spillway):
+    near = {"grid": {"shape": [1, 1, 101]}, "receivers": {"positions": [[0, 0, 400]]}}
+    deck = varied(LINE, time={"end": 0.5, "dt": 7e-6}, **near)
+    output = spillway.run(deck)
+    assert misfit(output.receivers()["traces"], exact_traces(deck, output.receivers())) < 0.005
+    assert_mentions(spillway.plan(deck, "grid.precision=float32")["warnings"][0], "float64")
+
+
 def test_pulse_that_rings_in_a_small_box(spillway):
     deck = varied(
         LINE,
@@ -91,7 +126,7 @@ def test_own_step_that_is_too_long_is_named_with_its_error_and_a_cure(spillway):
     said = float(re.search(r"about (\S+)%", warning)[1]) / 100
     recorded = output.receivers()
     assert misfit(recorded["traces"], exact_traces(LINE, recorded)) == pytest.approx(said, rel=0.1)
-    cured = spillway.run(LINE, "time.dt=" + re.search(r"give (\S+) s or less", warning)[1])
+    cured = spillway.run(LINE, "time.dt=" + re.search(r"of (\S+) s or less", warning)[1])
     assert misfit(cured.receivers()["traces"], exact_traces(LINE, cured.receivers())) < 0.02
 
 

@@ -42,6 +42,24 @@ def test_wavelet_is_filtered_before_it_is_sampled_more_coarsely(spillway):
     assert misfit(recorded["traces"], exact_traces(deck, recorded, ricker(15))) < 0.01
 
 
+def test_noise_in_a_long_record_does_not_set_the_step(spillway):
+    clean = ricker(15)(np.arange(200_000) * 5e-5)
+    noisy = clean + 0.03 * np.random.default_rng(1).standard_normal(clean.size)
+    steps = []
+    for values in (clean, noisy):
+        file = saved_field(spillway.folder, "w", values) | {"interval": 5e-5}
+        deck = wave_deck(source=[SOURCE | {"wavelet": file}])
+        steps.append(spillway.plan(deck)["steps"])
+    assert steps[1] == pytest.approx(steps[0], rel=0.15)
+
+
+def test_faint_hum_is_a_dead_channel(spillway):
+    hum = 1e-4 * np.sin(2 * np.pi * 50 * np.arange(500) * 2e-3)
+    file = saved_field(spillway.folder, "hum", hum) | {"interval": 2e-3}
+    both = spillway.plan(wave_deck(source=[SOURCE, SOURCE | {"wavelet": file}]))
+    assert both["dt"] == spillway.plan(wave_deck())["dt"]
+
+
 @pytest.mark.parametrize("noise", [0, 1e-12, 1e-3])
 def test_dead_channel_sets_neither_the_step_nor_the_shots_place(spillway, noise):
     samples = noise * np.random.default_rng(1).standard_normal(500)

@@ -60,6 +60,10 @@ RandomHeat::RandomHeat(Dice& dice, const Triple<Index>& shape, bool uniform)
   const int last_label = dice.pick({1, 3});
   std::generate(labels_.begin(), labels_.end(), [&] { return dice.between(0, last_label); });
 
+  if (!labels_.empty()) {  // Between them these touch every face, so none has only void.
+    labels_.front() = labels_.back() = 0;
+  }
+
   std::string text;
   if (!labels_.empty()) {
     text += fmt::format("image = {}\n", raw_file(folder_, "labels.raw", "uint8", shape, labels_));

@@ -41,9 +41,10 @@ RandomWave::RandomWave(Dice& dice, Triple<Index> shape) {
   std::string text = fmt::format("[grid]\nshape = [{}]\nspacing = [{}]\nprecision = \"{}\"\n",
                                  fmt::join(shape, ", "), fmt::join(spacing, ", "),
                                  dice.pick({"float32", "float64"}));
-  text += fmt::format(
-      "[wave]\nvelocity = \"1.5 + 0.5 * sin(x * z + y)\"\norder = {}\npeak_pressure = {}\n", order,
-      dice.one_in(2));
+  text += fmt::format("[wave]\norder = {}\npeak_pressure = {}\n", order, dice.one_in(2));
+  // A thin bed makes the run average the formula over the cells.
+  text += fmt::format("velocity = \"1.6 + 0.4 * sin(0.2 * x + 0.13 * y + 0.17 * z){}\"\n",
+                      dice.one_in(4) ? " - 0.3 * (abs(z - 3.1) < 0.2)" : "");
   text += fmt::format("[time]\ndt = 0.2\nsteps = {}\n", dice.between(1, 27));
   text += random_faces(dice, shape, order);
   for (const char* wavelet : {R"(type = "ricker", frequency = 0.3, delay = 1)",

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "io/formula/centre_check.hpp"
+#include "solvers/sections/image.hpp"
+
+// Fields whose formulas are averaged over each cell, where the centres would not do. An `image`
+// must outlive them. A resumed run keeps its checkpoint's choice.
+namespace spillway {
+
+/// An amount per volume, which keeps its integral in each of the image's materials. It is averaged
+/// unless the centres are within `tolerance` of that.
+Field read_density(const DeckValue& key, const Grid& grid, std::optional<Image>& image,
+                   formula::CentreTolerance tolerance);
+
+/// A level, such as a temperature. It is averaged only if the centres would miss 5% of its
+/// departure from the average, as they do that of a thin hot layer.
+Field read_level(const DeckValue& key, const Grid& grid, std::optional<Image>& image);
+
+}  // namespace spillway
