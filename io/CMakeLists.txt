@@ -18,6 +18,7 @@ add_library(spillway_io STATIC
   formula/grid_formula.cpp
   formula/parser.cpp
   formula/quadrature.cpp
+  formula/texture.cpp
   hdf5.cpp
   number_table.cpp
   output/bulk_writer.cpp

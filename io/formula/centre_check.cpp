@@ -248,32 +248,7 @@ bool centres_suffice(const CellMeans& means, CentreTolerance tolerance) {
   }
 }
 
-bool is_noise(const GridFormula& formula) {
-  constexpr int trials = 256;
-  const Region region = formula.region_of(formula.all());
-  std::uint64_t state = 0;
-  int jumps = 0;
-  for (int trial = 0; trial < trials; ++trial) {
-    Triple<double> here{};
-    Triple<double> near{};
-    Triple<double> far{};
-    for (int axis = 0; axis < 3; ++axis) {
-      const double way = std::min(formula.grid().spacing[axis], region[axis].width()) / 2;
-      here[axis] = region[axis].low + next_random(state) * (region[axis].width() - way);
-      near[axis] = here[axis] + 2e-4 * next_random(state) * way;
-      far[axis] = here[axis] + next_random(state) * way;
-    }
-    const double value = formula.formula().at(here);
-    const double change = std::abs(formula.formula().at(near) - value);
-    jumps += change > std::abs(formula.formula().at(far) - value) / 2 ? 1 : 0;
-  }
-  return jumps > trials / 16;
-}
-
 ThinFeatures find_thin_features(const CellMeans& means) {
-  if (is_noise(means)) {
-    return {};
-  }
   Suspects suspects(means);
   suspects.refine(512);
   ThinFeatures found;

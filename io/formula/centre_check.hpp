@@ -17,10 +17,6 @@ struct CentreTolerance {
 /// Throws InputError if they cannot, and neither can the means be found.
 bool centres_suffice(const CellMeans& means, CentreTolerance tolerance);
 
-/// Whether a formula often changes as much within a ten-thousandth of a cell as it does across one,
-/// as one that stands in for random numbers does.
-bool is_noise(const GridFormula& formula);
-
 /// Layers and the like that are too thin for the centres to show as they are.
 struct ThinFeatures {
   /// Among the cells whose mean is not their centre's value, the part that hold a feature which
@@ -30,7 +26,6 @@ struct ThinFeatures {
   Triple<double> place{};  ///< Of one that is missed.
 };
 
-/// Noise has none.
 ThinFeatures find_thin_features(const CellMeans& means);
 
 }  // namespace spillway::formula

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "io/field/mapped_volume.hpp"
+#include "io/formula/texture.hpp"
 #include "solvers/sections/contact_volume.hpp"
 
 namespace spillway {
@@ -87,8 +88,8 @@ Field read_level(const DeckValue& key, const Grid& grid, std::optional<Image>& i
     return centres;
   }
   const Expression departure(fmt::format("({}) - ({})", key.text(), centres.survey().mean));
-  const CellMeans rough({departure, grid}, MeanQuality::approximate);
-  if (!choose_means(key, !is_noise(rough) && !centres_suffice(rough, {much, HUGE_VAL, HUGE_VAL}))) {
+  const CellMeans quick({departure, grid}, MeanQuality::approximate);
+  if (!choose_means(key, !is_rough(quick) && !centres_suffice(quick, {much, HUGE_VAL, HUGE_VAL}))) {
     return centres;
   }
   // The departure's means are added to the average, so that it is they that hold the tolerance.

@@ -13,7 +13,7 @@ Field read_density(const DeckValue& key, const Grid& grid, std::optional<Image>&
                    formula::CentreTolerance tolerance);
 
 /// A level, such as a temperature. It is averaged only if the centres would miss 5% of its
-/// departure from the average, as they do that of a thin hot layer.
+/// departure from the average, as they do that of a thin hot layer, and it is not rough throughout.
 Field read_level(const DeckValue& key, const Grid& grid, std::optional<Image>& image);
 
 }  // namespace spillway

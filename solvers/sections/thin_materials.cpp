@@ -8,6 +8,7 @@
 
 #include "core/text.hpp"
 #include "io/formula/centre_check.hpp"
+#include "io/formula/texture.hpp"
 #include "solvers/sections/refinement.hpp"
 
 namespace spillway {

@@ -12,6 +12,7 @@
 #include "io/field/upright_volume.hpp"
 #include "io/formula/centre_check.hpp"
 #include "io/formula/expression_volume.hpp"
+#include "io/formula/texture.hpp"
 #include "solvers/sections/grid_section.hpp"
 
 namespace spillway::wave {
@@ -150,7 +151,10 @@ std::unique_ptr<Volume> open_velocity_formula(const DeckValue& key, const Grid& 
   // Where the formula is no velocity this is NaN, so that squaring does not hide it.
   const Expression slowness(fmt::format("1 / sqrt({})^4", velocity.formula().text()));
   const formula::CellMeans means({slowness, grid}, formula::MeanQuality::approximate);
-  const formula::ThinFeatures thin = find_thin_features(means);
+  // Random media and fine ripples are patterns for the nodes, but fine beds are not.
+  const bool has_jumps = velocity.bounds_in(velocity.all()).breaks != Triple<bool>{};
+  const bool pattern = has_jumps ? is_noise(velocity) : is_rough(velocity);
+  const formula::ThinFeatures thin = pattern ? formula::ThinFeatures{} : find_thin_features(means);
   if (key["averaged"].choose(thin.missed + thin.narrow > few ? 1 : 0, 0) != 0) {
     return from_squared_slowness(means.volume());
   }

@@ -62,6 +62,12 @@ def test_pulse_at_a_face_brings_what_short_steps_do(spillway, face):
     )
 
 
+def test_ripples_at_the_start_keep_their_values_at_the_centres(spillway):
+    deck = varied(CUBE, heat={"conductivity": 0, "initial": "sin(1e14 * x * y * z)"})
+    x, y, z = cell_centres(deck["grid"])
+    assert spillway.run(deck).field() == pytest.approx(np.sin(1e14 * x * y * z))
+
+
 def test_noise_at_the_start_keeps_its_values_at_the_centres(spillway):
     deck = varied(CUBE, heat={"conductivity": 0, "initial": "mod(1e4 * sin(1e6 * x + 7e6 * y), 1)"})
     field = spillway.run(deck).field()

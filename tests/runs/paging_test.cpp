@@ -21,7 +21,7 @@ class Oversubscribed : public testing::TestWithParam<int> {
     state_bytes = planes * plane_bytes;
     deck = folder_.write("deck.toml", fmt::format(R"-(
       grid = {{ shape = [300, 170, {}], spacing = 1 }}
-      heat = {{ conductivity = 1, heat_capacity = 1, initial = "sin(x * z)", source = "cos(y * z)" }}
+      heat = {{ conductivity = 1, heat_capacity = 1, initial = "sin(x * z)", source = "cos(y * z / 1e5)" }}
       time.steps = {}
       output.stride = [7, 5, 1]
       run = {{ memory = "managed", steps_per_pass = 3 }})-",
