@@ -12,7 +12,7 @@
 namespace spillway::formula {
 namespace {
 
-constexpr double tolerance = 1e-4;
+constexpr double mean_tolerance = 1e-4;
 
 /// Fills cells from the top of one fixed tree of boxes, so that it does not matter which are asked
 /// for together. A box over which the formula is smooth takes one Gauss rule for all its cells.
@@ -133,7 +133,7 @@ CellMeans::CellMeans(const GridFormula& formula, MeanQuality quality)
     : CellMeans(formula, quality, overall_mean(formula, quality)) {}
 
 double CellMeans::rule_tolerance() const {
-  return quality_ == MeanQuality::conserving ? tolerance : 30 * tolerance;
+  return quality_ == MeanQuality::conserving ? mean_tolerance : 30 * mean_tolerance;
 }
 
 CellMeans CellMeans::where(const std::string& condition) const {
@@ -168,9 +168,10 @@ Mean CellMeans::integrate(const Triple<Index>& cell) const {
   }
   // Random errors add in squares, so the whole sum's is the root of this grain over 32 samples.
   const double grain = std::min(Accuracy().relative_grain * whole, swing);
-  return mean_over(
-      formula(), region,
-      {.relative = tolerance, .absolute = tolerance / 10 * overall_.magnitude, .grain = grain});
+  return mean_over(formula(), region,
+                   {.relative = mean_tolerance,
+                    .absolute = mean_tolerance / 10 * overall_.magnitude,
+                    .grain = grain});
 }
 
 void CellMeans::refuse(const Mean& unresolved) const {

@@ -63,7 +63,7 @@ int GridFormula::axis_to_halve(const CellBox& box, const Bounds& bounds) const {
         bounds.breaks[axis] ? swing : std::min(swing / 2, bounds.slope[axis] * length);
     return std::tuple(box[axis].size() > 1, change, box[axis].size());
   };
-  return std::ranges::max({0, 1, 2}, {}, gain);
+  return std::ranges::max(std::array{0, 1, 2}, {}, gain);
 }
 
 Triple<Index> GridFormula::extreme_cell(double sign) const {

@@ -210,7 +210,7 @@ double choose_frequency(const DeckValue& key, const Settings& settings) {
 
 void warn_of_return(const DeckValue& boundary, const Returns& returns, Settings& settings,
                     double returned) {
-  const int worst = std::ranges::max({0, 1, 2, 3, 4, 5}, {}, [&](int face) {
+  const int worst = std::ranges::max(std::array{0, 1, 2, 3, 4, 5}, {}, [&](int face) {
     return returns.most([face](int other) { return other == face; });
   });
   Face& face = settings.domain.faces[worst];
