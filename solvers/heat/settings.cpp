@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "solvers/heat/voids.hpp"
 #include "solvers/sections/averaged_field.hpp"
 #include "solvers/sections/boundary.hpp"
 #include "solvers/sections/grid_section.hpp"
@@ -11,7 +12,7 @@ namespace {
 
 enum FaceType : std::size_t { insulated, fixed, flux, convective, periodic };
 
-std::vector<Face> read_faces(const DeckValue& section, const Grid& grid, double conductivity) {
+std::vector<Face> read_faces(const DeckValue& section, const Grid& grid) {
   const std::vector<FaceKind> kinds{{"insulated", {}},
                                     {"fixed", {"value"}},
                                     {"flux", {"value"}},
@@ -19,9 +20,7 @@ std::vector<Face> read_faces(const DeckValue& section, const Grid& grid, double 
                                     {"periodic", {}}};
   std::vector<Face> faces;
   for (const FaceEntry& entry : read_boundary(section, kinds, grid)) {
-    const double spacing = grid.spacing[faces.size() / 2];
     Face& face = faces.emplace_back(Face{entry.table});
-    face.half_cell_resistance = conductivity > 0 ? spacing / (2 * conductivity) : 0;
     face.periodic = entry.kind == periodic;
     if (entry.kind == fixed) {
       face.temperature.emplace(entry.table["value"]);
@@ -30,9 +29,6 @@ std::vector<Face> read_faces(const DeckValue& section, const Grid& grid, double 
     } else if (entry.kind == convective) {
       face.film.emplace(entry.table["coefficient"], std::nullopt, Signal::Sign::non_negative);
       face.temperature.emplace(entry.table["ambient"]);
-      face.conductance = face.film->derived(
-          fmt::format("{0} / (1 + {0} * {1})", face.film->text(), face.half_cell_resistance));
-      face.drive = face.film->derived(face.conductance->text() + " * " + face.temperature->text());
     }
   }
   return faces;
@@ -63,43 +59,35 @@ std::vector<DeckValue> property_tables(const DeckValue& deck) {
   return material_tables(deck, properties);
 }
 
-/// Whether a source is one number in a formula's parts, and 0 in any gas around them. It then fills
-/// the parts' cells, so that they warm at the right rate whatever volume those add up to.
-bool fills_parts(const DeckValue& key, const Grid& grid, const Image& image,
-                 const std::vector<Material>& materials) {
-  constexpr double lighter_than_a_solid = 0.01;
-  const double heaviest = std::ranges::max(materials, {}, &Material::heat_capacity).heat_capacity;
-  std::string parts = "0";
-  std::string gas = "0";
-  bool surrounded = false;
-  for (std::size_t label = 0; label < image.regions.size(); ++label) {
-    const bool conducts = materials[label].conductivity > 0;
-    const bool light = materials[label].heat_capacity < lighter_than_a_solid * heaviest;
-    (light ? gas : parts) += conducts ? " || " + image.regions[label] : "";
-    surrounded = surrounded || light || !conducts;
-  }
-  if (!key.is_text() || !surrounded) {
-    return false;
-  }
-  const Survey centres = read_field(key, grid).survey();
-  const double level = centres.max > -centres.min ? centres.max : centres.min;
-  const Expression departure(
-      fmt::format("({0}) ? ({1}) - ({2}) : ({3}) ? ({1}) : 0", parts, key.text(), level, gas));
-  const formula::CellMeans means({departure, grid}, formula::MeanQuality::approximate);
-  return level != 0 && means.overall().magnitude == 0;
-}
-
 Field read_source(const DeckValue& key, const Grid& grid, std::optional<Image>& image,
                   const std::vector<Material>& materials, const Signal& history) {
-  if (image && fills_parts(key, grid, *image, materials)) {
-    return read_field(key, grid);
-  }
+  constexpr double as_light_as_gas = 2e-3;
+  const double heaviest = std::ranges::max(materials, {}, &Material::heat_capacity).heat_capacity;
+  std::vector<bool> empty(materials.size());
+  std::transform(materials.begin(), materials.end(), empty.begin(), [&](const Material& one) {
+    return one.conductivity == 0 || one.heat_capacity < as_light_as_gas * heaviest;
+  });
   // Errors in space and in time together may cost 0.1% of the energy.
   const double sum = 9e-4 - (history.varies() ? Signal::rate_tolerance : 0);
   const bool beside_void =
       materials.size() > 1 && std::ranges::count(materials, 0.0, &Material::conductivity) > 0;
   // Void takes none of the heat, so errors there cannot make up for those in matter.
-  return read_density(key, grid, image, {sum, sum, beside_void ? sum : 0.1});
+  return read_density(key, grid, image, empty, {sum, sum, beside_void ? sum : 0.1});
+}
+
+/// Sets what a face's values over a step need to know of the grid behind it.
+void connect_face(Settings& settings, int number) {
+  Face& face = settings.faces[number];
+  face.resting_temperature = settings.initial.survey().mean;
+  if (!face.film || !face.film->varies()) {
+    return;
+  }
+  const double conductivity = conductivity_on_face(settings, number);
+  face.half_cell_resistance =
+      conductivity > 0 ? settings.grid.spacing[number / 2] / (2 * conductivity) : 0;
+  face.conductance = face.film->derived(
+      fmt::format("{0} / (1 + {0} * {1})", face.film->text(), face.half_cell_resistance));
+  face.drive = face.film->derived(face.conductance->text() + " * " + face.temperature->text());
 }
 
 }  // namespace
@@ -116,7 +104,7 @@ FaceValues Face::over(const Clock& clock, Index number) const {
   if (film) {
     values.film = film->level_over(clock, number, 0);
   }
-  if (film && values.film > 0 && values.film != film->at(step.start)) {
+  if (conductance && values.film > 0 && values.film != film->at(step.start)) {
     // However strong a brief film is, its heat must still cross half a cell.
     const double mean = conductance->mean_over(step);
     values.film = mean / std::max(1 - mean * half_cell_resistance, 1e-12);
@@ -167,19 +155,19 @@ Settings read_settings(const DeckValue& deck) {
   if (heat["source_history"] && !heat["source"]) {
     heat["source_history"].warn("has no effect without heat.source");
   }
-  std::vector<Face> faces =
-      read_faces(deck["boundary"], grid,
-                 std::ranges::max(materials, {}, &Material::conductivity).conductivity);
+  std::vector<Face> faces = read_faces(deck["boundary"], grid);
   const Signal history(heat["source_history"], 1);
   std::optional<Image> image =
       deck["image"] ? std::optional(read_image(deck, tables, grid)) : std::nullopt;
   Field initial = read_level(heat["initial"], grid, image);
   Field source = read_source(heat["source"], grid, image, materials, history);
-  for (Face& face : faces) {
-    face.resting_temperature = initial.survey().mean;
+  Settings settings{
+      grid,    std::move(materials), std::move(image), std::move(initial), std::move(source),
+      history, std::move(faces)};
+  for (int face = 0; face < std::ssize(settings.faces); ++face) {
+    connect_face(settings, face);
   }
-  return {grid,    std::move(materials), std::move(image), std::move(initial), std::move(source),
-          history, std::move(faces)};
+  return settings;
 }
 
 }  // namespace spillway::heat

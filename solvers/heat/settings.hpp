@@ -27,8 +27,8 @@ struct Face {
   std::optional<Signal> film;         ///< The heat transfer coefficient, W/(m^2 K).
   std::optional<Signal> flux;         ///< Inwards, W/m^2.
   double resting_temperature = 0;     ///< Roughly the one that would heat nothing.
-  double half_cell_resistance = 0;    ///< Of the best conductor, m^2 K/W.
-  /// Of the film and the half cell in series; and that times the temperature.
+  double half_cell_resistance = 0;    ///< m^2 K/W
+  /// Of a film that varies and the half cell, in series; and that times the temperature.
   std::optional<Signal> conductance;
   std::optional<Signal> drive;
 

@@ -87,6 +87,19 @@ std::optional<Triple<Index>> matter_on_face(Settings& settings, int face) {
   return std::nullopt;
 }
 
+double conductivity_on_face(Settings& settings, int face) {
+  if (!settings.image) {
+    return settings.materials.front().conductivity;
+  }
+  const std::optional<Triple<Index>> cell = matter_on_face(settings, face);
+  if (!cell) {
+    return 0;
+  }
+  const auto [x, y, z] = *cell;
+  const double label = read_block(settings.image->labels, {{y, y + 1}, {z, z + 1}})[x];
+  return settings.materials[static_cast<std::size_t>(label)].conductivity;
+}
+
 void check_voids(const DeckValue& deck, Settings& settings) {
   if (!settings.conducts()) {
     check_faces(deck["boundary"], settings);

@@ -11,4 +11,7 @@ std::optional<Triple<Index>> matter_on_face(Settings& settings, int face);
 /// source that void makes idle.
 void check_voids(const DeckValue& deck, Settings& settings);
 
+/// That of the first matter on a face; 0 if it has none.
+double conductivity_on_face(Settings& settings, int face);
+
 }  // namespace spillway::heat

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "io/field/mapped_volume.hpp"
+#include "io/formula/expression_volume.hpp"
 #include "io/formula/texture.hpp"
 #include "solvers/sections/contact_volume.hpp"
 
@@ -52,6 +53,64 @@ ContactRule share_by_centres(const CellMeans& means) {
   };
 }
 
+/// A hot part in cold air must start as hot as the formula says, right up to its surface. So a mean
+/// that only blends the values of two materials gives way to the centre's.
+ContactRule keep_materials_apart(const CellMeans& means) {
+  return [means](const Contact& contact) {
+    const double mean = means.mean_in(contact.cell).value;
+    const double centre = means.at_centre(contact.cell);
+    const auto is_blended_in = [&](const Neighbour& one) {
+      return one.label != contact.label &&
+             (mean - centre) * (means.at_centre(one.cell) - mean) >= 0;
+    };
+    return Sharing{std::ranges::any_of(contact.neighbours, is_blended_in) ? centre : mean};
+  };
+}
+
+/// For a formula that fills whole materials smoothly, the factor that gives the `centres` its
+/// integral. The cells' means would pile what the staircase misses onto the surface.
+std::optional<double> factor_for_parts(const CellMeans& means, Field& centres, Image& image,
+                                       const std::vector<bool>& empty, double tolerance) {
+  constexpr double most_factor = 1.5;
+  if (centres.survey().min * centres.survey().max < 0) {
+    return std::nullopt;
+  }
+  std::vector<formula::Interval> sizes(empty.size(), {HUGE_VAL, 0});
+  std::vector<double> labels;
+  survey(centres.volume(), [&](const Block& block, std::span<const double> values) {
+    labels.resize(values.size());
+    image.labels.key().blame([&] { image.labels.volume().read(block, labels); });
+    for (std::size_t cell = 0; cell < values.size(); ++cell) {
+      formula::Interval& own = sizes[static_cast<std::size_t>(labels[cell])];
+      own = {std::min(own.low, std::abs(values[cell])), std::max(own.high, std::abs(values[cell]))};
+    }
+  });
+  bool confined = false;
+  bool alone_and_uniform = true;
+  for (std::size_t label = 0; label < sizes.size(); ++label) {
+    const auto [least, most] = sizes[label];
+    if (most > 0 && (least == 0 || empty[label])) {
+      return std::nullopt;
+    }
+    confined = confined || least == 0;
+    alone_and_uniform = alone_and_uniform && (least == 0 ? empty[label] : least >= most);
+  }
+  if (!confined || formula::find_thin_features({means, MeanQuality::approximate}).missed > 0.02) {
+    return std::nullopt;
+  }
+  if (centres.sampled()) {  // Their sum is not known, but on so fine a grid it is usually right.
+    return alone_and_uniform || centres_suffice(means, {tolerance, tolerance, HUGE_VAL})
+               ? std::optional(1.0)
+               : std::nullopt;
+  }
+  const formula::Mean whole = mean_over(means.formula(), means.region_of(means.all()), {});
+  const double factor = whole.value / centres.survey().mean;
+  if (!whole.resolved || !(factor < most_factor && factor > 1 / most_factor)) {
+    return std::nullopt;
+  }
+  return alone_and_uniform ? 1 : factor;
+}
+
 bool choose_means(const DeckValue& key, bool needed) {
   const bool chosen = key["averaged"].choose(needed ? 1 : 0, 0) != 0;
   if (needed && !chosen) {
@@ -65,7 +124,7 @@ bool choose_means(const DeckValue& key, bool needed) {
 }  // namespace
 
 Field read_density(const DeckValue& key, const Grid& grid, std::optional<Image>& image,
-                   formula::CentreTolerance tolerance) {
+                   const std::vector<bool>& empty, formula::CentreTolerance tolerance) {
   if (!key.is_text()) {
     return read_field(key, grid);
   }
@@ -75,6 +134,13 @@ Field read_density(const DeckValue& key, const Grid& grid, std::optional<Image>&
   }
   if (!image) {
     return formula_field(key, means, means.volume());
+  }
+  Field centres = read_field(key, grid);
+  if (const std::optional<double> factor =
+          factor_for_parts(means, centres, *image, empty, tolerance.sum)) {
+    const formula::GridFormula scaled(Expression(fmt::format("({}) * {}", key.text(), *factor)),
+                                      grid);
+    return formula_field(key, scaled, std::make_unique<ExpressionVolume>(scaled));
   }
   const ContactRule rule =
       image->regions.empty() ? share_by_centres(means) : share_by_material(means, *image);
@@ -98,12 +164,9 @@ Field read_level(const DeckValue& key, const Grid& grid, std::optional<Image>& i
   const auto explain = [](double, const std::string& cell) {
     return "the formula gives NaN at " + cell + "; every value must be a finite number";
   };
-  // A hot part in cold air must start as hot as the formula says, right up to its surface.
-  const auto at_centre = [means](const Contact& contact) {
-    return Sharing{means.at_centre(contact.cell)};
-  };
   std::unique_ptr<Volume> values =
-      image ? with_contacts(means, image->labels.volume(), at_centre) : means.volume();
+      image ? with_contacts(means, image->labels.volume(), keep_materials_apart(means))
+            : means.volume();
   return formula_field(key, means, mapped(std::move(values), restore, explain));
 }
 

@@ -17,9 +17,12 @@ namespace {
 using formula::CellMeans;
 using formula::MeanQuality;
 
+constexpr double many_missed = 0.2;
+
 bool is_shown_well(const CellMeans& region) {
   const double cells = region.overall().value * static_cast<double>(cell_count(region.shape()));
-  return cells > 0.9 && centres_suffice(region, {0.03, 0.03, 0.25});
+  return cells > 0.9 && centres_suffice(region, {0.03, 0.03, 0.25}) &&
+         find_thin_features(region).missed <= many_missed;
 }
 
 std::string cure(const DeckValue& deck, const Expression& indicator, const Grid& grid) {
@@ -88,7 +91,7 @@ std::optional<std::string> fault_of(const DeckValue& deck,
     return wrong_share();
   }
   const formula::ThinFeatures thin = find_thin_features(region);
-  if (thin.missed > 0.04) {
+  if (thin.missed > many_missed) {
     return fmt::format(
         "has a layer or a gap near [{:.6g}, {:.6g}, {:.6g}] m that falls between the cells' "
         "centres, {}",

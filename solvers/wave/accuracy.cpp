@@ -126,11 +126,12 @@ Precision choose_precision(const DeckValue& key, const Settings& settings, doubl
   // A step changes the field's rate by the inverse square of the steps in a period. The factors are
   // fitted to runs in both precisions; in 1D no spreading thins the errors out.
   const Grid& grid = settings.domain.grid;
-  const double factor =
-      grid.dimensions() == 1 ? std::max(static_cast<double>(grid.cells()) / 6000, 0.05) : 0.01;
+  const double factor = grid.dimensions() == 1
+                            ? std::clamp(static_cast<double>(grid.cells()) / 6000, 0.05, 0.25)
+                            : 0.01;
   const double steps = 1 / (settings.sources.longest_period().main * dt);
-  return settle_precision(key, grid.precision,
-                          std::min(factor, 1.0) * float32_rounding * steps * steps, aim_of_advice);
+  return settle_precision(key, grid.precision, factor * float32_rounding * steps * steps,
+                          aim_of_advice);
 }
 
 Overview assess_accuracy(const DeckValue& deck, const Settings& settings, const Timing& timing,

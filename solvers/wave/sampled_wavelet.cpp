@@ -157,8 +157,11 @@ void describe(const Samples& samples, Wavelet& wavelet) {
   const std::vector<double>& values = samples.values;
   wavelet.band = band_of(values, samples.interval);
   wavelet.integral = samples.interval * std::accumulate(values.begin(), values.end(), 0.0);
-  wavelet.is_noise =
-      wavelet.band.highest * samples.interval > 0.45 || is_steady(values, wavelet.peak);
+  if (wavelet.band.highest * samples.interval > 0.45) {
+    wavelet.dead_below = 2e-2;  // It is white noise.
+  } else if (is_steady(values, wavelet.peak)) {
+    wavelet.dead_below = 2e-3;  // It may yet be a sweep or a tone.
+  }
   const auto first_heard = std::ranges::find_if(
       values, [&](double value) { return std::abs(value) > 0.01 * wavelet.peak; });
   wavelet.onset = samples.time(first_heard - values.begin());

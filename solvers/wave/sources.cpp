@@ -66,7 +66,6 @@ void add_source(const DeckValue& table, const Domain& domain, Sources& sources) 
   }
 }
 
-/// A channel is dead if it is lost in the rounding of the strongest, or is faint noise.
 void find_live_points(Sources& sources) {
   const auto strength = [&](const SourcePoint& point) {
     return std::abs(point.amplitude) * sources.wavelets[point.wavelet].peak;
@@ -75,7 +74,7 @@ void find_live_points(Sources& sources) {
   sources.onsets.assign(sources.wavelets.size(), HUGE_VAL);
   for (const SourcePoint& point : sources.points) {
     const Wavelet& wavelet = sources.wavelets[point.wavelet];
-    if (strength(point) > (wavelet.is_noise ? 2e-2 : 1e-5) * strongest) {
+    if (strength(point) > wavelet.dead_below * strongest) {
       sources.live.push_back(point);
       double& onset = sources.onsets[point.wavelet];
       onset = std::min(onset, wavelet.onset + point.delay);

@@ -18,7 +18,9 @@ struct Wavelet {
   double reach = 0;  ///< From the centre, as far as it has a tenth of its peak.
   double peak = 1;   ///< Where this is 0, it has no band.
   double integral = 0;
-  bool is_noise = false;  ///< Its spectrum is level, or its samples are as loud throughout.
+  /// With less than this part of the strongest source, it is a dead channel. By default that is
+  /// where it is lost in rounding.
+  double dead_below = 1e-5;
   /// For samples: the waveform without what steps of `dt` would alias, if that matters.
   std::function<std::optional<Waveform>(double dt)> filtered_for;
 };

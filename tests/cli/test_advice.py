@@ -112,12 +112,21 @@ def test_tilted_layer_that_the_cells_leave_holes_in(spillway):
         "(x - 0.01)^2 + (y - 0.01)^2 + (z - 0.01)^2 < 1e-5",
         "sin(700*x) * cos(700*y) + sin(700*y) * cos(700*z) + sin(700*z) * cos(700*x) > 0",
         "x > 0.004 && x < 0.005",
+        "(x - 0.01)^2 + (y - 0.01)^2 < 8e-5",
         "mod(1e4 * sin(1e5 * x + 7e5 * y + 3e5 * z), 1) < 0.2",
     ],
 )
 def test_shapes_that_the_cells_show_get_no_warning(spillway, formula):
     deck = varied(GLUED, grid={"shape": [20, 20, 20]}, image={"formula": formula})
     assert spillway.plan(deck)["warnings"] == []
+
+
+def test_advice_for_a_sliver_at_the_wall_ends_the_warning(spillway):
+    deck = varied(
+        GLUED, grid={"shape": [20, 20, 1]}, image={"formula": "(x - 0.01)^2 + (y - 0.01)^2 < 1e-4"}
+    )
+    (warning,) = spillway.plan(deck)["warnings"]
+    assert spillway.plan(deck, *overrides_in(warning))["warnings"] == []
 
 
 def test_material_that_a_file_lacks(spillway):

@@ -53,12 +53,36 @@ def test_void_takes_its_half_of_a_sheet_on_a_surface(spillway, surface):
     assert field[0, 0].sum() * STEEL * H == pytest.approx(1e12 * 1e-6 * 1e-6, rel=1e-3)
 
 
-def test_source_follows_a_part_that_a_file_gives(spillway):
-    deck = disc_in(AIR, source=f"4e12 * {DISC}")
+@pytest.mark.parametrize("form", ["file", "formula"])
+@pytest.mark.parametrize("surroundings", [AIR, PLASTIC])
+def test_smooth_source_brings_its_power_to_a_part_with_no_hot_rim(spillway, form, surroundings):
+    deck = disc_in(surroundings, source=f"4e12 * x / 0.005 * {DISC}")
+    np.save(spillway.folder / "disc.npy", in_disc(deck).astype(np.uint8))
+    image = {"file": "disc.npy"} if form == "file" else deck["image"]
+    field = spillway.run(deck | {"image": image}).field()
+    assert field.sum() * H**2 == pytest.approx(math.pi * 0.0037**2, rel=1e-3)
+    assert_allclose(field, in_disc(deck) * cell_centres(deck["grid"])[0] / 0.005, rtol=0.03)
+
+
+def test_source_in_half_of_a_part_that_a_file_gives(spillway):
+    deck = disc_in(AIR, source=f"4e12 * (y < 0.005) * {DISC}")
     np.save(spillway.folder / "disc.npy", in_disc(deck).astype(np.uint8))
     field = spillway.run(deck | {"image": {"file": "disc.npy"}}).field()
-    assert field.sum() * H**2 == pytest.approx(math.pi * 0.0037**2, rel=1e-3)
+    assert field.sum() * H**2 == pytest.approx(math.pi * 0.0037**2 / 2, rel=1e-3)
     assert_array_equal(field[~in_disc(deck)], 0)
+
+
+def test_hot_skin_on_a_part_keeps_its_heat(spillway):
+    deck = disc_in(VOID, initial="1000 * (x > 0.005 && x < 0.00503)")
+    field = spillway.run(varied(deck, image={"formula": "x > 0.005"})).field()
+    assert field[0, 0, 10:].sum() * H == pytest.approx(1000 * 3e-5, rel=1e-3)
+
+
+def test_brief_film_acts_on_the_material_at_its_face(spillway):
+    film = {"type": "convective", "coefficient": "1e5 * (t < 1e-5)", "ambient": 1000}
+    deck = varied(disc_in(PLASTIC), boundary={"x_min": film}, time={"end": 1e-3, "dt": 1e-3})
+    short_steps = spillway.run(deck, "time.dt=1e-6").field()
+    assert spillway.run(deck).field().sum() == pytest.approx(short_steps.sum(), rel=0.01)
 
 
 def test_thin_part_starts_as_hot_as_its_formula_says(spillway):
@@ -69,6 +93,6 @@ def test_thin_part_starts_as_hot_as_its_formula_says(spillway):
 
 def test_sharing_does_not_depend_on_the_ranks(spillway):
     ball = "(x - 0.002)^2 + (y - 0.002)^2 + (z - 0.002)^2 < 2.5e-6"
-    deck = disc_in(PLASTIC, source=f"1e12 * ({ball})")
+    deck = disc_in(PLASTIC, source=f"1e12 * (x < 0.0023) * ({ball})")
     deck = varied(deck, grid={"shape": [8, 8, 8]}, image={"formula": ball})
     assert_same_results(spillway.on_ranks(2).run(deck, into="two"), spillway.run(deck))

@@ -42,22 +42,25 @@ def test_wavelet_is_filtered_before_it_is_sampled_more_coarsely(spillway):
     assert misfit(recorded["traces"], exact_traces(deck, recorded, ricker(15))) < 0.01
 
 
+def automatic_step(spillway, *sources):
+    grid = {"spacing": 20, "shape": [21, 1, 16]}
+    return spillway.plan(wave_deck(grid=grid, source=list(sources), time={"end": 0.35}))["dt"]
+
+
 def test_noise_in_a_long_record_does_not_set_the_step(spillway):
-    clean = ricker(15)(np.arange(200_000) * 5e-5)
-    noisy = clean + 0.03 * np.random.default_rng(1).standard_normal(clean.size)
-    steps = []
-    for values in (clean, noisy):
-        file = saved_field(spillway.folder, "w", values) | {"interval": 5e-5}
-        deck = wave_deck(source=[SOURCE | {"wavelet": file}])
-        steps.append(spillway.plan(deck)["steps"])
-    assert steps[1] == pytest.approx(steps[0], rel=0.15)
+    clean = ricker(15)(np.arange(20_000) * 5e-5)
+    noisy = clean + 0.2 * np.random.default_rng(1).standard_normal(clean.size)
+    file = saved_field(spillway.folder, "w", noisy) | {"interval": 5e-5}
+    step = automatic_step(spillway, SOURCE | {"wavelet": file})
+    assert step == pytest.approx(automatic_step(spillway, SOURCE), rel=0.3)
 
 
-def test_faint_hum_is_a_dead_channel(spillway):
+def test_faint_hum_is_a_dead_channel_and_a_weak_tone_is_not(spillway):
     hum = 1e-4 * np.sin(2 * np.pi * 50 * np.arange(500) * 2e-3)
-    file = saved_field(spillway.folder, "hum", hum) | {"interval": 2e-3}
-    both = spillway.plan(wave_deck(source=[SOURCE, SOURCE | {"wavelet": file}]))
-    assert both["dt"] == spillway.plan(wave_deck())["dt"]
+    channel = SOURCE | {"wavelet": saved_field(spillway.folder, "hum", hum) | {"interval": 2e-3}}
+    alone = automatic_step(spillway, SOURCE)
+    assert automatic_step(spillway, SOURCE, channel) == alone
+    assert automatic_step(spillway, SOURCE, channel | {"amplitude": 100}) < alone / 2
 
 
 @pytest.mark.parametrize("noise", [0, 1e-12, 1e-3])
