@@ -66,10 +66,11 @@ struct Grid {
   /// An axis of one cell is left out of the equation.
   bool spans(int axis) const { return shape[axis] > 1; }
   int dimensions() const { return (spans(0) ? 1 : 0) + (spans(1) ? 1 : 0) + (spans(2) ? 1 : 0); }
-  /// From face to face.
-  double extent(int axis) const {
-    return static_cast<double>(shape[axis] - (centring == Centring::node ? 1 : 0)) * spacing[axis];
+  /// The spacings from face to face, and that distance.
+  double intervals(int axis) const {
+    return static_cast<double>(shape[axis] - (centring == Centring::node ? 1 : 0));
   }
+  double extent(int axis) const { return intervals(axis) * spacing[axis]; }
 };
 
 }  // namespace spillway

@@ -60,7 +60,7 @@ struct CellWeight {
 /// A receiver whose value is no fixed weighting of cells.
 struct CellProbe {
   std::vector<Triple<Index>> cells;  ///< Stored cells, on the user's axes.
-  /// From the field in those cells at `step`. Any thread may call it.
+  /// From the field in those cells at `step`. One thread at a time may call it.
   std::function<double(std::span<const double> values, Index step)> read;
 };
 

@@ -4,34 +4,44 @@
 
 #include "core/layout.hpp"
 #include "core/parallel.hpp"
-#include "engine/engine.hpp"
+#include "engine/ranks.hpp"
 #include "kernels/stencil.hpp"
 
 namespace spillway {
 
 using LabelCounts = std::array<Index, std::numeric_limits<Label>::max() + 1>;
 
-/// The cells that have each label in a loaded array, on all ranks.
-inline LabelCounts count_labels(Engine& engine, ArrayId labels, const Layout& layout) {
-  constexpr int shares = 64;
-  std::vector<LabelCounts> parts(shares);
-  engine.inspect(labels, engine.owned(), [&](Range planes, const std::byte* data) {
-    parallel_for(shares, planes.size() * layout.plane_cells(), [&](Index part) {
-      const Range rows = Share{static_cast<int>(part), shares}.of(planes.size() * layout.ny);
+/// Counts the cells that have each label.
+class LabelCounter {
+ public:
+  explicit LabelCounter(const Layout& layout) : layout_(layout), parts_(shares) {}
+
+  void add(Index planes, const Label* labels) {
+    parallel_for(shares, planes * layout_.plane_cells(), [&](Index part) {
+      const Range rows = Share{static_cast<int>(part), shares}.of(planes * layout_.ny);
       for (Index row = rows.begin; row < rows.end; ++row) {
-        std::for_each_n(reinterpret_cast<const Label*>(data) + row * layout.pitch, layout.nx,
-                        [&](Label label) { ++parts[part][label]; });
+        std::for_each_n(labels + row * layout_.pitch, layout_.nx,
+                        [&](Label label) { ++parts_[part][label]; });
       }
     });
-  });
-  const auto total = [](const std::vector<LabelCounts>& all) {
+  }
+
+  /// Of what all ranks have added.
+  LabelCounts total(Ranks& ranks) const { return sum_of(ranks.values(sum_of(parts_))); }
+
+ private:
+  static constexpr int shares = 64;
+
+  static LabelCounts sum_of(const std::vector<LabelCounts>& parts) {
     LabelCounts sum{};
-    for (const LabelCounts& part : all) {
+    for (const LabelCounts& part : parts) {
       std::ranges::transform(sum, part, sum.begin(), std::plus());
     }
     return sum;
-  };
-  return total(engine.ranks().values(total(parts)));
-}
+  }
+
+  Layout layout_;
+  std::vector<LabelCounts> parts_;
+};
 
 }  // namespace spillway

@@ -17,10 +17,6 @@ double times(double a, double b) {
   return a == 0 || b == 0 ? 0 : a * b;
 }
 
-Interval hull(Interval a, Interval b) {
-  return {std::min(a.low, b.low), std::max(a.high, b.high)};
-}
-
 Bounds level(double value) {
   return std::isnan(value) ? Bounds{.defined = Defined::nowhere} : Bounds{{value, value}};
 }

@@ -17,6 +17,11 @@ struct Interval {
   double most() const { return std::max(-low, high); }
 };
 
+/// The least interval that holds both.
+inline Interval hull(Interval a, Interval b) {
+  return {std::min(a.low, b.low), std::max(a.high, b.high)};
+}
+
 /// An interval for each of a formula's variables.
 using Region = Triple<Interval>;
 

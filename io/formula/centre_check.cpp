@@ -1,6 +1,7 @@
 #include "io/formula/centre_check.hpp"
 
 #include "core/parallel.hpp"
+#include "core/random.hpp"
 #include "io/formula/gauss.hpp"
 
 namespace spillway::formula {
@@ -153,7 +154,7 @@ class Neighbourhood {
     Interval range{at({}, 0), at({}, 0)};
     for (const Triple<Index>& direction : directions_) {
       for (const double other : {at(direction, -1), at(direction, 1)}) {
-        range = {std::min(range.low, other), std::max(range.high, other)};
+        range = hull(range, {other, other});
       }
     }
     return differ(value, std::clamp(value, range.low, range.high));

@@ -3,6 +3,7 @@
 #include <limits>
 #include <numeric>
 
+#include "core/random.hpp"
 #include "io/formula/gauss.hpp"
 
 namespace spillway::formula {
@@ -314,14 +315,6 @@ Region interior_of(Region region) {
             side.high - std::min(64 * epsilon * std::abs(side.high), most)};
   }
   return region;
-}
-
-double next_random(std::uint64_t& state) {
-  // SplitMix64.
-  std::uint64_t bits = state += 0x9e3779b97f4a7c15U;
-  bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
-  bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebU;
-  return static_cast<double>((bits ^ (bits >> 31U)) >> 11U) * 0x1p-53;
 }
 
 }  // namespace spillway::formula

@@ -38,7 +38,4 @@ std::optional<double> resolving_factor(const Expression& formula, Region region,
 /// Without the last few bits at each end, so that a jump on a cell's face lies in neither cell.
 Region interior_of(Region region);
 
-/// A repeatable number in [0, 1), which changes `state` for the next.
-double next_random(std::uint64_t& state);
-
 }  // namespace spillway::formula

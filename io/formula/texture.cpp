@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "io/formula/quadrature.hpp"
+#include "core/random.hpp"
 
 namespace spillway::formula {
 namespace {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/parallel.hpp"
+#include "core/random.hpp"
 #include "io/volume/volume.hpp"
 
 namespace spillway::cahn_hilliard {
@@ -9,12 +10,11 @@ namespace spillway::cahn_hilliard {
 class NoisyVolume final : public Volume {
  public:
   NoisyVolume(Volume& source, double amplitude, Index seed)
-      : source_(source), amplitude_(amplitude), start_(mixed(seed)) {}
+      : source_(source), amplitude_(amplitude), start_(random_bits(seed)) {}
 
   Triple<Index> shape() const override { return source_.shape(); }
 
   void read(const Block& block, std::span<double> values) override {
-    constexpr std::uint64_t golden_step = 0x9E3779B97F4A7C15;
     source_.read(block, values);
     const Triple<Index> cells = shape();
     parallel_for(block.rows(), std::ssize(values), [&](Index row) {
@@ -22,20 +22,13 @@ class NoisyVolume final : public Volume {
       const Index z = block.z.begin + row / block.y.size();
       for (Index x = 0; x < cells[0]; ++x) {
         const std::uint64_t count = (z * cells[1] + y) * cells[0] + x + 1;
-        const auto bits = static_cast<double>(mixed(start_ + count * golden_step) >> 11);
+        const auto bits = static_cast<double>(random_bits(start_ + count * random_step) >> 11);
         values[row * cells[0] + x] += amplitude_ * (bits * 0x1p-52 - 1);
       }
     });
   }
 
  private:
-  /// The output function of SplitMix64 (Steele, Lea and Flood, 2014).
-  static std::uint64_t mixed(std::uint64_t bits) {
-    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9;
-    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB;
-    return bits ^ (bits >> 31);
-  }
-
   Volume& source_;
   double amplitude_;
   std::uint64_t start_;

@@ -16,8 +16,9 @@ Sample::Sample(const Settings& settings, Engine& engine, ArrayId labels)
     : settings_(&settings), labels_(labels), counts_(settings.conductivities.size()) {
   const Layout layout = layout_of(settings.grid.shape);
   chunk_planes_ = std::clamp<Index>(chunk_cells / layout.plane_stride(), 1, ceil_div(layout.nz, 4));
-  std::copy_n(count_labels(engine, labels, layout).begin(), counts_.size(), counts_.begin());
+  LabelCounter counter(layout);
   read(engine, [&](Range planes, const Label* data) {
+    counter.add(planes.size(), data);
     for (const int axis : settings.axes) {
       std::vector<Stack> stacks = chunks(axis, planes, data);
       std::vector<Outline> outlines(stacks.size());
@@ -29,6 +30,7 @@ Sample::Sample(const Settings& settings, Engine& engine, ArrayId labels)
       }
     }
   });
+  std::copy_n(counter.total(engine.ranks()).begin(), counts_.size(), counts_.begin());
   for (const int axis : settings.axes) {
     join_ranks(axis, engine.ranks());
   }

@@ -41,7 +41,11 @@ class Heat final : public Equation {
       settings_.image->labels.template load<Label>(engine, *places_.labels, info_.layout);
     }
     if (settings_.has_void()) {
-      const LabelCounts counts = count_labels(engine, *places_.labels, info_.layout);
+      LabelCounter counter(info_.layout);
+      engine.inspect(*places_.labels, engine.owned(), [&](Range planes, const std::byte* data) {
+        counter.add(planes.size(), reinterpret_cast<const Label*>(data));
+      });
+      const LabelCounts counts = counter.total(engine.ranks());
       for (std::size_t label = 0; label < settings_.materials.size(); ++label) {
         cells_of_matter_ -= settings_.is_void(label) ? counts[label] : 0;
       }

@@ -102,13 +102,11 @@ std::vector<std::array<Label, 8>> corner_labels(Settings& settings, const Positi
   }
   std::ranges::sort(wanted);
   std::vector<std::array<Label, 8>> labels(positions.size());
-  Field& image = settings.image->labels;
-  std::vector<double> row(wanted.empty() ? 0 : shape[0]);
+  std::vector<double> row;
   Index held = -1;
   for (const auto& [cell, corner] : wanted) {
     if (const Index number = cell / shape[0]; std::exchange(held, number) != number) {
-      const Block block = blocks_of(shape, {number, number + 1}).front();
-      image.key().blame([&] { image.volume().read(block, row); });
+      row = settings.image->labels.row_of({0, number % shape[1], number / shape[1]});
     }
     labels[corner / 8][corner % 8] = static_cast<Label>(row[cell % shape[0]]);
   }
@@ -164,6 +162,13 @@ std::optional<CellProbe> Thermometers::probe(Index receiver) const {
   if (!move_into_matter(site)) {
     return CellProbe{{}, [](std::span<const double>, Index) { return double{NAN}; }};
   }
+  // The last axis has the last word, which on a fixed face must be that face's.
+  std::ranges::stable_sort(site.axes, {}, [&](int axis) {
+    const Reach& reach = site.reach[axis];
+    const bool fixed = reach.face >= 0 && settings_.faces[reach.face].temperature &&
+                       !settings_.faces[reach.face].film;
+    return fixed ? reach.way : -1;
+  });
   CellProbe probe;
   std::array<std::uint8_t, 8> slots{};
   for (int corner = 0; corner < 8; ++corner) {
@@ -183,15 +188,7 @@ std::optional<CellProbe> Thermometers::probe(Index receiver) const {
 
 /// It goes from each cell's centre towards any faces of the grid, and then among the cells.
 double Thermometers::read(const Site& site, std::array<double, 8> values, Index step) const {
-  // The last axis has the last word, which on a fixed face must be that face's.
-  Triple<int> axes{0, 1, 2};
-  std::ranges::stable_sort(axes, {}, [&](int axis) {
-    const Reach& reach = site.reach[axis];
-    const bool fixed = reach.face >= 0 && settings_.faces[reach.face].temperature &&
-                       !settings_.faces[reach.face].film;
-    return fixed ? reach.way : -1;
-  });
-  for (const int axis : axes) {
+  for (const int axis : site.axes) {
     const Reach& reach = site.reach[axis];
     for (int corner = 0; corner < 8 && reach.face >= 0; ++corner) {
       const double own = site.conductivity[corner];

@@ -27,6 +27,7 @@ class Thermometers {
   struct Site {
     Triple<Reach> reach;
     std::array<double, 8> conductivity{};
+    Triple<int> axes{0, 1, 2};  ///< The order in which it goes towards the grid's faces.
 
     Triple<Index> cell(int corner) const;
   };

@@ -86,8 +86,7 @@ formula::Interval possible_temperatures(const Settings& settings, const Clock& c
   bool bounded = !settings.has_source() && !settings.source.sampled();
   for (const Face& face : settings.faces) {
     if (face.drives() && face.temperature) {
-      const formula::Interval own = face.temperature->range(clock);
-      all = {std::min(all.low, own.low), std::max(all.high, own.high)};
+      all = hull(all, face.temperature->range(clock));
     }
     bounded = bounded && !(face.drives() && face.flux);
   }

@@ -20,7 +20,7 @@ std::vector<Face> read_faces(const DeckValue& section, const Grid& grid) {
                                     {"periodic", {}}};
   std::vector<Face> faces;
   for (const FaceEntry& entry : read_boundary(section, kinds, grid)) {
-    Face& face = faces.emplace_back(Face{entry.table});
+    Face& face = faces.emplace_back();
     face.periodic = entry.kind == periodic;
     if (entry.kind == fixed) {
       face.temperature.emplace(entry.table["value"]);

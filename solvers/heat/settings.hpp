@@ -21,7 +21,6 @@ struct FaceValues {
 
 /// A face of the grid. With nothing set, it is insulated.
 struct Face {
-  DeckValue table;
   bool periodic = false;
   std::optional<Signal> temperature;  ///< Of the surface or, with a film, of what lies beyond it.
   std::optional<Signal> film;         ///< The heat transfer coefficient, W/(m^2 K).

@@ -8,12 +8,6 @@
 namespace spillway::heat {
 namespace {
 
-std::vector<double> read_block(Field& field, const Block& block) {
-  std::vector<double> values(block.rows() * field.volume().shape()[0]);
-  field.key().blame([&] { field.volume().read(block, values); });
-  return values;
-}
-
 /// The blocks that hold a face's cells.
 std::vector<Block> blocks_on(const Triple<Index>& shape, int face) {
   const Index end = face % 2 == 0 ? 0 : shape[face / 2] - 1;
@@ -31,8 +25,8 @@ std::vector<Block> blocks_on(const Triple<Index>& shape, int face) {
 bool source_reaches_matter(Settings& settings) {
   const Triple<Index>& shape = settings.grid.shape;
   for (const Block& block : blocks_of(shape, {0, shape[1] * shape[2]})) {
-    const std::vector<double> labels = read_block(settings.image->labels, block);
-    const std::vector<double> sources = read_block(settings.source, block);
+    const std::vector<double> labels = settings.image->labels.read(block);
+    const std::vector<double> sources = settings.source.read(block);
     for (std::size_t cell = 0; cell < labels.size(); ++cell) {
       if (sources[cell] != 0 && !settings.is_void(static_cast<std::size_t>(labels[cell]))) {
         return true;
@@ -60,8 +54,7 @@ void check_faces(const DeckValue& section, Settings& settings) {
   if (!any_works && !idle.empty()) {
     section[section[idle.front()] ? idle.front() : "all"].refuse(
         fmt::format("the faces that heat or cool ({}) touch nothing but void (conductivity 0), so "
-                    "no heat would "
-                    "cross them; {}",
+                    "no heat would cross them; {}",
                     fmt::join(idle, ", "), cure));
   }
   for (const std::string_view name : idle) {
@@ -77,7 +70,7 @@ std::optional<Triple<Index>> matter_on_face(Settings& settings, int face) {
   const Triple<Index>& shape = settings.grid.shape;
   const Index first = face == 1 ? shape[0] - 1 : 0;
   for (const Block& block : blocks_on(shape, face)) {
-    const std::vector<double> labels = read_block(settings.image->labels, block);
+    const std::vector<double> labels = settings.image->labels.read(block);
     for (Index cell = first; cell < std::ssize(labels); cell += face < 2 ? shape[0] : 1) {
       if (!settings.is_void(static_cast<std::size_t>(labels[cell]))) {
         return cell_in(block, shape[0], cell);
@@ -95,8 +88,7 @@ double conductivity_on_face(Settings& settings, int face) {
   if (!cell) {
     return 0;
   }
-  const auto [x, y, z] = *cell;
-  const double label = read_block(settings.image->labels, {{y, y + 1}, {z, z + 1}})[x];
+  const double label = settings.image->labels.row_of(*cell)[(*cell)[0]];
   return settings.materials[static_cast<std::size_t>(label)].conductivity;
 }
 

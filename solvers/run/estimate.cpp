@@ -1,12 +1,13 @@
 #include "solvers/run/estimate.hpp"
 
+#include "core/parallel.hpp"
+
 namespace spillway {
 namespace {
 
 double cpu_step_seconds(const Problem& problem, const Job& job) {
   constexpr double stage_seconds = 1e-6;
   constexpr double fused_gain = 1.3;
-  constexpr Index cells_worth_threads = Index{1} << 15;
   const Workload& workload = problem.workload;
   const Index cells = problem.info().layout.plane_cells() * workload.owned().size();
   const Rates rates = guessed_rates({cells < cells_worth_threads ? 1 : job.plan.cpu_threads});

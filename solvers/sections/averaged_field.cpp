@@ -76,13 +76,11 @@ std::optional<double> factor_for_parts(const CellMeans& means, Field& centres, I
     return std::nullopt;
   }
   std::vector<formula::Interval> sizes(empty.size(), {HUGE_VAL, 0});
-  std::vector<double> labels;
   survey(centres.volume(), [&](const Block& block, std::span<const double> values) {
-    labels.resize(values.size());
-    image.labels.key().blame([&] { image.labels.volume().read(block, labels); });
+    const std::vector<double> labels = image.labels.read(block);
     for (std::size_t cell = 0; cell < values.size(); ++cell) {
       formula::Interval& own = sizes[static_cast<std::size_t>(labels[cell])];
-      own = {std::min(own.low, std::abs(values[cell])), std::max(own.high, std::abs(values[cell]))};
+      own = hull(own, {std::abs(values[cell]), std::abs(values[cell])});
     }
   });
   bool confined = false;

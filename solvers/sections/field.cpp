@@ -86,10 +86,14 @@ Field::Field(const DeckValue& key, std::unique_ptr<Volume> source, const Triple<
       uniform_(cell_count(source->shape()) == 1),
       volume_(repeated(std::move(source), shape)) {}
 
+std::vector<double> Field::read(const Block& block) {
+  std::vector<double> values(block.rows() * volume_->shape()[0]);
+  key_.blame([&] { volume_->read(block, values); });
+  return values;
+}
+
 void Field::look_at(const Triple<Index>& cell) {
-  std::vector<double> row(volume_->shape()[0]);
-  key_.blame([&] { volume_->read({{cell[1], cell[1] + 1}, {cell[2], cell[2] + 1}}, row); });
-  const double value = row[cell[0]];
+  const double value = row_of(cell)[cell[0]];
   if (value < extremes_.min) {
     extremes_.min = value;
     extremes_.lowest = cell;

@@ -46,6 +46,12 @@ class Field {
   bool uniform() const { return uniform_; }
 
   Volume& volume() { return *volume_; }
+  /// Faults are blamed on the key.
+  std::vector<double> read(const Block& block);
+  /// The row along x that holds a cell.
+  std::vector<double> row_of(const Triple<Index>& cell) {
+    return read({{cell[1], cell[1] + 1}, {cell[2], cell[2] + 1}});
+  }
 
   template <class T>
   void load(Engine& engine, ArrayId array, const Layout& layout, double reference = 0) {

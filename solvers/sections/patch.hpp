@@ -36,13 +36,11 @@ class Patch {
   std::vector<double> read(Field& field) const {
     const Index row_cells = field.volume().shape()[0];
     std::vector<double> values;
-    std::vector<double> rows;
     for (Index z = sides_[2].begin; z < sides_[2].end; ++z) {
       const Index first = z * field.volume().shape()[1];
       for (const Block& block :
            blocks_of(field.volume().shape(), {first + sides_[1].begin, first + sides_[1].end})) {
-        rows.resize(block.rows() * row_cells);
-        field.key().blame([&] { field.volume().read(block, rows); });
+        const std::vector<double> rows = field.read(block);
         for (auto row = rows.begin(); row != rows.end(); row += row_cells) {
           values.insert(values.end(), row + sides_[0].begin, row + sides_[0].end);
         }

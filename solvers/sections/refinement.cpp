@@ -7,11 +7,6 @@
 namespace spillway {
 namespace {
 
-/// The spacings between a grid's faces along an axis.
-double intervals_of(const Grid& grid, int axis) {
-  return static_cast<double>(grid.shape[axis] - (grid.centring == Centring::node ? 1 : 0));
-}
-
 bool is_whole(double count) {
   return std::abs(count - std::round(count)) < 1e-9;
 }
@@ -31,7 +26,7 @@ Grid refined(const Grid& grid, double spacing, const Triple<bool>& axes) {
   const auto suits = [&](double factor) {
     return factor >= needed - 1e-9 && factor <= most_waste * needed &&
            std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
-             return factors[axis] == 1 || is_whole(intervals_of(grid, axis) * factor);
+             return factors[axis] == 1 || is_whole(grid.intervals(axis) * factor);
            });
   };
   const std::array rounds{1.25, 1.5, 2.0, 2.5, std::ceil(needed - 1e-9)};
@@ -40,7 +35,7 @@ Grid refined(const Grid& grid, double spacing, const Triple<bool>& axes) {
   Grid finer = grid;
   for (int axis = 0; axis < 3; ++axis) {
     if (factors[axis] > 1) {
-      const double before = intervals_of(grid, axis);
+      const double before = grid.intervals(axis);
       const double factor = round != rounds.end() ? *round : factors[axis];
       const double after = std::min(std::ceil(before * factor - 1e-9), 1e15);
       finer.shape[axis] += std::llround(after - before);

@@ -166,8 +166,7 @@ formula::Interval Signal::range(const Clock& clock) const {
   formula::Interval all{HUGE_VAL, -HUGE_VAL};
   for (int part = 0; part < (constant_ ? 1 : parts); ++part) {
     const Step span{clock.end * part / parts, clock.end / parts};
-    const formula::Interval values = formula_.bounds(region_of(span)).values;
-    all = {std::min(all.low, values.low), std::max(all.high, values.high)};
+    all = hull(all, formula_.bounds(region_of(span)).values);
   }
   return all;
 }

@@ -12,8 +12,9 @@ namespace spillway {
 /// A number or a formula as text. `variables` lists the formula's, for the message.
 std::string read_formula(const DeckValue& key, std::string_view variables);
 
-/// A deck's number, or its formula in the time t. What it gives for a step depends on that step
-/// alone, and any thread may ask. It throws InputError where the formula has no usable value.
+/// A deck's number, or its formula in the time t. What it gives for a step does not depend on the
+/// run's length, and any thread may ask. It throws InputError where the formula has no usable
+/// value.
 class Signal {
  public:
   enum class Sign { any, non_negative };
@@ -22,7 +23,6 @@ class Signal {
   explicit Signal(const DeckValue& key, std::optional<double> fallback = std::nullopt,
                   Sign sign = Sign::any);
 
-  const DeckValue& key() const { return key_; }
   bool varies() const { return !constant_; }
   bool is_zero() const { return constant_ == 0.0; }
   std::string text() const { return "(" + formula_.text() + ")"; }

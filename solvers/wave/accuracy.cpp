@@ -102,8 +102,8 @@ void warn_of_near_receivers(const DeckValue& deck, const Settings& settings) {
   const std::string move =
       fmt::format("move them {:.4g} m from any source", source_spread * coarsest_spacing(grid));
   double spacing = near.distance / source_spread;
-  if (grid.dimensions() ==
-      1) {  // The field is finite at a plane, and its error goes as the spacing.
+  // The field is finite at a plane, and its error goes as the spacing.
+  if (grid.dimensions() == 1) {
     spacing = std::max(spacing, coarsest_spacing(grid) * 2 * aim_of_advice / near.error);
   }
   const std::string worst =

@@ -45,7 +45,7 @@ formula::Interval centre_times(const Sources& sources) {
   formula::Interval times{HUGE_VAL, -HUGE_VAL};
   for (const SourcePoint& point : sources.live) {
     const double time = sources.wavelets[point.wavelet].centre + point.delay;
-    times = {std::min(times.low, time), std::max(times.high, time)};
+    times = hull(times, {time, time});
   }
   return times;
 }

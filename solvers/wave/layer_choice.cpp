@@ -198,14 +198,13 @@ bool leaves_wake(const Settings& settings) {
 }
 
 /// A 1D wake lasts for ever. In 2D it fades, and too low a frequency would let the layers drift.
-double choose_frequency(const DeckValue& key, const Settings& settings) {
+double choose_frequency(const DeckValue& key, const Settings& settings, bool wake) {
   double of_any = HUGE_VAL;
   for (const Wavelet& wavelet : settings.sources.wavelets) {
     of_any = wavelet.peak > 0 ? std::min(of_any, wavelet.band.main) : of_any;
   }
   const double for_wake = settings.domain.grid.dimensions() == 1 ? 1e-9 : 0.03;
-  return key.choose(settings.sources.longest_period().main * (leaves_wake(settings) ? for_wake : 1),
-                    of_any);
+  return key.choose(settings.sources.longest_period().main * (wake ? for_wake : 1), of_any);
 }
 
 void warn_of_return(const DeckValue& boundary, const Returns& returns, Settings& settings,
@@ -232,12 +231,13 @@ void warn_of_return(const DeckValue& boundary, const Returns& returns, Settings&
 double fit_layers(const DeckValue& deck, Settings& settings) {
   const DeckValue boundary = deck["boundary"];
   const auto every_face = [](int) { return true; };
-  settings.layer_frequency = choose_frequency(boundary["frequency"], settings);
+  const bool wake = leaves_wake(settings);
+  settings.layer_frequency = choose_frequency(boundary["frequency"], settings, wake);
   const Returns returns(settings);
   const bool grazed = !boundary.resumes() && returns.most(every_face) > most_returned;
   // A steep layer lets a lasting wake drift, and in 1D a gentle one costs next to nothing.
   constexpr Index gentle_thickness = 256;
-  const bool gentle = settings.domain.grid.dimensions() == 1 && leaves_wake(settings);
+  const bool gentle = settings.domain.grid.dimensions() == 1 && wake;
   for (int number = 0; number < face_count; ++number) {
     Face& face = settings.domain.faces[number];
     const Face usual = face;

@@ -68,9 +68,12 @@ class StaticError {
 
   const Kernel& along(int axis, double source, double receiver) {
     const auto [entry, is_new] = known_.try_emplace({axis, source, receiver});
+    if (!is_new) {
+      return entry->second;
+    }
     const auto from = sinc_weights(domain_.grid.index_at(axis, source));
     const auto to = sinc_weights(domain_.grid.index_at(axis, receiver));
-    for (int wave = 0; wave < wavenumbers && is_new; ++wave) {
+    for (int wave = 0; wave < wavenumbers; ++wave) {
       const auto transform = [&](const std::vector<CellWeight>& weights) {
         Complex sum = 0;
         for (const CellWeight& part : weights) {

@@ -71,11 +71,13 @@ bool all_has_arrived(const Settings& settings, double time) {
 /// None where it is not needed in so short a run, or would do no good.
 std::optional<Correction> correction_for(const Settings& settings, const Timing& timing) {
   const double dt = timing.clock.dt;
+  if (stepping_error(settings, timing.duration, dt) <= stepping_tolerance) {
+    return std::nullopt;
+  }
   const double left = uncorrected_error(settings.sources, dt);
-  const double at_worst = stepping_error(settings, timing.duration, dt);
   const double expected =
       stepping_error(settings, longest_seconds(longest_paths(settings, timing.duration)), dt);
-  if (at_worst <= stepping_tolerance || (left > most_uncorrected && left > expected / 2)) {
+  if (left > most_uncorrected && left > expected / 2) {
     return std::nullopt;
   }
   const TraceCorrection correction{dt, timing.receivers.every, middle_time(settings.sources)};

@@ -71,6 +71,12 @@ def test_finer_file_is_averaged_over_each_nodes_cell(spillway, own_spacing):
     assert_allclose(found, cell_averages(values, own_spacing, GRID))
 
 
+def test_coarser_grid_with_no_shape_covers_the_file(spillway):
+    file = saved_field(spillway.folder, "c", model_on(GRID | {"spacing": 10})) | {"spacing": 10}
+    grid = GRID | {"spacing": 20, "shape": None}
+    assert used(spillway, grid, file).shape == (5, 3, 4)
+
+
 @pytest.mark.parametrize("spacing, shape", [(5, [13, 9, 17]), (7, [9, 6, 12])])
 def test_grid_with_no_shape_covers_the_file(spillway, spacing, shape):
     file = saved_field(spillway.folder, "c", model_on(GRID | {"spacing": 10})) | {"spacing": 10}
