@@ -1,6 +1,7 @@
 #include "app/bench_decks.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace spillway {
 namespace {

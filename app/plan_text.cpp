@@ -1,6 +1,7 @@
 #include "app/plan_text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/text.hpp"
 #include "solvers/run/estimate.hpp"

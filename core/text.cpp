@@ -5,7 +5,7 @@
 #include <cmath>
 #include <regex>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace spillway {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <omp.h>
 #include <sched.h>
 #include <unistd.h>

@@ -4,7 +4,7 @@
 #include <random>
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace spillway {
 namespace {

@@ -1,6 +1,6 @@
 #include "engine/ranks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/utsname.h>
 
 #include "core/errors.hpp"

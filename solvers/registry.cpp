@@ -1,6 +1,7 @@
 #include "solvers/registry.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "solvers/cahn_hilliard/cahn_hilliard.hpp"
 #include "solvers/conduction/conduction.hpp"

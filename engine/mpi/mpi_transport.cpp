@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <mpi.h>
 
 #include "core/range.hpp"

@@ -1,6 +1,6 @@
 #include "io/checkpoint/reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace spillway::checkpoint {
 namespace {

@@ -6,7 +6,7 @@
 #include <regex>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "io/deck/contents.hpp"

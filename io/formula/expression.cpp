@@ -1,6 +1,6 @@
 #include "io/formula/expression.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/errors.hpp"
 #include "io/formula/arithmetic.hpp"

@@ -1,6 +1,6 @@
 #include "io/output/xdmf.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace spillway {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <memory>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <segyio/segy.h>
 
 #include "core/errors.hpp"

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <segyio/segy.h>
 
 #include "core/errors.hpp"

@@ -1,6 +1,6 @@
 #include "io/volume/fingerprint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include "core/parallel.hpp"

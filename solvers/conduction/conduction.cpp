@@ -1,6 +1,6 @@
 #include "solvers/conduction/conduction.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "solvers/conduction/flux_profile.hpp"
 #include "solvers/conduction/results.hpp"

@@ -1,6 +1,6 @@
 #include "solvers/conduction/settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "solvers/sections/boundary.hpp"
 #include "solvers/sections/clock.hpp"

@@ -1,6 +1,6 @@
 #include "solvers/heat/probes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace spillway::heat {
 namespace {

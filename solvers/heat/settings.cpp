@@ -1,6 +1,6 @@
 #include "solvers/heat/settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "solvers/heat/voids.hpp"
 #include "solvers/sections/averaged_field.hpp"

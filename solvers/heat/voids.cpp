@@ -1,6 +1,7 @@
 #include "solvers/heat/voids.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "kernels/stencil.hpp"
 #include "solvers/sections/boundary.hpp"

@@ -1,6 +1,6 @@
 #include "solvers/run/admission.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include "core/text.hpp"

@@ -1,6 +1,6 @@
 #include "solvers/run/identity.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "io/volume/fingerprint.hpp"

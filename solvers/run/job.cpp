@@ -1,6 +1,6 @@
 #include "solvers/run/job.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <linux/magic.h>
 #include <sys/vfs.h>
 

@@ -1,6 +1,6 @@
 #include "solvers/run/pictures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/output/pending_file.hpp"
 #include "solvers/run/extract.hpp"

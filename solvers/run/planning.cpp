@@ -1,6 +1,6 @@
 #include "solvers/run/planning.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "engine/host_memory.hpp"

@@ -1,6 +1,6 @@
 #include "solvers/run/problem.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "solvers/registry.hpp"
 #include "solvers/run/identity.hpp"

@@ -1,6 +1,6 @@
 #include "solvers/run/recorder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/errors.hpp"
 

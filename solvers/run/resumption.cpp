@@ -1,6 +1,7 @@
 #include "solvers/run/resumption.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace spillway {
 namespace {

@@ -1,6 +1,6 @@
 #include "solvers/run/runner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "solvers/run/admission.hpp"

@@ -1,6 +1,6 @@
 #include "solvers/sections/averaged_field.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/field/mapped_volume.hpp"
 #include "io/formula/expression_volume.hpp"

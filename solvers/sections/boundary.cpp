@@ -1,6 +1,6 @@
 #include "solvers/sections/boundary.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace spillway {
 namespace {

@@ -1,6 +1,6 @@
 #include "solvers/sections/output_section.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "solvers/sections/clock.hpp"
 #include "solvers/sections/grid_section.hpp"

@@ -1,6 +1,6 @@
 #include "solvers/sections/precision.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <deque>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/formula/gauss.hpp"
 #include "io/formula/quadrature.hpp"

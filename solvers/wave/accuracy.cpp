@@ -1,6 +1,6 @@
 #include "solvers/wave/accuracy.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "solvers/sections/precision.hpp"

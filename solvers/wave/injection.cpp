@@ -1,6 +1,6 @@
 #include "solvers/wave/injection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/parallel.hpp"
 #include "solvers/wave/interpolation.hpp"

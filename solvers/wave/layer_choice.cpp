@@ -3,7 +3,7 @@
 #include <complex>
 #include <numbers>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "solvers/sections/boundary.hpp"

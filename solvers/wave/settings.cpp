@@ -1,6 +1,6 @@
 #include "solvers/wave/settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "solvers/sections/boundary.hpp"
 #include "solvers/sections/grid_section.hpp"

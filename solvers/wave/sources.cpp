@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/number_table.hpp"
 #include "solvers/sections/signal.hpp"

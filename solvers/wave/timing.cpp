@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "solvers/wave/differences.hpp"
 #include "solvers/wave/dispersion.hpp"

@@ -1,6 +1,7 @@
 #include "tests/support/random_cells.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace spillway::test {
 namespace {

@@ -1,6 +1,7 @@
 #include "tests/support/random_heat.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "solvers/cells.hpp"
 #include "solvers/heat/weights.hpp"

@@ -2,7 +2,7 @@
 #include <numbers>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "core/errors.hpp"

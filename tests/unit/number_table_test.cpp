@@ -1,6 +1,6 @@
 #include "io/number_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "core/errors.hpp"

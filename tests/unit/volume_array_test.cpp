@@ -3,7 +3,7 @@
 #include <numeric>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/hdf5.hpp"
 #include "tests/support/scratch_folder.hpp"
