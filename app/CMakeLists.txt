@@ -8,6 +8,7 @@ add_executable(spillway
   main.cpp
   plan_text.cpp
   progress.cpp
+  setup_progress.cpp
   stop_signals.cpp
   time_limit.cpp)
 target_link_libraries(spillway PRIVATE spillway_solvers CLI11::CLI11 nlohmann_json::nlohmann_json)

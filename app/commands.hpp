@@ -21,6 +21,7 @@ struct DeckArguments {
 struct RunOptions {
   std::optional<std::string> walltime;
   std::optional<bool> mpi;
+  bool overwrite = false;
 };
 
 struct PlanOptions {

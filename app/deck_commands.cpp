@@ -7,6 +7,7 @@
 #include "app/launcher.hpp"
 #include "app/plan_text.hpp"
 #include "app/progress.hpp"
+#include "app/setup_progress.hpp"
 #include "app/stop_signals.hpp"
 #include "app/time_limit.hpp"
 #include "core/text.hpp"
@@ -32,7 +33,9 @@ void print_resumed(Index first_step) {
   }
 }
 
-Outcome run_supervised(Problem& problem, const Job& job, Supervision supervision) {
+/// `setup` is emptied once the grid is loaded.
+Outcome run_supervised(Problem& problem, const Job& job, Supervision supervision,
+                       std::optional<SetupProgress>& setup) {
   std::optional<ProgressDisplay> display;
   if (problem.ranks.leads()) {
     display.emplace(problem.info().clock.steps, problem.info().stored_cells(), under_launcher());
@@ -43,18 +46,11 @@ Outcome run_supervised(Problem& problem, const Job& job, Supervision supervision
   }
   supervision.stop_request = stop_signal;
   supervision.loaded = [&](Index first_step) {
+    setup.reset();
     defer_interrupt();  // Until now there was nothing to save.
     print_resumed(display ? first_step : 0);
   };
   return run_job(problem, job, supervision);
-}
-
-Index resumed_step(const Problem& problem, const OutputFolder& folder) {
-  if (folder.steps_of(output_names::checkpoint).empty()) {
-    return 0;
-  }
-  const Identity identity(problem);
-  return Resumption(problem, identity, folder, print_warning).file().step();
 }
 
 void print_outcome(const Problem& problem, const Outcome& outcome) {
@@ -96,15 +92,26 @@ std::vector<std::string> notes_of_all(const Job& job, Ranks& ranks) {
   return notes;
 }
 
-ExitStatus run_deck(const DeckArguments& deck, const std::optional<std::string>& walltime,
-                    Ranks& ranks) {
+/// Says where the results are that a run which is not done has displaced.
+void note_previous(const std::filesystem::path& folder) {
+  if (std::error_code absent;
+      std::filesystem::is_directory(folder / output_names::previous, absent)) {
+    print_all("note", {fmt::format("the earlier results stay in {} until a run here is done",
+                                   (folder / output_names::previous).string())});
+  }
+}
+
+ExitStatus run_deck(const DeckArguments& deck, const RunOptions& options, Ranks& ranks) {
   const auto start = std::chrono::steady_clock::now();
   const int cores = share_cores(ranks);
   const Machine machine{.threads_beside_gpu = cpu_threads_beside_gpu(cores)};
-  Problem problem(deck.file, deck.overrides, ranks, deck.resume);
-  Supervision supervision{.resume = deck.resume};
+  Supervision supervision{.succession = {deck.resume, options.overwrite}};
+  std::optional<SetupProgress> setup(std::in_place, ranks.leads() ? stdout : nullptr);
+  Problem problem(
+      deck.file, deck.overrides, ranks, deck.resume, std::nullopt,
+      [&](const RunOutline& outline) { admit_outline(outline, machine, supervision.succession); });
   if (ranks.leads()) {
-    supervision.limit = find_time_limit(walltime, start, print_warning);
+    supervision.limit = find_time_limit(options.walltime, start, print_warning);
     supervision.warn = print_warning;
     print_all("warning", problem.deck.warnings());
   }
@@ -115,12 +122,36 @@ ExitStatus run_deck(const DeckArguments& deck, const std::optional<std::string>&
     print_all("note", notes);
     std::cout << plan_text(problem, job, 0) << std::flush;
   }
-  const Outcome outcome = run_supervised(problem, job, supervision);
+  const Outcome outcome = run_supervised(problem, job, supervision, setup);
   if (ranks.leads()) {
+    note_previous(problem.output.directory);
     print_outcome(problem, outcome);
     std::cout << std::flush;
   }
   return outcome.status == Status::stopped ? ExitStatus::stopped : ExitStatus::done;
+}
+
+/// Whether the same command, given again, would get further than one that was stopped in set-up.
+/// A job whose set-up outlasts its limit would be requeued for ever.
+bool is_worth_repeating(const DeckArguments& deck) {
+  const std::optional<TimeLimit> limit =
+      find_time_limit(std::nullopt, std::chrono::steady_clock::now(), [](const std::string&) {});
+  return deck.resume && (!limit || limit->seconds_left() > 1);
+}
+
+/// What `run` would refuse. A plan only warns, since it is often made on a login node,
+/// for a larger machine.
+std::vector<std::string> doubts(const Problem& problem, const Job& job, const OutputFolder& folder,
+                                const Resumption* resumption, bool resume) {
+  std::vector<std::string> found = shortages(problem, job, folder);
+  const NameTest continued = resumption != nullptr ? resumption->continued_files() : NameTest();
+  if (const auto refusal = crowding(problem, folder, continued); refusal && found.empty()) {
+    found.push_back(*refusal);
+  }
+  std::ranges::copy(obstacles(problem.deck, folder, std::bind_front(&Problem::writes, &problem),
+                              {.resume = resume}),
+                    std::back_inserter(found));
+  return found;
 }
 
 }  // namespace
@@ -131,10 +162,13 @@ ExitStatus run_command(const DeckArguments& deck, const RunOptions& options) {
       start_ranks(options.mpi, [](const std::string& note) { print_all("note", {note}); });
   ExitStatus status = ExitStatus::done;
   try {
-    ranks.together([&] { status = run_deck(deck, options.walltime, ranks); });
+    ranks.together([&] { status = run_deck(deck, options, ranks); });
   } catch (const std::exception& error) {
     status =
         report_failure(error, ranks.leads());  // While the other ranks still wait for this one.
+    if (dynamic_cast<const Interruption*>(&error) != nullptr && is_worth_repeating(deck)) {
+      status = ExitStatus::stopped;
+    }
   }
   return status;
 }
@@ -149,16 +183,25 @@ ExitStatus plan_command(const DeckArguments& deck, const PlanOptions& options) {
         *assumed_gpu));
   }
   Ranks alone;
+  const SetupProgress setup(stderr);
   Problem problem(deck.file, deck.overrides, alone, deck.resume, options.ranks);
   const Job job = plan_job(problem, Purpose::plan, machine);
   const OutputFolder folder(problem.output.directory);
-  const Index first_step = deck.resume ? resumed_step(problem, folder) : 0;
-  // Only warnings: a plan is often made on a login node, for a larger machine.
-  std::vector<std::string> warnings = shortages(problem, job, folder);
+  std::optional<Identity> identity;
+  std::optional<Resumption> resumption;
+  if (deck.resume && !folder.steps_of(output_names::checkpoint).empty()) {
+    resumption.emplace(problem, identity.emplace(problem), folder, print_warning);
+  }
+  const Index first_step = resumption ? resumption->file().step() : 0;
+  std::vector<std::string> warnings =
+      doubts(problem, job, folder, resumption ? &*resumption : nullptr, deck.resume);
   warnings.insert(warnings.begin(), problem.deck.warnings().begin(), problem.deck.warnings().end());
   print_all("warning", warnings);
   print_all("note", problem.deck.notes());
   print_all("note", job.notes);
+  if (const std::optional<std::string> shortage = stop_shortage(problem, folder)) {
+    print_all("note", {*shortage});
+  }
   if (options.as_json) {
     std::cout << plan_json(problem, job, first_step, warnings);
   } else {

@@ -7,15 +7,36 @@
 #include <fmt/ranges.h>
 #include <unistd.h>
 
+#include "core/text.hpp"
+
 namespace spillway {
 namespace {
 
 /// Open MPI's; that of MPICH, Intel MPI and srun --mpi=pmi2; that of srun --mpi=pmix.
 constexpr std::array launcher_variables{"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "PMIX_RANK"};
 
-bool is_one(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value != nullptr && std::string_view(value) == "1";
+/// How many processes a launcher started, if it says.
+std::optional<Index> launched_count() {
+  for (const char* name : launcher_variables) {
+    if (std::getenv(name) != nullptr) {
+      return number_in_environment(name == launcher_variables.back() ? "SLURM_STEP_NUM_TASKS"
+                                                                     : name);
+    }
+  }
+  return 1;
+}
+
+/// An MPI that does not know its launcher makes each process a world of one.
+void check_joined(const Transport& transport) {
+  const Index launched =
+      launched_count().value_or(number_in_environment("PMIX_RANK").value_or(0) + 1);
+  if (transport.size() == 1 && launched > 1) {
+    throw InputError(fmt::format(
+        "the launcher started {} processes, but this program's MPI finds itself alone, so each "
+        "would take the whole grid; use the mpirun of the MPI that it was built with, or the srun "
+        "--mpi that suits that one, or give --no-mpi to run each by itself",
+        launched));
+  }
 }
 
 /// The words of a process's "cmdline" or "environ"; none if they are not ours to read.
@@ -59,10 +80,7 @@ bool launcher_has_our_arguments() {
 }  // namespace
 
 bool under_launcher() {
-  const auto* found = std::ranges::find_if(
-      launcher_variables, [](const char* name) { return std::getenv(name) != nullptr; });
-  return found != launcher_variables.end() &&
-         !is_one(*found == launcher_variables.back() ? "SLURM_STEP_NUM_TASKS" : *found);
+  return launched_count() != 1;
 }
 
 Ranks start_ranks(std::optional<bool> wanted, const Listener& note) {
@@ -76,6 +94,8 @@ Ranks start_ranks(std::optional<bool> wanted, const Listener& note) {
   std::unique_ptr<Transport> transport = start_mpi();
   if (!transport) {
     note("this build has no MPI, so each process runs the whole deck by itself");
+  } else {
+    check_joined(*transport);
   }
   return Ranks(std::move(transport));
 }

@@ -2,10 +2,14 @@
 #include <iostream>
 
 #include <CLI/CLI.hpp>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
 
 #include "app/bench_decks.hpp"
 #include "app/commands.hpp"
 #include "core/errors.hpp"
+#include "core/text.hpp"
 #include "core/version.hpp"
 #include "engine/host_memory.hpp"
 
@@ -53,6 +57,34 @@ const CLI::App* add_bench_command(CLI::App& app, BenchOptions& options) {
   return command;
 }
 
+/// For commands whose result is what they print.
+ExitStatus printed(ExitStatus status) {
+  if (status == ExitStatus::done && (!std::cout.flush() || std::ferror(stdout) != 0)) {
+    throw RunError("cannot write to standard output; it is closed, or its disk is full");
+  }
+  return status;
+}
+
+/// A closed one's number would go to the next file that is opened, and so would its text. Writing
+/// to it still fails.
+void occupy_standard_descriptors() {
+  int descriptor = 0;
+  do {
+    descriptor = open("/dev/null", O_RDONLY);
+  } while (descriptor >= 0 && descriptor <= STDERR_FILENO);
+  if (descriptor >= 0) {
+    close(descriptor);
+  }
+}
+
+std::string out_of_memory() {
+  const MemoryLimit memory = available_host_memory();
+  return fmt::format(
+      "out of host memory, of which {} is available {}; ask for more, make grid.shape smaller, or "
+      "lay its longest side along z",
+      format_bytes(memory.bytes), memory.source);
+}
+
 ExitStatus dispatch(int count, char** arguments) {
   CLI::App app("Solves PDEs on grids larger than GPU memory.", "spillway");
   app.set_version_flag("--version", "spillway " + std::string(version));
@@ -64,6 +96,9 @@ ExitStatus dispatch(int count, char** arguments) {
   run->add_option("--walltime", running.walltime,
                   "Stop with a checkpoint before this much time has passed")
       ->type_name("H:MM:SS");
+  run->add_flag(
+      "--overwrite", running.overwrite,
+      "Start afresh even over an unfinished run, or if the disk cannot keep earlier results");
   const CLI::Option* mpi =
       run->add_flag("--mpi,!--no-mpi")->description("Join, or ignore, a launcher's other ranks");
   CLI::App* plan = add_deck_command(
@@ -101,23 +136,23 @@ ExitStatus dispatch(int count, char** arguments) {
   try {
     app.parse(count, arguments);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? ExitStatus::done : ExitStatus::bad_input;
+    return app.exit(error) == 0 ? printed(ExitStatus::done) : ExitStatus::bad_input;
   }
   if (run->parsed()) {
     running.mpi = mpi->empty() ? std::nullopt : std::optional(mpi->as<bool>());
     return run_command(deck, running);
   }
   if (plan->parsed()) {
-    return plan_command(deck, planning);
+    return printed(plan_command(deck, planning));
   }
   if (compare->parsed()) {
-    return compare_command(first, second, tolerance);
+    return printed(compare_command(first, second, tolerance));
   }
   if (bench->parsed()) {
-    return bench_command(benching);
+    return printed(bench_command(benching));
   }
   if (info->parsed()) {
-    return info_command();
+    return printed(info_command());
   }
   std::cerr << app.help();
   return ExitStatus::bad_input;
@@ -126,7 +161,9 @@ ExitStatus dispatch(int count, char** arguments) {
 }  // namespace
 
 ExitStatus report_failure(const std::exception& error, bool aloud) {
-  if (aloud) {
+  if (aloud && dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
+    std::cerr << "error: " << out_of_memory() << '\n';
+  } else if (aloud) {
     std::cerr << "error: " << error.what() << '\n';
   }
   return dynamic_cast<const InputError*>(&error) != nullptr ? ExitStatus::bad_input
@@ -136,6 +173,7 @@ ExitStatus report_failure(const std::exception& error, bool aloud) {
 }  // namespace spillway
 
 int main(int count, char** arguments) {
+  spillway::occupy_standard_descriptors();
   std::signal(SIGXFSZ, SIG_IGN);  // A file-size limit then fails the write, which is reported.
   spillway::economise_address_space();
   try {

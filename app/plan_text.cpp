@@ -85,6 +85,14 @@ std::string describe_steps(const Problem& problem) {
                            clock.dt, clock.end);
 }
 
+std::string describe_resumable_disk(const Problem& problem) {
+  const double bytes = problem.resumable_disk_bytes();
+  return bytes > problem.disk_bytes()
+             ? fmt::format("         disk {} as a batch job, or if it is stopped and resumed\n",
+                           format_bytes(bytes))
+             : "";
+}
+
 std::string describe_ranks(const Workload& workload) {
   const int count = workload.share.count;
   return count > 1
@@ -105,7 +113,7 @@ std::string plan_text(const Problem& problem, const Job& job, Index first_step) 
       "{}{}\n"
       "backend  {} ({}), {} memory{}\n"
       "tiling   {} steps a pass, in {}{}\n"
-      "needs    host {}, GPU {}, disk {}{}\n{}"
+      "needs    host {}, GPU {}, disk {}{}\n{}{}"
       "takes    {}, by a rough estimate\n",
       format_shape(info.grid.shape), name_of(info.grid.precision), describe_layers(info),
       describe_model(info), describe_steps(problem), name_of(job.backend), job.device_name,
@@ -116,7 +124,7 @@ std::string plan_text(const Problem& problem, const Job& job, Index first_step) 
           : "",
       format_bytes(job.host_bytes), format_bytes(job.gpu_bytes), format_bytes(problem.disk_bytes()),
       plan.scratch ? ", scratch " + format_bytes(job.scratch_bytes) : "",
-      describe_ranks(problem.workload),
+      describe_resumable_disk(problem), describe_ranks(problem.workload),
       seconds < 1 ? "under a second" : "about " + format_duration(seconds));
 }
 

@@ -14,7 +14,8 @@ namespace {
 std::atomic<int> received_signal = 0;
 
 void note_signal(int number) {
-  received_signal = number;
+  int none = 0;  // A launcher may follow the first with another of its own.
+  received_signal.compare_exchange_strong(none, number);
   if (number == SIGINT) {
     constexpr std::string_view message =
         "\nnote: stopping with a checkpoint after this pass; Ctrl-C again quits without one\n";
@@ -24,9 +25,9 @@ void note_signal(int number) {
   }
 }
 
-void defer(int number, unsigned flags) {
+void handle(int number, void (*handler)(int), unsigned flags = 0) {
   struct sigaction action {};
-  action.sa_handler = note_signal;
+  action.sa_handler = handler;
   action.sa_flags = static_cast<int>(SA_RESTART | flags);
   if (sigaction(number, &action, nullptr) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot handle signals");
@@ -36,16 +37,25 @@ void defer(int number, unsigned flags) {
 }  // namespace
 
 void defer_stop_signals() {
-  defer(SIGTERM, 0);
-  defer(SIGUSR1, 0);
+  handle(SIGTERM, note_signal);
+  handle(SIGUSR1, note_signal);
+  // nohup starts a program with SIGHUP ignored.
+  if (struct sigaction hangup{};
+      sigaction(SIGHUP, nullptr, &hangup) == 0 && hangup.sa_handler != SIG_IGN) {
+    handle(SIGHUP, note_signal);
+  }
+  // A write to a closed pipe then merely fails. Unlike SIG_IGN, children do not inherit a handler.
+  handle(SIGPIPE, [](int) {});
 }
 
 void defer_interrupt() {
-  defer(SIGINT, SA_RESETHAND);
+  handle(SIGINT, note_signal, SA_RESETHAND);
 }
 
 std::optional<std::string> stop_signal() {
   switch (received_signal) {
+    case SIGHUP:
+      return "SIGHUP";
     case SIGINT:
       return "SIGINT";
     case SIGTERM:

@@ -5,7 +5,8 @@
 
 namespace spillway {
 
-/// From now on SIGTERM and SIGUSR1 are only noted, for `stop_signal`.
+/// From now on SIGTERM, SIGUSR1 and SIGHUP are only noted, for `stop_signal`, and SIGPIPE does
+/// nothing.
 void defer_stop_signals();
 
 /// The same for the next SIGINT. The one after it ends the process at once.

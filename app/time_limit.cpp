@@ -1,8 +1,6 @@
 #include "app/time_limit.hpp"
 
-#include <charconv>
 #include <cstdio>
-#include <cstdlib>
 
 #include <fmt/format.h>
 
@@ -11,22 +9,11 @@
 namespace spillway {
 namespace {
 
-std::optional<Index> leading_number(const char* text) {
-  const std::string_view digits = text != nullptr ? text : "";
-  Index number = 0;
-  const bool found = std::from_chars(digits.begin(), digits.end(), number).ec == std::errc();
-  return found ? std::optional(number) : std::nullopt;
-}
-
-std::optional<Index> slurm_number(const char* variable) {
-  return leading_number(std::getenv(variable));
-}
-
 /// What squeue prints as the job's end: seconds since 1970, or a word if it has no limit.
 std::string ask_squeue(Index job) {
   // One task of an array shares its number with the whole array.
-  const std::optional<Index> array = slurm_number("SLURM_ARRAY_JOB_ID");
-  const std::optional<Index> task = slurm_number("SLURM_ARRAY_TASK_ID");
+  const std::optional<Index> array = number_in_environment("SLURM_ARRAY_JOB_ID");
+  const std::optional<Index> task = number_in_environment("SLURM_ARRAY_TASK_ID");
   const std::string command =
       fmt::format("SLURM_TIME_FORMAT=%s squeue --noheader --format=%e --jobs={} 2>/dev/null",
                   array && task ? fmt::format("{}_{}", *array, *task) : std::to_string(job));
@@ -36,13 +23,14 @@ std::string ask_squeue(Index job) {
 }
 
 std::optional<double> slurm_seconds_left(const Listener& warn) {
-  std::optional<Index> end = slurm_number("SLURM_JOB_END_TIME");  // Slurm 23.02 and later set it.
-  if (const std::optional<Index> job = slurm_number("SLURM_JOB_ID"); job && !end) {
+  std::optional<Index> end =
+      number_in_environment("SLURM_JOB_END_TIME");  // Slurm 23.02 and later set it.
+  if (const std::optional<Index> job = number_in_environment("SLURM_JOB_ID"); job && !end) {
     const std::string reply = ask_squeue(*job);
     if (reply.empty()) {
       warn("squeue does not say when this Slurm job ends; give --walltime to stop ahead of that");
     }
-    end = leading_number(reply.c_str());
+    end = leading_number(reply);
   }
   const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();
   return end ? std::optional(static_cast<double>(*end) - now.count()) : std::nullopt;

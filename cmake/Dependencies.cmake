@@ -6,21 +6,37 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
-find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C HL)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(PNG REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
 find_package(TIFF REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 
-# Debian's CMake package for segyio does not say where the library is.
-find_path(SEGYIO_INCLUDE_DIR segyio/segy.h REQUIRED)
-find_library(SEGYIO_LIBRARY segyio REQUIRED)
-add_library(segyio::segyio UNKNOWN IMPORTED)
-set_target_properties(segyio::segyio PROPERTIES IMPORTED_LOCATION "${SEGYIO_LIBRARY}"
-                      INTERFACE_INCLUDE_DIRECTORIES "${SEGYIO_INCLUDE_DIR}")
+# Makes the target found::NAME, for a library whose CMake package is missing or broken in Debian.
+function(find_plain_library name header)
+  string(TOUPPER ${name} prefix)
+  find_path(${prefix}_INCLUDE_DIR ${header} PATH_SUFFIXES nifti REQUIRED)
+  find_library(${prefix}_LIBRARY ${name} REQUIRED)
+  add_library(found::${name} UNKNOWN IMPORTED)
+  set_target_properties(found::${name} PROPERTIES IMPORTED_LOCATION "${${prefix}_LIBRARY}"
+                        INTERFACE_INCLUDE_DIRECTORIES "${${prefix}_INCLUDE_DIR}")
+endfunction()
+find_plain_library(deflate libdeflate.h)
+find_plain_library(minizip minizip/unzip.h)
+find_plain_library(nifti2 nifti2_io.h)
+find_plain_library(segyio segyio/segy.h)
+find_plain_library(teem teem/nrrd.h)
+
+# segyio's header gives no version, but version 2 has replaced this call.
+file(STRINGS "${SEGYIO_INCLUDE_DIR}/segyio/segy.h" segyio_1_call REGEX "segy_set_bfield *\\(")
+if(NOT segyio_1_call)
+  message(FATAL_ERROR "Spillway needs segyio 1.x, and ${SEGYIO_INCLUDE_DIR} holds another version; "
+                      "put the prefix of a 1.x in CMAKE_PREFIX_PATH")
+endif()
 
 set(with_cuda OFF)
 if(SPILLWAY_CUDA)

@@ -24,7 +24,7 @@ function(spillway_add_test)
   file(MAKE_DIRECTORY "${folder}")
 
   add_test(NAME "${arg_NAME}.run" WORKING_DIRECTORY "${folder}"
-           COMMAND Spillway::spillway run "${deck}" ${arg_OVERRIDES} output.directory=.)
+           COMMAND Spillway::spillway run "${deck}" ${arg_OVERRIDES} output.directory=. --overwrite)
   # A run takes all of the GPU's free memory and all cores.
   set_tests_properties("${arg_NAME}.run" PROPERTIES
                        FIXTURES_SETUP "${arg_NAME}" RESOURCE_LOCK spillway)

@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/errors.hpp"
@@ -18,8 +19,38 @@ FileDescriptor::FileDescriptor(std::filesystem::path path, int flags)
   }
 }
 
+FileDescriptor::FileDescriptor(const FileDescriptor& folder, const std::filesystem::path& name,
+                               int flags)
+    : path_(folder.path() / name),
+      descriptor_(openat(folder.get(), name.c_str(), flags | O_CLOEXEC, 0666)) {
+  if (descriptor_ < 0) {
+    fail("open", errno);
+  }
+}
+
 FileDescriptor::~FileDescriptor() {
   close(descriptor_);  // Writers have called `sync`, which reports whatever this could.
+}
+
+bool FileDescriptor::still_named() const {
+  struct stat opened {};
+  struct stat named {};
+  return fstat(descriptor_, &opened) == 0 && stat(path_.c_str(), &named) == 0 &&
+         opened.st_ino == named.st_ino && opened.st_dev == named.st_dev;
+}
+
+Index FileDescriptor::size() const {
+  struct stat status {};
+  if (fstat(descriptor_, &status) != 0) {
+    fail("measure", errno);
+  }
+  return status.st_size;
+}
+
+void FileDescriptor::resize(Index bytes) const {
+  if (ftruncate(descriptor_, bytes) != 0) {
+    fail("set the size of", errno);
+  }
 }
 
 void FileDescriptor::read_at(Index offset, std::span<std::byte> bytes) const {
@@ -44,18 +75,16 @@ void FileDescriptor::write_at(Index offset, std::span<const std::byte> bytes) co
 
 void FileDescriptor::append(std::string_view bytes) {
   try {
-    write_at(size_, std::as_bytes(std::span(bytes)));
+    write_at(appended_, std::as_bytes(std::span(bytes)));
   } catch (const RunError&) {
-    if (ftruncate(descriptor_, size_) != 0) {
-      fail("write or cut back", errno);
-    }
+    resize(appended_);
     throw;
   }
-  size_ += std::ssize(bytes);
+  appended_ += std::ssize(bytes);
 }
 
 std::string FileDescriptor::appended() const {
-  std::string bytes(size_, '\0');
+  std::string bytes(appended_, '\0');
   read_at(0, std::as_writable_bytes(std::span(bytes)));
   return bytes;
 }

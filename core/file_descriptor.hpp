@@ -13,12 +13,18 @@ namespace spillway {
 class FileDescriptor {
  public:
   FileDescriptor(std::filesystem::path path, int flags);
+  /// Opens a file by its name in an open `folder`, wherever that folder now is.
+  FileDescriptor(const FileDescriptor& folder, const std::filesystem::path& name, int flags);
   FileDescriptor(const FileDescriptor&) = delete;
   FileDescriptor& operator=(const FileDescriptor&) = delete;
   ~FileDescriptor();
 
   int get() const { return descriptor_; }
   const std::filesystem::path& path() const { return path_; }
+  /// Whether its path still leads to this file.
+  bool still_named() const;
+  Index size() const;
+  void resize(Index bytes) const;
   /// Threads may call these two at once.
   void read_at(Index offset, std::span<std::byte> bytes) const;
   void write_at(Index offset, std::span<const std::byte> bytes) const;
@@ -38,7 +44,7 @@ class FileDescriptor {
  private:
   std::filesystem::path path_;
   int descriptor_;
-  Index size_ = 0;
+  Index appended_ = 0;
 };
 
 /// Makes the names in a folder outlast a power cut.

@@ -3,9 +3,11 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <regex>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 namespace spillway {
 namespace {
@@ -66,6 +68,28 @@ std::optional<Index> parse_bytes(std::string_view text) {
     return std::nullopt;
   }
   return static_cast<Index>(std::ceil(count * *unit));
+}
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+  return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+}
+
+std::string valid_utf8(const std::string& text) {
+  using nlohmann::json;
+  return json::parse(json(text).dump(-1, ' ', false, json::error_handler_t::replace))
+      .get<std::string>();
+}
+
+std::optional<Index> leading_number(std::string_view text) {
+  Index number = 0;
+  const bool found = std::from_chars(text.begin(), text.end(), number).ec == std::errc();
+  return found ? std::optional(number) : std::nullopt;
+}
+
+std::optional<Index> number_in_environment(const char* name) {
+  const char* text = std::getenv(name);
+  return leading_number(text != nullptr ? text : "");
 }
 
 std::optional<double> parse_duration(const std::string& text) {

@@ -10,6 +10,12 @@ namespace spillway {
 
 std::string lower_case(std::string_view text);
 
+/// Without the spaces, tabs and line ends around it.
+std::string_view trimmed(std::string_view text);
+
+/// With U+FFFD in place of whatever is not UTF-8.
+std::string valid_utf8(const std::string& text);
+
 /// "12 GiB", "1.5 MiB": four significant digits, for people.
 std::string format_bytes(double bytes);
 inline std::string format_bytes(Index bytes) {
@@ -21,6 +27,10 @@ std::string format_bytes_at_least(Index bytes);
 
 /// Reads "20 GiB", "512mb" or "4G". K, M, G and T alone are powers of 1024, as in Slurm.
 std::optional<Index> parse_bytes(std::string_view text);
+
+/// The whole number that the text, or an environment variable, starts with.
+std::optional<Index> leading_number(std::string_view text);
+std::optional<Index> number_in_environment(const char* name);
 
 /// Reads "H:MM:SS" or "D-H:MM:SS", if it is above 0, as seconds.
 std::optional<double> parse_duration(const std::string& text);

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "engine/device.hpp"
+#include "engine/pinned_pieces.hpp"
 
 namespace spillway {
 
@@ -13,8 +14,9 @@ struct FoundDevice {
   std::string why_not;
 };
 
-/// Deals out the GPUs that CUDA_VISIBLE_DEVICES leaves, in turn, to the ranks on a machine.
-FoundDevice find_cuda_device(int turn = 0);
+/// Deals out the GPUs that CUDA_VISIBLE_DEVICES leaves, in turn, to the ranks on a machine. One
+/// that cannot run this build's kernels is not found. `piece_bytes` must be whole pages.
+FoundDevice find_cuda_device(int turn = 0, Index piece_bytes = pinned_piece_bytes);
 
 /// Kokkos' default execution space.
 FoundDevice find_kokkos_device();

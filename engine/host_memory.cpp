@@ -1,13 +1,13 @@
 #include "engine/host_memory.hpp"
 
 #include <cerrno>
-#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <limits>
 #include <optional>
 #include <sstream>
 
+#include <fmt/format.h>
 #include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -34,33 +34,28 @@ std::optional<Index> number_in(const fs::path& file, const std::string& key = ""
   return std::nullopt;
 }
 
-std::optional<Index> number_in_environment(const char* name) {
-  const char* text = std::getenv(name);
-  Index number = 0;
-  if (text == nullptr || !(std::istringstream(text) >> number) || number <= 0) {
-    return std::nullopt;
-  }
-  return number;
-}
-
 struct ControlGroupFiles {
   const char* controller;  ///< As /proc/self/cgroup lists it.
   const char* mount;
-  const char* limit;
-  const char* anonymous;  ///< In memory.stat. The page cache is left out: it gives way.
+  std::vector<const char*> limits;
+  /// In memory.stat: what does not give way. The page cache does, but for its part in tmpfs.
+  std::array<const char*, 2> held;
 };
-
-constexpr std::array<ControlGroupFiles, 2> control_group_versions{{
-    {"::", "sys/fs/cgroup", "memory.max", "anon "},
-    {":memory:", "sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss "},
-}};
 
 /// Calls `offer` with what each group that holds this process has left.
 template <class Offer>
 void offer_control_groups(const fs::path& root, const Offer& offer) {
+  // Beyond memory.high a process lives on, but is throttled until it all but stands still.
+  const std::array<ControlGroupFiles, 2> versions{{
+      {"::", "sys/fs/cgroup", {"memory.max", "memory.high"}, {"anon ", "shmem "}},
+      {":memory:",
+       "sys/fs/cgroup/memory",
+       {"memory.limit_in_bytes"},
+       {"total_rss ", "total_shmem "}},
+  }};
   std::ifstream memberships(root / "proc/self/cgroup");
   for (std::string line; std::getline(memberships, line);) {
-    for (const ControlGroupFiles& files : control_group_versions) {
+    for (const ControlGroupFiles& files : versions) {
       const std::size_t at = line.find(files.controller);
       if (at == std::string::npos) {
         continue;
@@ -68,25 +63,42 @@ void offer_control_groups(const fs::path& root, const Offer& offer) {
       fs::path folder = root / files.mount;
       for (const fs::path& part : fs::path(line.substr(at + std::strlen(files.controller)))) {
         folder /= part.relative_path();
-        if (const std::optional<Index> limit = number_in(folder / files.limit)) {
-          offer(*limit - number_in(folder / "memory.stat", files.anonymous).value_or(0));
+        const auto held = [&](int kind) {
+          return number_in(folder / "memory.stat", files.held[kind]).value_or(0);
+        };
+        for (const char* name : files.limits) {
+          if (const std::optional<Index> limit = number_in(folder / name)) {
+            offer(*limit - held(0) - held(1));
+          }
         }
       }
     }
   }
 }
 
+/// On GH200, each GPU's memory is a NUMA node, which MemAvailable counts as the host's.
+Index free_on_gpu_nodes(const fs::path& root) {
+  Index bytes = 0;
+  std::error_code no_driver;
+  for (const auto& gpu : fs::directory_iterator(root / "proc/driver/nvidia/gpus", no_driver)) {
+    if (const std::optional<Index> node = number_in(gpu.path() / "numa_status", "Node:")) {
+      bytes += number_in(root / fmt::format("sys/devices/system/node/node{}/meminfo", *node),
+                         fmt::format("Node {} MemFree:", *node))
+                   .value_or(0)
+               << 10;
+    }
+  }
+  return bytes;
+}
+
 /// Slurm exports the job's request in MiB, whether or not the site enforces it by control group.
+/// 0 asks for all of a node's.
 std::optional<Index> slurm_job_bytes() {
-  if (const std::optional<Index> per_node = number_in_environment("SLURM_MEM_PER_NODE")) {
-    return *per_node << 20;
-  }
-  const std::optional<Index> per_cpu = number_in_environment("SLURM_MEM_PER_CPU");
-  const std::optional<Index> cpus = number_in_environment("SLURM_CPUS_ON_NODE");
-  if (per_cpu && cpus) {
-    return (*per_cpu * *cpus) << 20;
-  }
-  return std::nullopt;
+  const auto given = [](const char* name) { return number_in_environment(name).value_or(0); };
+  const Index mebibytes = given("SLURM_MEM_PER_NODE") > 0
+                              ? given("SLURM_MEM_PER_NODE")
+                              : given("SLURM_MEM_PER_CPU") * given("SLURM_CPUS_ON_NODE");
+  return mebibytes > 0 ? std::optional(mebibytes << 20) : std::nullopt;
 }
 
 std::optional<Index> address_space_limit() {
@@ -120,7 +132,7 @@ MemoryLimit available_host_memory(const fs::path& root) {
     }
   };
   if (const std::optional<Index> kib = number_in(root / "proc/meminfo", "MemAvailable:")) {
-    offer(*kib << 10, "on this machine");
+    offer((*kib << 10) - free_on_gpu_nodes(root), "on this machine");
   }
   offer_control_groups(root, [&](Index bytes) { offer(bytes, "to this job (its control group)"); });
   if (const std::optional<Index> bytes = slurm_job_bytes()) {

@@ -35,8 +35,12 @@ Range whole_pieces(Range bytes) {
 PlaneFile::PlaneFile(const std::filesystem::path& folder, Range planes, Index plane_bytes)
     : file_(create_nameless(folder)), first_plane_(planes.begin), plane_bytes_(plane_bytes) {
   std::filesystem::remove(file_.path());
-  if (const int error = posix_fallocate(file_.get(), 0, bytes_of(planes).size()); error != 0) {
-    file_.fail("reserve the space for", error);
+  // Where a file system cannot reserve space, posix_fallocate would write to every block instead.
+  if (fallocate(file_.get(), 0, 0, bytes_of(planes).size()) != 0) {
+    if (errno != EOPNOTSUPP && errno != ENOSYS) {
+      file_.fail("reserve the space for", errno);
+    }
+    file_.resize(bytes_of(planes).size());
   }
   advise(bytes_of(planes), POSIX_FADV_RANDOM);  // It reads ahead by itself.
 }

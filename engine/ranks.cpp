@@ -10,7 +10,23 @@ namespace {
 
 // The first character of a failure's report.
 constexpr char bad_input_mark = 'I';
+constexpr char interruption_mark = 'S';
 constexpr char failure_mark = 'R';
+
+char mark_of(const std::exception& error) {
+  if (dynamic_cast<const Interruption*>(&error) != nullptr) {
+    return interruption_mark;
+  }
+  return dynamic_cast<const InputError*>(&error) != nullptr ? bad_input_mark : failure_mark;
+}
+
+std::exception_ptr marked_error(char mark, const std::string& message) {
+  if (mark == interruption_mark) {
+    return std::make_exception_ptr(Interruption(message));
+  }
+  return mark == bad_input_mark ? std::make_exception_ptr(InputError(message))
+                                : std::make_exception_ptr(RunError(message));
+}
 
 std::string machine_name() {
   utsname system{};
@@ -27,8 +43,7 @@ void Ranks::poll(const std::string& report) {
     }
     const std::string told = transport_->all_gather(rank() == first ? report : "")[first];
     const std::string message = (first > 0 ? fmt::format("rank {}: ", first) : "") + told.substr(1);
-    failure_ = told.front() == bad_input_mark ? std::make_exception_ptr(InputError(message))
-                                              : std::make_exception_ptr(RunError(message));
+    failure_ = marked_error(told.front(), message);
   }
   std::rethrow_exception(failure_);
 }
@@ -40,8 +55,7 @@ void Ranks::together(const std::function<void()>& work) {
     if (!transport_ || failure_) {
       throw;
     }
-    const bool bad_input = dynamic_cast<const InputError*>(&error) != nullptr;
-    poll((bad_input ? bad_input_mark : failure_mark) + std::string(error.what()));
+    poll(mark_of(error) + std::string(error.what()));
   }
   meet();
 }

@@ -6,8 +6,9 @@ add_library(spillway_io STATIC
   deck/deck.cpp
   deck/deck_value.cpp
   deck/suggestion.cpp
-  field/blocks.cpp
   field/averaged_volume.cpp
+  field/blocks.cpp
+  field/regridded_volume.cpp
   field/repeated_volume.cpp
   field/resampled_volume.cpp
   formula/bounds.cpp
@@ -20,7 +21,6 @@ add_library(spillway_io STATIC
   formula/quadrature.cpp
   formula/texture.cpp
   hdf5.cpp
-  number_table.cpp
   output/bulk_writer.cpp
   output/canvas.cpp
   output/colour_scale.cpp
@@ -28,38 +28,57 @@ add_library(spillway_io STATIC
   output/folder_lock.cpp
   output/gather_picture.cpp
   output/output_folder.cpp
+  output/output_names.cpp
+  output/ownership.cpp
   output/pending_file.cpp
   output/preview.cpp
   output/receiver_file.cpp
   output/xdmf.cpp
   segy/gather.cpp
   segy/gather_headers.cpp
+  segy/segy_volume.cpp
+  segy/trace_geometry.cpp
   segy/trace_lattice.cpp
   segy/trace_layout.cpp
   table/heading.cpp
+  table/number_table.cpp
+  table/summary_rows.cpp
   table/table_form.cpp
   table/text_rows.cpp
   volume/array_axes.cpp
+  volume/deflated_volume.cpp
   volume/fingerprint.cpp
   volume/hdf5_chunks.cpp
+  volume/hdf5_conventions.cpp
   volume/hdf5_virtual.cpp
   volume/hdf5_volume.cpp
   volume/header_text.cpp
+  volume/inflater.cpp
   volume/input_file.cpp
   volume/mapped_file.cpp
-  volume/npy_volume.cpp
+  volume/meta_image_volume.cpp
+  volume/named_types.cpp
+  volume/nifti_volume.cpp
+  volume/npy_header.cpp
+  volume/nrrd_volume.cpp
+  volume/numpy_volume.cpp
   volume/open_volume.cpp
+  volume/png_volume.cpp
   volume/raw_volume.cpp
   volume/samples.cpp
-  volume/segy_volume.cpp
+  volume/scan_header.cpp
+  volume/slice_series.cpp
+  volume/slice_stack.cpp
   volume/strided_volume.cpp
   volume/tiff_chain.cpp
   volume/tiff_description.cpp
   volume/tiff_file.cpp
-  volume/tiff_folder.cpp
+  volume/tiff_ome.cpp
   volume/tiff_page.cpp
   volume/tiff_rows.cpp
   volume/tiff_stack.cpp)
 target_link_libraries(spillway_io
   PUBLIC spillway_core HDF5::HDF5
-  PRIVATE PNG::PNG segyio::segyio TIFF::TIFF tomlplusplus::tomlplusplus ZLIB::ZLIB)
+  PRIVATE found::deflate found::minizip found::nifti2 found::segyio found::teem hdf5::hdf5_hl
+          nlohmann_json::nlohmann_json PNG::PNG pugixml::pugixml TIFF::TIFF
+          tomlplusplus::tomlplusplus ZLIB::ZLIB)

@@ -1,18 +1,28 @@
 #include "io/hdf5.hpp"
 
 #include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+
+#include <sys/file.h>
 
 namespace spillway::hdf5 {
 namespace {
 
-void start_library() {
-  static const bool started = [] {
-    // HDF5's exit handler crashes on a file whose close failed, as on a full disk. This call
-    // fails only if the library is running already, and then there is nothing to be done.
-    static_cast<void>(H5dont_atexit());
-    return check(H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr), "start HDF5") >= 0;
-  }();
-  static_cast<void>(started);
+/// HDF5's own locks fail every call on a file system that answers flock with any error but ENOSYS.
+Handle unlocked_access(const std::string& action) {
+  prepare_thread();
+  Handle access(H5Pcreate(H5P_FILE_ACCESS), action);
+  check(H5Pset_file_locking(access.id(), false, true), action);
+  return access;
+}
+
+/// Other programs' HDF5 holds this lock while it writes.
+bool has_writer(const std::filesystem::path& path) {
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"),
+                                                             std::fclose);
+  return file && flock(fileno(file.get()), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
 }
 
 std::string innermost_reason() {
@@ -65,6 +75,20 @@ bool is_number(const Handle& type) {
   return kind == H5T_INTEGER || kind == H5T_FLOAT || kind == H5T_ENUM;
 }
 
+std::int64_t items_in(const Handle& attribute, const std::string& action) {
+  const Handle space(H5Aget_space(attribute.id()), action);
+  return check(H5Sget_simple_extent_npoints(space.id()), action);
+}
+
+/// Of variable length, because a fixed-length attribute cannot pass 64 KiB.
+Handle text_type() {
+  const std::string action = "describe text";
+  Handle type(H5Tcopy(H5T_C_S1), action);
+  check(H5Tset_size(type.id(), H5T_VARIABLE), action);
+  check(H5Tset_cset(type.id(), H5T_CSET_UTF8), action);
+  return type;
+}
+
 /// Creation properties without time stamps, so that equal runs write equal files.
 Handle timeless(hid_t property_class) {
   Handle properties(H5Pcreate(property_class), "create a property list");
@@ -73,6 +97,16 @@ Handle timeless(hid_t property_class) {
 }
 
 }  // namespace
+
+void prepare_thread() {
+  thread_local const bool prepared = [] {
+    // HDF5's exit handler crashes on a file whose close failed, as on a full disk. This call
+    // fails only if the library is running already, and then there is nothing to be done.
+    static_cast<void>(H5dont_atexit());
+    return check(H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr), "start HDF5") >= 0;
+  }();
+  static_cast<void>(prepared);
+}
 
 std::int64_t check(std::int64_t status, const std::string& action) {
   if (status >= 0) {
@@ -100,12 +134,59 @@ void Handle::close(const std::string& action) {
 }
 
 hid_t native_type(Precision precision) {
-  start_library();
+  prepare_thread();
   return precision == Precision::float32 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
 }
 
+std::optional<Handle> Object::attribute(const std::string& name) const {
+  const std::string action = "read attribute " + name + " of " + label();
+  if (check(H5Aexists(id(), name.c_str()), action) == 0) {
+    return std::nullopt;
+  }
+  return Handle(H5Aopen(id(), name.c_str(), H5P_DEFAULT), action);
+}
+
+std::optional<std::vector<double>> Object::numbers(const std::string& name) const {
+  const std::string action = "read attribute " + name + " of " + label();
+  const std::optional<Handle> found = attribute(name);
+  if (!found || !is_number({H5Aget_type(found->id()), action})) {
+    return std::nullopt;
+  }
+  std::vector<double> values(items_in(*found, action));
+  if (!values.empty()) {
+    check(H5Aread(found->id(), H5T_NATIVE_DOUBLE, values.data()), action);
+  }
+  return values;
+}
+
+std::optional<double> Object::number(const std::string& name) const {
+  const std::optional<std::vector<double>> values = numbers(name);
+  return values && values->size() == 1 ? std::optional(values->front()) : std::nullopt;
+}
+
+std::optional<std::string> Object::text(const std::string& name) const {
+  const std::string action = "read attribute " + name + " of " + label();
+  const std::optional<Handle> found = attribute(name);
+  if (!found) {
+    return std::nullopt;
+  }
+  const Handle type(H5Aget_type(found->id()), action);
+  if (check(H5Tget_class(type.id()), action) != H5T_STRING || items_in(*found, action) != 1) {
+    return std::nullopt;
+  }
+  if (check(H5Tis_variable_str(type.id()), action) == 0) {
+    std::string padded(H5Tget_size(type.id()), '\0');
+    check(H5Aread(found->id(), type.id(), padded.data()), action);
+    return padded.substr(0, padded.find('\0'));
+  }
+  char* characters = nullptr;
+  check(H5Aread(found->id(), type.id(), static_cast<void*>(&characters)), action);
+  const std::unique_ptr<char, herr_t (*)(void*)> owner(characters, H5free_memory);
+  return characters != nullptr ? characters : "";
+}
+
 std::vector<hsize_t> Dataset::extents() const {
-  const std::string action = "read the shape of " + name_;
+  const std::string action = "read the shape of " + label();
   const Handle space(H5Dget_space(id()), action);
   if (check(H5Sget_simple_extent_type(space.id()), action) == H5S_NULL) {
     return {0};
@@ -116,11 +197,11 @@ std::vector<hsize_t> Dataset::extents() const {
 }
 
 bool Dataset::holds_numbers() const {
-  return is_number({H5Dget_type(id()), "read the type of " + name_});
+  return is_number({H5Dget_type(id()), "read the type of " + label()});
 }
 
 Index Dataset::value_bytes() const {
-  const std::string action = "read the type of " + name_;
+  const std::string action = "read the type of " + label();
   const Handle type(H5Dget_type(id()), action);
   const auto bytes = static_cast<Index>(H5Tget_size(type.id()));
   return check(bytes > 0 ? bytes : -1, action);
@@ -133,29 +214,31 @@ void Dataset::read(const Slab& slab, std::span<double> values) const {
 void Dataset::read(const Slab& slab, hid_t memory_type, void* values, Index pitch) const {
   const Handle memory = memory_space(slab, pitch);
   const Handle part = select(id(), slab);
-  check(H5Dread(id(), memory_type, memory.id(), part.id(), H5P_DEFAULT, values), "read " + name_);
+  check(H5Dread(id(), memory_type, memory.id(), part.id(), H5P_DEFAULT, values), "read " + label());
 }
 
 void Dataset::write(const Slab& slab, hid_t memory_type, const void* values) const {
   const Handle memory = simple_space(slab.count);
   const Handle part = select(id(), slab);
-  check(H5Dwrite(id(), memory_type, memory.id(), part.id(), H5P_DEFAULT, values), "write " + name_);
+  check(H5Dwrite(id(), memory_type, memory.id(), part.id(), H5P_DEFAULT, values),
+        "write " + label());
 }
 
 File File::open(const std::filesystem::path& path) {
-  start_library();
-  return {{H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT), "open " + path.string()}, path};
+  const std::string action = "open " + path.string();
+  if (has_writer(path)) {
+    throw SystemError("cannot " + action + ": another program has it open for writing");
+  }
+  return {{H5Fopen(path.c_str(), H5F_ACC_RDONLY, unlocked_access(action).id()), action}, path};
 }
 
 File File::create(const std::filesystem::path& path) {
-  start_library();
-  return create(path, H5P_DEFAULT);
+  return create(path, unlocked_access("create " + path.string()).id());
 }
 
 File File::create_checksummed(const std::filesystem::path& path) {
-  start_library();
   const std::string action = "create " + path.string();
-  const Handle access(H5Pcreate(H5P_FILE_ACCESS), action);
+  const Handle access = unlocked_access(action);
   check(H5Pset_libver_bounds(access.id(), H5F_LIBVER_V18, H5F_LIBVER_V18), action);
   return create(path, access.id());
 }
@@ -168,7 +251,7 @@ File File::create(const std::filesystem::path& path, hid_t access) {
 }
 
 std::vector<std::string> File::dataset_names() const {
-  const std::string action = "list " + path_;
+  const std::string action = "list " + label();
   std::vector<std::string> names;
   const H5L_iterate_t collect = [](hid_t, const char* name, const H5L_info_t* link, void* list) {
     if (link->type == H5L_TYPE_HARD) {
@@ -176,9 +259,9 @@ std::vector<std::string> File::dataset_names() const {
     }
     return herr_t{0};
   };
-  check(H5Lvisit(handle_.id(), H5_INDEX_NAME, H5_ITER_INC, collect, &names), action);
+  check(H5Lvisit(id(), H5_INDEX_NAME, H5_ITER_INC, collect, &names), action);
   std::erase_if(names, [&](const std::string& name) {
-    const Handle object(H5Oopen(handle_.id(), name.c_str(), H5P_DEFAULT), action);
+    const Handle object(H5Oopen(id(), name.c_str(), H5P_DEFAULT), action);
     return check(H5Iget_type(object.id()), action) != H5I_DATASET;
   });
   std::sort(names.begin(), names.end());
@@ -186,13 +269,13 @@ std::vector<std::string> File::dataset_names() const {
 }
 
 Dataset File::open_dataset(const std::string& name, hid_t access) const {
-  const std::string label = name + " in " + path_;
-  return {{H5Dopen2(handle_.id(), name.c_str(), access), "open " + label}, label};
+  const std::string whole_name = name + " in " + label();
+  return {{H5Dopen2(id(), name.c_str(), access), "open " + whole_name}, whole_name};
 }
 
 Dataset File::open_dataset_with_cache(const std::string& name, Index cache_bytes) const {
   constexpr std::size_t hash_slots = 100'003;  // HDF5 asks for a prime.
-  const std::string action = "open " + name + " in " + path_;
+  const std::string action = "open " + name + " in " + label();
   const Handle access(H5Pcreate(H5P_DATASET_ACCESS), action);
   check(H5Pset_chunk_cache(access.id(), hash_slots, cache_bytes, H5D_CHUNK_CACHE_W0_DEFAULT),
         action);
@@ -202,50 +285,43 @@ Dataset File::open_dataset_with_cache(const std::string& name, Index cache_bytes
 Dataset File::create_dataset(const std::string& name, hid_t type,
                              const std::vector<hsize_t>& extents,
                              const std::vector<hsize_t>& chunk) const {
-  const std::string label = name + " in " + path_;
+  const std::string whole_name = name + " in " + label();
   const Handle space = simple_space(extents);
   const Handle properties = timeless(H5P_DATASET_CREATE);
   if (!chunk.empty()) {
     check(H5Pset_chunk(properties.id(), static_cast<int>(chunk.size()), chunk.data()),
-          "create " + label);
+          "create " + whole_name);
   }
-  return {{H5Dcreate2(handle_.id(), name.c_str(), type, space.id(), H5P_DEFAULT, properties.id(),
-                      H5P_DEFAULT),
-           "create " + label},
-          label};
+  return {
+      {H5Dcreate2(id(), name.c_str(), type, space.id(), H5P_DEFAULT, properties.id(), H5P_DEFAULT),
+       "create " + whole_name},
+      whole_name};
 }
 
 Index File::reserve_dataset(const std::string& name, hid_t type,
                             const std::vector<hsize_t>& extents) const {
-  const std::string action = "create " + name + " in " + path_;
+  const std::string action = "create " + name + " in " + label();
   const Handle space = simple_space(extents);
   const Handle properties = timeless(H5P_DATASET_CREATE);
   check(H5Pset_alloc_time(properties.id(), H5D_ALLOC_TIME_EARLY), action);
   check(H5Pset_fill_time(properties.id(), H5D_FILL_TIME_NEVER), action);
-  Handle dataset(H5Dcreate2(handle_.id(), name.c_str(), type, space.id(), H5P_DEFAULT,
-                            properties.id(), H5P_DEFAULT),
-                 action);
+  Handle dataset(
+      H5Dcreate2(id(), name.c_str(), type, space.id(), H5P_DEFAULT, properties.id(), H5P_DEFAULT),
+      action);
   const haddr_t offset = H5Dget_offset(dataset.id());
   check(offset == HADDR_UNDEF ? -1 : 0, action);
   dataset.close(action);
   return static_cast<Index>(offset);
 }
 
-std::optional<std::vector<double>> File::numbers(const std::string& name) const {
-  const std::string action = "read attribute " + name + " of " + path_;
-  if (check(H5Aexists(handle_.id(), name.c_str()), action) == 0) {
-    return std::nullopt;
-  }
-  const Handle attribute(H5Aopen(handle_.id(), name.c_str(), H5P_DEFAULT), action);
-  if (!is_number({H5Aget_type(attribute.id()), action})) {
-    return std::nullopt;
-  }
-  const Handle space(H5Aget_space(attribute.id()), action);
-  std::vector<double> values(check(H5Sget_simple_extent_npoints(space.id()), action));
-  if (!values.empty()) {
-    check(H5Aread(attribute.id(), H5T_NATIVE_DOUBLE, values.data()), action);
-  }
-  return values;
+void File::write_texts(const std::string& name, const std::vector<std::string>& texts) const {
+  std::vector<const char*> starts(texts.size());
+  std::ranges::transform(texts, starts.begin(), &std::string::c_str);
+  const Handle type = text_type();
+  Dataset dataset = create_dataset(name, type.id(), {texts.size()});
+  dataset.write(slab_of({0, std::ssize(texts)}), type.id(),
+                static_cast<const void*>(starts.data()));
+  dataset.close();
 }
 
 void File::set(const std::string& name, double value) const {
@@ -261,19 +337,14 @@ void File::set(const std::string& name, const Triple<double>& values) const {
 }
 
 void File::set(const std::string& name, const std::string& text) const {
-  // Variable length, because a fixed-length attribute cannot pass 64 KiB.
-  const std::string action = "describe text";
-  const Handle type(H5Tcopy(H5T_C_S1), action);
-  check(H5Tset_size(type.id(), H5T_VARIABLE), action);
-  check(H5Tset_cset(type.id(), H5T_CSET_UTF8), action);
   const char* characters = text.c_str();
-  set(name, type.id(), scalar_space(), static_cast<const void*>(&characters));
+  set(name, text_type().id(), scalar_space(), static_cast<const void*>(&characters));
 }
 
 void File::set(const std::string& name, hid_t type, const Handle& space, const void* value) const {
-  const std::string action = "write attribute " + name + " of " + path_;
-  Handle attribute(
-      H5Acreate2(handle_.id(), name.c_str(), type, space.id(), H5P_DEFAULT, H5P_DEFAULT), action);
+  const std::string action = "write attribute " + name + " of " + label();
+  Handle attribute(H5Acreate2(id(), name.c_str(), type, space.id(), H5P_DEFAULT, H5P_DEFAULT),
+                   action);
   check(H5Awrite(attribute.id(), type, value), action);
   attribute.close(action);
 }

@@ -22,6 +22,10 @@ class SystemError : public RunError {
   using RunError::RunError;
 };
 
+/// Keeps HDF5 from printing its errors, which it does for each thread by itself. Opening a file
+/// calls this, so only a thread that is handed an open one has to.
+void prepare_thread();
+
 /// Throws, with HDF5's own reason, if `status` reports a failure. `action` completes "cannot ...".
 std::int64_t check(std::int64_t status, const std::string& action);
 
@@ -58,11 +62,32 @@ inline Slab slab_of(Range items) {
 
 hid_t native_type(Precision precision);
 
-class Dataset {
+/// A file or dataset, with its attributes. One that is absent, or of another kind, reads as none.
+class Object {
  public:
-  Dataset(Handle handle, std::string name) : handle_(std::move(handle)), name_(std::move(name)) {}
+  Object(Handle handle, std::string label) : handle_(std::move(handle)), label_(std::move(label)) {}
 
   hid_t id() const { return handle_.id(); }
+  /// For messages.
+  const std::string& label() const { return label_; }
+  bool has(const std::string& name) const { return attribute(name).has_value(); }
+  std::optional<std::vector<double>> numbers(const std::string& name) const;
+  std::optional<double> number(const std::string& name) const;
+  std::optional<std::string> text(const std::string& name) const;
+  /// A file's datasets must be closed first.
+  void close() { handle_.close("finish " + label_); }
+
+ private:
+  std::optional<Handle> attribute(const std::string& name) const;
+
+  Handle handle_;
+  std::string label_;
+};
+
+class Dataset : public Object {
+ public:
+  using Object::Object;
+
   /// Slowest axis first.
   std::vector<hsize_t> extents() const;
   bool holds_numbers() const;
@@ -71,15 +96,11 @@ class Dataset {
   /// With a `pitch`, rows lie that many values apart in memory.
   void read(const Slab& slab, hid_t memory_type, void* values, Index pitch = 0) const;
   void write(const Slab& slab, hid_t memory_type, const void* values) const;
-  void close() { handle_.close("finish " + name_); }
-
- private:
-  Handle handle_;
-  std::string name_;
 };
 
-class File {
+class File : public Object {
  public:
+  /// Throws SystemError while another program is writing it.
   static File open(const std::filesystem::path& path);
   static File create(const std::filesystem::path& path);
   /// In the format of HDF5 1.8, which checksums all but the values of datasets and of long text.
@@ -100,23 +121,18 @@ class File {
   Index reserve_dataset(const std::string& name, hid_t type,
                         const std::vector<hsize_t>& extents) const;
 
-  /// A numeric attribute of the root group, if there is one of that name.
-  std::optional<std::vector<double>> numbers(const std::string& name) const;
+  /// Makes a dataset of text in UTF-8.
+  void write_texts(const std::string& name, const std::vector<std::string>& texts) const;
+
   void set(const std::string& name, double value) const;
   void set(const std::string& name, Index value) const;
   void set(const std::string& name, const Triple<double>& values) const;
   void set(const std::string& name, const std::string& text) const;
 
-  /// All datasets must be closed first.
-  void close() { handle_.close("finish " + path_); }
-
  private:
-  File(Handle handle, std::string path) : handle_(std::move(handle)), path_(std::move(path)) {}
+  File(Handle handle, std::string path) : Object(std::move(handle), std::move(path)) {}
   static File create(const std::filesystem::path& path, hid_t access);
   void set(const std::string& name, hid_t type, const Handle& space, const void* value) const;
-
-  Handle handle_;
-  std::string path_;
 };
 
 }  // namespace spillway::hdf5

@@ -3,7 +3,8 @@
 
 build_packages=(
   ca-certificates cmake g++ make pkg-config libcli11-dev libfmt-dev libgmock-dev libgtest-dev
-  libhdf5-dev libopenmpi-dev libpng-dev libsegyio-dev libtiff-dev
+  libdeflate-dev libhdf5-dev libminizip-dev libnifti2-dev libopenmpi-dev libpng-dev libpugixml-dev
+  libsegyio-dev libteem-dev libtiff-dev
   libtomlplusplus-dev libtrilinos-kokkos-dev nlohmann-json3-dev openmpi-bin python3-venv zlib1g-dev
 )
 
@@ -67,7 +68,8 @@ install_python_packages() {
 # Sets `python` to an interpreter that has the tests' packages.
 find_test_python() {
   for python in "$PWD/build/venv/bin/python" "$(command -v python3)"; do
-    if "$python" -c 'import h5py, numpy, PIL, pytest, segyio, tifffile, tomllib, vtkmodules' 2>/dev/null; then
+    if "$python" -c 'import h5netcdf, h5py, nibabel, nrrd, numpy, PIL, pytest, segyio, tifffile
+import tomllib, vtkmodules' 2>/dev/null; then
       return
     fi
   done

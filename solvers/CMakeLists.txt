@@ -23,6 +23,7 @@ add_library(spillway_solvers STATIC
   run/checkpointer.cpp
   run/deadline.cpp
   run/estimate.cpp
+  run/folder_checks.cpp
   run/history.cpp
   run/identity.cpp
   run/job.cpp
@@ -46,7 +47,9 @@ add_library(spillway_solvers STATIC
   sections/field.cpp
   sections/grid_section.cpp
   sections/image.cpp
+  sections/input_volume.cpp
   sections/output_section.cpp
+  sections/placement.cpp
   sections/positions.cpp
   sections/precision.cpp
   sections/refinement.cpp
@@ -68,6 +71,7 @@ add_library(spillway_solvers STATIC
   wave/timing.cpp
   wave/trace_correction.cpp
   wave/velocity.cpp
+  wave/velocity_file.cpp
   wave/wave.cpp
   wave/wavelet.cpp)
 spillway_kernel_list(spillway_solvers wave/kernels.cpp)

@@ -11,6 +11,7 @@
 #include "io/output/preview.hpp"
 #include "kernels/items.hpp"
 #include "kernels/tally.hpp"
+#include "solvers/early_check.hpp"
 #include "solvers/iteration.hpp"
 #include "solvers/overview.hpp"
 #include "solvers/sections/clock.hpp"

@@ -31,10 +31,11 @@ class Iteration {
   /// For estimates, since the cap is far above most runs.
   virtual Index likely_steps() const = 0;
   virtual int parts() const = 0;
-  virtual bool has_next_part() const = 0;
+  virtual int present_part() const = 0;
+  bool has_next_part() const { return present_part() + 1 < parts(); }
   virtual void begin_next_part(Index step, Engine& engine) = 0;
-  /// The file for the present part's fields.
-  virtual std::string final_name() const = 0;
+  /// The file for a part's fields.
+  virtual std::string final_name(int part) const = 0;
 
   /// A few words on how far it has got.
   virtual std::string standing() const = 0;
@@ -44,6 +45,8 @@ class Iteration {
 
   virtual void save(checkpoint::Writer& file) const = 0;
   virtual void restore(const checkpoint::Reader& file) = 0;
+  /// The parts that had ended by a checkpoint.
+  virtual int parts_before(const checkpoint::Reader& file) const = 0;
 };
 
 }  // namespace spillway

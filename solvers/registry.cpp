@@ -13,7 +13,8 @@ namespace {
 
 struct KnownEquation {
   KeyList sections;  ///< The first names the equation.
-  std::unique_ptr<Equation> (*read)(const DeckValue& deck, Workload& workload, Ranks& ranks);
+  std::unique_ptr<Equation> (*read)(const DeckValue& deck, Workload& workload, Ranks& ranks,
+                                    const EarlyCheck& check_early);
 };
 
 std::vector<KnownEquation> known_equations() {
@@ -39,7 +40,8 @@ void refuse_second_equation(const DeckValue& deck) {
 }  // namespace
 
 std::unique_ptr<Equation> read_equation(const DeckValue& deck, const KeyList& shared_sections,
-                                        Workload& workload, Ranks& ranks) {
+                                        Workload& workload, Ranks& ranks,
+                                        const EarlyCheck& check_early) {
   refuse_second_equation(deck);
   KeyList any_section = shared_sections;
   KeyList names;
@@ -47,7 +49,7 @@ std::unique_ptr<Equation> read_equation(const DeckValue& deck, const KeyList& sh
     KeyList sections = shared_sections;
     sections.insert(sections.end(), known.sections.begin(), known.sections.end());
     if (deck[known.sections.front()]) {
-      return known.read(deck.allow_only(sections), workload, ranks);
+      return known.read(deck.allow_only(sections), workload, ranks, check_early);
     }
     names.push_back(known.sections.front());
     std::copy_if(known.sections.begin(), known.sections.end(), std::back_inserter(any_section),

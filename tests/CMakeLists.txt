@@ -31,6 +31,7 @@ add_executable(spillway_tests
   unit/host_memory_test.cpp
   unit/number_table_test.cpp
   unit/picture_test.cpp
+  unit/pinned_pieces_test.cpp
   unit/planner_test.cpp
   unit/resampled_volume_test.cpp
   unit/schedule_test.cpp
@@ -41,6 +42,11 @@ add_executable(spillway_tests
 target_link_libraries(spillway_tests PRIVATE spillway_solvers GTest::gmock_main PNG::PNG TIFF::TIFF)
 # Tests spend their time in the libraries, so they need not be slow to compile.
 target_compile_options(spillway_tests PRIVATE -O1)
+
+# The command-line tests preload this, and look for it beside the program.
+add_library(cluster_file_system MODULE support/cluster_file_system.cpp)
+target_link_libraries(cluster_file_system PRIVATE spillway_flags)
+set_target_properties(cluster_file_system PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 function(add_gtests filter)
   gtest_discover_tests(spillway_tests TEST_FILTER "${filter}" NO_PRETTY_VALUES
@@ -59,7 +65,8 @@ set_tests_properties(Managed.Oversubscribed PROPERTIES
                      RUN_SERIAL ON SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
 
 find_package(Python3 3.11 QUIET COMPONENTS Interpreter)
-execute_process(COMMAND "${Python3_EXECUTABLE}" -c "import h5py, numpy, PIL, pytest, segyio, tifffile"
+execute_process(COMMAND "${Python3_EXECUTABLE}"
+                        -c "import h5netcdf, h5py, nibabel, nrrd, numpy, PIL, pytest, segyio, tifffile"
                 RESULT_VARIABLE python_fails ERROR_QUIET)
 if(python_fails)
   if(SPILLWAY_REQUIRE_TESTS)

@@ -2,7 +2,7 @@
 
 namespace spillway {
 
-FoundDevice find_cuda_device(int /*turn*/) {
+FoundDevice find_cuda_device(int /*turn*/, Index /*piece_bytes*/) {
   return {nullptr, "this build has no CUDA; configure it with nvcc on the PATH"};
 }
 

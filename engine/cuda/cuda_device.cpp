@@ -5,6 +5,7 @@
 #include "engine/gpus.hpp"
 #include "engine/host_memory.hpp"
 #include "kernels/cuda/check.hpp"
+#include "kernels/cuda/trial.hpp"
 
 namespace spillway {
 namespace {
@@ -55,17 +56,24 @@ Buffer allocate_on_gpu(Index bytes) {
 }
 
 /// Returns what unpins the memory.
-Buffer pin(std::span<std::byte> memory) {
+Buffer pin(std::span<std::byte> memory, Index piece_bytes) {
   const std::string action = "pin " + format_bytes(std::ssize(memory)) + " of host memory";
-  check(cudaHostRegister(memory.data(), memory.size(), cudaHostRegisterDefault), action.c_str());
-  return {memory.data(),
-          [](std::byte* own) { report(cudaHostUnregister(own), "unpin host memory"); }};
+  const auto pieces = std::make_shared<std::vector<Buffer>>();
+  for_each_piece(memory.data(), memory.data(), std::ssize(memory), piece_bytes,
+                 [&](Index offset, Index bytes) {
+                   check(cudaHostRegister(&memory[offset], bytes, cudaHostRegisterDefault),
+                         action.c_str());
+                   pieces->emplace_back(&memory[offset], [](std::byte* own) {
+                     report(cudaHostUnregister(own), "unpin host memory");
+                   });
+                 });
+  return {memory.data(), [pieces](std::byte*) { pieces->clear(); }};
 }
 
 /// Pinning huge pages that all threads have touched is several times faster than cudaHostAlloc.
-Buffer allocate_pinned(Index bytes) {
+Buffer allocate_pinned(Index bytes, Index piece_bytes) {
   Buffer pages = allocate_host_pages(bytes);
-  Buffer pinned = pin({pages.get(), static_cast<std::size_t>(bytes)});
+  Buffer pinned = pin({pages.get(), static_cast<std::size_t>(bytes)}, piece_bytes);
   Buffer both(pages.get(),
               [unpin = pinned.get_deleter(), free_pages = pages.get_deleter()](std::byte* own) {
                 unpin(own);
@@ -79,7 +87,7 @@ Buffer allocate_pinned(Index bytes) {
 class CudaDevice final : public Device {
  public:
   /// That GPU must be the thread's current one.
-  explicit CudaDevice(int number) : number_(number) {}
+  CudaDevice(int number, Index piece_bytes) : number_(number), piece_bytes_(piece_bytes) {}
 
   DeviceInfo info() const override {
     // Kernels are loaded on first use, and allocations are rounded up.
@@ -89,9 +97,12 @@ class CudaDevice final : public Device {
     std::size_t free_bytes = 0;
     std::size_t total_bytes = 0;
     check(cudaMemGetInfo(&free_bytes, &total_bytes), "query free GPU memory");
+    // An integrated GPU's figure leaves out the page cache, which gives way.
+    const Index free =
+        has(cudaDevAttrIntegrated) ? available_host_memory().bytes : static_cast<Index>(free_bytes);
     return {.name = properties.name,
             .identity = {properties.uuid.bytes, sizeof(properties.uuid.bytes)},
-            .free_bytes = std::max<Index>(static_cast<Index>(free_bytes) - reserve, 0),
+            .free_bytes = std::max<Index>(free - reserve, 0),
             .addresses_pinned = has(cudaDevAttrCanUseHostPointerForRegisteredMem),
             .concurrent_managed = managed_build && has(cudaDevAttrManagedMemory) &&
                                   has(cudaDevAttrConcurrentManagedAccess),
@@ -102,7 +113,7 @@ class CudaDevice final : public Device {
 
   Buffer allocate(Space space, Index bytes) override {
     if (space != Space::managed) {
-      return space == Space::device ? allocate_on_gpu(bytes) : allocate_pinned(bytes);
+      return space == Space::device ? allocate_on_gpu(bytes) : allocate_pinned(bytes, piece_bytes_);
     }
 #if SPILLWAY_MANAGED
     return cuda::allocate_managed(bytes);
@@ -116,15 +127,18 @@ class CudaDevice final : public Device {
   }
 
   std::future<Buffer> start_pinning(std::span<std::byte> memory) override {
-    return std::async(std::launch::async, [number = number_, memory] {
+    return std::async(std::launch::async, [number = number_, piece_bytes = piece_bytes_, memory] {
       check(cudaSetDevice(number), "choose the GPU");
-      return pin(memory);
+      return pin(memory, piece_bytes);
     });
   }
 
   void copy(Stream stream, Direction /*direction*/, std::byte* to, const std::byte* from,
             Index bytes) override {
-    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, native(stream)), "copy");
+    for_each_piece(to, from, bytes, piece_bytes_, [&](Index offset, Index part) {
+      check(cudaMemcpyAsync(to + offset, from + offset, part, cudaMemcpyDefault, native(stream)),
+            "copy");
+    });
   }
 
   void launch(Stream stream, std::unique_ptr<Kernel> kernel,
@@ -186,29 +200,62 @@ class CudaDevice final : public Device {
   }
 
   int number_;
+  Index piece_bytes_;
   std::array<CudaStream, stream_count> streams_;
 };
 
+std::string dotted(int version) {
+  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
+}
+
+/// CUDA's reason, with the cure where there is one.
+std::string explain_unusable(cudaError_t status, int driver_version, int number) {
+  const std::string reason = cudaGetErrorString(status);
+  const std::string newer_driver = fmt::format(
+      "the driver is for CUDA {} and this build for {}, so update the driver or build with that "
+      "toolkit",
+      dotted(driver_version), cuda_version());
+  if (status == cudaErrorInsufficientDriver) {
+    return reason + "; " + newer_driver;
+  }
+  constexpr std::array lacks_code{cudaErrorNoKernelImageForDevice, cudaErrorInvalidDeviceFunction,
+                                  cudaErrorUnsupportedPtxVersion,  cudaErrorJitCompilerNotFound,
+                                  cudaErrorJitCompilationDisabled, cudaErrorInvalidPtx};
+  cudaDeviceProp gpu{};
+  if (std::ranges::count(lacks_code, status) == 0 ||
+      cudaGetDeviceProperties(&gpu, number) != cudaSuccess) {
+    return reason;
+  }
+  return fmt::format(
+      "{} cannot run this build's kernels: {}; build with -DCMAKE_CUDA_ARCHITECTURES={}{}{}",
+      gpu.name, reason, gpu.major, gpu.minor,
+      status == cudaErrorUnsupportedPtxVersion ? "; or else, " + newer_driver : "");
+}
+
 }  // namespace
 
-FoundDevice find_cuda_device(int turn) {
+FoundDevice find_cuda_device(int turn, Index piece_bytes) {
   int driver_version = 0;
   if (cudaDriverGetVersion(&driver_version) != cudaSuccess || driver_version == 0) {
     return {nullptr, "no NVIDIA driver is installed"};
   }
   int count = 0;
   cudaError_t status = cudaGetDeviceCount(&count);
+  const int number = turn % std::max(count, 1);
   if (status == cudaSuccess) {
-    status = cudaSetDevice(turn % count);
+    status = cudaSetDevice(number);
+  }
+  if (status == cudaSuccess) {
+    status = cuda::try_empty_kernel();
   }
   if (status != cudaSuccess) {
-    return {nullptr, cudaGetErrorString(status)};
+    return {nullptr, explain_unusable(status, driver_version, number)};
   }
-  return {std::make_unique<CudaDevice>(turn % count), ""};
+  return {std::make_unique<CudaDevice>(number, piece_bytes), ""};
 }
 
 std::string cuda_version() {
-  return fmt::format("{}.{}", CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
+  return dotted(CUDART_VERSION);
 }
 
 }  // namespace spillway

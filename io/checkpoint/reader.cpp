@@ -2,15 +2,17 @@
 
 #include <fmt/format.h>
 
+#include "core/scan.hpp"
+
 namespace spillway::checkpoint {
 namespace {
 
 Index whole_number(const hdf5::File& file, const std::string& attribute) {
-  const std::optional<std::vector<double>> values = file.numbers(attribute);
-  if (!values || values->size() != 1) {
+  const std::optional<double> value = file.number(attribute);
+  if (!value) {
     throw RunError("it has no attribute " + attribute);
   }
-  return static_cast<Index>(values->front());
+  return static_cast<Index>(*value);
 }
 
 void clear_padding(const Shape& shape, Index planes, std::byte* data) {
@@ -81,6 +83,8 @@ void Reader::read(const std::string& name, const Shape& shape, Range planes, std
   }
   const hdf5::Dataset values = file_.open_dataset(name);
   const hdf5::Dataset checksums = file_.open_dataset(checksums_name(name));
+  const ScanSubject subject("the checkpoint");
+  Scan scan(planes.size());
   for (Index first = planes.begin; first < planes.end; first += shape.batch_planes()) {
     const Range batch = planes.clipped({first, first + shape.batch_planes()});
     std::byte* start = data + (first - planes.begin) * shape.plane_stride_bytes();
@@ -91,6 +95,7 @@ void Reader::read(const std::string& name, const Shape& shape, Range planes, std
     if (checksums_of(shape, batch.size(), start) != expected) {
       throw RunError(fmt::format("/{} fails its checksum", name));
     }
+    scan.advance(batch.size());
   }
 } catch (const RunError& error) {
   report(error);

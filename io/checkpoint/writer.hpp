@@ -28,6 +28,12 @@ class PlaneWriter {
   std::vector<std::pair<Index, std::vector<std::uint32_t>>> checksums_;
 };
 
+/// An outdated checkpoint, whose array at `place` is the start of a later one's.
+struct Spare {
+  std::filesystem::path path;
+  Place place;
+};
+
 /// Lays out a checkpoint. It has its name only once it is whole and on disk.
 class Writer {
  public:
@@ -35,19 +41,22 @@ class Writer {
 
   /// Makes room for an array, all of whose planes must be written before `commit`.
   Place reserve(const std::string& name, const Shape& shape);
-  void write(const Place& place, Range planes, const std::byte* data) {
-    planes_.write(place, planes, data);
-  }
   void add_text(const std::string& name, std::string_view text);
   /// After this nothing can be reserved, and other processes may write.
   void finish_layout();
+  /// Then this moves the layout into the `spare`'s file, if its array lies at `place` too, and
+  /// gives the planes that need no writing. The spare is gone in any case.
+  Index reuse(const Spare& spare, const Place& place);
   void commit();
 
  private:
+  Place make_room(const std::string& name, const Shape& shape);
+
   std::filesystem::path folder_;
   PendingFile pending_;
   hdf5::File file_;
-  PlaneWriter planes_;
+  PlaneWriter texts_;
+  std::vector<Range> reserved_;  ///< The bytes that the caller is to write.
 };
 
 }  // namespace spillway::checkpoint

@@ -16,7 +16,7 @@ struct DeckContents {
   std::filesystem::path file;
   toml::table table;
   std::map<std::string, std::string> overrides;  ///< Each key's text as it was typed.
-  std::map<std::string, std::filesystem::path> inputs;
+  std::map<std::string, std::vector<std::filesystem::path>> inputs;
   std::vector<std::string> warnings;
   std::vector<std::string> notes;
   std::set<std::string> resolved;

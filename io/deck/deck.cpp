@@ -224,7 +224,7 @@ const std::filesystem::path& Deck::file() const {
   return contents_->file;
 }
 
-const std::map<std::string, std::filesystem::path>& Deck::inputs() const {
+const std::map<std::string, std::vector<std::filesystem::path>>& Deck::inputs() const {
   return contents_->inputs;
 }
 

@@ -11,6 +11,7 @@
 
 #include "core/errors.hpp"
 #include "core/range.hpp"
+#include "core/scan.hpp"
 
 namespace spillway {
 
@@ -36,9 +37,10 @@ class DeckValue {
   /// Adds to `Deck::notes`, which explain what the run chose.
   void note(const std::string& reason) const;
 
-  /// Calls `work`, and gives any InputError from it this key's place.
+  /// Calls `work`, and gives any InputError from it this key's place, and any scan its name.
   template <class Work>
   decltype(auto) blame(const Work& work) const {
+    const ScanSubject subject(key_);
     try {
       return work();
     } catch (const InputError& error) {
@@ -55,6 +57,8 @@ class DeckValue {
 
   /// A key of this table, which need not exist.
   DeckValue operator[](std::string_view name) const;
+  /// A section of the deck that this key is in.
+  DeckValue section(std::string_view name) const { return {*deck_, std::string(name)}; }
   /// Refuses any other key in this table, suggesting the nearest. A missing table passes.
   const DeckValue& allow_only(const KeyList& names) const;
 
@@ -71,6 +75,8 @@ class DeckValue {
   double duration() const;
   /// Relative to the deck's folder. The deck remembers it among its inputs.
   std::filesystem::path input_path() const;
+  /// Has the deck remember these files in its place: a folder's slices, or a header and its data.
+  void stands_for(std::vector<std::filesystem::path> files) const;
   std::vector<DeckValue> list() const;
   /// A list of that length; `form` shows one, such as "[x, y, z]".
   std::vector<DeckValue> list(std::size_t length, std::string_view form) const;
@@ -84,6 +90,7 @@ class DeckValue {
   /// Enters a value that the run chose, for `Deck::resolved`.
   void resolve(double value) const;
   void resolve(const Triple<Index>& values) const;
+  void resolve(const Triple<double>& values) const;
   void resolve(bool value) const;
   /// Whether its value came from `resolve`, and not from the user.
   bool is_resolved() const;
@@ -133,7 +140,7 @@ class Deck {
   void continue_from(Values earlier);
   const std::filesystem::path& file() const;
   /// The files that the deck has been seen to name, by key.
-  const std::map<std::string, std::filesystem::path>& inputs() const;
+  const std::map<std::string, std::vector<std::filesystem::path>>& inputs() const;
   const std::vector<std::string>& warnings() const;
   const std::vector<std::string>& notes() const;
 

@@ -60,6 +60,15 @@ bool holds(DeckContents& deck, const std::string& key, Test test) {
   return node != nullptr && (node->*test)();
 }
 
+/// A file is opened once for the grid's shape, and again for its values.
+void add_once(std::vector<std::string>& messages, std::string message) {
+  constexpr std::ptrdiff_t recent = 64;
+  if (std::find(messages.end() - std::min(recent, std::ssize(messages)), messages.end(), message) ==
+      messages.end()) {
+    messages.push_back(std::move(message));
+  }
+}
+
 }  // namespace
 
 std::string DeckValue::message(const std::string& problem) const {
@@ -72,11 +81,11 @@ void DeckValue::refuse(const std::string& problem) const {
 }
 
 void DeckValue::warn(const std::string& problem) const {
-  deck_->warnings.push_back(message(problem));
+  add_once(deck_->warnings, message(problem));
 }
 
 void DeckValue::note(const std::string& reason) const {
-  deck_->notes.push_back(message(reason));
+  add_once(deck_->notes, message(reason));
 }
 
 void DeckValue::expected(const std::string& kind) const {
@@ -226,7 +235,13 @@ double DeckValue::duration() const {
 }
 
 std::filesystem::path DeckValue::input_path() const {
-  return deck_->inputs[key_] = deck_->file.parent_path() / text();
+  std::filesystem::path path = deck_->file.parent_path() / text();
+  deck_->inputs.try_emplace(key_, std::vector{path});
+  return path;
+}
+
+void DeckValue::stands_for(std::vector<std::filesystem::path> files) const {
+  deck_->inputs[key_] = std::move(files);
 }
 
 std::vector<DeckValue> DeckValue::list() const {
@@ -253,6 +268,10 @@ void DeckValue::resolve(double value) const {
 }
 
 void DeckValue::resolve(const Triple<Index>& values) const {
+  deck_->resolve(key_, toml::array{values[0], values[1], values[2]});
+}
+
+void DeckValue::resolve(const Triple<double>& values) const {
   deck_->resolve(key_, toml::array{values[0], values[1], values[2]});
 }
 

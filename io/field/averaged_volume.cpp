@@ -34,6 +34,11 @@ class Overlaps {
  private:
   std::pair<double, double> span_of(Index node) const {
     const double place = axis_.first + static_cast<double>(node) * axis_.step;
+    if (axis_.are_cells) {
+      const double end = static_cast<double>(cells_) - 0.5;
+      return {std::clamp(place - axis_.step / 2, -0.5, end),
+              std::clamp(place + axis_.step / 2, -0.5, end)};
+    }
     return {node > 0 ? place - axis_.step / 2 : place,
             node + 1 < axis_.nodes ? place + axis_.step / 2 : place};
   }

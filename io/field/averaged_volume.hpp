@@ -11,6 +11,8 @@ struct CoarseAxis {
   Index nodes;
   double first = 0;
   double step = 1;
+  /// They are the centres of cells instead, whose means are of what the source has of them.
+  bool are_cells = false;
 };
 
 /// The mean of `source` over each node's cell, which reaches half a step each way but not beyond

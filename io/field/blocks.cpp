@@ -22,6 +22,7 @@ Survey survey_blocks(Volume& volume, const std::vector<Block>& blocks, const Blo
   Survey found{std::numeric_limits<double>::max(), std::numeric_limits<double>::lowest(), 0};
   Index count = 0;
   std::vector<double> values;
+  Scan scan(std::ssize(blocks));
   for (const Block& block : blocks) {
     values.resize(block.rows() * volume.shape()[0]);
     volume.read(block, values);
@@ -42,6 +43,7 @@ Survey survey_blocks(Volume& volume, const std::vector<Block>& blocks, const Blo
       visit(block, values);
     }
     count += std::ssize(values);
+    scan.advance(1);
   }
   found.mean /= static_cast<double>(count);
   return found;

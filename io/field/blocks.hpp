@@ -5,6 +5,7 @@
 
 #include "core/layout.hpp"
 #include "core/parallel.hpp"
+#include "core/scan.hpp"
 #include "io/volume/volume.hpp"
 
 namespace spillway {
@@ -40,9 +41,11 @@ Survey survey(Volume& volume, const BlockVisitor& visit = {});
 Survey survey(Volume& volume, Share share, const BlockVisitor& visit = {});
 
 /// Fills `planes` of a stored array, at `data`, from a volume with the grid's cells in the grid's
-/// order. Each cell becomes its difference from `reference`; padding becomes 0.
+/// order. Each cell becomes its difference from `reference`; padding becomes 0. `scan` counts the
+/// cells.
 template <class T>
-void fill_planes(Volume& volume, const Layout& layout, Range planes, double reference, T* data) {
+void fill_planes(Volume& volume, const Layout& layout, Range planes, double reference, T* data,
+                 Scan& scan) {
   const Triple<Index> shape = volume.shape();
   const Index origin = planes.begin * layout.plane_cells();
   std::vector<double> values;
@@ -62,6 +65,7 @@ void fill_planes(Volume& volume, const Layout& layout, Range planes, double refe
                      [reference](double value) { return static_cast<T>(value - reference); });
       std::fill(row + layout.nx, row + layout.pitch, T{});
     });
+    scan.advance(cells.size());
   }
 }
 

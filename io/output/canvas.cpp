@@ -1,6 +1,7 @@
 #include "io/output/canvas.hpp"
 
 #include <algorithm>
+#include <memory>
 
 #include <png.h>
 
@@ -12,6 +13,8 @@ namespace {
 struct Glyph {
   char letter;
   std::string_view rows;  ///< Seven rows of five dots, top first.
+
+  bool inks(int row, int column) const;
 };
 
 constexpr std::array<Glyph, 43> font{{
@@ -63,7 +66,49 @@ constexpr std::array<Glyph, 43> font{{
 constexpr Colour paper{255, 255, 255};
 constexpr int dot_size = 2;
 
+bool Glyph::inks(int row, int column) const {
+  return column < Canvas::letter_width - dot_size &&
+         rows[row / dot_size * 6 + column / dot_size] == '#';
+}
+
 }  // namespace
+
+bool Canvas::drew(const std::filesystem::path& file) {
+  constexpr png_uint_32 longest_side = 4096;
+  constexpr int title_within = 128;
+  png_image image{};
+  image.version = PNG_IMAGE_VERSION;
+  const std::unique_ptr<png_image, void (*)(png_image*)> owner(&image, png_image_free);
+  if (png_image_begin_read_from_file(&image, file.c_str()) == 0 || image.format != PNG_FORMAT_RGB ||
+      std::max(image.width, image.height) > longest_side) {
+    return false;
+  }
+  Canvas canvas(static_cast<int>(image.width), static_cast<int>(image.height));
+  if (png_image_finish_read(&image, nullptr, canvas.pixels_.data(), 0, nullptr) == 0) {
+    return false;
+  }
+  for (int y = 0; y < std::min(title_within, canvas.height_ - letter_height); ++y) {
+    for (int x = 0; x < std::min(title_within, canvas.width_ - 2 * letter_width); ++x) {
+      if (canvas.has_letter_at(x, y) && canvas.has_letter_at(x + letter_width, y)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+bool Canvas::has_letter_at(int x, int y) const {
+  return std::ranges::any_of(font, [&](const Glyph& glyph) {
+    for (int row = 0; row < letter_height; ++row) {
+      for (int column = 0; column < letter_width; ++column) {
+        if (pixels_[(y + row) * width_ + x + column] != (glyph.inks(row, column) ? ink : paper)) {
+          return false;
+        }
+      }
+    }
+    return true;
+  });
+}
 
 Canvas::Canvas(int width, int height)
     : width_(width), height_(height), pixels_(static_cast<std::size_t>(width) * height, paper) {}
@@ -87,8 +132,8 @@ void Canvas::write(int x, int y, std::string_view text) {
     const auto* glyph = std::find_if(
         font.begin(), font.end(), [letter](const Glyph& known) { return known.letter == letter; });
     for (int row = 0; glyph != font.end() && row < letter_height; ++row) {
-      for (int column = 0; column < letter_width - dot_size; ++column) {
-        if (glyph->rows[row / dot_size * 6 + column / dot_size] == '#') {
+      for (int column = 0; column < letter_width; ++column) {
+        if (glyph->inks(row, column)) {
           set(x + column, y + row, ink);
         }
       }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,9 @@ class Canvas {
     return static_cast<int>(text.size()) * letter_width;
   }
 
+  /// Whether a PNG file has a title in this class's letters, dot for dot.
+  static bool drew(const std::filesystem::path& file);
+
   Canvas(int width, int height);
 
   void set(int x, int y, Colour colour);
@@ -30,6 +34,8 @@ class Canvas {
   std::string png() const;
 
  private:
+  bool has_letter_at(int x, int y) const;
+
   int width_;
   int height_;
   std::vector<Colour> pixels_;

@@ -7,7 +7,8 @@
 namespace spillway {
 
 /// Keeps other runs out of a folder until this one ends, however it ends. The lock is on a file,
-/// because NFS keeps a lock on a folder to the one machine.
+/// because NFS keeps a lock on a folder to the one machine, and it is fcntl's, because GPFS does
+/// the same with flock's.
 class FolderLock {
  public:
   /// Throws InputError if another run holds the folder.
@@ -18,11 +19,10 @@ class FolderLock {
 
   /// False on the few file systems that have no locks.
   bool held() const { return held_; }
+  /// False once its file, or the folder, has been removed or moved.
+  bool in_place() const { return file_->still_named(); }
 
  private:
-  bool still_named() const;
-
-  std::filesystem::path path_;
   std::optional<FileDescriptor> file_;
   bool held_ = false;
 };

@@ -1,13 +1,14 @@
 #include "io/output/output_folder.hpp"
 
 #include <cerrno>
-#include <charconv>
 #include <cstring>
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include "core/errors.hpp"
+#include "io/output/ownership.hpp"
 #include "io/output/pending_file.hpp"
 
 namespace spillway {
@@ -15,41 +16,28 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::optional<Index> step_in(const std::string& name, output_names::Numbered kind) {
-  Index step = 0;
-  std::from_chars(name.data() + name.find('_') + 1, name.data() + name.size(), step);
-  return step >= 0 && kind(step) == name ? std::optional(step) : std::nullopt;
+OutputFolder::Files files_in(const fs::path& folder, const NameTest& wanted) {
+  OutputFolder::Files files;
+  if (std::error_code absent; fs::is_directory(folder, absent)) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+      if (wanted(entry.path().filename())) {
+        files.push_back(entry.path());
+      }
+    }
+  }
+  std::ranges::sort(files);
+  return files;
 }
 
-std::optional<Index> step_in(const std::string& name) {
-  const std::optional<Index> step = step_in(name, output_names::snapshot);
-  return step ? step : step_in(name, output_names::checkpoint);
-}
-
-/// The name of the HDF5 file that an XDMF file describes alone; any other as it is.
-std::string described_by(const std::string& name) {
-  return name.ends_with(".xdmf") ? fs::path(name).replace_extension(".h5").string() : name;
-}
-
-bool is_of_an_axis(const std::string& name) {
-  return std::ranges::any_of(std::array{0, 1, 2}, [&](int axis) {
-    return described_by(name) == output_names::final_along(axis);
-  });
+Index bytes_in(const OutputFolder::Files& files) {
+  std::uintmax_t bytes = 0;
+  for (const fs::path& file : files) {
+    bytes += fs::is_regular_file(fs::symlink_status(file)) ? fs::file_size(file) : 0;
+  }
+  return static_cast<Index>(bytes);
 }
 
 }  // namespace
-
-std::string output_names::final_along(int axis) {
-  return fmt::format("final_{}.h5", axis_names[axis]);
-}
-
-std::string output_names::snapshot(Index step) {
-  return fmt::format("fields_{:06}.h5", step);
-}
-
-std::string output_names::checkpoint(Index step) {
-  return fmt::format("checkpoint_{:06}.h5", step);
-}
 
 fs::path nearest_existing(const fs::path& path) {
   fs::path existing = fs::absolute(path);
@@ -74,93 +62,151 @@ void check_creatable(const fs::path& path) {
   }
 }
 
-bool OutputFolder::is_output_name(std::string name) {
-  if (name.ends_with(pending_suffix)) {
-    name.resize(name.size() - pending_suffix.size());
-  }
-  using namespace output_names;
-  const std::array fixed{final_field, series,       receivers, gather_segy, gather_picture,
-                         peak_field,  peak_picture, history,   preview,     summary};
-  return step_in(name) || is_of_an_axis(name) || std::ranges::count(fixed, name) > 0 ||
-         described_by(name) == final_field || described_by(name) == peak_field;
+fs::path OutputFolder::operator/(const std::string& name) const {
+  confirm_claim();
+  return path_ / name;
 }
 
-std::vector<fs::path> OutputFolder::earlier_files() const {
-  std::vector<fs::path> files;
-  if (fs::is_directory(path_)) {
-    for (const fs::directory_entry& entry : fs::directory_iterator(path_)) {
-      if (is_output_name(entry.path().filename())) {
-        files.push_back(entry.path());
-      }
-    }
+void OutputFolder::hold() {
+  check_creatable(path_ / output_names::summary);
+  if (fs::is_directory(path_) && !(lock_ && lock_->in_place())) {
+    lock_.emplace(path_);
+    judged_.clear();
+  }
+}
+
+bool OutputFolder::is_own(const fs::path& file) const {
+  if (claimed()) {
+    return is_own_output(file);
+  }
+  const auto [entry, is_new] = judged_.try_emplace(file);
+  entry->second = is_new ? is_own_output(file) : entry->second;
+  return entry->second;
+}
+
+OutputFolder::Files OutputFolder::own_files_in(const fs::path& folder) const {
+  Files files = files_in(folder, output_names::is_known);
+  std::erase_if(files, [this](const fs::path& file) { return !is_own(file); });
+  if (const std::optional<EarlierRun> run = earlier_run(folder);
+      run && is_own_trace(folder / run->trace)) {
+    files.push_back(folder / run->trace);
   }
   return files;
 }
 
-void OutputFolder::check(const std::vector<fs::path>& inputs) {
-  check_creatable(path_ / output_names::summary);
-  for (const fs::path& file : earlier_files()) {
-    if (fs::is_directory(file)) {
-      throw InputError(fmt::format(
-          "{} is a folder, but the run writes a file of that name; move it", file.string()));
-    }
-    for (const fs::path& input : inputs) {
-      if (std::error_code missing; fs::equivalent(file, input, missing)) {
-        throw InputError(fmt::format(
-            "the run would replace its own input {}; choose another folder, or move the file",
-            input.string()));
-      }
-    }
+OutputFolder::Files OutputFolder::own_files() const {
+  Files files;
+  for (const fs::path& folder : {path_, previous_, pending_path(previous_)}) {
+    std::ranges::copy(own_files_in(folder), std::back_inserter(files));
   }
-  if (fs::is_directory(path_)) {
-    lock();
-  }
+  return files;
 }
 
-Index OutputFolder::free_bytes() const {
-  std::uintmax_t bytes = fs::space(nearest_existing(path_)).available;
-  for (const fs::path& file : earlier_files()) {
-    bytes += fs::is_regular_file(fs::symlink_status(file)) ? fs::file_size(file) : 0;
+OutputFolder::Files OutputFolder::foreign_files() const {
+  Files files = files_in(path_, output_names::is_known);
+  std::erase_if(files, [this](const fs::path& file) { return is_own(file); });
+  if (const fs::file_status status = fs::symlink_status(previous_);
+      fs::exists(status) && !fs::is_directory(status)) {
+    files.push_back(previous_);
   }
-  return static_cast<Index>(std::min<std::uintmax_t>(bytes, std::numeric_limits<Index>::max()));
-}
-
-void OutputFolder::claim(std::optional<Index> resumed_step) {
-  fs::create_directories(path_);
-  lock();
-  claimed_ = true;
-  const auto stays = [&](std::optional<Index> step) {
-    return step && resumed_step && *step <= *resumed_step;
-  };
-  // The summary and checkpoints go first: they must never vouch for a folder that is half cleared.
-  fs::remove(path_ / output_names::summary);
-  for (const Index step : steps_of(output_names::checkpoint)) {
-    if (!stays(step)) {
-      fs::remove(path_ / output_names::checkpoint(step));
-    }
-  }
-  for (const fs::path& file : earlier_files()) {
-    if (!stays(step_in(file.filename())) && !(resumed_step && is_of_an_axis(file.filename()))) {
-      fs::remove(file);
-    }
-  }
+  return files;
 }
 
 std::vector<Index> OutputFolder::steps_of(output_names::Numbered kind) const {
+  const auto step_of = [kind](const std::string& name) {
+    return output_names::step_in(name, kind);
+  };
   std::vector<Index> steps;
-  for (const fs::path& file : earlier_files()) {
-    if (const std::optional<Index> step = step_in(file.filename(), kind)) {
-      steps.push_back(*step);
+  for (const fs::path& file :
+       files_in(path_, [&](const std::string& name) { return step_of(name).has_value(); })) {
+    if (is_own(file)) {
+      steps.push_back(*step_of(file.filename()));
     }
   }
-  std::sort(steps.begin(), steps.end());
+  std::ranges::sort(steps);
   return steps;
 }
 
-void OutputFolder::lock() {
-  if (!lock_) {
-    lock_.emplace(path_);
+bool OutputFolder::finished() const {
+  return earlier_run(path_).value_or(EarlierRun{}).done;
+}
+
+Index OutputFolder::free_bytes() const {
+  constexpr std::uintmax_t plenty = std::uintmax_t{1} << 62;
+  return static_cast<Index>(std::min(fs::space(nearest_existing(path_)).available, plenty)) +
+         bytes_in(own_files());
+}
+
+OutputFolder::Files OutputFolder::outdated(const NameTest& continued) const {
+  Files files = own_files_in(path_);
+  std::erase_if(files,
+                [&](const fs::path& file) { return continued && continued(file.filename()); });
+  // They must never vouch for a folder that is half cleared.
+  std::ranges::stable_partition(files, [](const fs::path& file) {
+    return file.filename() == output_names::summary ||
+           output_names::step_in(file.filename(), output_names::checkpoint);
+  });
+  return files;
+}
+
+/// An unfinished run's files never displace a finished one's, and a resumed run writes them again.
+bool OutputFolder::sets_aside(const NameTest& continued) const {
+  return finished() || fs::exists(pending_path(previous_)) ||
+         (!continued && own_files_in(previous_).empty());
+}
+
+Index OutputFolder::preserved_bytes(const NameTest& continued) const {
+  return bytes_in(sets_aside(continued) ? outdated(continued) : own_files_in(previous_));
+}
+
+void OutputFolder::claim(const NameTest& continued, bool preserve) {
+  fs::create_directories(path_);
+  hold();
+  const Files files = outdated(continued);
+  // The pending name tells the next run to finish a move that was cut short.
+  const fs::path moving = pending_path(previous_);
+  if (preserve && sets_aside(continued) && (!files.empty() || fs::exists(moving))) {
+    fs::create_directory(moving);
+    remove_own(previous_);
+    for (const fs::path& file : files) {
+      fs::rename(file, moving / file.filename());
+    }
+    for (const fs::path& users : files_in(previous_, [](const std::string&) { return true; })) {
+      fs::rename(users, moving / users.filename());
+    }
+    fs::rename(moving, previous_);
   }
+  for (const fs::path& file : files) {
+    fs::remove(file);
+  }
+  if (!preserve) {
+    drop_previous();
+  }
+  history_.emplace(path_ / output_names::history, O_RDONLY | O_CREAT);
+}
+
+/// Either file will do, since a user may delete the one or edit the other.
+bool OutputFolder::claim_stands() const {
+  return !claimed() || lock_->in_place() || history_->still_named();
+}
+
+void OutputFolder::confirm_claim() const {
+  if (!claim_stands()) {
+    throw RunError(
+        fmt::format("{} was removed or replaced while this run was writing to it", path_.string()));
+  }
+}
+
+void OutputFolder::remove_own(const fs::path& folder) const {
+  for (const fs::path& file : own_files_in(folder)) {
+    fs::remove(file);
+  }
+  static_cast<void>(rmdir(folder.c_str()));  // It stays if it holds anything of the user's.
+}
+
+void OutputFolder::drop_previous() const {
+  remove_own(previous_);
+  remove_own(pending_path(previous_));
 }
 
 }  // namespace spillway

@@ -1,33 +1,14 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
-#include <string>
+#include <functional>
+#include <map>
 #include <vector>
 
-#include "core/range.hpp"
 #include "io/output/folder_lock.hpp"
+#include "io/output/output_names.hpp"
 
 namespace spillway {
-
-namespace output_names {
-inline constexpr const char* final_field = "final.h5";
-inline constexpr const char* series = "fields.xdmf";
-inline constexpr const char* receivers = "receivers.h5";
-inline constexpr const char* gather_segy = "gather.sgy";
-inline constexpr const char* gather_picture = "gather.png";
-inline constexpr const char* peak_field = "peak.h5";
-inline constexpr const char* peak_picture = "peak.png";
-inline constexpr const char* history = "history.csv";
-inline constexpr const char* preview = "preview.png";
-inline constexpr const char* summary = "summary.json";
-/// In place of final.h5, where a run solves along several axes.
-std::string final_along(int axis);
-std::string snapshot(Index step);
-std::string checkpoint(Index step);
-/// One of the two above.
-using Numbered = std::string (*)(Index step);
-}  // namespace output_names
 
 /// `path`, or the nearest folder above it that exists.
 std::filesystem::path nearest_existing(const std::filesystem::path& path);
@@ -35,38 +16,62 @@ std::filesystem::path nearest_existing(const std::filesystem::path& path);
 /// Throws InputError unless a file or folder could be created at `path`. Changes nothing.
 void check_creatable(const std::filesystem::path& path);
 
-/// The folder that a run writes to. Until `claim`, nothing in it is touched.
+using NameTest = std::function<bool(const std::string& name)>;
+
+/// The folder that a run writes to. Until `claim`, nothing in it is touched, and files that are not
+/// Spillway's never are.
 class OutputFolder {
  public:
+  using Files = std::vector<std::filesystem::path>;
+
   explicit OutputFolder(std::filesystem::path path) : path_(std::move(path)) {}
 
   const std::filesystem::path& path() const { return path_; }
-  std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
+  /// Confirms the claim first.
+  std::filesystem::path operator/(const std::string& name) const;
 
-  /// Throws InputError if the folder cannot be written, if another run is using it, or if
-  /// clearing it would destroy one of `inputs`.
-  void check(const std::vector<std::filesystem::path>& inputs);
-  /// Counting the files of an earlier run.
-  Index free_bytes() const;
-  /// Creates the folder and removes an earlier run's files, but for the snapshots and checkpoints
-  /// up to `resumed_step` and a resumed run's earlier axes. Others' files stay.
-  void claim(std::optional<Index> resumed_step);
-  bool claimed() const { return claimed_; }
+  /// Keeps other runs out, if the folder exists. Throws InputError if it cannot be written, or if
+  /// another run is using it.
+  void hold();
   bool locked() const { return lock_ && lock_->held(); }
 
+  /// What earlier runs wrote here, with what they set aside.
+  Files own_files() const;
+  /// What bears the name of an output, but is someone else's.
+  Files foreign_files() const;
   /// The steps for which the folder has a whole file of that kind, in order.
   std::vector<Index> steps_of(output_names::Numbered kind) const;
+  /// Whether the last run here reached its end.
+  bool finished() const;
+  /// Counting the own files.
+  Index free_bytes() const;
 
-  /// Whether a run writes, and so also removes, files of this name.
-  static bool is_output_name(std::string name);
+  /// What would lie set aside after `claim`. A resumed run has `continued` files, which stay.
+  Index preserved_bytes(const NameTest& continued) const;
+  /// Creates the folder and clears it of earlier runs' files, but for the `continued` ones. With
+  /// `preserve`, the last results go into a folder of their own instead, until `drop_previous`.
+  void claim(const NameTest& continued, bool preserve);
+  bool claimed() const { return history_.has_value(); }
+  /// False if the claimed folder has been removed, or has passed to another run.
+  bool claim_stands() const;
+  /// Throws RunError in that case.
+  void confirm_claim() const;
+  void drop_previous() const;
 
  private:
-  std::vector<std::filesystem::path> earlier_files() const;
-  void lock();
+  bool is_own(const std::filesystem::path& file) const;
+  Files own_files_in(const std::filesystem::path& folder) const;
+  /// The files that a run replaces, the summary and checkpoints first.
+  Files outdated(const NameTest& continued) const;
+  bool sets_aside(const NameTest& continued) const;
+  void remove_own(const std::filesystem::path& folder) const;
 
   std::filesystem::path path_;
+  std::filesystem::path previous_ = path_ / output_names::previous;
   std::optional<FolderLock> lock_;
-  bool claimed_ = false;
+  std::optional<FileDescriptor> history_;
+  /// Kept until the claim, since judging a file means reading it.
+  mutable std::map<std::filesystem::path, bool> judged_;
 };
 
 }  // namespace spillway

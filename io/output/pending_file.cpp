@@ -1,22 +1,29 @@
 #include "io/output/pending_file.hpp"
 
-#include <fcntl.h>
+#include <cerrno>
+#include <cstdio>
 
-#include "core/file_descriptor.hpp"
+#include <fcntl.h>
+#include <unistd.h>
 
 namespace spillway {
 
 PendingFile::PendingFile(const std::filesystem::path& final_path)
-    : final_path_(final_path), path_(pending_path(final_path)) {}
+    : folder_(final_path.has_parent_path() ? final_path.parent_path() : ".", O_PATH | O_DIRECTORY),
+      final_name_(final_path.filename()),
+      path_(pending_path(final_path)) {}
 
 PendingFile::~PendingFile() {
-  std::error_code ignored;  // The next run clears what is left.
-  std::filesystem::remove(path_, ignored);
+  // The next run clears what is left.
+  static_cast<void>(unlinkat(folder_.get(), path_.filename().c_str(), 0));
 }
 
 void PendingFile::commit() {
-  FileDescriptor(path_, O_WRONLY).sync();
-  std::filesystem::rename(path_, final_path_);
+  const FileDescriptor file(folder_, path_.filename(), O_WRONLY);
+  file.sync();
+  if (renameat(folder_.get(), path_.filename().c_str(), folder_.get(), final_name_.c_str()) != 0) {
+    file.fail("rename", errno);
+  }
 }
 
 void write_whole_file(const std::filesystem::path& path, std::string_view bytes) {

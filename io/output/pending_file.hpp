@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <string_view>
 
+#include "core/file_descriptor.hpp"
+
 namespace spillway {
 
 inline constexpr std::string_view pending_suffix = ".partial";
@@ -25,7 +27,9 @@ class PendingFile {
   void commit();
 
  private:
-  std::filesystem::path final_path_;
+  /// Held open, so that a file of the same name in a folder that replaces this one is left alone.
+  FileDescriptor folder_;
+  std::filesystem::path final_name_;
   std::filesystem::path path_;
 };
 

@@ -20,11 +20,13 @@ std::vector<hsize_t> chunk_of(Index receivers, Index samples) {
   return hdf5::extents({ceil_div(receivers, ceil_div(receivers, most_receivers)), block});
 }
 
-std::vector<double> transposed(const std::vector<double>& values, Index rows, Index columns) {
-  std::vector<double> result(values.size());
+/// Some `columns` of a table of so many rows, each as a row.
+std::vector<double> transposed(const std::vector<double>& values, Index rows, Range columns) {
+  const Index pitch = std::ssize(values) / rows;
+  std::vector<double> result(rows * columns.size());
   for (Index row = 0; row < rows; ++row) {
-    for (Index column = 0; column < columns; ++column) {
-      result[column * rows + row] = values[row * columns + column];
+    for (Index column = columns.begin; column < columns.end; ++column) {
+      result[(column - columns.begin) * rows + row] = values[row * pitch + column];
     }
   }
   return result;
@@ -43,6 +45,7 @@ ReceiverFile::ReceiverFile(const std::filesystem::path& path,
                                    hdf5::extents({receivers_, samples}),
                                    chunk_of(receivers_, samples))),
       time_(file_.create_dataset("/time", H5T_NATIVE_DOUBLE, hdf5::extents({samples}))) {
+  block_.reserve(block_samples_ * receivers_);
   describe(file_, provenance);
   const std::vector<hsize_t> shape = hdf5::extents({receivers_, 3});
   hdf5::Dataset places = file_.create_dataset("/positions", H5T_NATIVE_DOUBLE, shape);
@@ -58,16 +61,21 @@ void ReceiverFile::append(double time, std::span<const double> values) {
   block_.insert(block_.end(), values.begin(), values.end());
 }
 
-void ReceiverFile::replay(Index samples,
+void ReceiverFile::replay(Range samples,
                           const std::function<void(std::span<const double>)>& take) const {
-  for (Index first = 0; first < std::min(samples, written_); first += block_samples_) {
-    const Range part{first, std::min(first + block_samples_, samples)};
-    std::vector<double> values(part.size() * receivers_);
-    traces_.read(slab_of(part), values);
-    take(transposed(values, receivers_, part.size()));
+  const Index at_once = std::max<Index>(block_samples_ / 16, 1);
+  const Range stored = samples.clipped({0, written_});
+  for (Index first = stored.begin; first < stored.end; first += block_samples_) {
+    const Range block = stored.clipped({first, first + block_samples_});
+    std::vector<double> values(block.size() * receivers_);
+    traces_.read(slab_of(block), values);
+    for (Index done = 0; done < block.size(); done += at_once) {
+      take(transposed(values, receivers_, {done, std::min(done + at_once, block.size())}));
+    }
   }
-  if (samples > written_) {
-    take(std::span(block_).first((samples - written_) * receivers_));
+  for (Index first = std::max(samples.begin, written_); first < samples.end; first += at_once) {
+    take(std::span(block_).subspan((first - written_) * receivers_,
+                                   std::min(at_once, samples.end - first) * receivers_));
   }
 }
 
@@ -97,7 +105,7 @@ void ReceiverFile::flush() {
   }
   const Range samples{written_, written_ + std::ssize(times_)};
   traces_.write(slab_of(samples), H5T_NATIVE_DOUBLE,
-                transposed(block_, samples.size(), receivers_).data());
+                transposed(block_, samples.size(), {0, receivers_}).data());
   time_.write(hdf5::slab_of(samples), H5T_NATIVE_DOUBLE, times_.data());
   written_ = samples.end;
   times_.clear();

@@ -13,10 +13,14 @@ class ReceiverFile {
   ReceiverFile(const std::filesystem::path& path, const std::vector<Triple<double>>& positions,
                Index samples, Precision precision, const Provenance& provenance);
 
+  /// Adds /names.
+  void name_receivers(const std::vector<std::string>& names) const {
+    file_.write_texts("/names", names);
+  }
   /// The next sample, one value for each receiver.
   void append(double time, std::span<const double> values);
-  /// Calls `take` with the first so many samples, a block of [sample][receiver] at a time.
-  void replay(Index samples, const std::function<void(std::span<const double>)>& take) const;
+  /// Calls `take` with some of the samples so far, a few [sample][receiver] at a time.
+  void replay(Range samples, const std::function<void(std::span<const double>)>& take) const;
 
   // For the rest, all samples must have been appended.
   Index receivers() const { return receivers_; }

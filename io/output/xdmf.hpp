@@ -16,4 +16,10 @@ struct SeriesEntry {
 std::string xdmf_series(const std::vector<std::string>& fields, const Grid& grid,
                         const std::vector<SeriesEntry>& entries);
 
+/// About the size of one.
+double xdmf_bytes(const Grid& grid, Index entries);
+
+/// Whether the text is the start of such a series.
+bool opens_xdmf_series(std::string_view text);
+
 }  // namespace spillway

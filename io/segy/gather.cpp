@@ -16,6 +16,11 @@ namespace {
 
 constexpr long first_trace_at = SEGY_TEXT_HEADER_SIZE + SEGY_BINARY_HEADER_SIZE;
 
+/// For readers and failed writers, which have nothing to flush.
+struct AbandonSegy {
+  void operator()(segy_file* file) const { static_cast<void>(segy_close(file)); }
+};
+
 /// A new SEG-Y file of IEEE floats. Failures throw RunError.
 class SegyWriter {
  public:
@@ -41,10 +46,6 @@ class SegyWriter {
   void close() { check(segy_close(file_.release())); }
 
  private:
-  struct Abandon {
-    void operator()(segy_file* file) const { static_cast<void>(segy_close(file)); }
-  };
-
   /// segyio fails only where the C library has, which leaves the reason in errno.
   void check(int status) const {
     if (status != SEGY_OK) {
@@ -54,11 +55,18 @@ class SegyWriter {
   }
 
   std::filesystem::path path_;
-  std::unique_ptr<segy_file, Abandon> file_;
+  std::unique_ptr<segy_file, AbandonSegy> file_;
   int traces_ = 0;
 };
 
 }  // namespace
+
+bool is_own_gather(const std::filesystem::path& path) {
+  const std::unique_ptr<segy_file, AbandonSegy> file(segy_open(path.c_str(), "rb"));
+  std::string text(segy_textheader_size(), '\0');
+  return file && segy_read_textheader(file.get(), text.data()) == SEGY_OK &&
+         text.starts_with(fmt::format("C 1 {}", segy::gather_title));
+}
 
 void check_segy_can_hold(const GatherGeometry& geometry) {
   static_cast<void>(segy::GatherHeaders(geometry));
@@ -94,11 +102,7 @@ void write_segy_gather(const std::filesystem::path& path, const GatherGeometry& 
     }
   }
   writer.close();
-  try {
-    pending.commit();
-  } catch (const std::filesystem::filesystem_error& error) {
-    throw RunError(fmt::format("cannot write {}: {}", path.string(), error.code().message()));
-  }
+  pending.commit();
 }
 
 }  // namespace spillway

@@ -29,4 +29,7 @@ double segy_bytes(const GatherGeometry& geometry);
 void write_segy_gather(const std::filesystem::path& path, const GatherGeometry& geometry,
                        const hdf5::Dataset& traces);
 
+/// Whether `write_segy_gather` wrote this file.
+bool is_own_gather(const std::filesystem::path& path);
+
 }  // namespace spillway

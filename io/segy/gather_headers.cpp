@@ -110,7 +110,7 @@ std::string GatherHeaders::text() const {
   constexpr std::size_t cards = 40;
   const Triple<double>& source = geometry_.source;
   std::vector<std::string> lines{
-      fmt::format("SYNTHETIC SHOT GATHER OF ACOUSTIC PRESSURE, FROM SPILLWAY {}", version),
+      fmt::format("{} {}", gather_title, version),
       fmt::format("{} TRACES, ONE FOR EACH RECEIVER, IN THE ORDER GIVEN",
                   geometry_.receivers.size()),
       fmt::format("{} SAMPLES, {} MICROSECONDS APART, THE FIRST AT TIME 0", geometry_.samples,

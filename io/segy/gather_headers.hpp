@@ -6,6 +6,10 @@
 
 namespace spillway::segy {
 
+/// Later runs know a gather for their own by this, so it must not change.
+inline constexpr const char* gather_title =
+    "SYNTHETIC SHOT GATHER OF ACOUSTIC PRESSURE, FROM SPILLWAY";
+
 /// The bytes of a gather's headers. The geometry must outlive this.
 class GatherHeaders {
  public:

@@ -65,22 +65,30 @@ void refuse_if_areal(const std::filesystem::path& file, std::vector<LineNumbers>
   volume::refuse(file,
                  "is a 3D survey of {} inlines and {} crosslines with {}; export a full, sorted "
                  "rectangle with one trace at each place or, if it is a 2D line, zero bytes "
-                 "189-196 of its trace headers",
+                 "189-196 of its trace headers; inline_byte and crossline_byte name other bytes",
                  in_lines, cross_lines, fault);
 }
 
 }  // namespace
 
-TraceLattice trace_lattice(const std::filesystem::path& file, std::vector<LineNumbers> traces) {
+std::optional<TraceLattice> full_lattice(const std::vector<LineNumbers>& traces) {
   const Index count = std::ssize(traces);
   if (const auto nx = line_length(traces, &LineNumbers::cross_line, &LineNumbers::in_line)) {
-    return {*nx, count / *nx, true};
+    return TraceLattice{*nx, count / *nx, true};
   }
   if (const auto ny = line_length(traces, &LineNumbers::in_line, &LineNumbers::cross_line)) {
-    return {count / *ny, *ny, false};
+    return TraceLattice{count / *ny, *ny, false};
   }
-  refuse_if_areal(file, std::move(traces));
-  return {count, 1, true};
+  return std::nullopt;
+}
+
+TraceLattice trace_lattice(const std::filesystem::path& file,
+                           const std::vector<LineNumbers>& traces) {
+  if (const std::optional<TraceLattice> lattice = full_lattice(traces)) {
+    return *lattice;
+  }
+  refuse_if_areal(file, traces);
+  return {std::ssize(traces), 1, true};
 }
 
 }  // namespace spillway::segy

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -24,10 +25,16 @@ struct TraceLattice {
   Index nx = 1;
   Index ny = 1;
   bool x_is_faster = true;
+
+  Index trace_at(Index x, Index y) const { return x_is_faster ? y * nx + x : x * ny + y; }
 };
+
+/// None unless the traces are a full, regular survey of two or more lines each way.
+std::optional<TraceLattice> full_lattice(const std::vector<LineNumbers>& traces);
 
 /// A full, regular survey has x = crossline and y = inline; a line of traces has x = trace.
 /// Refuses `file` if its traces cover an area in any other way. There must be at least one.
-TraceLattice trace_lattice(const std::filesystem::path& file, std::vector<LineNumbers> traces);
+TraceLattice trace_lattice(const std::filesystem::path& file,
+                           const std::vector<LineNumbers>& traces);
 
 }  // namespace spillway::segy

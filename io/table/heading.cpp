@@ -1,34 +1,55 @@
 #include "io/table/heading.hpp"
 
 #include "core/text.hpp"
-#include "io/table/text_rows.hpp"
+#include "core/units.hpp"
 
 namespace spillway::table {
 namespace {
 
-bool is_among(std::string_view word, const std::vector<std::string_view>& words) {
-  return std::find(words.begin(), words.end(), word) != words.end();
+/// None unless the heading begins with one of the column's names.
+std::optional<std::string> after_name(std::string_view heading, const Column& column) {
+  const std::string lower = lower_case(heading) + ' ';
+  for (const std::string& name : column.names) {
+    if (lower.starts_with(name) &&
+        std::string_view(" \n([_/").find(lower[name.size()]) != std::string_view::npos) {
+      return std::string(trimmed(std::string_view(lower).substr(name.size())));
+    }
+  }
+  return std::nullopt;
+}
+
+bool is_bracketed(std::string_view rest) {
+  return rest.find_first_of("([") == 0 && rest.find_first_of(")]") == rest.size() - 1;
 }
 
 }  // namespace
 
-Likeness likeness(std::string_view heading, const Column& column) {
-  const std::string lower = lower_case(heading);
-  const std::string_view name = std::string_view(lower).substr(0, lower.find_first_of(" \n([_/"));
-  if (!is_among(name, column.names)) {
-    return Likeness::none;
+std::string unit_in(std::string_view heading, const Column& column) {
+  const std::string rest = after_name(heading, column).value_or("");
+  if (is_bracketed(rest)) {
+    return std::string(trimmed(std::string_view(rest).substr(1, rest.size() - 2)));
   }
-  const std::string_view rest = trimmed(std::string_view(lower).substr(name.size()));
-  if (rest.empty()) {
+  return rest.find_first_of("_/") == 0 ? std::string(trimmed(std::string_view(rest).substr(1)))
+                                       : "";
+}
+
+Likeness likeness(std::string_view heading, const Column& column) {
+  const std::optional<std::string> rest = after_name(heading, column);
+  if (!rest || rest->empty() || column.units.empty()) {
+    return rest == "" ? Likeness::same : Likeness::none;
+  }
+  const std::string unit = unit_in(heading, column);
+  if (std::ranges::count(column.units, unit) > 0) {
     return Likeness::same;
   }
-  if ((rest[0] == '(' || rest[0] == '[') && rest.find_first_of(")]") == rest.size() - 1) {
-    return is_among(trimmed(rest.substr(1, rest.size() - 2)), column.units) ? Likeness::same
-                                                                            : Likeness::other_unit;
+  if (is_bracketed(*rest) || metres_in(unit)) {
+    return column.takes_any_unit ? Likeness::same : Likeness::other_unit;
   }
-  const bool has_unit =
-      (rest[0] == '_' || rest[0] == '/') && is_among(trimmed(rest.substr(1)), column.units);
-  return has_unit ? Likeness::same : Likeness::same_first_word;
+  return Likeness::same_first_word;
+}
+
+std::string name_in(std::string_view heading) {
+  return lower_case(trimmed(heading.substr(0, heading.find_first_of("(["))));
 }
 
 }  // namespace spillway::table

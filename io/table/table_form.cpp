@@ -1,9 +1,9 @@
 #include "io/table/table_form.hpp"
 
 #include <cctype>
-#include <numeric>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/errors.hpp"
 
@@ -54,59 +54,71 @@ std::vector<Index> places_of(const Row& header, const Column& column, Likeness l
   return places;
 }
 
-/// The longest layout whose columns `row` all names; empty if there is none.
-Layout layout_named(const Row& row, const std::vector<Layout>& layouts) {
-  const auto found = std::find_if(layouts.rbegin(), layouts.rend(), [&row](const Layout& layout) {
-    return std::none_of(layout.begin(), layout.end(), [&row](const Column& column) {
-      return places_of(row, column, Likeness::other_unit).empty();
-    });
-  });
-  return found == layouts.rend() ? Layout{} : *found;
+/// How many of the columns `row` names; 0 unless it names all that are required.
+Index columns_named(const Row& row, const Wanted& wanted) {
+  Index named = 0;
+  for (const Column& column : wanted.columns) {
+    const bool found = !places_of(row, column, Likeness::other_unit).empty();
+    if (!found && column.required) {
+      return 0;
+    }
+    named += found ? 1 : 0;
+  }
+  return named;
 }
 
-std::string describe(const std::vector<Layout>& layouts) {
-  std::string text;
-  for (const Layout& layout : layouts) {
-    text += text.empty() ? "'" : " or '";
-    for (const Column& column : layout) {
-      text.append(column.names[0]).append(&column == &layout.back() ? "'" : ",");
-    }
+std::string describe(const Wanted& wanted) {
+  std::vector<std::string> forms;
+  for (const std::vector<int>& order : wanted.unheaded) {
+    std::vector<std::string> names(order.size());
+    std::ranges::transform(order, names.begin(),
+                           [&](int column) { return wanted.columns[column].names[0]; });
+    forms.push_back(fmt::format("'{}'", fmt::join(names, ",")));
   }
-  return text;
+  return fmt::format("{}", fmt::join(forms, " or "));
 }
 
-std::vector<Index> places_under(const Path& path, const Row& header,
-                                const std::vector<Layout>& layouts) {
-  for (const Column& column : layouts.back()) {
-    const std::vector<Index> named = places_of(header, column, Likeness::other_unit);
-    if (named.size() > 1) {
-      refuse_row(path, header.line,
-                 fmt::format("two columns are '{}'; rename or remove one", column.names[0]));
-    }
-    const std::vector<Index> alike =
-        named.empty() ? places_of(header, column, Likeness::same_first_word) : named;
-    if (!alike.empty() && likeness(header.cells[alike[0]], column) != Likeness::same) {
-      refuse_row(path, header.line,
-                 fmt::format("column {0} is not in the SI unit, {1}; convert its numbers and head "
-                             "it '{2}' or '{2} ({1})'",
-                             shown(header.cells[alike[0]]), column.units[0], column.names[0]));
-    }
+std::string heading_cure(const Wanted& wanted) {
+  return fmt::format("head the columns {}{}", describe(wanted), wanted.other_cure);
+}
+
+[[noreturn]] void refuse_unit(const Path& path, const Row& header, Index place,
+                              const Column& column) {
+  refuse_row(
+      path, header.line,
+      fmt::format("column {0} is not in the SI unit, {1}; convert its numbers and head it '{2}' "
+                  "or '{2} ({1})'{3}",
+                  shown(header.cells[place]), column.units[0], column.names[0],
+                  column.units[0] == "m" ? ", or give the file a 'scale' to metres" : ""));
+}
+
+std::optional<Index> place_under(const Path& path, const Row& header, const Column& column) {
+  const std::vector<Index> named = places_of(header, column, Likeness::other_unit);
+  if (named.size() > 1 && !column.units.empty()) {
+    refuse_row(path, header.line,
+               fmt::format("two columns are '{}'; rename or remove one", column.names[0]));
   }
-  std::vector<Index> places;
-  for (const Column& column : layout_named(header, layouts)) {
-    places.push_back(places_of(header, column, Likeness::same)[0]);
+  const std::vector<Index> alike =
+      named.empty() ? places_of(header, column, Likeness::same_first_word) : named;
+  if (!alike.empty() && likeness(header.cells[alike[0]], column) != Likeness::same) {
+    refuse_unit(path, header, alike[0], column);
   }
-  return places;
+  return named.empty() ? std::nullopt : std::optional(named[0]);
 }
 
 TableForm form_under(const Path& path, const Opening& opening, const Row& header,
-                     const std::vector<Layout>& layouts) {
-  TableForm form{opening.separator, header.line + 1, places_under(path, header, layouts), 0,
-                 header.width()};
-  form.named = layout_named(header, layouts);
-  form.least_cells = *std::max_element(form.places.begin(), form.places.end()) + 1;
+                     const Wanted& wanted) {
+  TableForm form{opening.separator, header.line + 1, {}, 0, header.width(), header};
+  std::vector<Index> of_numbers;
+  for (const Column& column : wanted.columns) {
+    const std::optional<Index> place = form.places.emplace_back(place_under(path, header, column));
+    if (place && !column.units.empty()) {
+      of_numbers.push_back(*place);
+      form.least_cells = std::max(form.least_cells, *place + 1);
+    }
+  }
   for (const Row& row : opening.rows) {
-    const bool has_data = std::all_of(form.places.begin(), form.places.end(), [&row](Index place) {
+    const bool has_data = std::ranges::all_of(of_numbers, [&row](Index place) {
       return place < row.width() && is_number(row.cells[place]);
     });
     if (row.line < header.line && has_data) {
@@ -122,21 +134,58 @@ TableForm form_under(const Path& path, const Opening& opening, const Row& header
   return form;
 }
 
-/// The header that numpy.savetxt writes is a comment. A remark that mentions one column is not.
-std::optional<Row> commented_header(const Opening& opening, const std::vector<Layout>& layouts) {
+/// The comments above the numbers that have a word for each of their columns.
+std::vector<Row> commented_rows(const Opening& opening) {
   const Row& data = *std::find_if(opening.rows.begin(), opening.rows.end() - 1,
                                   [](const Row& row) { return count_numbers(row) > 0; });
+  std::vector<Row> rows;
   for (const Row& comment : opening.comments) {
     for (const char separator : separators) {
-      std::optional<Row> header = RowReader(comment.comment, separator).next();
-      if (header && comment.line < data.line && header->width() == data.width() &&
-          std::ssize(layout_named(*header, layouts)) >= std::min<Index>(header->width(), 2)) {
-        header->line = comment.line;
-        return header;
+      std::optional<Row> words = RowReader(comment.comment, separator).next();
+      if (words && comment.line < data.line && words->width() == data.width()) {
+        words->line = comment.line;
+        rows.push_back(*words);
       }
     }
   }
+  return rows;
+}
+
+/// The header that numpy.savetxt writes is a comment. A remark that mentions one column is not.
+std::optional<Row> commented_header(const Opening& opening, const Wanted& wanted) {
+  for (const Row& words : commented_rows(opening)) {
+    if (columns_named(words, wanted) >= std::min<Index>(words.width(), 2)) {
+      return words;
+    }
+  }
   return std::nullopt;
+}
+
+/// Refuses a file whose comment names only some columns, and those in another order or unit.
+void check_comments(const Path& path, const Opening& opening, const Wanted& wanted,
+                    const TableForm& form) {
+  for (const Row& words : commented_rows(opening)) {
+    for (Index place = 0; place < words.width(); ++place) {
+      for (std::size_t which = 0; which < wanted.columns.size(); ++which) {
+        const Column& column = wanted.columns[which];
+        const Likeness alike = likeness(words.cells[place], column);
+        const bool hinted = std::ranges::count(column.hints, name_in(words.cells[place])) > 0;
+        if (!column.units.empty() && (alike != Likeness::none || hinted) &&
+            form.places[which] != place) {
+          refuse_row(
+              path, words.line,
+              fmt::format("this comment has {} as column {}, but does not name every column in "
+                          "a known way; {}",
+                          shown(words.cells[place]), place + 1, heading_cure(wanted)));
+        }
+        const std::string unit = unit_in(words.cells[place], column);
+        if (alike == Likeness::other_unit ||
+            (alike == Likeness::same_first_word && unit.size() == 2 && unit[1] == 's')) {
+          refuse_unit(path, words, place, column);
+        }
+      }
+    }
+  }
 }
 
 /// Words that can be neither mistyped numbers nor the names of `columns` columns.
@@ -152,9 +201,7 @@ bool is_title(const Row& row, Index columns, char separator) {
                                            first.find_first_of("([") == std::string_view::npos);
 }
 
-TableForm form_without_header(const Path& path, const Opening& opening,
-                              std::vector<Layout> layouts) {
-  std::erase_if(layouts, [](const Layout& layout) { return layout.back().needs_heading; });
+TableForm form_without_header(const Path& path, const Opening& opening, const Wanted& wanted) {
   const auto numbers = std::find_if(opening.rows.begin(), opening.rows.end(), [](const Row& row) {
     return count_numbers(row) == row.width();
   });
@@ -162,7 +209,7 @@ TableForm form_without_header(const Path& path, const Opening& opening,
   const Row& first =
       *std::find_if_not(opening.rows.begin(), opening.rows.end() - 1,
                         [&](const Row& row) { return is_title(row, columns, opening.separator); });
-  const std::string cure = fmt::format("head the columns {}", describe(layouts));
+  const std::string cure = heading_cure(wanted);
   if (count_numbers(first) == 0) {
     refuse_row(path, first.line,
                fmt::format("the row that starts {} is neither numbers nor a known header with "
@@ -170,20 +217,25 @@ TableForm form_without_header(const Path& path, const Opening& opening,
                            "start a remark with #",
                            shown(first.cells[0]), cure));
   }
-  if (std::none_of(layouts.begin(), layouts.end(),
-                   [columns](const Layout& layout) { return std::ssize(layout) == columns; })) {
+  const auto order =
+      std::ranges::find(wanted.unheaded, columns, [](const auto& one) { return std::ssize(one); });
+  if (order == wanted.unheaded.end()) {
     refuse_row(path, numbers == opening.rows.end() ? first.line : numbers->line,
                fmt::format("there is no header, and {} columns are too {}; {}", columns,
-                           columns < std::ssize(layouts[0]) ? "few" : "many", cure));
+                           columns < std::ssize(wanted.unheaded.back()) ? "few" : "many", cure));
   }
-  TableForm form{opening.separator, first.line, std::vector<Index>(columns), columns, columns};
-  std::iota(form.places.begin(), form.places.end(), 0);
+  TableForm form{opening.separator, first.line,
+                 std::vector<std::optional<Index>>(wanted.columns.size()), columns, columns};
+  for (Index place = 0; place < columns; ++place) {
+    form.places[(*order)[place]] = place;
+  }
+  check_comments(path, opening, wanted, form);
   return form;
 }
 
 }  // namespace
 
-TableForm find_form(const Path& path, std::string_view text, const std::vector<Layout>& layouts) {
+TableForm find_form(const Path& path, std::string_view text, const Wanted& wanted) {
   Opening best;
   Row header;
   std::pair<Index, Index> best_score{0, -1};  // Columns named or, failing those, numbers found.
@@ -191,7 +243,7 @@ TableForm find_form(const Path& path, std::string_view text, const std::vector<L
     const Opening opening = read_opening(text, separator);
     Index numbers = 0;
     for (const Row& row : opening.rows) {
-      const Index named = std::ssize(layout_named(row, layouts));
+      const Index named = columns_named(row, wanted);
       numbers += count_numbers(row);
       if (const std::pair score{named, named > 0 ? 0 : numbers}; score > best_score) {
         best_score = score;
@@ -202,13 +254,13 @@ TableForm find_form(const Path& path, std::string_view text, const std::vector<L
   }
   if (best.rows.empty()) {
     throw InputError(
-        fmt::format("{}: has no numbers; give rows of {}", path.string(), describe(layouts)));
+        fmt::format("{}: has no numbers; give rows of {}", path.string(), describe(wanted)));
   }
   if (header.width() == 0) {
-    header = commented_header(best, layouts).value_or(Row{});
+    header = commented_header(best, wanted).value_or(Row{});
   }
-  return header.width() > 0 ? form_under(path, best, header, layouts)
-                            : form_without_header(path, best, layouts);
+  return header.width() > 0 ? form_under(path, best, header, wanted)
+                            : form_without_header(path, best, wanted);
 }
 
 void refuse_row(const Path& path, Index line, const std::string& message) {

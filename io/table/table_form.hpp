@@ -5,23 +5,25 @@
 
 namespace spillway::table {
 
-/// Columns that are wanted together, in the order they have in a file without a header.
-using Layout = std::vector<Column>;
+struct Wanted {
+  std::vector<Column> columns;
+  /// Those of them that a file without a header may have, in its order; the fewest first.
+  std::vector<std::vector<int>> unheaded;
+  std::string other_cure;  ///< For headings that are not known, beside changing them.
+};
 
 /// Where a text keeps its numbers.
 struct TableForm {
   char separator = ',';
-  Index first_line = 0;       ///< Of the numbers.
-  std::vector<Index> places;  ///< In a row, of each column of the layout that the text has.
-  Index least_cells = 0;      ///< In a row; text at its end may be left out.
+  Index first_line = 0;                      ///< Of the numbers.
+  std::vector<std::optional<Index>> places;  ///< In a row, of each wanted column that the text has.
+  Index least_cells = 0;                     ///< In a row; text at its end may be left out.
   Index most_cells = 0;
-  Layout named;  ///< What the header names, if there is one.
+  Row header;  ///< With no cells if there is none.
 };
 
-/// Works out the form from the first rows, or refuses the file. `layouts` go from the shortest to
-/// the longest, which has every column of the others.
-TableForm find_form(const std::filesystem::path& path, std::string_view text,
-                    const std::vector<Layout>& layouts);
+/// Works out the form from the first rows, or refuses the file.
+TableForm find_form(const std::filesystem::path& path, std::string_view text, const Wanted& wanted);
 
 /// Throws InputError as "file:line: what is wrong; the cure".
 [[noreturn]] void refuse_row(const std::filesystem::path& path, Index line,

@@ -60,11 +60,6 @@ std::string read_text(const std::filesystem::path& path, Index max_bytes) {
   return text;
 }
 
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t\n"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t\n") + 1);
-}
-
 std::optional<double> to_number(std::string_view cell) {
   if (cell.starts_with(',') ||
       cell.ends_with(',')) {  // More likely a separator than a decimal mark.

@@ -13,8 +13,6 @@ namespace spillway::table {
 /// A file of at most `max_bytes`, as UTF-8 without a byte-order mark, with "\n" ending each line.
 std::string read_text(const std::filesystem::path& path, Index max_bytes);
 
-std::string_view trimmed(std::string_view text);
-
 /// The number that is all of `cell`, with a decimal point or comma. It need not be finite.
 std::optional<double> to_number(std::string_view cell);
 

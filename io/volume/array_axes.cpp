@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include <fmt/ranges.h>
+
 #include "core/grid.hpp"
 #include "core/text.hpp"
 #include "io/volume/refusal.hpp"
@@ -32,6 +34,22 @@ ArrayAxes array_axes(const std::filesystem::path& file, const Extents& extents) 
   }
   require_usable_shape(file, axes.shape);
   return axes;
+}
+
+void refuse_with_datasets(const VolumeFile& request, std::vector<std::string> names) {
+  constexpr std::size_t max_listed = 20;
+  if (names.empty()) {
+    refuse(request.file,
+           "holds no array of numbers; save the field as a dataset of integers or floats");
+  }
+  if (names.size() > max_listed) {
+    names.resize(max_listed);
+    names.emplace_back("...");
+  }
+  refuse(request.file, "{}; set 'dataset' to one of {}",
+         request.dataset ? fmt::format("has no dataset of numbers named \"{}\"", *request.dataset)
+                         : "holds several arrays",
+         fmt::join(names, ", "));
 }
 
 void require_usable_shape(const std::filesystem::path& file, const Triple<Index>& shape) {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/range.hpp"
+#include "io/volume/open_volume.hpp"
 
 namespace spillway::volume {
 
@@ -19,6 +19,9 @@ struct ArrayAxes {
 
 /// Axes of length one beyond three are dropped, first ones first. Refuses what is no usable box.
 ArrayAxes array_axes(const std::filesystem::path& file, const Extents& extents);
+
+/// Refuses a file that has not the `dataset` asked for or, if none is, not just one of its `names`.
+[[noreturn]] void refuse_with_datasets(const VolumeFile& request, std::vector<std::string> names);
 
 /// Refuses a shape that has no cells or too many.
 void require_usable_shape(const std::filesystem::path& file, const Triple<Index>& shape);

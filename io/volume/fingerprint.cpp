@@ -4,8 +4,7 @@
 #include <zlib.h>
 
 #include "core/parallel.hpp"
-#include "io/volume/formats.hpp"
-#include "io/volume/input_file.hpp"
+#include "core/scan.hpp"
 
 namespace spillway {
 namespace {
@@ -18,7 +17,7 @@ Checksum joined(Checksum first, std::span<const Checksum> later) {
 }
 
 /// Continues `sum` over part of a file, with a piece for each thread at a time.
-Checksum continued(Checksum sum, const volume::InputFile& file, Range part) {
+Checksum continued(Checksum sum, const volume::InputFile& file, Range part, Scan& scan) {
   constexpr Index piece = Index{1} << 20;
   constexpr Index pieces_at_once = 32;
   for (Index start = part.begin; start < part.end; start += piece * pieces_at_once) {
@@ -29,23 +28,31 @@ Checksum continued(Checksum sum, const volume::InputFile& file, Range part) {
       pieces[i] = {length, crc32_z(0, reinterpret_cast<const Bytef*>(&bytes[i * piece]), length)};
     });
     sum = joined(sum, pieces);
+    scan.advance(std::ssize(bytes));
   }
   return sum;
 }
 
 }  // namespace
 
-Checksum checksum_of(const std::filesystem::path& input, Share share) {
-  if (!std::filesystem::is_directory(input)) {
-    const volume::InputFile file(input);
-    return continued({}, file, share.of(file.size()));
+Checksum checksum_of(const volume::InputFile& file, Range bytes) {
+  Scan scan(bytes.size());
+  return continued({}, file, bytes, scan);
+}
+
+Checksum checksum_of(const std::vector<std::filesystem::path>& files, Share share) {
+  std::vector<Index> starts{0};
+  for (const std::filesystem::path& path : files) {
+    starts.push_back(starts.back() + volume::InputFile(path).size());
   }
-  const std::vector<std::filesystem::path> slices = volume::slice_files(input);
-  const Range own = share.of(std::ssize(slices));
+  const Range own = share.of(starts.back());
+  Scan scan(own.size());
   Checksum sum;
-  for (Index slice = own.begin; slice < own.end; ++slice) {
-    const volume::InputFile file(slices[slice]);
-    sum = continued(sum, file, {0, file.size()});
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    const Range whole{starts[i], starts[i + 1]};
+    if (const Range part = own.clipped(whole); !part.empty()) {
+      sum = continued(sum, volume::InputFile(files[i]), part.within(whole), scan);
+    }
   }
   return sum;
 }

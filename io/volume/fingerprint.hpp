@@ -4,8 +4,9 @@
 #include <filesystem>
 #include <span>
 #include <string>
+#include <vector>
 
-#include "core/range.hpp"
+#include "io/volume/input_file.hpp"
 
 namespace spillway {
 
@@ -14,9 +15,11 @@ struct Checksum {
   std::uint64_t crc = 0;
 };
 
-/// Of a share of the bytes of an input file, or of the slices in a folder. Throws InputError if
+Checksum checksum_of(const volume::InputFile& file, Range bytes);
+
+/// Of a share of the bytes of some files, one after another. Throws InputError if
 /// they cannot be read.
-Checksum checksum_of(const std::filesystem::path& input, Share share);
+Checksum checksum_of(const std::vector<std::filesystem::path>& files, Share share);
 
 /// From all shares in order: text that changes with an input's bytes, but not its name or date.
 std::string fingerprint(std::span<const Checksum> shares);

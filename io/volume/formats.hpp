@@ -1,22 +1,25 @@
 #pragma once
 
-#include <vector>
-
 #include "io/volume/open_volume.hpp"
 
 /// The readers behind `open_volume`.
 namespace spillway::volume {
 
-std::unique_ptr<Volume> open_hdf5(const std::filesystem::path& path,
-                                  const std::optional<std::string>& dataset);
-std::unique_ptr<Volume> open_npy(const std::filesystem::path& path);
-std::unique_ptr<Volume> open_raw(const VolumeFile& request);
-std::unique_ptr<Volume> open_segy(const std::filesystem::path& path);
-std::unique_ptr<Volume> open_tiff_stack(const std::filesystem::path& path);
-std::unique_ptr<Volume> open_tiff_folder(const std::filesystem::path& folder);
+OpenedFile open_hdf5(const VolumeFile& request);
+OpenedFile open_meta_image(const VolumeFile& request);
+OpenedFile open_nifti(const VolumeFile& request);
+OpenedFile open_npy(const VolumeFile& request);
+OpenedFile open_npz(const VolumeFile& request);
+OpenedFile open_nrrd(const VolumeFile& request);
+OpenedFile open_png(const VolumeFile& request);
+OpenedFile open_raw(const VolumeFile& request);
+OpenedFile open_segy(const VolumeFile& request);
+OpenedFile open_slices(const VolumeFile& request);
+OpenedFile open_tiff(const VolumeFile& request);
+/// One file of a folder, without any others that it refers to.
+OpenedFile open_tiff_slice(const std::filesystem::path& path);
 
 bool has_tiff_extension(const std::filesystem::path& path);
-/// A folder's TIFF files, in natural order.
-std::vector<std::filesystem::path> slice_files(const std::filesystem::path& folder);
+bool has_png_extension(const std::filesystem::path& path);
 
 }  // namespace spillway::volume

@@ -1,8 +1,11 @@
-#include "io/hdf5.hpp"
-#include "io/volume/array_axes.hpp"
+#include <numeric>
+
+#include "core/parallel.hpp"
 #include "io/volume/formats.hpp"
 #include "io/volume/hdf5_chunks.hpp"
+#include "io/volume/hdf5_conventions.hpp"
 #include "io/volume/hdf5_virtual.hpp"
+#include "io/volume/input_file.hpp"
 #include "io/volume/refusal.hpp"
 
 namespace spillway::volume {
@@ -14,27 +17,27 @@ namespace {
          error.what());
 }
 
-std::vector<std::string> numeric_arrays(const hdf5::File& file) {
-  std::vector<std::string> names = file.dataset_names();
-  std::erase_if(names, [&file](const std::string& name) {
-    const hdf5::Dataset dataset = file.open_dataset(name);
-    return !dataset.holds_numbers() || dataset.extents().empty();
-  });
-  return names;
+/// The older formats of NetCDF and MATLAB have the same extensions as those that are HDF5.
+void refuse_older_formats(const InputFile& file) {
+  const std::string start = file.read(0, std::min<Index>(file.size(), 10));
+  if (start.starts_with("CDF")) {
+    refuse(file.path(), "is classic NetCDF; convert it to NetCDF-4, as with nccopy -k nc4");
+  }
+  if (start == "MATLAB 5.0") {
+    refuse(file.path(), "is in MATLAB's older format; save it with the option -v7.3");
+  }
 }
 
-[[noreturn]] void refuse_with_choices(const std::filesystem::path& path, std::string_view problem,
-                                      const std::vector<std::string>& names) {
-  if (names.empty()) {
-    refuse(path, "holds no array of numbers; save the field as a dataset of integers or floats");
+std::vector<std::string> numeric_arrays(const hdf5::File& file) {
+  std::vector<std::string> arrays;
+  std::vector<std::string> auxiliary;
+  for (const std::string& name : file.dataset_names()) {
+    const hdf5::Dataset dataset = file.open_dataset(name);
+    if (dataset.holds_numbers() && !dataset.extents().empty()) {
+      (is_auxiliary(name, dataset) ? auxiliary : arrays).push_back(name);
+    }
   }
-  constexpr std::size_t max_listed = 20;
-  std::string list = names.front();
-  for (std::size_t i = 1; i < std::min(names.size(), max_listed); ++i) {
-    list += ", " + names[i];
-  }
-  refuse(path, "{}; set 'dataset' to one of {}{}", problem, list,
-         names.size() > max_listed ? ", ..." : "");
+  return arrays.empty() ? auxiliary : arrays;
 }
 
 bool has_numbers_named(const hdf5::File& file, const std::string& name) {
@@ -46,44 +49,58 @@ bool has_numbers_named(const hdf5::File& file, const std::string& name) {
   }
 }
 
-std::string choose_dataset(const std::filesystem::path& path, const hdf5::File& file,
-                           const std::optional<std::string>& wanted) {
-  if (wanted && has_numbers_named(file, *wanted)) {
-    return *wanted;
+std::string choose_dataset(const VolumeFile& request, const hdf5::File& file) {
+  if (request.dataset && has_numbers_named(file, *request.dataset)) {
+    return *request.dataset;
   }
   const std::vector<std::string> names = numeric_arrays(file);
-  if (wanted) {
-    refuse_with_choices(path, fmt::format("has no dataset of numbers named \"{}\"", *wanted),
-                        names);
-  }
-  if (names.size() != 1) {
-    refuse_with_choices(path, "holds several arrays", names);
+  if (request.dataset || names.size() != 1) {
+    refuse_with_datasets(request, names);
   }
   return names.front();
 }
 
 class Hdf5Volume final : public Volume {
  public:
-  Hdf5Volume(std::filesystem::path path, hdf5::Dataset dataset, const ArrayAxes& axes)
+  Hdf5Volume(std::filesystem::path path, hdf5::Dataset dataset, const DatasetAxes& axes,
+             bool rearranged)
       : path_(std::move(path)),
         dataset_(std::move(dataset)),
         axes_(axes),
-        rank_(dataset_.extents().size()) {}
+        rank_(dataset_.extents().size()),
+        rearranged_(rearranged) {}
 
-  Triple<Index> shape() const override { return axes_.shape; }
+  Triple<Index> shape() const override { return axes_.box.shape; }
 
   void read(const Block& block, std::span<double> values) override {
     if (block.rows() == 0) {
       return;
     }
-    const Triple<Range> cells{Range{0, axes_.shape[0]}, block.y, block.z};
+    if (!rearranged_) {
+      read_slab(slab_of(block), values);
+      return;
+    }
+    if (block.y.clipped(held_.y) != block.y || block.z.clipped(held_.z) != block.z) {
+      hold(block);
+    }
+    rearrange(block, values);
+  }
+
+ private:
+  hdf5::Slab slab_of(const Block& block) const {
+    const Triple<Range> cells{Range{0, shape()[0]}, block.y, block.z};
     hdf5::Slab slab{std::vector<hsize_t>(rank_, 0), std::vector<hsize_t>(rank_, 1)};
     for (int axis = 0; axis < 3; ++axis) {
-      if (const std::optional<std::size_t> position = axes_.position[axis]) {
-        slab.start[*position] = cells[axis].begin;
+      if (const std::optional<std::size_t> position = axes_.box.position[axis]) {
+        slab.start[*position] =
+            axes_.reversed[axis] ? shape()[axis] - cells[axis].end : cells[axis].begin;
         slab.count[*position] = cells[axis].size();
       }
     }
+    return slab;
+  }
+
+  void read_slab(const hdf5::Slab& slab, std::span<double> values) const {
     try {
       dataset_.read(slab, values);
     } catch (const RunError& error) {
@@ -91,23 +108,63 @@ class Hdf5Volume final : public Volume {
     }
   }
 
- private:
+  /// Where z is stored fastest, any one plane is spread over the whole file, so it takes many.
+  void hold(Block block) {
+    constexpr Index slab_cells = Index{1} << 24;
+    if (const Index planes = std::min(slab_cells / (shape()[0] * shape()[1]), shape()[2]);
+        planes >= block.z.size()) {
+      const Index first = std::min(block.z.begin, shape()[2] - planes);
+      block = {{0, shape()[1]}, {first, first + planes}};
+    }
+    held_ = {};  // In case reading throws.
+    held_values_.resize(block.rows() * shape()[0]);
+    read_slab(slab_of(block), held_values_);
+    held_ = block;
+  }
+
+  void rearrange(const Block& block, std::span<double> values) const {
+    const std::vector<hsize_t> counts = slab_of(held_).count;
+    Triple<Index> strides{};
+    Index first = 0;
+    for (int axis = 0; axis < 3 && axes_.box.position[axis]; ++axis) {
+      const auto own = counts.begin() + static_cast<std::ptrdiff_t>(*axes_.box.position[axis]);
+      strides[axis] = std::accumulate(own + 1, counts.end(), Index{1}, std::multiplies<Index>());
+      if (axes_.reversed[axis]) {
+        first += (static_cast<Index>(*own) - 1) * strides[axis];
+        strides[axis] = -strides[axis];
+      }
+    }
+    const Index nx = shape()[0];
+    parallel_for(block.rows(), std::ssize(values), [&](Index row) {
+      const Index y = block.y.begin + row % block.y.size() - held_.y.begin;
+      const Index z = block.z.begin + row / block.y.size() - held_.z.begin;
+      for (Index x = 0; x < nx; ++x) {
+        values[row * nx + x] =
+            held_values_[first + x * strides[0] + y * strides[1] + z * strides[2]];
+      }
+    });
+  }
+
   std::filesystem::path path_;
   hdf5::Dataset dataset_;  ///< Keeps its file open.
-  ArrayAxes axes_;
+  DatasetAxes axes_;
   std::size_t rank_;
+  bool rearranged_;
+  Block held_;
+  std::vector<double> held_values_;  ///< In the file's order.
 };
 
 }  // namespace
 
-std::unique_ptr<Volume> open_hdf5(const std::filesystem::path& path,
-                                  const std::optional<std::string>& dataset) {
+OpenedFile open_hdf5(const VolumeFile& request) {
+  const std::filesystem::path& path = request.file;
+  refuse_older_formats(InputFile(path));
   try {
     const hdf5::File file = hdf5::File::open(path);
-    const std::string name = choose_dataset(path, file, dataset);
+    const std::string name = choose_dataset(request, file);
     hdf5::Dataset uncached = file.open_dataset(name);
     const std::vector<hsize_t> extents = uncached.extents();
-    const ArrayAxes axes = array_axes(path, Extents(extents.begin(), extents.end()));
+    DatasetAxes axes{array_axes(path, Extents(extents.begin(), extents.end()))};
     if (const std::optional<int> filter = missing_filter(uncached)) {
       refuse(path,
              "{} is compressed with filter {}, which this HDF5 library lacks; save it with gzip, "
@@ -118,9 +175,14 @@ std::unique_ptr<Volume> open_hdf5(const std::filesystem::path& path,
       refuse(path, "{} is a virtual dataset whose source {} is missing; put that beside this file",
              name, *source);
     }
+    FileHeader header;
+    describe_dataset(file, uncached, request.in_stored_order, axes, header);
+    require_usable_shape(path, axes.box.shape);
     const hdf5::Handle access = layer_cache(uncached);
     uncached.close();
-    return std::make_unique<Hdf5Volume>(path, file.open_dataset(name, access.id()), axes);
+    return {std::make_unique<Hdf5Volume>(path, file.open_dataset(name, access.id()), axes,
+                                         header.rearranges),
+            header};
   } catch (const RunError& error) {
     refuse_unreadable(path, error);
   }

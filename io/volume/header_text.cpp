@@ -1,43 +1,35 @@
 #include "io/volume/header_text.hpp"
 
-#include <charconv>
+#include <iterator>
+#include <sstream>
+
+#include "core/text.hpp"
 
 namespace spillway::volume {
-namespace {
 
-std::string_view skip(std::string_view text, std::string_view characters) {
-  return text.substr(std::min(text.find_first_not_of(characters), text.size()));
+HeaderLines::HeaderLines(std::string_view text) {
+  std::istringstream lines{std::string(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0))};
+  for (std::string line; std::getline(lines, line);) {
+    if (const std::size_t equals = line.find('='); equals != std::string::npos) {
+      values_.try_emplace(lower_case(trimmed(std::string_view(line).substr(0, equals))),
+                          trimmed(std::string_view(line).substr(equals + 1)));
+    }
+  }
 }
 
-}  // namespace
-
-std::string_view text_after(std::string_view text, std::string_view key) {
-  const std::size_t at = text.find(key);
-  return at == std::string_view::npos ? "" : skip(text.substr(at + key.size()), " :=");
+std::string HeaderLines::text(const std::string& key) const {
+  return has(key) ? values_.at(key) : "";
 }
 
-std::optional<std::uint64_t> leading_count(std::string_view text) {
-  std::uint64_t count = 0;
-  if (std::from_chars(text.data(), text.data() + text.size(), count).ec != std::errc{}) {
-    return std::nullopt;
-  }
-  return count;
+std::vector<double> HeaderLines::numbers(const std::string& key) const {
+  std::istringstream words(text(key));
+  const std::vector<double> found(std::istream_iterator<double>(words), {});
+  return words.eof() ? found : std::vector<double>();
 }
 
-std::optional<Extents> leading_extents(std::string_view text) {
-  if (!text.starts_with('(') && !text.starts_with('[')) {
-    return std::nullopt;
-  }
-  Extents extents;
-  text = skip(text.substr(1), " ");
-  while (const std::optional<std::uint64_t> extent = leading_count(text)) {
-    extents.push_back(*extent);
-    text = skip(skip(text, "0123456789"), "L, ");  // Python 2 wrote "3L".
-  }
-  if (!text.starts_with(')') && !text.starts_with(']')) {
-    return std::nullopt;
-  }
-  return extents;
+std::optional<double> HeaderLines::number(const std::string& key) const {
+  const std::vector<double> found = numbers(key);
+  return found.size() == 1 ? std::optional(found.front()) : std::nullopt;
 }
 
 }  // namespace spillway::volume

@@ -1,20 +1,28 @@
 #pragma once
 
+#include <map>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
-#include "io/volume/array_axes.hpp"
-
-/// Picks values out of the text in NumPy headers and TIFF descriptions.
+/// Headers that are lines of "key = value", as MetaImage's and ImageJ's are.
 namespace spillway::volume {
 
-/// What follows the first `key` and any spaces, colons and equals signs. Empty without the key.
-std::string_view text_after(std::string_view text, std::string_view key);
+class HeaderLines {
+ public:
+  /// Keys may be in any letter case.
+  explicit HeaderLines(std::string_view text);
 
-/// The whole number that `text` starts with.
-std::optional<std::uint64_t> leading_count(std::string_view text);
+  bool has(const std::string& key) const { return values_.contains(key); }
+  /// `key` is in lower case. Empty if it is absent.
+  std::string text(const std::string& key) const;
+  /// Empty unless the whole value is numbers.
+  std::vector<double> numbers(const std::string& key) const;
+  std::optional<double> number(const std::string& key) const;
 
-/// The list that `text` starts with: "(2, 3)", "(2,)" or "[2, 3]".
-std::optional<Extents> leading_extents(std::string_view text);
+ private:
+  std::map<std::string, std::string> values_;
+};
 
 }  // namespace spillway::volume

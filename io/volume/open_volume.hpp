@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "io/volume/volume.hpp"
 
@@ -12,16 +13,63 @@ namespace spillway {
 /// A file of voxels as a deck describes it. Members are named after the deck's keys.
 struct VolumeFile {
   std::filesystem::path file;
-  std::optional<std::string> dataset;  ///< HDF5
-  std::optional<std::string> type;     ///< Raw: "uint8", "float32", ...
+  std::optional<std::string> dataset;  ///< HDF5 and .npz
+  std::optional<std::string> type;     ///< Raw and SEG-Y: "uint8", "float32", ...
   std::optional<Triple<Index>> shape;  ///< Raw: x, y, z
   std::optional<std::string> order;    ///< Raw: axes, slowest first
-  std::optional<std::string> endian;   ///< Raw: "little" or "big"
+  std::optional<std::string> endian;   ///< Raw and SEG-Y: "little" or "big"
   std::optional<Index> offset;         ///< Raw: bytes of header to skip
+  /// SEG-Y: where trace headers keep these, counted from 1.
+  std::optional<Index> inline_byte;
+  std::optional<Index> crossline_byte;
+  std::optional<Index> x_byte;
+  std::optional<Index> y_byte;
+  /// Takes the samples in the order of the file, even where its header would rearrange them.
+  bool in_stored_order = false;
 };
 
-/// Opens an HDF5, TIFF, NumPy, SEG-Y or raw file, or a folder of TIFF slices, reading headers only.
+/// Along x, y and z, in metres, where the file says.
+using StatedLengths = Triple<std::optional<double>>;
+
+/// Where a file says that its samples lie.
+struct StatedGeometry {
+  StatedLengths spacing;
+  StatedLengths first_sample;
+  /// A spacing that may be a mere default. It is not used, but it is worth a warning.
+  StatedLengths possible_spacing;
+  bool unit_is_assumed = false;
+  bool is_own_output = false;
+  bool is_on_map = false;  ///< Its coordinates are a survey's, which decks seldom use.
+  std::string unevenness;  ///< Why it has no one spacing, if its samples are known to be uneven.
+};
+
+/// Another way to read a file whose header may be wrong, or which has none.
+struct OtherReading {
+  VolumeFile request;
+  std::string key;  ///< As the user would type it.
+};
+
+/// What a file says of itself.
+struct FileHeader {
+  /// A value is `scale` times its sample, plus `offset`.
+  double scale = 1;
+  double offset = 0;
+  std::vector<double> gaps;  ///< Samples that stand for no value.
+  std::string unit;          ///< Of the values.
+  StatedGeometry geometry;
+  bool rearranges = false;  ///< Whether `in_stored_order` would give another volume.
+  std::optional<OtherReading> other_reading;
+  std::vector<std::filesystem::path> files;  ///< All that are read.
+  std::vector<std::string> warnings;         ///< Each follows the file's name.
+};
+
+struct OpenedFile {
+  std::unique_ptr<Volume> samples;
+  FileHeader header;
+};
+
+/// Opens a file, a folder of slices or a pattern of them, reading little but headers.
 /// Throws InputError, with the file's name and a cure.
-std::unique_ptr<Volume> open_volume(const VolumeFile& request);
+OpenedFile open_volume(const VolumeFile& request);
 
 }  // namespace spillway

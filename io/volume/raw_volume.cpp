@@ -1,37 +1,14 @@
+#include <cmath>
+
 #include "core/text.hpp"
 #include "io/volume/array_axes.hpp"
 #include "io/volume/formats.hpp"
+#include "io/volume/named_types.hpp"
 #include "io/volume/refusal.hpp"
 #include "io/volume/strided_volume.hpp"
 
 namespace spillway::volume {
 namespace {
-
-std::endian byte_order(const VolumeFile& request) {
-  const std::string name = lower_case(request.endian.value_or("little"));
-  if (name != "little" && name != "big") {
-    refuse(request.file, R"(unknown 'endian' "{}"; use "little" or "big")", *request.endian);
-  }
-  return name == "big" ? std::endian::big : std::endian::little;
-}
-
-SampleType sample_type(const VolumeFile& request) {
-  const std::string name = lower_case(*request.type);
-  for (const auto& [prefix, kind] :
-       {std::pair{"uint", SampleKind::unsigned_integer},
-        std::pair{"int", SampleKind::signed_integer}, std::pair{"float", SampleKind::floating}}) {
-    for (const int bits : {8, 16, 32, 64}) {
-      const SampleType type{kind, bits, byte_order(request)};
-      if (type.decodable() && name == prefix + std::to_string(bits)) {
-        return type;
-      }
-    }
-  }
-  refuse(request.file,
-         "unknown 'type' \"{}\"; use uint8, uint16, uint32, uint64, int8, int16, int32, int64, "
-         "float16, float32 or float64",
-         *request.type);
-}
 
 Triple<int> axes_fastest_first(const VolumeFile& request) {
   const std::string given = request.order.value_or("zyx");
@@ -50,9 +27,61 @@ Triple<int> axes_fastest_first(const VolumeFile& request) {
   return {order[2] - 'x', order[1] - 'x', order[0] - 'x'};
 }
 
+/// How much some runs of samples, from all over the file, look like noise.
+struct Oddness {
+  double count = 0;    ///< Of those that are not 0.
+  double extreme = 0;  ///< Of those that no measurement gives.
+  double jumps = 0;    ///< The sum of the steps between neighbours.
+  bool has_low_byte = false;
+};
+
+Oddness oddness_of(const InputFile& file, StoredArray array, std::endian order) {
+  constexpr Index longest_run = 1024;
+  const Index cells = cell_count(array.shape);
+  const auto runs = static_cast<int>(std::min<Index>(ceil_div(cells, longest_run), 64));
+  const double limit = array.type.bits == 64 ? 1e100 : 1e25;
+  array.type.byte_order = order;
+  Oddness found;
+  for (int run = 0; run < runs; ++run) {
+    const Range part = Share{run, runs}.of(cells);
+    std::vector<double> values(std::min(part.size(), longest_run));
+    const std::string bytes = file.read(array.offset + part.begin * array.type.bytes(),
+                                        values.size() * array.type.bytes());
+    decode_samples(array.type, reinterpret_cast<const std::byte*>(bytes.data()), 0, 1, values);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const double size = std::abs(values[i]);
+      found.count += size != 0 ? 1 : 0;
+      found.extreme += size != 0 && !(size > 1 / limit && size < limit) ? 1 : 0;
+      found.jumps += i > 0 ? std::abs(values[i] - values[i - 1]) : 0;
+      found.has_low_byte = found.has_low_byte || std::fmod(size, 256) != 0;
+    }
+  }
+  return found;
+}
+
+/// A raw file does not say its byte order, but the wrong one turns floats into extremes and
+/// integers into noise.
+void check_byte_order(const InputFile& file, const StoredArray& array, FileHeader& header) {
+  const Oddness little = oddness_of(file, array, std::endian::little);
+  const Oddness big = oddness_of(file, array, std::endian::big);
+  const bool floats = array.type.kind == SampleKind::floating;
+  if (floats ? little.extreme <= std::max(little.count / 20, 10 * big.extreme)
+             : little.jumps <= 8 * big.jumps) {
+    return;
+  }
+  constexpr const char* cure = R"(add endian = "big" or, if it is right so, endian = "little")";
+  // Eight-bit data are often stored in the high byte.
+  if (!floats && !little.has_low_byte) {
+    header.warnings.push_back(
+        fmt::format("holds only multiples of 256, as in the wrong byte order; {}", cure));
+    return;
+  }
+  refuse(file.path(), "is nonsense when read as little-endian, but not as big-endian; {}", cure);
+}
+
 }  // namespace
 
-std::unique_ptr<Volume> open_raw(const VolumeFile& request) {
+OpenedFile open_raw(const VolumeFile& request) {
   if (!request.type) {
     refuse(request.file, "a raw file needs 'type' as well; add it, as in type = \"uint8\"");
   }
@@ -60,8 +89,9 @@ std::unique_ptr<Volume> open_raw(const VolumeFile& request) {
     refuse(request.file, "a raw file needs 'shape' as well; add shape = [nx, ny, nz]");
   }
   require_usable_shape(request.file, *request.shape);
-  const StoredArray array{sample_type(request), *request.shape, axes_fastest_first(request),
-                          request.offset.value_or(0)};
+  const StoredArray array{
+      named_sample_type(request, named_byte_order(request).value_or(std::endian::little)),
+      *request.shape, axes_fastest_first(request), request.offset.value_or(0)};
   if (array.offset < 0) {
     refuse(request.file, "'offset' is {}; give the number of header bytes to skip", array.offset);
   }
@@ -73,7 +103,13 @@ std::unique_ptr<Volume> open_raw(const VolumeFile& request) {
            file.size(), format_shape(array.shape), *request.type, array.offset,
            static_cast<std::uint64_t>(array.offset) + array.bytes());
   }
-  return open_strided(file, array);
+  OpenedFile opened{open_strided(file, array)};
+  if (!request.endian && array.type.bytes() > 1) {
+    check_byte_order(file, array, opened.header);
+    opened.header.other_reading = {request, R"(endian = "big")"};
+    opened.header.other_reading->request.endian = "big";
+  }
+  return opened;
 }
 
 }  // namespace spillway::volume

@@ -1,7 +1,9 @@
 #include "io/volume/strided_volume.hpp"
 
 #include "core/parallel.hpp"
+#include "io/volume/fingerprint.hpp"
 #include "io/volume/mapped_file.hpp"
+#include "io/volume/refusal.hpp"
 
 namespace spillway::volume {
 namespace {
@@ -13,7 +15,8 @@ using Box = Triple<Range>;
 
 class StridedVolume final : public Volume {
  public:
-  StridedVolume(const InputFile& file, const StoredArray& array) : file_(file), array_(array) {
+  StridedVolume(const InputFile& file, const StoredArray& array)
+      : path_(file.path()), file_(file), array_(array) {
     Index stride = 1;
     for (const int axis : array.fastest_first) {
       strides_[axis] = stride;
@@ -24,6 +27,11 @@ class StridedVolume final : public Volume {
   Triple<Index> shape() const override { return array_.shape; }
 
   void read(const Block& block, std::span<double> values) override {
+    if (array_.checksum &&
+        checksum_of(InputFile(path_), array_.checksum->bytes).crc != array_.checksum->crc) {
+      refuse(path_, "is damaged: it fails its checksum; copy or export it again");
+    }
+    array_.checksum.reset();
     if (block.rows() > 0) {
       read_part({Range{0, array_.shape[0]}, block.y, block.z}, block, values);
     }
@@ -74,6 +82,7 @@ class StridedVolume final : public Volume {
     });
   }
 
+  std::filesystem::path path_;
   MappedFile file_;
   StoredArray array_;
   Triple<Index> strides_{};  ///< In samples.

@@ -31,12 +31,12 @@ TiffFile::TiffFile(std::filesystem::path path) : path_(std::move(path)) {
   check(tiff_ != nullptr);
 }
 
-void TiffFile::check(bool succeeded) const {
+void TiffFile::check(bool succeeded, const std::string& page) const {
   const std::string reason = first_error.data();
   first_error[0] = '\0';
   if (!succeeded) {
-    refuse(path_, "cannot be read as TIFF: {}; copy or export it again",
-           reason.empty() ? "it is damaged" : reason);
+    refuse(path_, "{}cannot be read as TIFF: {}; copy or export it again",
+           page.empty() ? "" : page + " ", reason.empty() ? "it is damaged" : reason);
   }
 }
 

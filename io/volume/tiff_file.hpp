@@ -16,7 +16,7 @@ class TiffFile {
   TIFF* get() const { return tiff_.get(); }
 
   /// Refuses the file, with libtiff's own reason, unless a call succeeded.
-  void check(bool succeeded) const;
+  void check(bool succeeded, const std::string& page = "") const;
   /// Makes the directory at this offset the current one.
   void select(std::uint64_t directory);
 

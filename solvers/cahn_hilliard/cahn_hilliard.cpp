@@ -126,8 +126,8 @@ class CahnHilliard final : public Equation {
 
 }  // namespace
 
-std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workload,
-                                        Ranks& /*ranks*/) {
+std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workload, Ranks& /*ranks*/,
+                                        const EarlyCheck& /*check_early*/) {
   Settings settings = read_settings(deck);
   const Clock clock =
       read_clock(deck["time"], continued(step_limits(settings), deck["time"]), LastStep::shortened);
@@ -144,7 +144,7 @@ std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workloa
                     .clock = clock,
                     .reference = settings.middle,
                     .history_columns = {"min", "max", "mean", "mass", "free_energy"},
-                    .receivers = {read_receiver_positions(deck["receivers"], settings.grid)},
+                    .receivers = read_receivers(deck["receivers"], settings.grid),
                     .overview = {.fields = {initial}}};
   add_rounding_error(info.overview, precision, error);
   return with_real(info.grid.precision, [&]<class Real>(Real) -> std::unique_ptr<Equation> {

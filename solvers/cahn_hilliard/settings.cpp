@@ -9,7 +9,7 @@ namespace spillway::cahn_hilliard {
 Settings read_settings(const DeckValue& deck) {
   const DeckValue section = deck["cahn_hilliard"].allow_only(
       {"initial", "noise", "seed", "c_alpha", "c_beta", "barrier", "kappa", "mobility"});
-  const Grid grid = read_grid(deck["grid"], [&] { return field_file_shape(section["initial"]); });
+  const Grid grid = read_grid(deck["grid"], [&] { return field_file_outline(section["initial"]); });
   // The defaults are those of PFHub's benchmark 1.
   const auto positive_or = [&](const char* name, double usual) {
     return section[name] ? section[name].positive() : usual;

@@ -134,7 +134,7 @@ class Conduction final : public Equation, public Iteration, FluxProfile::Source 
   }
 
   int parts() const override { return static_cast<int>(settings_.axes.size()); }
-  bool has_next_part() const override { return progress_.part + 1 < parts(); }
+  int present_part() const override { return static_cast<int>(progress_.part); }
 
   void begin_next_part(Index step, Engine& engine) override {
     ++progress_.part;
@@ -143,8 +143,9 @@ class Conduction final : public Equation, public Iteration, FluxProfile::Source 
     end_clock(step);
   }
 
-  std::string final_name() const override {
-    return settings_.all_axes ? output_names::final_along(axis()) : output_names::final_field;
+  std::string final_name(int part) const override {
+    return settings_.all_axes ? output_names::final_along(settings_.axes[part])
+                              : output_names::final_field;
   }
 
   std::string standing() const override {
@@ -167,6 +168,10 @@ class Conduction final : public Equation, public Iteration, FluxProfile::Source 
   void restore(const checkpoint::Reader& file) override {
     progress_ = Progress::from_text(file.text(saved_progress));
     end_clock(file.step());
+  }
+
+  int parts_before(const checkpoint::Reader& file) const override {
+    return static_cast<int>(Progress::from_text(file.text(saved_progress)).part);
   }
 
  private:
@@ -208,9 +213,9 @@ class Conduction final : public Equation, public Iteration, FluxProfile::Source 
 
 }  // namespace
 
-std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workload,
-                                        Ranks& /*ranks*/) {
-  Settings settings = read_settings(deck);
+std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workload, Ranks& /*ranks*/,
+                                        const EarlyCheck& check_early) {
+  Settings settings = read_settings(deck, check_early);
   EquationInfo info{
       .field = "potential",
       .grid = settings.grid,

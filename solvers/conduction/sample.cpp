@@ -41,6 +41,8 @@ void Sample::read(Engine& engine, const std::function<void(Range, const Label*)>
   const Index batch = chunk_planes_ * std::clamp<Index>(4 * chunks_at_once * chunk_cells / stride,
                                                         1, chunks_at_once);
   std::vector<Label> labels;
+  const ScanSubject subject("the image's clusters");
+  Scan scan(engine.owned().size());
   for (Index z = engine.owned().begin; z < engine.owned().end; z += batch) {
     const Range planes = engine.owned().clipped({z, z + batch});
     labels.clear();
@@ -49,6 +51,7 @@ void Sample::read(Engine& engine, const std::function<void(Range, const Label*)>
       labels.insert(labels.end(), first, first + part.size() * stride);
     });
     work(planes, labels.data());
+    scan.advance(planes.size());
   }
 }
 

@@ -63,7 +63,7 @@ Triple<bool> read_sides(const DeckValue& section, const Grid& grid, const std::v
 
 }  // namespace
 
-Settings read_settings(const DeckValue& deck) {
+Settings read_settings(const DeckValue& deck, const EarlyCheck& check_early) {
   const DeckValue section =
       deck["conduction"].allow_only({"axis", "tolerance", "max_iterations", "fixed_on", "flux"});
   const DeckValue image = deck["image"];
@@ -71,7 +71,8 @@ Settings read_settings(const DeckValue& deck) {
     image.refuse("missing; [conduction] needs an [image] with a file of voxels or a formula");
   }
   const Grid grid = read_grid(
-      deck["grid"], [&] { return image_shape(image); }, Grid{.precision = Precision::float64});
+      deck["grid"], [&] { return image_outline(image); }, Grid{.precision = Precision::float64},
+      false);
   const std::vector<DeckValue> tables = material_tables(deck, {"conductivity", "heat_capacity"});
   std::vector<double> conductivities;
   conductivities.reserve(tables.size());
@@ -84,7 +85,7 @@ Settings read_settings(const DeckValue& deck) {
   const double contrast = contrast_of(conductivities);
   return {grid,
           std::move(conductivities),
-          read_image(deck, tables, grid),
+          read_image(deck, tables, grid, check_early),
           axes,
           chosen == every_axis,
           read_sides(deck["boundary"], grid, axes),

@@ -29,7 +29,7 @@ struct Settings {
   }
 };
 
-Settings read_settings(const DeckValue& deck);
+Settings read_settings(const DeckValue& deck, const EarlyCheck& check_early);
 
 /// The storage axis that stands for one of the user's.
 int stored_axis(const Grid& grid, int axis);

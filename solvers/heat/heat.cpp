@@ -122,12 +122,12 @@ class Heat final : public Equation {
 
 }  // namespace
 
-std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workload,
-                                        Ranks& /*ranks*/) {
-  Settings settings = read_settings(deck);
+std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workload, Ranks& /*ranks*/,
+                                        const EarlyCheck& check_early) {
+  Settings settings = read_settings(deck, check_early);
   const Clock clock =
       read_clock(deck["time"], continued(step_limits(settings), deck["time"]), LastStep::shortened);
-  Positions positions = read_receiver_positions(deck["receivers"], settings.grid);
+  Receivers receivers = read_receivers(deck["receivers"], settings.grid);
   for (const Signal* signal : settings.signals()) {
     signal->check_resolved(clock);
   }
@@ -147,7 +147,7 @@ std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workloa
                     .clock = clock,
                     .reference = earlier || precision == Precision::float32 ? reference : 0,
                     .history_columns = {"min", "max", "mean", "energy"},
-                    .receivers = {std::move(positions)},
+                    .receivers = std::move(receivers),
                     .overview = overview_of(settings, clock)};
   add_rounding_error(info.overview, precision, error);
   return with_real(info.grid.precision, [&]<class Real>(Real) -> std::unique_ptr<Equation> {

@@ -6,6 +6,7 @@
 namespace spillway::heat {
 
 /// Transient conduction, C dT/dt = div(k grad T) + q.
-std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workload, Ranks& ranks);
+std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workload, Ranks& ranks,
+                                        const EarlyCheck& check_early);
 
 }  // namespace spillway::heat

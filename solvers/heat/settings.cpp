@@ -34,12 +34,12 @@ std::vector<Face> read_faces(const DeckValue& section, const Grid& grid) {
   return faces;
 }
 
-std::optional<Triple<Index>> shape_from_files(const DeckValue& deck) {
+std::optional<FileOutline> grid_file(const DeckValue& deck) {
   if (deck["image"]) {
-    return image_shape(deck["image"]);
+    return image_outline(deck["image"]);
   }
-  const std::optional<Triple<Index>> shape = field_file_shape(deck["heat"]["initial"]);
-  return shape ? shape : field_file_shape(deck["heat"]["source"]);
+  return field_file_outline(
+      deck["heat"][deck["heat"]["initial"].is_table() ? "initial" : "source"]);
 }
 
 /// The tables that give each material's properties.
@@ -142,10 +142,10 @@ std::vector<const Signal*> Settings::signals() const {
   return all;
 }
 
-Settings read_settings(const DeckValue& deck) {
+Settings read_settings(const DeckValue& deck, const EarlyCheck& check_early) {
   const DeckValue heat = deck["heat"].allow_only(
       {"conductivity", "heat_capacity", "initial", "source", "source_history"});
-  const Grid grid = read_grid(deck["grid"], [&] { return shape_from_files(deck); });
+  const Grid grid = read_grid(deck["grid"], [&] { return grid_file(deck); });
   const std::vector<DeckValue> tables = property_tables(deck);
   std::vector<Material> materials;
   materials.reserve(tables.size());
@@ -157,8 +157,9 @@ Settings read_settings(const DeckValue& deck) {
   }
   std::vector<Face> faces = read_faces(deck["boundary"], grid);
   const Signal history(heat["source_history"], 1);
+  check_time_keys(deck["time"]);
   std::optional<Image> image =
-      deck["image"] ? std::optional(read_image(deck, tables, grid)) : std::nullopt;
+      deck["image"] ? std::optional(read_image(deck, tables, grid, check_early)) : std::nullopt;
   Field initial = read_level(heat["initial"], grid, image);
   Field source = read_source(heat["source"], grid, image, materials, history);
   Settings settings{

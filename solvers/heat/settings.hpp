@@ -65,6 +65,6 @@ struct Settings {
   std::vector<const Signal*> signals() const;
 };
 
-Settings read_settings(const DeckValue& deck);
+Settings read_settings(const DeckValue& deck, const EarlyCheck& check_early);
 
 }  // namespace spillway::heat

@@ -70,13 +70,17 @@ void check_faces(const DeckValue& section, Settings& settings) {
 std::optional<Triple<Index>> matter_on_face(Settings& settings, int face) {
   const Triple<Index>& shape = settings.grid.shape;
   const Index first = face == 1 ? shape[0] - 1 : 0;
-  for (const Block& block : blocks_on(shape, face)) {
+  const std::vector<Block> blocks = blocks_on(shape, face);
+  const ScanSubject subject(face_names[face]);
+  Scan scan(std::ssize(blocks));
+  for (const Block& block : blocks) {
     const std::vector<double> labels = settings.image->labels.read(block);
     for (Index cell = first; cell < std::ssize(labels); cell += face < 2 ? shape[0] : 1) {
       if (!settings.is_void(static_cast<std::size_t>(labels[cell]))) {
         return cell_in(block, shape[0], cell);
       }
     }
+    scan.advance(1);
   }
   return std::nullopt;
 }

@@ -11,31 +11,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<fs::path> input_files(const Deck& deck) {
-  std::vector<fs::path> files{deck.file()};
-  for (const auto& [key, file] : deck.inputs()) {
-    files.push_back(file);
-  }
-  return files;
-}
-
-void check_trace(const fs::path& trace, const Problem& problem, const OutputFolder& folder) {
-  check_creatable(trace);
-  const fs::path place = fs::weakly_canonical(fs::absolute(trace));
-  const fs::path output = fs::weakly_canonical(fs::absolute(folder.path()) / "name").parent_path();
-  const std::vector<fs::path> inputs = input_files(problem.deck);
-  const bool is_input = std::any_of(inputs.begin(), inputs.end(), [&](const fs::path& input) {
-    return fs::weakly_canonical(fs::absolute(input)) == place;
-  });
-  if (is_input || fs::is_directory(place) || place == output || !trace.has_filename() ||
-      (place.parent_path() == output && OutputFolder::is_output_name(place.filename()))) {
-    throw InputError(
-        fmt::format("{} is a folder, an input or another output; give a name of its own, such as "
-                    "\"trace.json\"",
-                    trace.string()));
-  }
-}
-
 bool same_disk(const fs::path& first, const fs::path& second) {
   struct stat one {};
   struct stat other {};
@@ -51,7 +26,7 @@ std::optional<std::string> scratch_shortage(const Problem& problem, const Job& j
   if (!job.plan.scratch) {
     return std::nullopt;
   }
-  // An earlier run's output makes room for this one's, but only after the grid is loaded.
+  // An earlier run's output can make room for this one's, but only after the grid is loaded.
   const bool crowded = problem.ranks.leads() && same_disk(scratch, folder.path()) &&
                        needed + problem.disk_bytes() > static_cast<double>(folder.free_bytes());
   if (needed <= free && !crowded) {
@@ -66,19 +41,76 @@ std::optional<std::string> scratch_shortage(const Problem& problem, const Job& j
       problem.workload.ghosts_above() ? "lower run.steps_per_pass for fewer ghost planes, " : ""));
 }
 
-}  // namespace
+DeckValue size_key(const Deck& deck) {
+  const DeckValue repeat = deck.root()["image"]["repeat"];
+  return repeat ? repeat : deck.root()["grid"]["shape"];
+}
 
-void check_destinations(const Problem& problem, OutputFolder& folder) {
-  const DeckValue deck = problem.deck.root();
-  if (const auto& scratch = problem.run.wishes.scratch) {
-    deck["run"]["scratch"].blame([&] { check_creatable(*scratch / "file"); });
+/// The most of the grid that this rank's GPU could hold in the host's place.
+Index gpu_room(const RunSettings& run, const Machine& machine, Ranks& ranks) {
+  const int turn = turn_on_machine(ranks);
+  if (run.backend == Backend::cpu) {
+    return 0;
   }
-  if (!problem.ranks.leads()) {
+  if (run.gpu_memory || run.backend == Backend::kokkos) {
+    return run.gpu_memory.value_or(0);
+  }
+  const std::unique_ptr<Device> gpu = machine.find_cuda(turn).device;
+  return gpu ? gpu->info().free_bytes.value_or(0) : 0;
+}
+
+void check_least_room(const RunOutline& outline, const Machine& machine) {
+  const double own = outline.least_bytes / outline.ranks.size();
+  const std::string cells = format_shape(outline.grid.shape);
+  const Index on_gpu = gpu_room(outline.run, machine, outline.ranks);
+  if (const auto& scratch = outline.run.wishes.scratch) {
+    if (const auto free = static_cast<double>(fs::space(nearest_existing(*scratch)).available);
+        own > free) {
+      outline.deck.root()["run"]["scratch"].refuse(fmt::format(
+          "the grid needs at least {} of disk, but only {} is free for {}; choose another disk, or "
+          "make the grid smaller",
+          format_bytes(own), format_bytes(free), scratch->string()));
+    }
     return;
   }
-  deck["output"]["directory"].blame([&] { folder.check(input_files(problem.deck)); });
-  if (problem.run.trace) {
-    deck["run"]["trace"].blame([&] { check_trace(*problem.run.trace, problem, folder); });
+  MemoryLimit memory = available_host_memory();
+  if (outline.run.host_memory.value_or(memory.bytes) < memory.bytes) {
+    memory = {*outline.run.host_memory, "within run.host_memory"};
+  }
+  if (own > static_cast<double>(memory.bytes) + static_cast<double>(on_gpu)) {
+    size_key(outline.deck)
+        .refuse(fmt::format("a run on {} cells needs {} of host memory or more, but only {} is "
+                            "available {}; set run.scratch to a folder, make the grid smaller, or "
+                            "ask for more memory",
+                            cells, format_bytes(own), format_bytes(memory.bytes), memory.source));
+  }
+}
+
+void check_least_disk(const RunOutline& outline, const OutputFolder& folder) {
+  const OutputSettings& output = outline.output;
+  const Index field = cell_count(shape_of(output.cells)) * value_bytes(outline.grid.precision);
+  if ((output.final || output.every) && field > folder.free_bytes()) {
+    outline.deck.root()["output"]["directory"].refuse(fmt::format(
+        "the output needs {} of disk or more, but only {} is available for {}; write less with "
+        "output.slice, crop, stride or final = false, or choose another disk",
+        format_bytes(field), format_bytes(folder.free_bytes()), folder.path().string()));
+  }
+}
+
+}  // namespace
+
+void admit_outline(const RunOutline& outline, const Machine& machine, Succession succession) {
+  OutputFolder folder(outline.output.directory);
+  check_destinations(outline.deck, outline.run, outline.ranks, folder);
+  check_least_room(outline, machine);
+  if (!outline.ranks.leads()) {
+    return;
+  }
+  check_least_disk(outline, folder);
+  if (const auto found =
+          obstacles(outline.deck, folder, output_names::is_always_written, succession);
+      !found.empty()) {
+    throw InputError(found.front());
   }
 }
 
@@ -88,9 +120,8 @@ std::vector<std::string> shortages(const Problem& problem, const Job& job,
   std::vector<std::string> found;
   const MemoryLimit memory = available_host_memory();
   if (const Index needed = problem.ranks.sum_on_machine(job.host_bytes); needed > memory.bytes) {
-    const DeckValue repeat = deck["image"]["repeat"];
     found.push_back(
-        (repeat ? repeat : deck["grid"]["shape"])
+        size_key(problem.deck)
             .message(fmt::format(
                 "a run on {} cells needs {} of host memory, but only {} is available {}; "
                 "{}{}, make the grid smaller, or ask for more memory",
@@ -117,6 +148,19 @@ std::vector<std::string> shortages(const Problem& problem, const Job& job,
             : "")));
   }
   return found;
+}
+
+std::optional<std::string> stop_shortage(const Problem& problem, const OutputFolder& folder) {
+  const auto free = static_cast<double>(folder.free_bytes() - folder.preserved_bytes({}));
+  if (problem.disk_bytes() > free || problem.resumable_disk_bytes() <= free) {
+    return std::nullopt;
+  }
+  return problem.deck.root()["output"]["directory"].message(
+      fmt::format("if this run is stopped, its checkpoint needs {}, and a batch job keeps up to "
+                  "three; but only "
+                  "{} of disk is free beside the output in {}, so its work could be lost",
+                  format_bytes(problem.checkpoint_bytes(problem.info().clock.steps)),
+                  format_bytes(free - problem.disk_bytes()), folder.path().string()));
 }
 
 }  // namespace spillway

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "io/hdf5.hpp"
+
 namespace spillway {
 
 void BackgroundWriter::post(WritingTask task) {
@@ -52,6 +54,7 @@ void BackgroundWriter::work(const std::stop_token& stop) {
     std::exception_ptr failure;
     lock.unlock();
     try {
+      hdf5::prepare_thread();
       std::exchange(task, {})();
     } catch (const std::exception&) {
       failure = std::current_exception();

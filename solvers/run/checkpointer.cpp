@@ -15,6 +15,12 @@ Checkpointer::Checkpointer(const Problem& problem, const Identity& identity,
       step_(step),
       written_at_(timeline.now()) {}
 
+Checkpointer::~Checkpointer() {
+  if (std::error_code left; spare_ && destination_.folder.claim_stands()) {
+    std::filesystem::remove(spare_->path, left);  // Or else the next run does.
+  }
+}
+
 Index Checkpointer::next_stop(Index step) const {
   const CheckpointSettings& settings = problem_.checkpoint;
   const Index last = problem_.info().clock.last_whole_step();
@@ -46,7 +52,7 @@ void Checkpointer::write(Engine& engine, Index step) {
     written_ = {static_cast<double>(std::filesystem::file_size(path)), timeline_.now() - begin};
     for (const Index older : folder.steps_of(output_names::checkpoint)) {
       if (older < step_) {
-        std::filesystem::remove(folder / output_names::checkpoint(older));
+        retire(older);
       }
     }
   }
@@ -54,23 +60,47 @@ void Checkpointer::write(Engine& engine, Index step) {
   written_at_ = timeline_.now();
 }
 
+void Checkpointer::retire(Index step) {
+  namespace fs = std::filesystem;
+  constexpr Index worth_keeping = Index{1} << 20;
+  const fs::path path = destination_.folder / output_names::checkpoint(step);
+  const auto traces = traces_.extract(step);
+  // A second link is a user's backup, which must not change.
+  if (traces && traces.mapped().shape.file_bytes() >= worth_keeping && !spare_ &&
+      !fs::is_symlink(path) && fs::hard_link_count(path) == 1) {
+    fs::rename(path, pending_path(path));
+    spare_ = {pending_path(path), traces.mapped()};
+  } else {
+    fs::remove(path);
+  }
+}
+
 /// Finding this out by writing could take minutes, and would fill a disk that others use.
 void Checkpointer::check_room(Index step, const std::filesystem::path& path) const {
   const auto free =
-      static_cast<double>(std::filesystem::space(destination_.folder.path()).available);
+      static_cast<double>(std::filesystem::space(destination_.folder.path()).available +
+                          (spare_ ? std::filesystem::file_size(spare_->path) : 0));
   if (const double bytes = problem_.checkpoint_bytes(step); bytes > free) {
     throw RunError(fmt::format("cannot write {}: it needs {}, and the disk has {} free",
                                path.string(), format_bytes(bytes), format_bytes(free)));
   }
 }
 
-void Checkpointer::write_file(Engine& engine, Index step, const std::filesystem::path& path) const {
+void Checkpointer::write_file(Engine& engine, Index step, const std::filesystem::path& path) {
   const std::vector<SavedArray> arrays = problem_.equation->state(step);
   std::optional<checkpoint::Writer> file;
   std::vector<checkpoint::Place> places;
+  std::optional<checkpoint::Place> traces;
+  Index samples_kept = 0;
   if (problem_.ranks.leads()) {
+    if (spare_ && !std::filesystem::exists(spare_->path)) {
+      spare_.reset();
+    }
     check_room(step, path);
     file.emplace(path, Instant{step, problem_.info().clock.time(step)}, destination_.provenance);
+    if (problem_.probes) {  // First, so that they lie at the same place in every checkpoint.
+      traces = problem_.probes->reserve_traces(*file, step);
+    }
     identity_.save(*file);
     if (const Iteration* iteration = problem_.equation->iteration()) {
       iteration->save(*file);
@@ -82,10 +112,18 @@ void Checkpointer::write_file(Engine& engine, Index step, const std::filesystem:
       places.push_back(file->reserve(saved.name, saved.shape));
     }
     file->finish_layout();
+    if (spare_) {
+      samples_kept = file->reuse(*spare_, *traces);
+      spare_.reset();
+    }
   }
   places = problem_.ranks.from_lead(places);
 
   checkpoint::PlaneWriter contents(path);
+  if (traces) {
+    problem_.probes->save_traces(contents, *traces, samples_kept);
+    traces_.emplace(step, *traces);
+  }
   for (std::size_t i = 0; i < arrays.size(); ++i) {
     const Range all = arrays[i].planes();
     engine.inspect(arrays[i].array, all, [&](Range planes, const std::byte* data) {

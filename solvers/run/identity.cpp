@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "core/text.hpp"
 #include "io/volume/fingerprint.hpp"
 
 namespace spillway {
@@ -59,13 +60,21 @@ Identity::Identity(const Problem& problem)
   adjustable_.insert(adjustable_.end(),
                      {"run", "checkpoint", "output", "time.end", "time.steps", "receivers.segy"});
   std::erase_if(values_, [this](const auto& entry) { return may_change(entry.first); });
+  std::map<std::vector<std::filesystem::path>, std::string> known;
   for (const auto& input : problem.deck.inputs()) {
-    const Checksum own = problem.deck.root()[input.first].blame(
-        [&] { return checksum_of(input.second, problem.ranks.share()); });
-    values_[input.first] = "a file of " + fingerprint(problem.ranks.values(own));
+    std::string& contents = known[input.second];
+    if (contents.empty()) {
+      const Checksum own = problem.deck.root()[input.first].blame(
+          [&] { return checksum_of(input.second, problem.ranks.share()); });
+      contents = "a file of " + fingerprint(problem.ranks.values(own));
+    }
+    values_[input.first] = contents;
   }
   values_[reference_key] = fmt::format("{}", problem.info().reference);
   values_.insert(problem.deck.choices().begin(), problem.deck.choices().end());
+  for (auto& [key, value] : values_) {
+    value = valid_utf8(value);  // JSON holds nothing else, but an override may.
+  }
 }
 
 void Identity::save(checkpoint::Writer& file) const {

@@ -49,11 +49,10 @@ void note_scratch_in_memory(const Problem& problem, Job& job) {
 
 /// Returns why there is none, if one was wanted.
 std::string find_gpu(const Problem& problem, const Machine& machine, Job& job) {
-  const std::vector<int> here = problem.ranks.neighbours();
+  const int turn = turn_on_machine(problem.ranks);
   if (job.backend == Backend::cpu) {
     return "";
   }
-  const auto turn = static_cast<int>(std::ranges::find(here, problem.ranks.rank()) - here.begin());
   FoundDevice found =
       job.backend == Backend::cuda ? machine.find_cuda(turn) : machine.find_kokkos();
   job.gpu = std::move(found.device);
@@ -61,6 +60,11 @@ std::string find_gpu(const Problem& problem, const Machine& machine, Job& job) {
 }
 
 }  // namespace
+
+int turn_on_machine(Ranks& ranks) {
+  const std::vector<int> here = ranks.neighbours();
+  return static_cast<int>(std::ranges::find(here, ranks.rank()) - here.begin());
+}
 
 Job plan_job(Problem& problem, Purpose purpose, const Machine& machine) {
   Job job{.backend = problem.run.backend.value_or(Backend::cuda), .host = machine.host};

@@ -8,7 +8,7 @@ namespace spillway {
 
 /// Where a job looks for processors. Tests put simulated ones here.
 struct Machine {
-  std::function<FoundDevice(int turn)> find_cuda = find_cuda_device;
+  std::function<FoundDevice(int turn)> find_cuda = [](int turn) { return find_cuda_device(turn); };
   std::function<FoundDevice()> find_kokkos = find_kokkos_device;
   std::shared_ptr<Device> host = std::make_shared<HostDevice>();
   int threads = cpu_threads();
@@ -34,6 +34,9 @@ struct Job {
   Index fullest_gpu_bytes = 0;  ///< Of all the ranks that share it.
   std::vector<std::string> notes;
 };
+
+/// This rank's place among those on its machine, which decides its GPU.
+int turn_on_machine(Ranks& ranks);
 
 enum class Purpose {
   run,

@@ -71,8 +71,18 @@ double Probes::disk_bytes() const {
   const auto samples = static_cast<double>(receivers_.samples(info_.clock));
   const double traces = points * samples * static_cast<double>(value_bytes(receivers_.precision));
   const double picture = receivers_.picture ? 512 << 10 : 0;
-  return traces + picture + sizeof(double) * (samples + 3 * points) +
+  double names = 0;
+  for (const std::string& name : receivers_.names) {
+    names += static_cast<double>(name.size()) + 48;  // With HDF5's record of where it is.
+  }
+  return traces + picture + names + sizeof(double) * (samples + 3 * points) +
          (receivers_.segy_source ? segy_bytes(receivers_.gather(info_.clock)) : 0);
+}
+
+bool Probes::writes(const std::string& name) const {
+  return name == output_names::receivers ||
+         (name == output_names::gather_picture && receivers_.picture) ||
+         (name == output_names::gather_segy && receivers_.segy_source);
 }
 
 Range Probes::sums_in(Range planes) const {
@@ -105,6 +115,9 @@ void Probes::start(const Destination& destination) {
   folder_ = &destination.folder;
   file_.emplace(*folder_ / output_names::receivers, receivers_.positions,
                 receivers_.samples(info_.clock), receivers_.precision, destination.provenance);
+  if (!receivers_.names.empty()) {
+    file_->name_receivers(receivers_.names);
+  }
 }
 
 void Probes::collect(Instant instant, std::span<const std::byte> record) {
@@ -163,14 +176,17 @@ double Probes::saved_bytes(Index step) const {
   return static_cast<double>(shape.planes) * static_cast<double>(shape.row_bytes() + 4);
 }
 
-void Probes::save(checkpoint::Writer& file, Index step) const {
-  const checkpoint::Shape shape = saved_shape(step);
-  const checkpoint::Place place = file.reserve(saved_traces, shape);
-  Range samples;
+checkpoint::Place Probes::reserve_traces(checkpoint::Writer& file, Index step) const {
+  return file.reserve(saved_traces, saved_shape(step));
+}
+
+void Probes::save_traces(checkpoint::PlaneWriter& file, const checkpoint::Place& place,
+                         Index first_sample) const {
+  Range samples{first_sample, first_sample};
   with_real(receivers_.precision, [&]<class Real>(Real) {
-    file_->replay(shape.planes, [&](std::span<const double> block) {
+    file_->replay({first_sample, place.shape.planes}, [&](std::span<const double> block) {
       const std::vector<Real> values(block.begin(), block.end());
-      samples = {samples.end, samples.end + std::ssize(values) / shape.columns};
+      samples = {samples.end, samples.end + std::ssize(values) / place.shape.columns};
       file.write(place, samples, std::as_bytes(std::span(values)).data());
     });
   });

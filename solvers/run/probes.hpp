@@ -19,6 +19,8 @@ class Probes final : public Recorder {
   Index record_bytes() const override { return own_.size() * Index{sizeof(double)}; }
   Index host_bytes() const override;
   double disk_bytes() const override;
+  Index hdf5_files() const override { return 1; }
+  bool writes(const std::string& name) const override;
   void enqueue(ArrayId field, Range planes, Index offset, Stage& stage) const override;
   bool sees_within_stages() const override { return true; }
   void enqueue_within(const std::function<void(const TapSums&)>& launch, Range planes, Index offset,
@@ -26,10 +28,13 @@ class Probes final : public Recorder {
   void start(const Destination& destination) override;
   void collect(Instant instant, std::span<const std::byte> record) override;
   void finish() override;
-  void save(checkpoint::Writer& file, Index step) const override;
   double saved_bytes(Index step) const override;
   void restore(const checkpoint::Reader& file) override;
 
+  /// These two stand in for `save`, since a checkpoint may hold the earlier samples already.
+  checkpoint::Place reserve_traces(checkpoint::Writer& file, Index step) const;
+  void save_traces(checkpoint::PlaneWriter& file, const checkpoint::Place& place,
+                   Index first_sample) const;
   /// Whether a checkpoint has the samples that this run would have taken by then.
   bool continues(const checkpoint::Reader& file) const;
 

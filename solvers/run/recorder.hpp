@@ -32,8 +32,11 @@ class Recorder {
   virtual Index most_record_bytes() const { return record_bytes(); }
   /// Its own buffers on the host, beside its tables and records.
   virtual Index host_bytes() const { return 0; }
-  /// What it writes over the whole run.
+  /// What it writes over the whole run, but for the deck that each of its HDF5 files holds.
   virtual double disk_bytes() const = 0;
+  virtual Index hdf5_files() const { return 0; }
+  /// Whether it may write a file of this name.
+  virtual bool writes(const std::string& /*name*/) const { return false; }
 
   /// Queues what fills in the part for `planes` of the record at byte `offset`.
   virtual void enqueue(ArrayId field, Range planes, Index offset, Stage& stage) const = 0;

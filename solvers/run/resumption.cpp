@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "io/output/ownership.hpp"
+
 namespace spillway {
 namespace {
 
@@ -48,10 +50,6 @@ void Resumption::open_newest() {
 void Resumption::check_continues() const {
   constexpr std::size_t most_named = 8;
   const Index step = file_->step();
-  if (step != steps_.back()) {
-    throw InputError(fmt::format("{} holds step {}; rename it {}", path().string(), step,
-                                 output_names::checkpoint(step)));
-  }
   const DeckValue deck = problem_.deck.root();
   std::vector<std::string> changes = identity_.changes_since(*file_);
   if (changes.size() > most_named) {
@@ -61,14 +59,14 @@ void Resumption::check_continues() const {
   if (!changes.empty()) {
     deck.refuse(fmt::format(
         "cannot resume {}, because the problem has changed:\n  {}\nUndo that, choose another "
-        "output.directory, or leave out --resume to start afresh",
+        "output.directory, or leave out --resume and give --overwrite to start afresh",
         path().string(), fmt::join(changes, "\n  ")));
   }
   const Clock& clock = problem_.info().clock;
   if (step > clock.last_whole_step() && problem_.equation->iteration() == nullptr) {
     deck["time"][deck["time"]["end"] ? "end" : "steps"].refuse(fmt::format(
         "the run ends before {}, which is at step {}, t = {} s; give a later end, choose another "
-        "output.directory, or leave out --resume to start afresh",
+        "output.directory, or leave out --resume and give --overwrite to start afresh",
         path().string(), step, static_cast<double>(step) * clock.dt));
   }
   if (problem_.probes && !problem_.probes->continues(*file_)) {
@@ -78,6 +76,54 @@ void Resumption::check_continues() const {
                     path().string()));
   }
   check_snapshots_continue();
+  check_parts_continue();
+}
+
+std::vector<std::string> Resumption::finished_parts() const {
+  const Iteration* iteration = problem_.equation->iteration();
+  std::vector<std::string> names(iteration != nullptr ? iteration->parts_before(file()) : 0);
+  for (int part = 0; part < std::ssize(names); ++part) {
+    names[part] = iteration->final_name(part);
+  }
+  return names;
+}
+
+/// A part that has ended is not solved again, so its file cannot be written in another way.
+void Resumption::check_parts_continue() const {
+  const DeckValue output = problem_.deck.root()["output"];
+  for (const std::string& name : finished_parts()) {
+    const std::filesystem::path field = folder_ / name;
+    const bool written = is_own_output(field) && !std::filesystem::is_empty(field);
+    if (problem_.output.final && !written) {
+      output["final"].refuse(fmt::format(
+          "cannot resume, because {} is missing, and its axis was finished before the checkpoint; "
+          "put that file back, set this key to false, or start afresh with --overwrite",
+          field.string()));
+    }
+    if (!problem_.output.final && written) {
+      output["final"].refuse(
+          fmt::format("cannot resume, because {} is written already, and later axes would lack "
+                      "theirs; set this "
+                      "key to true, or move that file away",
+                      field.string()));
+    }
+    if (written && !problem_.snapshots.continues(field)) {
+      output.refuse(fmt::format(
+          "cannot resume, because output.crop, output.slice and output.stride select other cells "
+          "than {} holds; set them as they were, or start afresh with --overwrite",
+          field.string()));
+    }
+  }
+}
+
+NameTest Resumption::continued_files() const {
+  return [last = file().step(), parts = finished_parts()](const std::string& name) {
+    const auto is_of = [&](const std::string& part) {
+      return name == part || name == output_names::description_of(part);
+    };
+    return output_names::step_in(name).value_or(last + 1) <= last ||
+           std::ranges::any_of(parts, is_of);
+  };
 }
 
 void Resumption::check_snapshots_continue() const {
@@ -109,10 +155,10 @@ bool Resumption::proves_sound(const std::function<void()>& work) {
   file_.reset();
   steps_.pop_back();
   if (steps_.empty()) {
-    problem_.deck.root()["output"]["directory"].refuse(fmt::format(
-        "every checkpoint in {} is damaged; restore one from a backup, or leave out --resume to "
-        "start afresh",
-        folder_.path().string()));
+    problem_.deck.root()["output"]["directory"].refuse(
+        fmt::format("every checkpoint in {} is damaged; restore one from a backup, or leave out "
+                    "--resume and give --overwrite to start afresh",
+                    folder_.path().string()));
   }
   return false;
 }

@@ -18,11 +18,15 @@ class Resumption {
   const checkpoint::Reader& file() const { return file_.value(); }
   /// Sets the state, from an older checkpoint if the grid in this one proves damaged.
   void load(Engine& engine);
+  /// The files in the folder that the resumed run builds on.
+  NameTest continued_files() const;
 
  private:
   void open_newest();
   void check_continues() const;
   void check_snapshots_continue() const;
+  std::vector<std::string> finished_parts() const;
+  void check_parts_continue() const;
   /// Does `work`, and passes over the checkpoint unless that finds it sound on every rank.
   bool proves_sound(const std::function<void()>& work);
   void read_state(Engine& engine) const;

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "core/text.hpp"
 #include "solvers/run/admission.hpp"
 #include "solvers/run/deadline.hpp"
 #include "solvers/run/pictures.hpp"
@@ -42,15 +41,14 @@ class Run {
         checkpointer_(problem, identity, destination_, timeline_, first_step_),
         writer_(job.writing_bytes, timeline_) {}
 
-  void start(const checkpoint::Reader* resumed) {
-    supervision_.loaded(step_);
+  void start(const Resumption* resumed) {
     problem_.snapshots.start(destination_);
     if (ranks_.leads()) {
-      claim_folder(resumed != nullptr);
+      claim_folder(resumed != nullptr ? resumed->continued_files() : NameTest());
       for (Recorder* recorder : problem_.recorders) {
         recorder->start(destination_);
         if (resumed != nullptr) {
-          recorder->restore(*resumed);
+          recorder->restore(resumed->file());
         }
       }
     }
@@ -100,9 +98,14 @@ class Run {
     if (const auto shortfall = iteration_ != nullptr ? iteration_->shortfall() : std::nullopt) {
       return conclude(Status::failed, *shortfall);
     }
-    return conclude(Status::done, "");
+    Outcome outcome = conclude(Status::done, "");
+    if (ranks_.leads()) {
+      folder_.drop_previous();
+    }
+    return outcome;
   }
 
+  Index first_step() const { return first_step_; }
   bool touched_output() const { return started_ || folder_.claimed(); }
 
   /// Leaves what can be left of a failed run: the disk may be full.
@@ -120,19 +123,20 @@ class Run {
   Index last_step() const { return problem_.info().clock.steps; }
   Instant now() const { return {step_, problem_.info().clock.time(step_)}; }
 
-  void claim_folder(bool resumed) {
-    const std::optional<std::string> stale_trace = earlier_trace(folder_);
-    folder_.claim(resumed ? std::optional(step_) : std::nullopt);
+  void claim_folder(const NameTest& continued) {
+    folder_.claim(continued, has_room_to_preserve(problem_, folder_, continued));
     if (!folder_.locked()) {
       supervision_.warn(
           fmt::format("the file system of {} has no locks; start no other run in that folder",
                       folder_.path().string()));
     }
-    if (stale_trace && std::filesystem::is_regular_file(folder_ / *stale_trace)) {
-      std::filesystem::remove(folder_ / *stale_trace);
-    }
-    if (problem_.run.trace) {
-      std::filesystem::remove(*problem_.run.trace);
+  }
+
+  /// A run that writes nothing for hours should not learn only then that its folder has gone.
+  void confirm_folder() {
+    if (timeline_.now() >= confirmed_at_ + 1) {
+      folder_.confirm_claim();
+      confirmed_at_ = timeline_.now();
     }
   }
 
@@ -174,6 +178,7 @@ class Run {
     });
     const double end = timeline_.now();
     step_ = steps.end;
+    confirm_folder();
     supervision_.progress(static_cast<double>(step_));
     writer_.make_room(ranks_.size() * problem_.workload.record_bytes(steps.size()));
     writer_.post(pass->gather(records, ranks_));
@@ -250,12 +255,6 @@ class Run {
     constexpr double most_trial_bytes = 256 << 20;
     const auto free = static_cast<double>(std::filesystem::space(folder_.path()).available);
     const double needed = problem_.checkpoint_bytes(last_step());
-    if (needed > free && ranks_.leads()) {
-      supervision_.warn(
-          fmt::format("if {} stops this run, its checkpoint needs {}, but only {} is free in {}",
-                      supervision_.limit->name, format_bytes(needed), format_bytes(free),
-                      folder_.path().string()));
-    }
     // All ranks write at once, as they do in a checkpoint.
     const double bytes =
         std::clamp(std::min(needed, free / 2) / ranks_.size(), 1.0, most_trial_bytes);
@@ -293,6 +292,7 @@ class Run {
 
   /// Unless it is `orderly`, the other ranks are out of reach.
   Outcome conclude(Status status, std::string reason, bool orderly = true) const {
+    folder_.confirm_claim();
     if (problem_.run.trace && orderly && ranks_.leads()) {
       write_trace(*problem_.run.trace, timeline_);
     }
@@ -329,45 +329,75 @@ class Run {
   std::optional<Deadline> deadline_;  ///< The lead's.
   std::optional<EngineStatistics> until_end_;
   bool started_ = false;
+  double confirmed_at_ = 0;
   double seconds_between_overlaps_ = 0;  ///< The GPU steps on through these.
   std::unique_ptr<RecordedPass> begun_;  ///< In the last tiles of the pass before.
   BackgroundWriter writer_;              ///< Last, since its tasks use the rest.
 };
+
+/// Refuses a run that the machine cannot hold, or that would destroy what it should not.
+void admit(const Problem& problem, const Job& job, const Supervision& supervision,
+           OutputFolder& folder) {
+  check_destinations(problem.deck, problem.run, problem.ranks, folder);
+  std::vector<std::string> reasons = shortages(problem, job, folder);
+  if (reasons.empty() && problem.ranks.leads()) {
+    reasons = obstacles(problem.deck, folder, std::bind_front(&Problem::writes, &problem),
+                        supervision.succession);
+  }
+  if (!reasons.empty()) {
+    throw InputError(reasons.front());
+  }
+}
+
+void check_disk(const Problem& problem, const Supervision& supervision, const OutputFolder& folder,
+                const NameTest& continued) {
+  if (const auto refusal = crowding(problem, folder, continued);
+      refusal && !supervision.succession.overwrite) {
+    throw InputError(*refusal);
+  }
+  if (const std::optional<std::string> warning = stop_shortage(problem, folder)) {
+    supervision.warn(*warning);
+  }
+}
 
 }  // namespace
 
 Outcome run_job(Problem& problem, const Job& job, const Supervision& supervision) {
   OutputFolder folder(problem.output.directory);
   Ranks& ranks = problem.ranks;
-  check_destinations(problem, folder);
-  if (const std::vector<std::string> lacking = shortages(problem, job, folder); !lacking.empty()) {
-    throw InputError(lacking.front());
-  }
+  admit(problem, job, supervision, folder);
   Timeline timeline(problem.run.trace.has_value());
   const Identity identity(problem);
   std::optional<Resumption> resumption;
-  const std::vector<Index> steps = ranks.from_lead(folder.steps_of(output_names::checkpoint));
-  if (!steps.empty()) {
-    if (ranks.lead_says(supervision.resume)) {
-      resumption.emplace(problem, identity, folder, supervision.warn);
-    } else {
+  if (ranks.lead_says(ranks.leads() && supervision.succession.resume &&
+                      !folder.steps_of(output_names::checkpoint).empty())) {
+    resumption.emplace(problem, identity, folder, supervision.warn);
+  }
+  if (ranks.leads()) {
+    if (const std::vector<Index> steps = folder.steps_of(output_names::checkpoint);
+        !resumption && !steps.empty() && !supervision.succession.overwrite) {
       supervision.warn(
-          fmt::format("starting afresh, which removes {}; --resume would continue from it",
+          fmt::format("starting afresh, which replaces {}; --resume would continue from it",
                       (folder / output_names::checkpoint(steps.back())).string()));
     }
+    check_disk(problem, supervision, folder,
+               resumption ? resumption->continued_files() : NameTest());
   }
   Run run(problem, job, supervision, folder, timeline, identity,
           resumption ? &*resumption : nullptr);
-  // It may be the answer to the warning above.
-  if (const auto request = supervision.stop_request(); request && !steps.empty() && !resumption) {
-    throw RunError(fmt::format("stopped by {} before starting afresh; {} is as it was", *request,
-                               folder.path().string()));
+  // The request may come from a user who has just thought of the earlier results.
+  const bool displaces =
+      ranks.lead_says(ranks.leads() && !resumption && !folder.own_files().empty());
+  if (const auto request = supervision.stop_request(); request && displaces) {
+    throw Interruption(fmt::format("stopped by {} before starting afresh; {} is as it was",
+                                   *request, folder.path().string()));
   }
   ranks.meet();  // No rank has refused its input.
+  supervision.loaded(run.first_step());
   try {
     Outcome outcome{};
     ranks.together([&] {
-      run.start(resumption ? &resumption->file() : nullptr);
+      run.start(resumption ? &*resumption : nullptr);
       resumption.reset();  // An open file would keep its disk space after it is pruned.
       outcome = run.go();
     });
@@ -377,6 +407,7 @@ Outcome run_job(Problem& problem, const Job& job, const Supervision& supervision
       throw;
     }
     run.abandon(error.what());
+    folder.confirm_claim();  // That would be the cause.
     throw RunError(error.what());
   }
 }

@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "solvers/run/folder_checks.hpp"
 #include "solvers/run/resumption.hpp"
 #include "solvers/run/summary.hpp"
 
@@ -20,9 +21,9 @@ struct TimeLimit {
   }
 };
 
-/// How whoever starts a run follows it and stops it. `resume` and `limit` are the lead's.
+/// How whoever starts a run follows it and stops it. `succession` and `limit` are the lead's.
 struct Supervision {
-  bool resume = false;
+  Succession succession;
   std::optional<TimeLimit> limit;
   /// Asked between passes for a reason to stop with a checkpoint.
   std::function<std::optional<std::string>()> stop_request = [] { return std::nullopt; };
@@ -32,9 +33,9 @@ struct Supervision {
   Listener warn = [](const std::string&) {};
 };
 
-/// Runs a job and writes its output folder. Throws InputError while earlier output is still
-/// untouched, and RunError after that; an iteration that reaches its cap returns as failed. It
-/// makes at least one pass, so every run gets further.
+/// Runs a job and writes its output folder. Throws InputError or Interruption while earlier output
+/// is still untouched, and RunError after that; an iteration that reaches its cap returns as
+/// failed. It makes at least one pass, so every run gets further.
 Outcome run_job(Problem& problem, const Job& job, const Supervision& supervision);
 
 }  // namespace spillway

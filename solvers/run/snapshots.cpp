@@ -53,15 +53,47 @@ Index Snapshots::most_due(Index steps) const {
   return in_tiles_ ? ceil_div(steps, *settings_.every) : 0;
 }
 
+Index Snapshots::likely_snapshots() const {
+  const Iteration* iteration = equation_.iteration();
+  const Index steps = iteration != nullptr ? iteration->likely_steps() : info_.clock.steps;
+  return settings_.every ? steps / *settings_.every + 1 : 0;
+}
+
+std::vector<std::string> Snapshots::final_names() const {
+  std::vector<std::string> names;
+  const Iteration* iteration = equation_.iteration();
+  for (int part = 0; settings_.final && part < (iteration != nullptr ? iteration->parts() : 1);
+       ++part) {
+    names.push_back(iteration != nullptr ? iteration->final_name(part) : output_names::final_field);
+  }
+  if (equation_.peak_array()) {
+    names.emplace_back(output_names::peak_field);
+  }
+  return names;
+}
+
 double Snapshots::disk_bytes() const {
   constexpr Index file_overhead = Index{12} << 10;
   const Iteration* iteration = equation_.iteration();
-  const Index steps = iteration != nullptr ? iteration->likely_steps() : info_.clock.steps;
-  const Index snapshots = settings_.every ? steps / *settings_.every + 1 : 0;
   const Index at_ends =
       final_bytes() / field_bytes() * (iteration != nullptr ? iteration->parts() : 1);
-  return static_cast<double>(snapshots + at_ends) *
-         static_cast<double>(field_bytes() + file_overhead);
+  return static_cast<double>(likely_snapshots() + at_ends) *
+             static_cast<double>(field_bytes() + file_overhead) +
+         xdmf_bytes(selected_, hdf5_files());
+}
+
+bool Snapshots::writes(const std::string& name) const {
+  if (const std::optional<Index> step = output_names::step_in(name, output_names::snapshot)) {
+    return settings_.every && *step % *settings_.every == 0 && *step <= info_.clock.steps;
+  }
+  const bool iterates = equation_.iteration() != nullptr;
+  return (name == output_names::series && settings_.every) ||
+         std::ranges::any_of(final_names(), [&](const std::string& field) {
+           const bool described_alone = iterates || field == output_names::peak_field;
+           return name == field ||
+                  (described_alone && name == output_names::description_of(field)) ||
+                  (field == output_names::final_field && name == output_names::series);
+         });
 }
 
 void Snapshots::enqueue(ArrayId field, Range planes, Index offset, Stage& stage) const {
@@ -136,8 +168,8 @@ void Snapshots::write_from_grid(Engine& engine, Instant instant) {
 void Snapshots::write_final(Engine& engine, Instant instant) {
   if (settings_.final) {
     const Iteration* iteration = equation_.iteration();
-    const std::string name =
-        iteration != nullptr ? iteration->final_name() : output_names::final_field;
+    const std::string name = iteration != nullptr ? iteration->final_name(iteration->present_part())
+                                                  : output_names::final_field;
     std::vector<DerivedField> fields = equation_.derived_fields();
     fields.insert(fields.begin(),
                   stored_field(info_.field, equation_.field_array(instant.step, 0)));
@@ -195,7 +227,7 @@ void Snapshots::write_file(Engine& engine, const std::vector<DerivedField>& fiel
 void Snapshots::describe_alone(const std::vector<DerivedField>& fields, const std::string& name,
                                Instant instant) const {
   if (destination_->ranks.leads()) {
-    write_whole_file((destination_->folder / name).replace_extension(".xdmf"),
+    write_whole_file(destination_->folder / output_names::description_of(name),
                      xdmf_series(names_of(fields), selected_, {{name, instant.time}}));
   }
 }

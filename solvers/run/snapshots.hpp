@@ -16,6 +16,8 @@ class Snapshots final : public Recorder {
   Index most_due(Index steps) const override;
   Index record_bytes() const override { return in_tiles_ ? own_.size() * plane_bytes() : 0; }
   double disk_bytes() const override;
+  Index hdf5_files() const override { return likely_snapshots() + std::ssize(final_names()); }
+  bool writes(const std::string& name) const override;
   void enqueue(ArrayId field, Range planes, Index offset, Stage& stage) const override;
   /// On every rank.
   void start(const Destination& destination) override { destination_ = &destination; }
@@ -46,6 +48,9 @@ class Snapshots final : public Recorder {
   bool wanted(Index step) const {
     return settings_.every && step % *settings_.every == 0 && step != kept_step_;
   }
+  Index likely_snapshots() const;
+  /// Of the HDF5 files that are written at the ends.
+  std::vector<std::string> final_names() const;
   Index field_bytes() const;
   Index plane_bytes() const { return field_bytes() / stored_[2].count; }
   Index final_bytes() const;

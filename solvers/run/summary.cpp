@@ -1,7 +1,5 @@
 #include "solvers/run/summary.hpp"
 
-#include <fstream>
-
 #include <nlohmann/json.hpp>
 
 #include "core/version.hpp"
@@ -85,14 +83,6 @@ Index tiles_per_pass(const Problem& problem, const Plan& plan) {
   return schedule_of(problem.workload, plan).tiles();
 }
 
-std::optional<std::string> earlier_trace(const OutputFolder& folder) {
-  const Json summary = Json::parse(std::ifstream(folder / output_names::summary), nullptr, false);
-  if (!summary.contains("trace") || !summary["trace"].is_string()) {
-    return std::nullopt;
-  }
-  return std::filesystem::path(summary["trace"].get<std::string>()).filename().string();
-}
-
 std::string plan_json(const Problem& problem, const Job& job, Index first_step,
                       const std::vector<std::string>& warnings) {
   const auto whole = [](double bytes) { return static_cast<Index>(std::min(bytes, 9e18)); };
@@ -103,6 +93,7 @@ std::string plan_json(const Problem& problem, const Job& job, Index first_step,
        {"host_bytes", job.host_bytes},
        {"gpu_bytes", job.gpu_bytes},
        {"disk_bytes", whole(problem.disk_bytes())},
+       {"resumable_disk_bytes", whole(problem.resumable_disk_bytes())},
        {"checkpoint_bytes", whole(problem.checkpoint_bytes(problem.info().clock.steps))},
        {"has_checkpoint_section", static_cast<bool>(problem.deck.root()["checkpoint"])},
        {"has_host_memory", problem.run.host_memory.has_value()},

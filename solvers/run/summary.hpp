@@ -24,9 +24,6 @@ std::string plan_json(const Problem& problem, const Job& job, Index first_step,
 /// The text of summary.json.
 std::string summary_json(const Problem& problem, const Job& job, const Outcome& outcome);
 
-/// The name of the trace that the folder's summary says its run left there.
-std::optional<std::string> earlier_trace(const OutputFolder& folder);
-
 /// The tiles in a pass of the plan's full depth.
 Index tiles_per_pass(const Problem& problem, const Plan& plan);
 

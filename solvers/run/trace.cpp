@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "io/output/ownership.hpp"
 #include "io/output/pending_file.hpp"
 
 namespace spillway {
@@ -17,7 +18,7 @@ void write_trace(const std::filesystem::path& path, const Timeline& timeline) {
                 {"tid", static_cast<int>(activity) + 1}};
   };
   // One event at a time: a whole document would take many times the memory of its text.
-  std::string text = R"({"displayTimeUnit": "ms", "traceEvents": [)";
+  std::string text(trace_opening);
   for (int track = 0; track < activity_count; ++track) {
     json title = event(static_cast<Activity>(track), "M");
     title["args"] = {{"name", title["name"]}};

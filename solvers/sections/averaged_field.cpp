@@ -124,7 +124,7 @@ bool choose_means(const DeckValue& key, bool needed) {
 Field read_density(const DeckValue& key, const Grid& grid, std::optional<Image>& image,
                    const std::vector<bool>& empty, formula::CentreTolerance tolerance) {
   if (!key.is_text()) {
-    return read_field(key, grid);
+    return read_field(key, grid, Beyond::zero);
   }
   const CellMeans means(read_grid_formula(key, grid), MeanQuality::conserving);
   if (!choose_means(key, !key.blame([&] { return centres_suffice(means, tolerance); }))) {

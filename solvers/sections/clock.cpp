@@ -39,7 +39,7 @@ StepLimits continued(StepLimits limits, const DeckValue& time) {
   return limits;
 }
 
-Clock read_clock(const DeckValue& time, const StepLimits& limits, LastStep last_step) {
+void check_time_keys(const DeckValue& time) {
   time.allow_only({"end", "steps", "dt"});
   if (time["end"] && time["steps"]) {
     time["steps"].refuse("time.end is given too; keep one of them");
@@ -47,6 +47,18 @@ Clock read_clock(const DeckValue& time, const StepLimits& limits, LastStep last_
   if (!time["end"] && !time["steps"]) {
     time["end"].refuse("missing; give time.end, in seconds, or time.steps");
   }
+  if (time["dt"]) {
+    time["dt"].positive();
+  }
+  if (time["steps"]) {
+    time["steps"].integer(0, max_steps);
+  } else {
+    time["end"].non_negative();
+  }
+}
+
+Clock read_clock(const DeckValue& time, const StepLimits& limits, LastStep last_step) {
+  check_time_keys(time);
   const double dt = read_dt(time["dt"], limits);
   if (time["steps"]) {
     const Index steps = time["steps"].integer(0, max_steps);

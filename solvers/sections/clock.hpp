@@ -45,4 +45,7 @@ StepLimits continued(StepLimits limits, const DeckValue& time);
 
 Clock read_clock(const DeckValue& time, const StepLimits& limits, LastStep last_step);
 
+/// The part of `read_clock` that needs no limits.
+void check_time_keys(const DeckValue& time);
+
 }  // namespace spillway

@@ -5,26 +5,63 @@
 
 #include <fmt/format.h>
 
-#include "core/text.hpp"
 #include "io/field/mapped_volume.hpp"
+#include "io/field/regridded_volume.hpp"
 #include "io/field/repeated_volume.hpp"
 #include "io/formula/expression_volume.hpp"
-#include "io/volume/open_volume.hpp"
-#include "solvers/sections/grid_section.hpp"
 #include "solvers/sections/signal.hpp"
 
 namespace spillway {
 namespace {
 
-std::unique_ptr<Volume> open_field_file(const DeckValue& key, const Grid& grid) {
-  std::unique_ptr<Volume> file = read_volume(key.allow_only(volume_keys()));
-  if (file->shape() != grid.shape) {
-    key.refuse(fmt::format(
-        "{} has {} cells (x, y, z) but the grid has {}; make them agree, remembering that arrays "
-        "are stored as [z, y, x]",
-        key["file"].text(), format_shape(file->shape()), format_shape(grid.shape)));
+/// Refuses a file that leaves some of the grid unknown. Returns the axes along which it ends early.
+Triple<bool> check_reach(const FileOutline& file, const FilePlacement& placed, const Grid& grid,
+                         Beyond beyond) {
+  const Grid& model = placed.model;
+  Triple<bool> ends_early{};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!model.spans(axis) && !grid.spans(axis)) {
+      continue;
+    }
+    if (!placed.has_spacing[axis] && !placed.has_origin[axis] &&
+        file.shape[axis] != grid.shape[axis]) {
+      refuse_shape(file, grid);
+    }
+    const bool covered = covers(model, grid, axis);
+    const bool is_zero_beyond = beyond == Beyond::zero && placed.has_origin[axis];
+    if (!covered && !is_zero_beyond) {
+      refuse_uncovered(file, model, grid, axis);
+    }
+    // A strided output covers its grid, though its cells are not quite over it.
+    ends_early[axis] =
+        is_zero_beyond && (!covered || model.length(axis) < (1 - 1e-9) * grid.length(axis));
+    if (ends_early[axis] &&
+        (model.far_face(axis) <= grid.origin[axis] || model.origin[axis] >= grid.far_face(axis))) {
+      refuse_uncovered(file, model, grid, axis);
+    }
   }
-  return file;
+  return ends_early;
+}
+
+std::unique_ptr<Volume> open_field_file(const DeckValue& key, const Grid& grid, Beyond beyond) {
+  InputVolume input = open_input(key.allow_only(field_file_keys()));
+  const FileOutline file = input.outline();
+  const FilePlacement placed = place_file(file, key.section("grid"), grid, beyond);
+  const Triple<bool> ends_early = check_reach(file, placed, grid, beyond);
+  std::unique_ptr<Volume> values = std::move(input.values);
+  if (const std::optional<double> scale = stated_scale(input)) {
+    values = mapped(
+        std::move(values), [factor = *scale](double value) { return factor * value; },
+        [name = file.name()](double, const std::string& cell) {
+          return fmt::format("{} holds NaN at {}; every value must be a finite number", name, cell);
+        });
+  }
+  values = repeated(regridded(std::move(values), placed.model, grid, averaged), grid.shape);
+  if (ends_early == Triple<bool>{}) {
+    return values;
+  }
+  key.note(fmt::format("is 0 outside {}, which covers only part of the grid", file.name()));
+  return confined(std::move(values), placed.model, grid, ends_early);
 }
 
 /// Refuses, as it is read, a value that the grid's precision cannot hold.
@@ -54,28 +91,6 @@ formula::GridFormula read_grid_formula(const DeckValue& key, const Grid& grid) {
   } catch (const InputError& error) {
     key.refuse(fmt::format("{}; a file is given as {{ file = \"name\" }}", error.what()));
   }
-}
-
-KeyList volume_keys() {
-  return {"file", "dataset", "type", "shape", "order", "endian", "offset"};
-}
-
-std::unique_ptr<Volume> read_volume(const DeckValue& table) {
-  const auto text_of = [&](const char* name) {
-    return table[name] ? std::optional(table[name].text()) : std::nullopt;
-  };
-  VolumeFile request{.file = table["file"].input_path(),
-                     .dataset = text_of("dataset"),
-                     .type = text_of("type"),
-                     .order = text_of("order"),
-                     .endian = text_of("endian")};
-  if (table["shape"]) {
-    request.shape = read_counts(table["shape"]);
-  }
-  if (table["offset"]) {
-    request.offset = table["offset"].integer(0, max_grid_cells);
-  }
-  return table["file"].blame([&] { return open_volume(request); });
 }
 
 Field::Field(const DeckValue& key, std::unique_ptr<Volume> source, const Triple<Index>& shape,
@@ -114,19 +129,19 @@ Field formula_field(const DeckValue& key, const formula::GridFormula& formula,
   return field;
 }
 
-Field read_field(const DeckValue& key, const Grid& grid) {
+Field read_field(const DeckValue& key, const Grid& grid, Beyond beyond) {
   if (key.is_table()) {
-    return finite_field(key, open_field_file(key, grid), grid);
+    return finite_field(key, open_field_file(key, grid, beyond), grid);
   }
   const formula::GridFormula formula = read_grid_formula(key, grid);
   return formula_field(key, formula, std::make_unique<ExpressionVolume>(formula));
 }
 
-std::optional<Triple<Index>> field_file_shape(const DeckValue& key) {
+std::optional<FileOutline> field_file_outline(const DeckValue& key) {
   if (!key.is_table()) {
     return std::nullopt;
   }
-  return read_volume(key.allow_only(volume_keys()))->shape();
+  return open_input(key.allow_only(field_file_keys())).outline();
 }
 
 }  // namespace spillway

@@ -6,13 +6,10 @@
 #include "io/field/blocks.hpp"
 #include "io/formula/grid_formula.hpp"
 #include "solvers/overview.hpp"
+#include "solvers/sections/placement.hpp"
 
 namespace spillway {
 
-/// The keys that describe a file of voxels.
-KeyList volume_keys();
-/// Opens the file that a table of those keys describes.
-std::unique_ptr<Volume> read_volume(const DeckValue& table);
 /// A key's number or formula on a grid. A missing key is 0.
 formula::GridFormula read_grid_formula(const DeckValue& key, const Grid& grid);
 
@@ -20,8 +17,10 @@ formula::GridFormula read_grid_formula(const DeckValue& key, const Grid& grid);
 template <class T>
 void load_volume(const DeckValue& key, Volume& volume, Engine& engine, ArrayId array,
                  const Layout& layout, double reference = 0) {
+  Scan scan(engine.owned().size() * layout.plane_cells());
   engine.load(array, [&](Range planes, std::byte* data) {
-    key.blame([&] { fill_planes(volume, layout, planes, reference, reinterpret_cast<T*>(data)); });
+    key.blame(
+        [&] { fill_planes(volume, layout, planes, reference, reinterpret_cast<T*>(data), scan); });
   });
 }
 
@@ -68,13 +67,13 @@ class Field {
 };
 
 /// Reads a number, a formula in x, y and z, or { file = ... }. A missing key is 0.
-Field read_field(const DeckValue& key, const Grid& grid);
+Field read_field(const DeckValue& key, const Grid& grid, Beyond beyond = Beyond::unknown);
 
 /// A field of `values` that stand for a key's `formula`.
 Field formula_field(const DeckValue& key, const formula::GridFormula& formula,
                     std::unique_ptr<Volume> values);
 
-/// The shape of the file that a field's key names, if it names one.
-std::optional<Triple<Index>> field_file_shape(const DeckValue& key);
+/// Of the file that a field's key names, if it names one.
+std::optional<FileOutline> field_file_outline(const DeckValue& key);
 
 }  // namespace spillway

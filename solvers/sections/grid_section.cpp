@@ -6,19 +6,10 @@
 
 #include "core/layout.hpp"
 #include "core/text.hpp"
+#include "solvers/sections/placement.hpp"
 
 namespace spillway {
 namespace {
-
-Triple<Index> read_shape(const DeckValue& key, const ShapeFromFiles& shape_from_files) {
-  const std::optional<Triple<Index>> from_files = key ? std::nullopt : shape_from_files();
-  const Triple<Index> shape = from_files ? *from_files : read_counts(key);
-  check_size_limits(key, shape);
-  if (from_files) {
-    key.resolve(shape);
-  }
-  return shape;
-}
 
 double read_length(const DeckValue& key) {
   constexpr double extreme = 1e50;  // Squares and cubes stay far from overflow.
@@ -54,16 +45,33 @@ void check_size_limits(const DeckValue& key, const Triple<Index>& shape) {
   }
 }
 
-Grid read_grid(const DeckValue& section, const ShapeFromFiles& shape_from_files,
-               const std::optional<Grid>& defaults) {
+Grid read_grid(const DeckValue& section, const GridFile& open_file, const Grid& usual,
+               bool needs_spacing) {
   section.allow_only({"shape", "spacing", "origin", "precision"});
-  Grid grid = defaults.value_or(Grid{});
-  grid.shape = read_shape(section["shape"], shape_from_files);
-  if (section["spacing"] || !defaults) {
+  const DeckValue shape = section["shape"];
+  const std::optional<FileOutline> file = shape && section["spacing"] ? std::nullopt : open_file();
+  Grid grid = usual;
+  if (shape || !file) {
+    grid.shape = read_counts(shape);
+    check_size_limits(shape, grid.shape);
+  }
+  const std::optional<Triple<double>> files_spacing =
+      file && !section["spacing"] ? spacing_from_file(*file, section) : std::nullopt;
+  if (files_spacing) {
+    grid.spacing = *files_spacing;
+  } else if (section["spacing"] || needs_spacing) {
     grid.spacing = read_spacing(section["spacing"]);
   }
   if (const DeckValue origin = section["origin"]) {
     grid.origin = origin.triple(std::mem_fn(&DeckValue::number));
+  }
+  if (!shape && file) {
+    grid.shape = file->shape;
+    if (!file->is_image) {
+      follow_file(*file, section, grid);
+    }
+    check_size_limits(shape, grid.shape);
+    shape.resolve(grid.shape);
   }
   if (const DeckValue precision = section["precision"]) {
     grid.precision = static_cast<Precision>(precision.choice({"float32", "float64"}));

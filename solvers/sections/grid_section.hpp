@@ -3,16 +3,18 @@
 #include <functional>
 
 #include "core/grid.hpp"
-#include "io/deck/deck.hpp"
+#include "solvers/sections/input_volume.hpp"
 
 namespace spillway {
 
-using ShapeFromFiles = std::function<std::optional<Triple<Index>>()>;
+/// Opens the file that a grid takes after, if the deck names one.
+using GridFile = std::function<std::optional<FileOutline>()>;
 
-/// Reads [grid]. `shape_from_files` is asked only if the section gives no shape.
-/// With `defaults`, spacing is optional too.
-Grid read_grid(const DeckValue& section, const ShapeFromFiles& shape_from_files,
-               const std::optional<Grid>& defaults = std::nullopt);
+/// Reads [grid]. The file is opened only if the section leaves out the shape or the spacing.
+/// `usual` has the centring and precision and, unless it `needs_spacing`, a spacing to fall back
+/// on.
+Grid read_grid(const DeckValue& section, const GridFile& open_file, const Grid& usual = {},
+               bool needs_spacing = true);
 
 /// A list of three counts of cells, or of copies.
 Triple<Index> read_counts(const DeckValue& key);

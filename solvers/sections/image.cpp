@@ -60,10 +60,10 @@ std::vector<ValueRange> read_value_ranges(const std::vector<DeckValue>& material
   return ranges;
 }
 
-std::unique_ptr<Volume> open_image(const DeckValue& image) {
+InputVolume open_image(const DeckValue& image) {
   KeyList keys = volume_keys();
   keys.insert(keys.end(), {"repeat", "formula"});
-  return read_volume(image.allow_only(keys));
+  return open_input(image.allow_only(keys), InputRole::image);
 }
 
 Triple<Index> repeated_shape(const DeckValue& image, Triple<Index> shape) {
@@ -85,13 +85,15 @@ std::unique_ptr<Volume> open_voxels(const DeckValue& image, const Grid& grid) {
     return std::make_unique<ExpressionVolume>(
         read_grid_formula(image.allow_only({"formula"})["formula"], grid));
   }
-  std::unique_ptr<Volume> voxels = open_image(image);
-  if (const Triple<Index> shape = repeated_shape(image, voxels->shape()); shape != grid.shape) {
+  InputVolume voxels = open_image(image);
+  if (const Triple<Index> shape = repeated_shape(image, voxels.values->shape());
+      shape != grid.shape) {
     image["file"].refuse(fmt::format(
         "{} gives {} cells (x, y, z) but grid.shape is {}; remove grid.shape, or correct it",
         image["file"].text(), format_shape(shape), format_shape(grid.shape)));
   }
-  return voxels;
+  compare_voxel_size(voxels.outline(), image.section("grid"), grid);
+  return std::move(voxels.values);
 }
 
 std::unique_ptr<Volume> labels_of(std::unique_ptr<Volume> voxels,
@@ -130,11 +132,15 @@ std::vector<DeckValue> material_tables(const DeckValue& deck, const KeyList& pro
   return tables;
 }
 
-Image read_image(const DeckValue& deck, const std::vector<DeckValue>& materials, const Grid& grid) {
+Image read_image(const DeckValue& deck, const std::vector<DeckValue>& materials, const Grid& grid,
+                 const EarlyCheck& check_early) {
   const DeckValue image = deck["image"];
   std::unique_ptr<Volume> voxels = open_voxels(image, grid);
   const DeckValue key = image[image["formula"] ? "formula" : "file"];
   const std::vector<ValueRange> ranges = read_value_ranges(materials);
+  if (cell_count(voxels->shape()) > most_surveyed_cells) {
+    check_early(grid, sizeof(Label) + value_bytes(grid.precision));
+  }
   std::unique_ptr<Volume> labels = labels_of(std::move(voxels), ranges, key);
   Volume& unrepeated = *labels;
 
@@ -170,12 +176,14 @@ Image read_image(const DeckValue& deck, const std::vector<DeckValue>& materials,
   return result;
 }
 
-std::optional<Triple<Index>> image_shape(const DeckValue& image) {
+std::optional<FileOutline> image_outline(const DeckValue& image) {
   if (image["formula"]) {
     image.allow_only({"formula"});
     return std::nullopt;
   }
-  return repeated_shape(image, open_image(image)->shape());
+  const InputVolume voxels = open_image(image);
+  return FileOutline{image, repeated_shape(image, voxels.values->shape()), voxels.header.geometry,
+                     true};
 }
 
 }  // namespace spillway

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solvers/early_check.hpp"
 #include "solvers/sections/field.hpp"
 
 namespace spillway {
@@ -15,9 +16,10 @@ struct Image {
 std::vector<DeckValue> material_tables(const DeckValue& deck, const KeyList& properties);
 
 /// Reads the deck's [image], and warns of `materials` that its cells do not show as they are.
-Image read_image(const DeckValue& deck, const std::vector<DeckValue>& materials, const Grid& grid);
+Image read_image(const DeckValue& deck, const std::vector<DeckValue>& materials, const Grid& grid,
+                 const EarlyCheck& check_early);
 
-/// The image's shape with its repeats; none for a formula.
-std::optional<Triple<Index>> image_shape(const DeckValue& image);
+/// Its shape includes its repeats. A formula has none.
+std::optional<FileOutline> image_outline(const DeckValue& image);
 
 }  // namespace spillway

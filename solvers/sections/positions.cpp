@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "io/number_table.hpp"
+#include "io/table/number_table.hpp"
 
 namespace spillway {
 namespace {
@@ -19,6 +19,52 @@ Triple<double> read_point(const DeckValue& key) {
 /// Where point `i` of `count` lies between the first, 0, and the last, 1.
 double fraction_of(Index i, Index count) {
   return count > 1 ? static_cast<double>(i) / static_cast<double>(count - 1) : 0;
+}
+
+/// One number for all axes, or a list of three.
+Triple<double> read_factors(const DeckValue& key) {
+  return key.is_list() ? read_point(key) : Triple<double>{key.number(), key.number(), key.number()};
+}
+
+PointColumns read_point_columns(const DeckValue& positions, const Grid& grid, PointRole role) {
+  PointColumns asked{{grid.spans(0), grid.spans(1), grid.spans(2)}, role == PointRole::source};
+  if (!positions.is_table()) {
+    return asked;
+  }
+  positions.allow_only({"file", "columns", "scale", "offset"});
+  KeyList names{"x", "y", "z", "name"};
+  if (asked.of_sources) {
+    names.insert(names.end(), {"delay", "amplitude"});
+  }
+  const DeckValue columns = positions["columns"].allow_only(names);
+  for (const std::string_view name : names) {
+    if (columns[name]) {
+      asked.headings.emplace(name, columns[name].text());
+    }
+  }
+  if (const DeckValue scale = positions["scale"]) {
+    asked.scale = read_factors(scale);
+    if (std::ranges::count(*asked.scale, 0.0) > 0) {
+      scale.refuse("0 would put every point in one place; give the metres in the file's unit");
+    }
+  }
+  return asked;
+}
+
+PositionTable read_table(const DeckValue& key, PointColumns asked) {
+  const auto read = [&] {
+    return key.blame([&] { return read_position_table(key.input_path(), asked); });
+  };
+  PositionTable table = read();
+  // A checkpoint that makes no such choice has a trace for every row.
+  if (table.has_summaries && key["without_summaries"].choose(1, 0) == 0) {
+    asked.drops_summaries = false;
+    table = read();
+  }
+  for (const std::string& warning : table.warnings) {
+    key.warn(warning);
+  }
+  return table;
 }
 
 class PositionReader {
@@ -38,12 +84,28 @@ class PositionReader {
     }
   }
 
-  void add_file(const DeckValue& key) {
-    const std::filesystem::path path = key.input_path();
-    const PositionTable table = key.blame([&] { return read_position_table(path); });
+  /// `positions` is a file's name, or a table that has one.
+  void add_file(const DeckValue& positions, PointRole role) {
+    const DeckValue key = positions.is_table() ? positions["file"] : positions;
+    const PointColumns asked = read_point_columns(positions, grid_, role);
+    const PositionTable table = read_table(key, asked);
+    const Triple<double> offset = positions.is_table() && positions["offset"]
+                                      ? read_factors(positions["offset"])
+                                      : Triple<double>{};
     for (std::size_t row = 0; row < table.positions.size(); ++row) {
-      add(table.positions[row], key,
-          [&] { return fmt::format("{}:{}: ", path.string(), table.lines[row]); });
+      Triple<double> position{};
+      for (int axis = 0; axis < 3; ++axis) {
+        position[axis] = table.has_axis[axis] ? table.positions[row][axis] + offset[axis]
+                                              : grid_.centre(axis, 0);
+      }
+      add(position, key,
+          [&] { return fmt::format("{}:{}: ", key.input_path().string(), table.lines[row]); });
+      points_.delays.back() = table.delays.empty() ? 0 : table.delays[row];
+      points_.amplitudes.back() = table.amplitudes.empty() ? 1 : table.amplitudes[row];
+      if (!table.names.empty()) {
+        points_.names.resize(points_.positions.size());
+        points_.names.back() = table.names[row];
+      }
     }
   }
 
@@ -62,7 +124,12 @@ class PositionReader {
                 {counts[0].integer(1, max_positions), counts[1].integer(1, max_positions)});
   }
 
-  Positions take() { return std::move(positions_); }
+  Points take() {
+    if (!points_.names.empty()) {
+      points_.names.resize(points_.positions.size());
+    }
+    return std::move(points_);
+  }
 
  private:
   void add_lattice(const DeckValue& key, const Triple<double>& start,
@@ -101,14 +168,16 @@ class PositionReader {
       }
       position[axis] = low;
     }
-    if (std::ssize(positions_) == max_positions) {
+    if (std::ssize(points_.positions) == max_positions) {
       key.refuse(fmt::format("there may be at most {} positions; give fewer", max_positions));
     }
-    positions_.push_back(position);
+    points_.positions.push_back(position);
+    points_.delays.push_back(0);
+    points_.amplitudes.push_back(1);
   }
 
   const Grid& grid_;
-  Positions positions_;
+  Points points_;
   bool warned_ = false;
 };
 
@@ -118,15 +187,7 @@ KeyList position_keys() {
   return {"position", "positions", "line", "plane"};
 }
 
-std::optional<DeckValue> positions_file(const DeckValue& table) {
-  const DeckValue key = table["positions"];
-  if (key.is_table()) {
-    return key.allow_only({"file"})["file"];
-  }
-  return key.is_text() ? std::optional(key) : std::nullopt;
-}
-
-Positions read_positions(const DeckValue& table, const Grid& grid) {
+Points read_points(const DeckValue& table, const Grid& grid, PointRole role) {
   const KeyList keys = position_keys();
   if (std::none_of(keys.begin(), keys.end(), [&](auto name) { return bool{table[name]}; })) {
     table.refuse("missing a place; give position, positions, line or plane");
@@ -135,9 +196,9 @@ Positions read_positions(const DeckValue& table, const Grid& grid) {
   if (table["position"]) {
     reader.add_point(table["position"]);
   }
-  if (const std::optional<DeckValue> file = positions_file(table)) {
-    reader.add_file(*file);
-  } else if (const DeckValue positions = table["positions"]) {
+  if (const DeckValue positions = table["positions"]; positions.is_table() || positions.is_text()) {
+    reader.add_file(positions, role);
+  } else if (positions) {
     reader.add_list(positions);
   }
   if (table["line"]) {

@@ -10,10 +10,17 @@ using Positions = std::vector<Triple<double>>;
 /// The keys by which a table places points.
 KeyList position_keys();
 
-/// The key that names a table's CSV file of positions, if it has one.
-std::optional<DeckValue> positions_file(const DeckValue& table);
+/// A value for each position, from the columns of a file.
+struct Points {
+  Positions positions;
+  std::vector<double> delays;      ///< 0 where no file gives one.
+  std::vector<double> amplitudes;  ///< 1 where no file gives one.
+  std::vector<std::string> names;  ///< Empty unless a file gives some.
+};
+
+enum class PointRole { receiver, source };
 
 /// The points of those keys that a table has, in that order, all within the grid.
-Positions read_positions(const DeckValue& table, const Grid& grid);
+Points read_points(const DeckValue& table, const Grid& grid, PointRole role);
 
 }  // namespace spillway

@@ -21,7 +21,8 @@ struct Correction {
 /// Points at which the field is recorded over time.
 struct Receivers {
   Positions positions;
-  Index every = 1;  ///< Steps between samples.
+  std::vector<std::string> names;  ///< Empty unless a file gives some.
+  Index every = 1;                 ///< Steps between samples.
   Precision precision = Precision::float64;
   bool picture = false;
   /// The shot's position, if the traces are also to be written as SEG-Y.
@@ -38,12 +39,14 @@ struct Receivers {
   }
 };
 
-/// The positions in [receivers], if there is one. `other_keys` are the equation's own.
-inline Positions read_receiver_positions(const DeckValue& section, const Grid& grid,
-                                         KeyList other_keys = {}) {
+/// The positions and names in [receivers], if there is one. `other_keys` are the equation's own.
+inline Receivers read_receivers(const DeckValue& section, const Grid& grid,
+                                KeyList other_keys = {}) {
   const KeyList places = position_keys();
   other_keys.insert(other_keys.begin(), places.begin(), places.end());
-  return section.allow_only(other_keys) ? read_positions(section, grid) : Positions{};
+  Points points =
+      section.allow_only(other_keys) ? read_points(section, grid, PointRole::receiver) : Points{};
+  return {std::move(points.positions), std::move(points.names)};
 }
 
 }  // namespace spillway

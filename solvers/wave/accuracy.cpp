@@ -28,11 +28,11 @@ double shortest_wavelength(const Settings& settings) {
 }
 
 /// A file with no spacing of its own would shrink with the grid's.
-std::string advice_for(const DeckValue& deck, const Grid& grid, double spacing) {
-  const DeckValue velocity = deck["wave"]["velocity"];
+std::string advice_for(const DeckValue& deck, const Settings& settings, double spacing) {
+  const Grid& grid = settings.domain.grid;
   std::vector<std::string> keys;
-  if (velocity.is_table() && !velocity["spacing"]) {
-    keys.push_back("wave.velocity.spacing = " + format_spacing(grid));
+  if (const std::optional<Grid>& model = settings.velocity.model_tied_to_grid()) {
+    keys.push_back("wave.velocity.spacing = " + format_spacing(*model));
   }
   return refinement_advice(deck, grid, refined(grid, spacing), keys);
 }
@@ -66,7 +66,7 @@ void warn_of_coarse_grid(const DeckValue& deck, const Settings& settings,
   deck["grid"]["spacing"].warn(
       fmt::format("only {:.2g} points per wavelength at {:.4g} Hz and {:.4g} m/s, {}; {}", points,
                   settings.sources.widest_band().highest, settings.velocity.slowest(), finding,
-                  advice_for(deck, grid, spacing)));
+                  advice_for(deck, settings, spacing)));
 }
 
 void warn_of_long_step(const DeckValue& deck, const Settings& settings, const Timing& timing,
@@ -112,9 +112,10 @@ void warn_of_near_receivers(const DeckValue& deck, const Settings& settings) {
                 "point {} is on one, where the exact pressure is infinite and the trace depends on "
                 "the spacing; {}",
                 near.worst, move)
-          : fmt::format("point {}, {:.3g} m from one, will be out by about {}; {}, or {}",
-                        near.worst, near.distance, format_percent(near.error), move,
-                        advice_for(deck, grid, std::min(spacing, coarsest_spacing(grid) / 1.25)));
+          : fmt::format(
+                "point {}, {:.3g} m from one, will be out by about {}; {}, or {}", near.worst,
+                near.distance, format_percent(near.error), move,
+                advice_for(deck, settings, std::min(spacing, coarsest_spacing(grid) / 1.25)));
   deck["receivers"].warn(
       fmt::format("{} of them lie within the few nodes over which the grid spreads a source: {}",
                   near.count, worst));

@@ -6,26 +6,30 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "io/number_table.hpp"
-#include "io/volume/open_volume.hpp"
+#include "io/table/number_table.hpp"
+#include "solvers/sections/input_volume.hpp"
 #include "solvers/wave/interpolation.hpp"
 #include "solvers/wave/spectrum.hpp"
 
 namespace spillway::wave {
 namespace {
 
+bool holds_array(const std::filesystem::path& file) {
+  const std::string extension = lower_case(file.extension().string());
+  return extension == ".npy" || extension == ".h5" || extension == ".hdf5";
+}
+
 WaveletTable read_samples(const DeckValue& table) {
   const DeckValue file = table["file"];
-  const std::string extension = lower_case(std::filesystem::path(file.text()).extension().string());
-  if (extension != ".npy" && extension != ".h5" && extension != ".hdf5") {
-    table.allow_only({"type", "file", "interval", "delay"});
-    return file.blame([&] { return read_wavelet_table(file.input_path()); });
+  if (!holds_array(file.text())) {
+    WaveletTable found = file.blame([&] { return read_wavelet_table(file.input_path()); });
+    for (const std::string& warning : found.warnings) {
+      file.warn(warning);
+    }
+    return found;
   }
   constexpr Index most_samples = 4'000'000;
-  table.allow_only({"type", "file", "dataset", "interval", "delay"});
-  const VolumeFile request{
-      file.input_path(), table["dataset"] ? std::optional(table["dataset"].text()) : std::nullopt};
-  const std::unique_ptr<Volume> volume = file.blame([&] { return open_volume(request); });
+  const std::unique_ptr<Volume> volume = open_input(table, InputRole::wavelet).values;
   const Triple<Index> shape = volume->shape();
   const Index longest = std::max({shape[0], shape[1], shape[2]});
   if (cell_count(shape) != longest || longest > most_samples) {
@@ -153,9 +157,9 @@ bool is_steady(const std::vector<double>& values, double peak) {
   return std::ranges::max(energies) < most_ratio * std::ranges::min(energies);
 }
 
+/// Sets the rest of a wavelet that has its peak and band.
 void describe(const Samples& samples, Wavelet& wavelet) {
   const std::vector<double>& values = samples.values;
-  wavelet.band = band_of(values, samples.interval);
   wavelet.integral = samples.interval * std::accumulate(values.begin(), values.end(), 0.0);
   if (wavelet.band.highest * samples.interval > 0.45) {
     wavelet.dead_below = 2e-2;  // It is white noise.
@@ -170,28 +174,55 @@ void describe(const Samples& samples, Wavelet& wavelet) {
   find_times(enough > samples.interval ? coarsened(samples, enough) : samples, wavelet);
 }
 
+/// Sources that share a file ask for the same step.
+std::function<std::optional<Waveform>(double)> filter_of(std::shared_ptr<const Samples> samples) {
+  return [samples = std::move(samples),
+          known = std::make_shared<std::map<double, std::optional<Waveform>>>()](double dt) {
+    if (!known->contains(dt)) {
+      known->emplace(dt, filtered(*samples, dt));
+    }
+    return known->at(dt);
+  };
+}
+
 }  // namespace
 
-Wavelet read_sampled_wavelet(const DeckValue& table) {
-  WaveletTable file = read_samples(table);
+Wavelet read_sampled_wavelet(const DeckValue& table, WaveletFiles& files) {
+  KeyList keys{"type", "file", "interval", "delay"};
+  if (holds_array(table["file"].text())) {
+    keys.emplace_back("dataset");
+  }
+  table.allow_only(keys);
+  const auto [entry, is_new] =
+      files.try_emplace({table["file"].input_path().lexically_normal(),
+                         table["dataset"] ? table["dataset"].text() : "",
+                         table["interval"] ? table["interval"].positive() : 0});
+  WaveletFile& file = entry->second;
+  if (is_new) {
+    file.table = read_samples(table);
+  }
+  const double delay = table["delay"] ? table["delay"].number() : 0;
+  if (file.by_delay.contains(delay)) {
+    return file.by_delay.at(delay);
+  }
+  const std::vector<double>& amplitudes = file.table.amplitudes;
   double largest = 0;
-  for (const double sample : file.amplitudes) {
+  for (const double sample : amplitudes) {
     largest = std::isfinite(sample) ? std::max(largest, std::abs(sample)) : HUGE_VAL;
   }
-  if (file.amplitudes.size() < 2 || !std::isfinite(largest)) {
+  if (amplitudes.size() < 2 || !std::isfinite(largest)) {
     table["file"].refuse("give at least two amplitudes, all finite");
   }
-  const double interval = read_sample_interval(table, file.times);
-  const double start = (table["delay"] ? table["delay"].number() : 0) +
-                       (file.times.empty() ? 0 : file.times.front());
-  const auto samples =
-      std::make_shared<const Samples>(Samples{std::move(file.amplitudes), start, interval});
+  const double interval = read_sample_interval(table, file.table.times);
+  const double start = delay + (file.table.times.empty() ? 0 : file.table.times.front());
+  const auto samples = std::make_shared<const Samples>(Samples{amplitudes, start, interval});
   Wavelet wavelet{.at = waveform_of(samples), .peak = largest};
   if (largest > 0) {
+    wavelet.band = is_new ? band_of(amplitudes, interval) : file.by_delay.begin()->second.band;
     describe(*samples, wavelet);
-    wavelet.filtered_for = [samples](double dt) { return filtered(*samples, dt); };
+    wavelet.filtered_for = filter_of(samples);
   }
-  return wavelet;
+  return file.by_delay[delay] = wavelet;
 }
 
 }  // namespace spillway::wave

@@ -5,6 +5,6 @@
 namespace spillway::wave {
 
 /// A wavelet of type "file".
-Wavelet read_sampled_wavelet(const DeckValue& table);
+Wavelet read_sampled_wavelet(const DeckValue& table, WaveletFiles& files);
 
 }  // namespace spillway::wave

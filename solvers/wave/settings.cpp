@@ -6,6 +6,7 @@
 #include "solvers/sections/grid_section.hpp"
 #include "solvers/sections/receivers_section.hpp"
 #include "solvers/wave/differences.hpp"
+#include "solvers/wave/velocity_file.hpp"
 
 namespace spillway::wave {
 namespace {
@@ -28,11 +29,9 @@ Index read_thickness(const DeckValue& face, int radius) {
 }
 
 Domain read_domain(const DeckValue& deck, int radius) {
-  const Triple<double> origin = grid_origin(deck);
-  Domain domain{read_grid(deck["grid"], [&] { return shape_covering_velocity(deck); })};
-  Grid& grid = domain.grid;
-  grid.centring = Centring::node;
-  grid.origin = origin;
+  Domain domain{read_grid(deck["grid"], [&] { return velocity_outline(deck["wave"]["velocity"]); },
+                          {.centring = Centring::node})};
+  const Grid& grid = domain.grid;
   if (grid.cells() == 1) {
     deck["grid"]["shape"].refuse("a wave needs more than one node; make the grid larger");
   }
@@ -58,19 +57,41 @@ Domain read_domain(const DeckValue& deck, int radius) {
   return domain;
 }
 
+/// Their values are used only once the step is known.
+void check_recording_keys(const DeckValue& receivers) {
+  if (receivers["interval"]) {
+    receivers["interval"].positive();
+  }
+  for (const char* name : {"segy", "remove_dispersion"}) {
+    if (receivers[name]) {
+      receivers[name].boolean();
+    }
+  }
+}
+
 }  // namespace
 
-Settings read_settings(const DeckValue& deck, Ranks& ranks) {
+Settings read_settings(const DeckValue& deck, Ranks& ranks, const EarlyCheck& check_early) {
   const DeckValue wave = deck["wave"].allow_only({"velocity", "order", "peak_pressure"});
   const int radius = read_radius(wave["order"]);
   const Domain domain = read_domain(deck, radius);
+  const bool keeps_peak = wave["peak_pressure"] && wave["peak_pressure"].boolean();
+  const auto before_long_survey = [&] {
+    check_time_keys(deck["time"]);
+    check_recording_keys(deck["receivers"]);
+    const Index arrays = keeps_peak ? 4 : 3;
+    check_early(domain.grid, arrays * value_bytes(domain.grid.precision));
+  };
+  Sources sources = read_sources(deck["source"], domain);
+  Receivers receivers =
+      read_receivers(deck["receivers"], domain.grid, {"interval", "segy", "remove_dispersion"});
   return {radius,
           domain,
-          read_sources(deck["source"], domain),
-          read_receiver_positions(deck["receivers"], domain.grid,
-                                  {"interval", "segy", "remove_dispersion"}),
-          Velocity(wave["velocity"], domain.grid, ranks),
-          wave["peak_pressure"] && wave["peak_pressure"].boolean()};
+          std::move(sources),
+          std::move(receivers.positions),
+          std::move(receivers.names),
+          Velocity(wave["velocity"], domain.grid, ranks, before_long_survey),
+          keeps_peak};
 }
 
 }  // namespace spillway::wave

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "io/number_table.hpp"
 #include "solvers/sections/signal.hpp"
 
 namespace spillway::wave {
@@ -33,36 +32,22 @@ std::vector<double> read_for_each(const DeckValue& key, const Positions& positio
   return values;
 }
 
-/// A file's own columns add to the delays and multiply the amplitudes.
-void apply_columns(const DeckValue& table, std::vector<double>& delays,
-                   std::vector<double>& amplitudes) {
-  const std::optional<DeckValue> key = positions_file(table);
-  if (!key) {
-    return;
-  }
-  const PositionTable file =
-      key->blame([&] { return read_position_table(key->input_path(), PointColumns::of_sources); });
-  const std::size_t first = table["position"] ? 1 : 0;
-  for (std::size_t row = 0; row < file.positions.size(); ++row) {
-    delays[first + row] += file.delays.empty() ? 0 : file.delays[row];
-    amplitudes[first + row] *= file.amplitudes.empty() ? 1 : file.amplitudes[row];
-  }
-}
-
-void add_source(const DeckValue& table, const Domain& domain, Sources& sources) {
+void add_source(const DeckValue& table, const Domain& domain, WaveletFiles& files,
+                Sources& sources) {
   KeyList keys = position_keys();
   keys.insert(keys.end(), {"wavelet", "delay", "amplitude"});
-  const Positions positions = read_positions(table.allow_only(keys), domain.grid);
+  const Points points = read_points(table.allow_only(keys), domain.grid, PointRole::source);
+  const Positions& positions = points.positions;
   if (positions.empty()) {
     table["positions"].refuse("the list is empty; give a position, or remove this [[source]]");
   }
-  sources.wavelets.push_back(read_wavelet(table["wavelet"]));
-  std::vector<double> delays = read_for_each(table["delay"], positions, 0);
-  std::vector<double> amplitudes = read_for_each(table["amplitude"], positions, 1);
-  apply_columns(table, delays, amplitudes);
+  sources.wavelets.push_back(read_wavelet(table["wavelet"], files));
+  const std::vector<double> delays = read_for_each(table["delay"], positions, 0);
+  const std::vector<double> amplitudes = read_for_each(table["amplitude"], positions, 1);
 
   for (std::size_t i = 0; i < positions.size(); ++i) {
-    sources.points.push_back({positions[i], delays[i], amplitudes[i], sources.wavelets.size() - 1});
+    sources.points.push_back({positions[i], delays[i] + points.delays[i],
+                              amplitudes[i] * points.amplitudes[i], sources.wavelets.size() - 1});
   }
 }
 
@@ -163,8 +148,9 @@ Sources read_sources(const DeckValue& list, const Domain& domain) {
     list.refuse("[wave] needs a [[source]], with double brackets, that has a position and wavelet");
   }
   Sources sources;
+  WaveletFiles files;
   for (const DeckValue& table : list.list()) {
-    add_source(table, domain, sources);
+    add_source(table, domain, files, sources);
     if (sources.points.size() > max_points) {
       table.refuse(fmt::format("there may be at most {} source points; give fewer", max_points));
     }

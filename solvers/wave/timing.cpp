@@ -148,7 +148,8 @@ void warn_of_silence(const DeckValue& deck, const Settings& settings, const Timi
 
 Timing read_timing(const DeckValue& deck, const Settings& settings) {
   const DeckValue section = deck["receivers"];
-  Receivers receivers{.positions = settings.receivers, .picture = true};
+  Receivers receivers{
+      .positions = settings.receivers, .names = settings.receiver_names, .picture = true};
   const bool segy = section["segy"] && section["segy"].boolean();
   const double highest_frequency = settings.sources.widest_band().highest;
   std::optional<double> interval;

@@ -5,108 +5,16 @@
 
 #include <fmt/format.h>
 
-#include "core/text.hpp"
-#include "io/field/averaged_volume.hpp"
 #include "io/field/mapped_volume.hpp"
+#include "io/field/regridded_volume.hpp"
 #include "io/field/resampled_volume.hpp"
-#include "io/field/upright_volume.hpp"
 #include "io/formula/centre_check.hpp"
 #include "io/formula/expression_volume.hpp"
 #include "io/formula/texture.hpp"
-#include "solvers/sections/grid_section.hpp"
+#include "solvers/wave/velocity_file.hpp"
 
 namespace spillway::wave {
 namespace {
-
-/// A file of one plane is a section, [z, x], if the grid has depth.
-std::unique_ptr<Volume> open_model(const DeckValue& key, bool grid_has_depth) {
-  KeyList keys = volume_keys();
-  keys.insert(keys.end(), {"spacing", "origin", "scale"});
-  std::unique_ptr<Volume> file = read_volume(key.allow_only(keys));
-  if (grid_has_depth && file->shape()[2] == 1) {
-    return std::make_unique<UprightVolume>(std::move(file));
-  }
-  return file;
-}
-
-/// Where a file's samples lie: on the grid's own nodes, unless the deck says otherwise.
-Grid model_grid(const DeckValue& key, const Triple<Index>& shape, const Grid& grid) {
-  Grid model = grid;
-  model.shape = shape;
-  if (key["spacing"]) {
-    model.spacing = read_spacing(key["spacing"]);
-  }
-  if (key["origin"]) {
-    model.origin = key["origin"].triple(std::mem_fn(&DeckValue::number));
-  }
-  return model;
-}
-
-/// Extruding along one axis while slicing another would keep one row of a section.
-void check_orientation(const DeckValue& key, const Grid& model, const Grid& grid) {
-  bool extruded = false;
-  bool sliced = false;
-  for (int axis = 0; axis < 3; ++axis) {
-    extruded = extruded || (grid.spans(axis) && !model.spans(axis));
-    sliced = sliced || (model.spans(axis) && !grid.spans(axis));
-  }
-  if (extruded && sliced) {
-    key.refuse(fmt::format(
-        "{} has {} nodes (x, y, z), which lie across the grid's {}; a section needs grid.shape = "
-        "[nx, 1, nz]",
-        key["file"].text(), format_shape(model.shape), format_shape(grid.shape)));
-  }
-  if (grid.spans(2) && model.spans(0) && model.cells() == model.shape[0] && !key["shape"]) {
-    key.warn("the file is one row, and so varies along x; save a depth profile as [nz, 1]");
-  }
-}
-
-void check_covers(const DeckValue& key, const Grid& model, const Grid& grid) {
-  for (int axis = 0; axis < 3; ++axis) {
-    if (!model.spans(axis)) {
-      continue;
-    }
-    if (!key["spacing"] && !key["origin"] && model.shape[axis] != grid.shape[axis]) {
-      key.refuse(fmt::format(
-          "{} has {} nodes (x, y, z) but the grid has {}; make them agree, remembering that arrays "
-          "are stored as [z, y, x], or give the file's own 'spacing' to resample it",
-          key["file"].text(), format_shape(model.shape), format_shape(grid.shape)));
-    }
-    if (!key["origin"] && grid.origin[axis] != 0 && grid.spans(axis) &&
-        model.index_at(axis, grid.far_face(axis)) < static_cast<double>(model.shape[axis] - 2)) {
-      key["origin"].refuse(
-          fmt::format("missing, and the grid starts at {} = {} m and covers only part of the file; "
-                      "say where the "
-                      "file's first sample lies, such as [0, 0, 0]",
-                      axis_names[axis], grid.origin[axis]));
-    }
-    // A model of n samples is often said to be n spacings long.
-    if (model.index_at(axis, grid.origin[axis]) < -1 ||
-        model.index_at(axis, grid.far_face(axis)) > static_cast<double>(model.shape[axis]) + 1e-6) {
-      key.refuse(fmt::format(
-          "{} covers {} from {:.9g} to {:.9g} m, but the grid reaches from {:.9g} to {:.9g}; make "
-          "the grid smaller, or correct the file's 'spacing' and 'origin'",
-          key["file"].text(), axis_names[axis], model.origin[axis], model.far_face(axis),
-          grid.origin[axis], grid.far_face(axis)));
-    }
-  }
-}
-
-/// Cuts the file, and `model` with it, down to the samples that the grid's nodes lie among.
-std::unique_ptr<Volume> used_part(std::unique_ptr<Volume> file, Grid& model, const Grid& grid) {
-  Triple<double> first{};
-  for (int axis = 0; axis < 3; ++axis) {
-    const auto last = static_cast<double>(model.shape[axis] - 1);
-    first[axis] = std::clamp(std::floor(model.index_at(axis, grid.origin[axis]) + 1e-9), 0.0, last);
-    const double end = std::ceil(model.index_at(axis, grid.far_face(axis)) - 1e-9);
-    model.shape[axis] = std::llround(std::clamp(end, first[axis], last) - first[axis]) + 1;
-    model.origin[axis] += first[axis] * model.spacing[axis];
-  }
-  if (model.shape == file->shape()) {
-    return file;
-  }
-  return resampled(std::move(file), model.shape, first, {1, 1, 1});
-}
 
 void warn_of_units(const DeckValue& key, double fastest) {
   constexpr double slower_than_any_gas = 20;
@@ -120,8 +28,8 @@ void warn_of_units(const DeckValue& key, double fastest) {
   }
 }
 
-std::unique_ptr<Volume> positive(std::unique_ptr<Volume> source, const DeckValue& key, bool cut) {
-  const double scale = key.is_table() && key["scale"] ? key["scale"].positive() : 1;
+std::unique_ptr<Volume> positive(std::unique_ptr<Volume> source, const DeckValue& key, double scale,
+                                 bool cut) {
   const auto scaled = [scale](double value) {
     return value * scale > 0 && std::isfinite(value * scale) ? value * scale : refused_value;
   };
@@ -161,51 +69,36 @@ std::unique_ptr<Volume> open_velocity_formula(const DeckValue& key, const Grid& 
   return std::make_unique<ExpressionVolume>(velocity);
 }
 
-/// Averages the `model` along the axes on which it is finer than the grid, and interpolates it
-/// along the others.
 std::unique_ptr<Volume> onto_nodes(const DeckValue& key, std::unique_ptr<Volume> source,
                                    const Grid& model, const Grid& grid) {
-  Triple<Index> shape = grid.shape;
-  Triple<double> first{};
-  Triple<double> step{};
-  Triple<bool> finer{};
-  for (int axis = 0; axis < 3; ++axis) {
-    shape[axis] = source->shape()[axis] > 1 ? shape[axis] : 1;
-    step[axis] = grid.spacing[axis] / model.spacing[axis];
-    first[axis] = model.index_at(axis, grid.origin[axis]);
-    finer[axis] = shape[axis] > 1 && step[axis] > 1 + 1e-9;
-  }
-  if (finer != Triple<bool>{} && key["averaged"].choose(1, 0) != 0) {
-    Triple<CoarseAxis> axes{};
-    for (int axis = 0; axis < 3; ++axis) {
-      axes[axis] = finer[axis] ? CoarseAxis{shape[axis], std::exchange(first[axis], 0),
-                                            std::exchange(step[axis], 1)}
-                               : CoarseAxis{source->shape()[axis]};
-    }
-    source = from_squared_slowness(averaged(to_squared_slowness(std::move(source)), axes));
-  }
-  return resampled(std::move(source), shape, first, step);
+  const Averaging by_slowness = [](std::unique_ptr<Volume> fine, const Triple<CoarseAxis>& axes) {
+    return from_squared_slowness(averaged(to_squared_slowness(std::move(fine)), axes));
+  };
+  const bool averages = is_finer(model, grid) && key["averaged"].choose(1, 0) != 0;
+  return regridded(std::move(source), model, grid, averages ? by_slowness : Averaging());
 }
 
 }  // namespace
 
-Velocity::Velocity(const DeckValue& key, const Grid& grid, Ranks& ranks) : key_(key) {
+Velocity::Velocity(const DeckValue& key, const Grid& grid, Ranks& ranks,
+                   const std::function<void()>& before_long_survey)
+    : key_(key) {
   if (!key) {
     key.expected("a number in m/s, a formula or { file = ... }");
   }
+  VelocityFile file = key.is_table()
+                          ? open_velocity_file(key, grid)
+                          : VelocityFile{open_velocity_formula(key, grid), grid, false, 1};
   std::unique_ptr<Volume> source =
-      key.is_table() ? open_model(key, grid.spans(2)) : open_velocity_formula(key, grid);
-  const Triple<Index> whole = source->shape();
-  Grid model = grid;
-  if (key.is_table()) {
-    model = model_grid(key, whole, grid);
-    check_orientation(key, model, grid);
-    check_covers(key, model, grid);
-    source = used_part(std::move(source), model, grid);
-  }
-  const bool cut = source->shape() != whole;
-  source = positive(std::move(source), key, cut);
+      positive(std::move(file.values), key, file.to_metres_per_second, file.cut);
+  Grid& model = file.model;
   model.shape = source->shape();
+  if (file.borrows_spacing) {
+    model_tied_to_grid_ = model;
+  }
+  if (model.cells() > most_surveyed_cells) {
+    before_long_survey();
+  }
   sketch_ = VelocitySketch(model);
   const Survey own = key.blame([&] {
     return survey(*source, ranks.share(), std::bind_front(&VelocitySketch::take, &sketch_));
@@ -213,7 +106,9 @@ Velocity::Velocity(const DeckValue& key, const Grid& grid, Ranks& ranks) : key_(
   slowest_ = ranks.least(own.min);
   fastest_ = ranks.most(own.max);
   sketch_.join(ranks);
-  warn_of_units(key, fastest_);
+  if (!doubt_reading(key, file, fastest_)) {
+    warn_of_units(key, fastest_);
+  }
   on_nodes_ = onto_nodes(key, std::move(source), model, grid);
 }
 
@@ -225,28 +120,6 @@ std::unique_ptr<Volume> Velocity::squared(const Domain& domain, double scale) {
   }
   return mapped(resampled(std::move(on_nodes_), domain.shape(), before, {1, 1, 1}),
                 [scale](double velocity) { return (velocity * scale) * (velocity * scale); }, {});
-}
-
-std::optional<Triple<Index>> shape_covering_velocity(const DeckValue& deck) {
-  const DeckValue key = deck["wave"]["velocity"];
-  if (!key.is_table()) {
-    return std::nullopt;
-  }
-  Grid grid{.spacing = read_spacing(deck["grid"]["spacing"]),
-            .origin = grid_origin(deck),
-            .centring = Centring::node};
-  const Grid model = model_grid(key, open_model(key, true)->shape(), grid);
-  for (int axis = 0; axis < 3; ++axis) {
-    const double last = model.spans(axis) ? grid.index_at(axis, model.far_face(axis)) : 0;
-    grid.shape[axis] = static_cast<Index>(std::clamp<double>(last + 1e-6, 0, max_axis_cells)) + 1;
-  }
-  return grid.shape;
-}
-
-Triple<double> grid_origin(const DeckValue& deck) {
-  const bool follows_file = !deck["grid"]["origin"] && !deck["grid"]["shape"];
-  const DeckValue key = (follows_file ? deck["wave"]["velocity"] : deck["grid"])["origin"];
-  return key ? key.triple(std::mem_fn(&DeckValue::number)) : Triple<double>{};
 }
 
 }  // namespace spillway::wave

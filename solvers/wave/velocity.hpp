@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solvers/early_check.hpp"
 #include "solvers/sections/field.hpp"
 #include "solvers/wave/domain.hpp"
 #include "solvers/wave/velocity_sketch.hpp"
@@ -10,11 +11,14 @@ namespace spillway::wave {
 /// step.
 class Velocity {
  public:
-  Velocity(const DeckValue& key, const Grid& grid, Ranks& ranks);
+  Velocity(const DeckValue& key, const Grid& grid, Ranks& ranks,
+           const std::function<void()>& before_long_survey);
 
   double slowest() const { return slowest_; }
   double fastest() const { return fastest_; }
   const VelocitySketch& sketch() const { return sketch_; }
+  /// Where a file's samples lie, if it takes some of its spacing from the grid.
+  const std::optional<Grid>& model_tied_to_grid() const { return model_tied_to_grid_; }
 
   /// Sets an array to (c `scale`)^2. The layers repeat the grid's edge. It can be called once.
   template <class Real>
@@ -29,13 +33,8 @@ class Velocity {
   double slowest_ = 0;
   double fastest_ = 0;
   VelocitySketch sketch_;
+  std::optional<Grid> model_tied_to_grid_;
   std::unique_ptr<Volume> on_nodes_;  ///< With one along an axis on which it does not vary.
 };
-
-/// The shape of the grid that covers the deck's velocity file, if it names one.
-std::optional<Triple<Index>> shape_covering_velocity(const DeckValue& deck);
-
-/// grid.origin or, for a grid that takes its shape from the file too, the file's.
-Triple<double> grid_origin(const DeckValue& deck);
 
 }  // namespace spillway::wave

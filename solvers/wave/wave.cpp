@@ -98,8 +98,9 @@ std::unique_ptr<Equation> make_wave(Settings settings, EquationInfo info, Worklo
 
 }  // namespace
 
-std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workload, Ranks& ranks) {
-  Settings settings = read_settings(deck, ranks);
+std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workload, Ranks& ranks,
+                                        const EarlyCheck& check_early) {
+  Settings settings = read_settings(deck, ranks, check_early);
   const double returned = fit_layers(deck, settings);
   Timing timing = read_timing(deck, settings);
   timing.receivers.precision = settings.domain.grid.precision =

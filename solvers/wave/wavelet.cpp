@@ -64,18 +64,19 @@ Wavelet read_tone_burst(const DeckValue& table) {
 
 }  // namespace
 
-Wavelet read_wavelet(const DeckValue& table) {
+Wavelet read_wavelet(const DeckValue& table, WaveletFiles& files) {
   if (!table.is_table()) {
     table.expected(R"(a table such as { type = "ricker", frequency = 15 })");
   }
-  constexpr std::array readers{read_ricker, read_tone_burst, read_sampled_wavelet};
   if (!table["type"]) {
     table.allow_only({"type", "frequency", "cycles", "file", "dataset", "interval", "delay"});
     if (table["file"]) {
-      return read_sampled_wavelet(table);
+      return read_sampled_wavelet(table, files);
     }
   }
-  return readers[table["type"].choice({"ricker", "tone_burst", "file"})](table);
+  constexpr std::array readers{read_ricker, read_tone_burst};
+  const std::size_t type = table["type"].choice({"ricker", "tone_burst", "file"});
+  return type < readers.size() ? readers[type](table) : read_sampled_wavelet(table, files);
 }
 
 }  // namespace spillway::wave

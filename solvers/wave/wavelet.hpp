@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "io/deck/deck.hpp"
+#include "io/table/number_table.hpp"
 #include "solvers/wave/spectrum.hpp"
 
 namespace spillway::wave {
@@ -25,6 +26,15 @@ struct Wavelet {
   std::function<std::optional<Waveform>(double dt)> filtered_for;
 };
 
-Wavelet read_wavelet(const DeckValue& table);
+struct WaveletFile {
+  WaveletTable table;
+  std::map<double, Wavelet> by_delay;
+};
+
+/// What has been read and analysed so far, by file, dataset and interval, since sources share
+/// files.
+using WaveletFiles = std::map<std::tuple<std::filesystem::path, std::string, double>, WaveletFile>;
+
+Wavelet read_wavelet(const DeckValue& table, WaveletFiles& files);
 
 }  // namespace spillway::wave

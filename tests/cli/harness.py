@@ -77,7 +77,12 @@ class Output:
         return {file.name for file in self.path.iterdir()}
 
     def contents(self):
-        return {f.name: (f.stat().st_mtime_ns, f.read_bytes()) for f in self.path.iterdir()}
+        files = (file for file in self.path.iterdir() if file.is_file())
+        return {file.name: (file.stat().st_mtime_ns, file.read_bytes()) for file in files}
+
+    def previous(self):
+        """What a run that is not done has set aside."""
+        return Output(self.path / "spillway-previous")
 
     def field(self, name="final.h5"):
         """The file's one dataset, as [z, y, x]."""
@@ -131,7 +136,7 @@ class Spillway:
         return not re.search(rf"^{name} +not available", self.call("info").stdout, re.MULTILINE)
 
     def call(self, *arguments, status=DONE, env=None, **options):
-        """Checks the exit status. Further options go to subprocess.run."""
+        """Checks the exit status, unless that is None. Further options go to subprocess.run."""
         options.setdefault("stdout", subprocess.PIPE)
         result = subprocess.run(
             [*self.launcher, self.program, *arguments],
@@ -145,7 +150,7 @@ class Spillway:
         # Decoded here because text mode would turn carriage returns into newlines.
         result.stdout = (result.stdout or b"").decode(errors="replace")
         result.stderr = result.stderr.decode(errors="replace")
-        assert result.returncode == status, result.stdout + result.stderr
+        assert status in (None, result.returncode), result.stdout + result.stderr
         return result
 
     def deck_file(self, deck):
@@ -165,11 +170,11 @@ class Spillway:
         return Output(self.folder / into)
 
     @contextmanager
-    def started(self, deck, *overrides, env=None):
+    def started(self, deck, *overrides, env=None, **options):
         """A run in the background, which cannot outlive the block."""
         command = [*self.launcher, self.program, "run", self.deck_file(deck), "run.backend=cpu"]
         command += overrides
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True} | options
         with subprocess.Popen(command, cwd=self.folder, env=environment(env), **pipes) as process:
             try:
                 yield process
@@ -185,15 +190,21 @@ class Spillway:
         result = self.call("plan", self.deck_file(deck), *overrides, "--json", **options)
         return json.loads(result.stdout)
 
+    def warnings(self, deck, *overrides):
+        return "\n".join(self.plan(deck, *overrides)["warnings"])
+
     def refusal(self, deck, *overrides, **options):
         """The message for a bad deck, which must leave an earlier run's output alone."""
         earlier = Output(self.folder / "out")
         earlier.path.mkdir(exist_ok=True)
-        for name in ("final.h5", "fields_000000.h5", "history.csv", "summary.json"):
+        names = ("final.h5", "fields_000000.h5", "history.csv", "summary.json")
+        for name in names:
             (earlier.path / name).write_text("from an earlier run")
         before = earlier.contents()
         result = self.attempt(deck, *overrides, status=BAD_INPUT, **options)
         assert earlier.contents() == before
+        for name in names:  # A later run would not take them for its own.
+            (earlier.path / name).unlink()
         return result.stderr
 
 

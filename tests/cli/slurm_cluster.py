@@ -36,7 +36,10 @@ SelectTypeParameters=CR_CPU_Memory
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SlurmdParameters=config_overrides
 NodeName={host} NodeAddr={address} CPUs=8 RealMemory=16000
-PartitionName=all Nodes=ALL Default=YES State=UP
+PreemptType=preempt/partition_prio
+PreemptMode=REQUEUE
+PartitionName=all Nodes=ALL Default=YES State=UP PriorityTier=1 GraceTime=600
+PartitionName=urgent Nodes=ALL State=UP PriorityTier=2
 """
 
 

@@ -89,7 +89,7 @@ def test_full_disk_fails_and_leaves_no_half_written_file(spillway, sections, fil
     assert_mentions(result.stderr, file, "File too large")
     assert "HDF5-DIAG" not in result.stderr
     allowed = {"history.csv", "summary.json", "fields.xdmf", "final.h5", "preview.png"}
-    assert output.names() <= allowed - {file}
+    assert output.names() - {output.previous().path.name} <= allowed - {file}
     for whole in output.path.glob("*.h5"):
         assert_array_equal(output.field(whole.name), START + output.attributes(whole.name)["time"])
     assert output.summary()["status"] == "failed"

@@ -155,6 +155,13 @@ def test_log_has_plain_lines_from_one_rank(spillway):
     assert log.count("done ") == 1 and "\x1b" not in log
 
 
+def test_launcher_of_another_mpi_is_refused(spillway):
+    launcher = {"PMI_SIZE": "4", "PMI_RANK": "0"}  # MPICH's, which Open MPI does not know.
+    spillway.on_ranks(2)
+    assert_mentions(spillway.refusal(TALL, env=launcher), "4 processes", "alone", "--no-mpi")
+    assert spillway.run(TALL, "--no-mpi", env=launcher).summary()["ranks"] == 1
+
+
 def test_too_many_ranks_are_refused_once(spillway):
     message = spillway.on_ranks(3).refusal(
         HEAT, "grid.shape=[9,9,5]", "receivers={position=[2,-1,3.1]}"

@@ -76,6 +76,28 @@ def test_ranks_requeue_on_a_signal_and_checkpoint_when_cancelled(spillway, clust
     assert_same_results(spillway.run(deck, end, "--resume"), spillway.run(deck, end, into="whole"))
 
 
+def test_preempted_job_checkpoints_in_its_grace_time_and_goes_on(spillway, cluster):
+    output = Output(spillway.folder / "out")
+    job = submit(spillway, cluster, ENDLESS)
+    wait_until((output.path / "history.csv").exists)
+    cluster.ask("sbatch", "--partition=urgent", "--ntasks=8", "--output=/dev/null", "--wrap=true")
+    log = spillway.folder / f"slurm-{job}.out"
+    wait_until(lambda: "resume   from step" in log.read_text(), 120)
+    assert "stopped  by SIGTERM" in log.read_text()
+    cluster.ask("scancel", job)
+    assert cluster.wait_for(job) == "CANCELLED"
+
+
+def test_cancelled_job_has_time_for_a_slow_checkpoint(spillway, cluster):
+    slow = varied(ENDLESS, grid={"shape": [200, 200, 200]}, run={"steps_per_pass": 400})
+    output = Output(spillway.folder / "out")
+    job = submit(spillway, cluster, slow)
+    wait_until((output.path / "history.csv").exists)
+    cluster.ask("scancel", job)
+    assert cluster.wait_for(job) == "CANCELLED"
+    assert output.summary()["status"] == "stopped" and output.checkpoints()
+
+
 def test_failed_run_is_not_requeued(spillway, cluster):
     job = submit(spillway, cluster, DECK, "heat.source=1e38", "heat.source_history=1000")
     assert (cluster.wait_for(job), cluster.field(job, "restartcnt")) == ("FAILED", "0")

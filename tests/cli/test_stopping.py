@@ -3,6 +3,7 @@
 import os
 import signal
 import time
+from functools import partial
 
 import pytest
 from decks import varied
@@ -39,7 +40,7 @@ def fake_squeue(folder, script):
     return {"PATH": f"{folder}:/usr/bin:/bin", "SLURM_JOB_ID": "7"}
 
 
-@pytest.mark.parametrize("name", ["SIGTERM", "SIGUSR1", "SIGINT"])
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGUSR1", "SIGINT", "SIGHUP"])
 def test_signal(spillway, name):
     with spillway.started(ENDLESS) as run:
         wait_until((spillway.folder / "out/history.csv").exists)
@@ -47,6 +48,25 @@ def test_signal(spillway, name):
         assert_mentions(run.communicate()[0], f"by {name}", "--resume")
     assert run.returncode == STOPPED
     assert_stopped_and_resumes(spillway, name)
+
+
+def test_signal_after_the_log_has_lost_its_reader(spillway):
+    """Ctrl-C ends `tee` first."""
+    with spillway.started(ENDLESS) as run:
+        wait_until((spillway.folder / "out/history.csv").exists)
+        run.stdout.close()
+        run.send_signal(signal.SIGINT)
+        assert run.wait() == STOPPED
+    assert_stopped_and_resumes(spillway, "SIGINT")
+
+
+def test_nohup_keeps_a_run_going(spillway):
+    ignore = partial(signal.signal, signal.SIGHUP, signal.SIG_IGN)
+    with spillway.started(ENDLESS, preexec_fn=ignore) as run:
+        wait_until((spillway.folder / "out/history.csv").exists)
+        run.send_signal(signal.SIGHUP)
+        run.terminate()
+        assert_mentions(run.communicate()[0], "by SIGTERM")
 
 
 def test_signal_during_set_up_saves_what_a_fresh_start_would_remove(spillway):
@@ -104,7 +124,7 @@ def test_wall_interval_writes_checkpoints_and_goes_on(spillway):
     with spillway.started(ENDLESS, "checkpoint.wall_interval=0.05") as run:
         wait_until(lambda: len(output.checkpoints()) >= 2)
         assert run.poll() is None
-    assert spillway.run(HEAT, "checkpoint.wall_interval=1:00:00").checkpoints() == [
+    assert spillway.run(HEAT, "checkpoint.wall_interval=1:00:00", "--overwrite").checkpoints() == [
         output.path / "checkpoint_000100.h5"
     ]
 

@@ -18,7 +18,7 @@ void expect_same_bits_in_pieces(unsigned cases, const std::vector<Overrides>& mo
     const Overrides output =
         dice.one_in(2) ? Overrides{"output.stride=[3,4,2]", "output.every=3"} : Overrides{};
     const Supervision supervision{
-        .resume = true,
+        .succession = {.resume = true},
         .stop_request = [&] { return dice.one_in(2) ? std::optional("a test") : std::nullopt; },
         .warn = [](const std::string& message) { ADD_FAILURE() << message; }};
     const ScratchFolder folder;

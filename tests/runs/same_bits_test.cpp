@@ -1,6 +1,7 @@
 #include "tests/support/same_bits.hpp"
 
 #include <gmock/gmock.h>
+#include <unistd.h>
 
 #include "tests/simulator/simulator.hpp"
 #include "tests/support/cuda_test.hpp"
@@ -179,6 +180,21 @@ TYPED_TEST(GpuSameBits, Mapped) {
     GTEST_SKIP() << this->gpu.name << " cannot work in host memory";
   }
   expect_same_bits<TypeParam>(12, wide, at_every_share({"run.memory=mapped"}));
+}
+
+/// Planes then straddle the edges between pieces, as they do in a grid of many GiB.
+TYPED_TEST(GpuSameBits, PinnedInSmallPieces) {
+  const Index piece_bytes = 3 * sysconf(_SC_PAGESIZE);
+  const Machine machine{.find_cuda = [=](int turn) { return find_cuda_device(turn, piece_bytes); }};
+  std::vector<Overrides> modes{{"run.backend=cuda", "run.memory=staged", "run.cpu_share=0"},
+                               {"run.backend=cuda", "run.memory=staged", "run.cpu_share=0.3"}};
+  if (this->gpu.addresses_pinned) {
+    modes.push_back({"run.backend=cuda", "run.memory=mapped"});
+  }
+  expect_same_bits<TypeParam>(4, {150, 20, 60}, modes,
+                              [&](const auto& deck, const Overrides& overrides, unsigned /*seed*/) {
+                                return run_deck(deck, overrides, machine);
+                              });
 }
 
 /// The simulator must notice each of the driver loop's event waits going missing.

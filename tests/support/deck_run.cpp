@@ -22,7 +22,7 @@ Results run_deck_into(const std::filesystem::path& folder, const std::filesystem
                       const Supervision& supervision) {
   Ranks alone;
   Problem problem(deck, overrides + Overrides{"output.directory=" + folder.string()}, alone,
-                  supervision.resume);
+                  supervision.succession.resume);
   const Job job = plan_job(problem, Purpose::run, machine);
   const Outcome outcome = run_job(problem, job, supervision);
   Results results{.plan = job.plan,

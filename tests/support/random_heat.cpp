@@ -93,7 +93,7 @@ class RandomHeat::NaiveLoop {
   NaiveLoop(const RandomHeat& inputs, const Problem& problem)
       : inputs_(inputs),
         info_(problem.info()),
-        settings_(heat::read_settings(problem.deck.root())) {
+        settings_(heat::read_settings(problem.deck.root(), [](const Grid&, Index) {})) {
     info_.layout.user_axis = {0, 1, 2};
     const heat::Material scales = heat::scales_of(settings_.materials);
     for (const heat::Material& own : settings_.materials) {

@@ -24,7 +24,7 @@ inline std::vector<double> read_block(Volume& volume, const Block& block) {
 }
 
 inline std::vector<double> read_whole(const VolumeFile& request) {
-  const std::unique_ptr<Volume> volume = open_volume(request);
+  const std::unique_ptr<Volume> volume = open_volume(request).samples;
   return read_block(*volume, {{0, volume->shape()[1]}, {0, volume->shape()[2]}});
 }
 
@@ -35,7 +35,7 @@ inline Index pick(std::mt19937& random, Index lowest, Index highest) {
 /// Compares the whole volume, and then random blocks, with `expected(x, y, z)`.
 template <class Expected>
 void expect_volume(const VolumeFile& request, const Triple<Index>& shape, Expected expected) {
-  const std::unique_ptr<Volume> volume = open_volume(request);
+  const std::unique_ptr<Volume> volume = open_volume(request).samples;
   ASSERT_EQ(volume->shape(), shape);
   std::mt19937 random(cell_count(shape));
   const auto some_of = [&random](Index cells) {

@@ -37,11 +37,29 @@ TEST_F(HostMemory, ObeysTheTightestControlGroupAboveTheProcess) {
   EXPECT_THAT(limit().source, testing::HasSubstr("job"));
 }
 
+TEST_F(HostMemory, CountsSharedMemoryAndTheLimitThatThrottles) {
+  put("proc/self/cgroup", "0::/job\n");
+  put("sys/fs/cgroup/job/memory.max", "9000\n");
+  put("sys/fs/cgroup/job/memory.high", "7000\n");
+  put("sys/fs/cgroup/job/memory.stat", "anon 1000\nfile 3000\nshmem 2000\nshmem_thp 500\n");
+  EXPECT_EQ(limit().bytes, 4000);
+}
+
+TEST_F(HostMemory, LeavesOutTheNodesThatAreGpus) {
+  put("sys/devices/system/node/node0/meminfo", "Node 0 MemFree:  5120 kB\n");
+  put("sys/devices/system/node/node1/meminfo",
+      "Node 1 MemTotal: 4096 kB\nNode 1 MemFree: 3072 kB\n");
+  put("proc/driver/nvidia/gpus/0009:01:00.0/numa_status", "Node:      1\nStatus:    online\n");
+  put("proc/driver/nvidia/gpus/0019:01:00.0/information", "Model: one that is no node\n");
+  EXPECT_EQ(limit().bytes, 5 << 20);
+}
+
 TEST_F(HostMemory, ObeysVersionOneControlGroups) {
   put("proc/self/cgroup", "5:cpu,cpuacct:/other\n4:memory:/job\n");
   put("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");
   put("sys/fs/cgroup/memory/job/memory.limit_in_bytes", "7000\n");
-  EXPECT_EQ(limit().bytes, 7000);
+  put("sys/fs/cgroup/memory/job/memory.stat", "total_rss 1000\ntotal_shmem 500\n");
+  EXPECT_EQ(limit().bytes, 5500);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "io/number_table.hpp"
+#include "io/table/number_table.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>

@@ -147,7 +147,8 @@ TEST_F(ArrayVolume, ABlockSpreadOverALargeFileIsReadInParts) {
     }
   }
   resize_file(path, cell_count(shape));
-  const auto volume = open_volume(with(raw_file(path, "uint8", shape), &VolumeFile::order, "xyz"));
+  const auto volume =
+      open_volume(with(raw_file(path, "uint8", shape), &VolumeFile::order, "xyz")).samples;
   const std::vector<double> plane = read_block(*volume, {{0, 4096}, {9, 10}});
   EXPECT_THAT(std::vector(&plane[35], &plane[40]), ElementsAre(1, 2, 3, 4, 5));
   EXPECT_EQ(std::accumulate(plane.begin(), plane.end(), 0.0), 15);
@@ -182,7 +183,7 @@ TEST_F(ArrayVolume, FilesOfNoUsableKindAreRefused) {
   expect_refusal(folder / "absent.h5", "No such file");
   expect_refusal(folder.write("empty.tif", ""), "is empty");
   expect_refusal(folder.write("a.dat", "data"), "'type' and 'shape'");
-  expect_refusal(folder.write("a.npz", "data"), "unzip");
+  expect_refusal(folder.write("a.npz", "data"), "not a whole NumPy archive");
   expect_refusal(folder.write("a.h5", "some text"), "complete HDF5 file");
   expect_refusal(folder.write("a.npy", "some text"), "not a NumPy file");
   expect_refusal(folder.write("a.tif", "some text"), "not a TIFF file");

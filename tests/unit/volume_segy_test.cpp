@@ -149,7 +149,7 @@ TEST_F(SegyVolume, ReadsAFileLargerThanItHolds) {
       }
     }
   }
-  const std::unique_ptr<Volume> volume = open_volume(volume_file(path));
+  const std::unique_ptr<Volume> volume = open_volume(volume_file(path)).samples;
   for (const Index z : {0, 59'999}) {
     std::vector<double> wanted(60);
     std::iota(wanted.begin(), wanted.end(), 38 * 30 + z);
@@ -180,7 +180,7 @@ TEST_F(SegyVolume, RefusesWhatItCannotRead) {
   expect_refusal(saved({{{0, 0}}, 0}), "how many samples");
   expect_refusal(saved({{{0, 0}}, 3, 5, true, -1}), "extended text headers");
   VolumeFile request = saved(survey_of(1, 1));
-  request.endian = "big";
+  request.order = "zyx";
   expect_refusal(request, "does not apply to a SEG-Y file");
 }
 
@@ -203,7 +203,7 @@ TEST_F(SegyVolume, GivesThePublishedValues) {
     GTEST_SKIP() << "SPILLWAY_DATA does not name the public data";
   }
   const auto values_of = [&](const char* name, const Triple<Index>& shape, double sum) {
-    EXPECT_EQ(open_volume(volume_file(files / name))->shape(), shape) << name;
+    EXPECT_EQ(open_volume(volume_file(files / name)).samples->shape(), shape) << name;
     std::vector<double> values = read_whole(volume_file(files / name));
     EXPECT_NEAR(std::accumulate(values.begin(), values.end(), 0.0), sum, 1e-5) << name;
     return values;

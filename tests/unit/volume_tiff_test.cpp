@@ -176,7 +176,7 @@ TEST_F(TiffVolume, DamagedFilesAreRefusedWithoutPrinting) {
                           {TIFFTAG_IMAGELENGTH, 1'000'000}}),
                  "strip or row of tiles");
   const auto undecodable = damaged({{TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE}});
-  EXPECT_THAT(refusal_by(read_whole, volume_file(undecodable)), HasSubstr("Decoding error"));
+  EXPECT_THAT(refusal_by(read_whole, volume_file(undecodable)), HasSubstr("its page is damaged"));
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
 }
 

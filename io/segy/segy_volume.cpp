@@ -6,8 +6,7 @@
 #include "core/grid.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
-#include "io/segy/trace_lattice.hpp"
-#include "io/segy/trace_layout.hpp"
+#include "io/segy/trace_geometry.hpp"
 #include "io/volume/formats.hpp"
 #include "io/volume/mapped_file.hpp"
 #include "io/volume/refusal.hpp"
@@ -17,16 +16,15 @@ namespace {
 
 /// Any one depth is spread over the whole file, so each pass over it fetches this much.
 constexpr Index slab_bytes = Index{256} << 20;
-/// The most of the file that is in the process's memory at once.
-constexpr Index depth_window_bytes = Index{32} << 20;
 
 class SegyVolume final : public Volume {
  public:
-  explicit SegyVolume(const InputFile& file)
+  SegyVolume(const InputFile& file, const segy::TraceLayout& layout, const VolumeFile& request,
+             FileHeader& header)
       : path_(file.path()),
-        layout_(segy::read_trace_layout(file)),
+        layout_(layout),
         file_(file),
-        lattice_(segy::trace_lattice(path_, line_numbers())) {}
+        lattice_(segy::survey_traces(request, {file_, layout_}, header)) {}
 
   Triple<Index> shape() const override { return {lattice_.nx, lattice_.ny, layout_.samples}; }
 
@@ -51,31 +49,6 @@ class SegyVolume final : public Volume {
   }
 
  private:
-  /// Calls `visit(trace)` for every trace, from several threads.
-  template <class Visit>
-  void for_each_trace(const Visit& visit) const {
-    const Index batch =
-        std::max<Index>(depth_window_bytes / (layout_.header_at(1) - layout_.offset), 1);
-    for (Index first = 0; first < layout_.traces; first += batch) {
-      const Index count = std::min(batch, layout_.traces - first);
-      parallel_for(count, count * layout_.samples, [&](Index item) { visit(first + item); });
-      file_.drop_pages({layout_.header_at(first), layout_.header_at(first + count)});
-    }
-  }
-
-  std::vector<segy::LineNumbers> line_numbers() const {
-    std::vector<segy::LineNumbers> numbers(layout_.traces);
-    for_each_trace([&](Index trace) {
-      const auto* header = reinterpret_cast<const char*>(file_.data() + layout_.header_at(trace));
-      const auto field = [&](int position) {
-        return static_cast<std::int32_t>(
-            to_unsigned({header + position - 1, 4}, layout_.type.byte_order));
-      };
-      numbers[trace] = {field(SEGY_TR_INLINE), field(SEGY_TR_CROSSLINE)};
-    });
-    return numbers;
-  }
-
   /// The block and, where they fit, the rest of its planes and those below.
   Block slab_from(const Block& block) const {
     const Index planes = slab_bytes / (layout_.traces * layout_.type.bytes());
@@ -96,7 +69,7 @@ class SegyVolume final : public Volume {
     held_bytes_.resize(slab.rows() * lattice_.nx * bytes);
     held_ = slab;
     std::atomic<bool> failed = false;
-    for_each_trace([&](Index trace) {
+    segy::Traces{file_, layout_}.for_each([&](Index trace) {
       const Index x = lattice_.x_is_faster ? trace % lattice_.nx : trace / lattice_.ny;
       const Index y = lattice_.x_is_faster ? trace / lattice_.nx : trace % lattice_.ny;
       if (slab.y.contains(y)) {
@@ -133,12 +106,26 @@ class SegyVolume final : public Volume {
 
 }  // namespace
 
-std::unique_ptr<Volume> open_segy(const std::filesystem::path& path) {
-  auto volume = std::make_unique<SegyVolume>(InputFile(path));
+OpenedFile open_segy(const VolumeFile& request) {
+  const InputFile file(request.file);
+  const segy::TraceLayout layout = segy::read_trace_layout(file, request);
+  FileHeader header;
+  auto volume = std::make_unique<SegyVolume>(file, layout, request, header);
   if (!within_size_limits(volume->shape())) {
-    refuse(path, "has too many samples, {}; export a part of it", format_shape(volume->shape()));
+    refuse(request.file, "has too many samples, {}; export a part of it",
+           format_shape(volume->shape()));
   }
-  return volume;
+  if (layout.stated_traces > layout.traces) {
+    header.warnings.push_back(
+        fmt::format("has {} traces, but its header says {}; check that it was copied whole",
+                    layout.traces, layout.stated_traces));
+  }
+  if (!request.type && layout.type.kind == SampleKind::floating && layout.type.bits == 32) {
+    const char* other = layout.ibm_floats ? "ieee" : "ibm";
+    header.other_reading = {request, fmt::format("type = \"{}\"", other)};
+    header.other_reading->request.type = other;
+  }
+  return {std::move(volume), std::move(header)};
 }
 
 }  // namespace spillway::volume

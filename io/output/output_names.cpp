@@ -1,0 +1,56 @@
+#include "io/output/output_names.hpp"
+
+#include <charconv>
+
+#include <fmt/format.h>
+
+#include "io/output/pending_file.hpp"
+
+namespace spillway::output_names {
+
+std::string final_along(int axis) {
+  return fmt::format("final_{}.h5", axis_names[axis]);
+}
+
+std::string snapshot(Index step) {
+  return fmt::format("fields_{:06}.h5", step);
+}
+
+std::string checkpoint(Index step) {
+  return fmt::format("checkpoint_{:06}.h5", step);
+}
+
+std::optional<Index> step_in(const std::string& name, Numbered kind) {
+  Index step = 0;
+  std::from_chars(name.data() + name.find('_') + 1, name.data() + name.size(), step);
+  return step >= 0 && kind(step) == name ? std::optional(step) : std::nullopt;
+}
+
+std::optional<Index> step_in(const std::string& name) {
+  const std::optional<Index> step = step_in(name, snapshot);
+  return step ? step : step_in(name, checkpoint);
+}
+
+std::string description_of(const std::string& name) {
+  return std::filesystem::path(name).replace_extension(".xdmf").string();
+}
+
+bool is_always_written(const std::string& name) {
+  return name == history || name == preview || name == summary || name == previous;
+}
+
+bool is_known(std::string name) {
+  if (name.ends_with(pending_suffix)) {
+    name.resize(name.size() - pending_suffix.size());
+  }
+  const std::array plain{series,  receivers, gather_segy, gather_picture,
+                         history, preview,   summary,     peak_picture};
+  const std::array<std::string, 5> described{final_field, peak_field, final_along(0),
+                                             final_along(1), final_along(2)};
+  return step_in(name) || std::ranges::count(plain, name) > 0 ||
+         std::ranges::any_of(described, [&](const std::string& field) {
+           return name == field || name == description_of(field);
+         });
+}
+
+}  // namespace spillway::output_names

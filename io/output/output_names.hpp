@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/range.hpp"
+
+namespace spillway::output_names {
+
+inline constexpr const char* final_field = "final.h5";
+inline constexpr const char* series = "fields.xdmf";
+inline constexpr const char* receivers = "receivers.h5";
+inline constexpr const char* gather_segy = "gather.sgy";
+inline constexpr const char* gather_picture = "gather.png";
+inline constexpr const char* peak_field = "peak.h5";
+inline constexpr const char* peak_picture = "peak.png";
+inline constexpr const char* history = "history.csv";
+inline constexpr const char* preview = "preview.png";
+inline constexpr const char* summary = "summary.json";
+/// The folder that holds an earlier run's files until this one is done.
+inline constexpr const char* previous = "spillway-previous";
+
+/// In place of final.h5, where a run solves along several axes.
+std::string final_along(int axis);
+std::string snapshot(Index step);
+std::string checkpoint(Index step);
+/// One of the two above.
+using Numbered = std::string (*)(Index step);
+
+/// The step in a name of that kind.
+std::optional<Index> step_in(const std::string& name, Numbered kind);
+/// The same for either kind.
+std::optional<Index> step_in(const std::string& name);
+
+/// The XDMF file that describes an HDF5 file alone.
+std::string description_of(const std::string& name);
+
+bool is_always_written(const std::string& name);
+/// Whether some run writes a file of this name, whole or pending.
+bool is_known(std::string name);
+
+}  // namespace spillway::output_names

@@ -1,0 +1,113 @@
+#include "io/output/ownership.hpp"
+
+#include <fstream>
+
+#include <nlohmann/json.hpp>
+
+#include "io/hdf5.hpp"
+#include "io/output/canvas.hpp"
+#include "io/output/output_names.hpp"
+#include "io/output/pending_file.hpp"
+#include "io/output/xdmf.hpp"
+#include "io/segy/gather.hpp"
+
+namespace spillway {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Opening a pipe would wait for its writer.
+bool is_ordinary(const fs::path& file) {
+  std::error_code absent;
+  return fs::is_regular_file(file, absent);
+}
+
+std::string first_bytes(const fs::path& file) {
+  std::string bytes(512, '\0');
+  std::ifstream stream(file, std::ios::binary);
+  bytes.resize(stream.read(bytes.data(), std::ssize(bytes)).gcount());
+  return bytes;
+}
+
+/// A damaged checkpoint has only its first bytes, or the summary, to speak for it.
+bool is_damaged_checkpoint(const fs::path& file) {
+  constexpr std::string_view checksummed_hdf5 = "\x89HDF\r\n\x1a\n\x02";
+  const std::string name = file.filename();
+  return output_names::step_in(name, output_names::checkpoint) &&
+         (first_bytes(file).starts_with(checksummed_hdf5) ||
+          earlier_run(file.parent_path()).value_or(EarlierRun{}).checkpoint == name);
+}
+
+bool is_own_hdf5(const fs::path& path) try {
+  const hdf5::File file = hdf5::File::open(path);
+  const std::string name = path.filename();
+  if (!file.has("spillway_version") || !file.has("deck")) {
+    return false;
+  }
+  // A user may have kept one output under the name of another, such as fields_20240115.h5.
+  if (const std::optional<Index> step = output_names::step_in(name)) {
+    return file.number("step") == static_cast<double>(*step);
+  }
+  const auto is_peak = [](const std::string& dataset) { return dataset.starts_with("/peak_"); };
+  return name != output_names::peak_field || std::ranges::any_of(file.dataset_names(), is_peak);
+} catch (const RunError&) {
+  return is_damaged_checkpoint(path);
+}
+
+bool is_own_history(const fs::path& file) {
+  const std::string start = first_bytes(file);
+  constexpr std::array headings{"step,time,min,max,mean,energy\n", "step,time,min,max,rms\n",
+                                "step,time,min,max,mean,mass,free_energy\n",
+                                "step,time,axis,effective_conductivity,flux_imbalance,change\n"};
+  return std::ranges::any_of(headings, [&](const char* line) { return start.starts_with(line); });
+}
+
+}  // namespace
+
+std::optional<EarlierRun> earlier_run(const fs::path& folder) {
+  using nlohmann::json;
+  const fs::path path = folder / output_names::summary;
+  if (!is_ordinary(path)) {
+    return std::nullopt;
+  }
+  const json summary = json::parse(std::ifstream(path), nullptr, false);
+  if (!summary.contains("spillway_version") || !summary.contains("performance")) {
+    return std::nullopt;
+  }
+  const auto text = [&](const char* key) {
+    return summary.contains(key) && summary[key].is_string() ? summary[key].get<std::string>() : "";
+  };
+  return EarlierRun{text("status") == "done", fs::path(text("trace")).filename(),
+                    text("checkpoint")};
+}
+
+bool is_own_output(const fs::path& file) {
+  if (!is_ordinary(file)) {
+    return false;
+  }
+  const fs::path extension = file.extension();
+  if (extension == pending_suffix || fs::is_empty(file)) {
+    return true;
+  }
+  if (extension == ".h5") {
+    return is_own_hdf5(file);
+  }
+  if (extension == ".png") {
+    return Canvas::drew(file);
+  }
+  if (extension == ".sgy") {
+    return is_own_gather(file);
+  }
+  if (extension == ".xdmf") {
+    return opens_xdmf_series(first_bytes(file));
+  }
+  return extension == ".csv" ? is_own_history(file) : earlier_run(file.parent_path()).has_value();
+}
+
+bool is_own_trace(const fs::path& file) {
+  return is_ordinary(file) &&
+         (fs::is_empty(file) ||
+          first_bytes(file).starts_with(std::string(trace_opening) + "\n{\"args\":{\"name\":"));
+}
+
+}  // namespace spillway

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "io/hdf5.hpp"
+#include "io/volume/array_axes.hpp"
+
+/// What NetCDF-4, MATLAB, Fiji and Spillway itself say of a dataset, in its attributes.
+namespace spillway::volume {
+
+/// Whether it only serves other datasets, as coordinates do, or is no array to MATLAB.
+bool is_auxiliary(const std::string& name, const hdf5::Dataset& dataset);
+
+/// How a dataset's axes make up x, y and z.
+struct DatasetAxes {
+  ArrayAxes box;
+  Triple<bool> reversed{};
+};
+
+/// Fills in the header. Unless they are wanted `in_stored_order`, it sorts axes that are named x, y
+/// and z, and reverses those whose coordinates fall.
+void describe_dataset(const hdf5::File& file, const hdf5::Dataset& dataset, bool in_stored_order,
+                      DatasetAxes& axes, FileHeader& header);
+
+}  // namespace spillway::volume
