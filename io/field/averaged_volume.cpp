@@ -15,9 +15,11 @@ class Overlaps {
   Range cells_of(Index node) const {
     const auto [low, high] = span_of(node);
     const auto last = static_cast<double>(cells_ - 1);
-    const auto first = static_cast<Index>(std::clamp(std::floor(low + 0.5), 0.0, last));
-    return {first,
-            std::max(first, static_cast<Index>(std::clamp(std::ceil(high - 0.5), 0.0, last))) + 1};
+    const double reach = axis_.is_linear ? 0 : 0.5;
+    const auto first = static_cast<Index>(std::clamp(std::floor(low + reach), 0.0, last));
+    return {
+        first,
+        std::max(first, static_cast<Index>(std::clamp(std::ceil(high - reach), 0.0, last))) + 1};
   }
 
   Range cells_of(Range nodes) const {
@@ -26,12 +28,25 @@ class Overlaps {
 
   double weight(Index node, Index cell) const {
     const auto [low, high] = span_of(node);
+    if (axis_.is_linear && high > low) {
+      return (under_hat(cell, high) - under_hat(cell, low)) / (high - low);
+    }
     const double from = cell == 0 ? low : std::max(low, static_cast<double>(cell) - 0.5);
     const double to = cell == cells_ - 1 ? high : std::min(high, static_cast<double>(cell) + 0.5);
     return high > low ? (to - from) / (high - low) : 1;
   }
 
  private:
+  /// The integral of a cell's weight in linear interpolation, from its centre to `place`.
+  double under_hat(Index cell, double place) const {
+    const double away = place - static_cast<double>(cell);
+    if (cell == (away < 0 ? 0 : cells_ - 1)) {
+      return away;
+    }
+    const double within = std::clamp(away, -1.0, 1.0);
+    return within * (1 - std::abs(within) / 2);
+  }
+
   std::pair<double, double> span_of(Index node) const {
     const double place = axis_.first + static_cast<double>(node) * axis_.step;
     if (axis_.are_cells) {

@@ -13,6 +13,8 @@ struct CoarseAxis {
   double step = 1;
   /// They are the centres of cells instead, whose means are of what the source has of them.
   bool are_cells = false;
+  /// For cells: the source runs in straight lines between its values, instead of in steps.
+  bool is_linear = false;
 };
 
 /// The mean of `source` over each node's cell, which reaches half a step each way but not beyond

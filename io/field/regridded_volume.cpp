@@ -10,7 +10,12 @@
 namespace spillway {
 namespace {
 
-bool is_finer_along(int axis, const Grid& model, const Grid& grid) {
+/// Cells that do not divide the model's evenly need means too, or they would not keep its integral.
+bool needs_means_along(int axis, const Grid& model, const Grid& grid) {
+  const double parts = model.spacing[axis] / grid.spacing[axis];
+  if (grid.centring == Centring::cell) {
+    return model.spans(axis) && std::abs(parts - std::max(std::round(parts), 1.0)) > 1e-9;
+  }
   return model.spans(axis) && grid.spans(axis) &&
          grid.spacing[axis] / model.spacing[axis] > 1 + 1e-9;
 }
@@ -42,9 +47,9 @@ class WeightedVolume final : public Volume {
 
 }  // namespace
 
-bool is_finer(const Grid& model, const Grid& grid) {
+bool needs_means(const Grid& model, const Grid& grid) {
   return std::ranges::any_of(std::array{0, 1, 2},
-                             [&](int axis) { return is_finer_along(axis, model, grid); });
+                             [&](int axis) { return needs_means_along(axis, model, grid); });
 }
 
 std::unique_ptr<Volume> regridded(std::unique_ptr<Volume> source, const Grid& model,
@@ -57,12 +62,13 @@ std::unique_ptr<Volume> regridded(std::unique_ptr<Volume> source, const Grid& mo
     shape[axis] = model.spans(axis) ? grid.shape[axis] : 1;
     step[axis] = grid.spacing[axis] / model.spacing[axis];
     first[axis] = model.index_at(axis, grid.centre(axis, 0));
-    axes[axis] = average && is_finer_along(axis, model, grid)
-                     ? CoarseAxis{shape[axis], std::exchange(first[axis], 0),
-                                  std::exchange(step[axis], 1), grid.centring == Centring::cell}
-                     : CoarseAxis{model.shape[axis]};
+    axes[axis] =
+        average && needs_means_along(axis, model, grid)
+            ? CoarseAxis{shape[axis], std::exchange(first[axis], 0), std::exchange(step[axis], 1),
+                         grid.centring == Centring::cell, grid.spacing[axis] < model.spacing[axis]}
+            : CoarseAxis{model.shape[axis]};
   }
-  if (average && is_finer(model, grid)) {
+  if (average && needs_means(model, grid)) {
     source = average(std::move(source), axes);
   }
   return resampled(std::move(source), shape, first, step);

@@ -12,12 +12,12 @@ namespace spillway {
 using Averaging =
     std::function<std::unique_ptr<Volume>(std::unique_ptr<Volume>, const Triple<CoarseAxis>&)>;
 
-/// Whether `model` has smaller cells than the grid along some axis on which both vary.
-bool is_finer(const Grid& model, const Grid& grid);
+/// Whether interpolation along some axis would lose part of what the `model` holds.
+bool needs_means(const Grid& model, const Grid& grid);
 
-/// A volume whose samples lie on `model`, on the grid. Along the axes on which it is finer it is
-/// averaged, if there is a way to; along the others it is interpolated. Its end values hold beyond
-/// it, and an axis of one sample stays so.
+/// A volume whose samples lie on `model`, on the grid. It is averaged along the axes that need it,
+/// if there is a way to, and interpolated along the others. Its end values hold beyond it, and an
+/// axis of one sample stays so.
 std::unique_ptr<Volume> regridded(std::unique_ptr<Volume> source, const Grid& model,
                                   const Grid& grid, const Averaging& average);
 

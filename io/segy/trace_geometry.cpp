@@ -115,11 +115,14 @@ std::optional<TraceLattice> lattice_elsewhere(const Traces& traces, bool has_poi
   return std::nullopt;
 }
 
+double length_unit(const TraceLayout& layout) {
+  return layout.measurement_system == in_feet ? 0.3048 : 1;
+}
+
 /// Metres to a stored unit of the coordinates.
 double coordinate_unit(const Traces& traces) {
   const double scalar = traces.field(0, SEGY_TR_SOURCE_GROUP_SCALAR, 2);
-  return (traces.layout.measurement_system == in_feet ? 0.3048 : 1) *
-         (scalar < 0 ? -1 / scalar : std::max(scalar, 1.0));
+  return length_unit(traces.layout) * (scalar < 0 ? -1 / scalar : std::max(scalar, 1.0));
 }
 
 /// `line` is the points of the first row along that axis.
@@ -150,7 +153,7 @@ void describe_line(const std::vector<MapPoint>& line, int axis, double unit,
 /// usual intervals of time there, and some give whole units.
 void describe_depth(const TraceLayout& layout, bool has_points, StatedGeometry& geometry) {
   constexpr std::array usual_in_time{250.0, 500.0, 1000.0, 2000.0, 4000.0, 8000.0};
-  const double unit = layout.measurement_system == in_feet ? 0.3048 : 1;
+  const double unit = length_unit(layout);
   const bool in_whole_units = layout.interval < 100;
   const double step = unit * (in_whole_units ? layout.interval : layout.interval / 1000);
   const bool is_usual =
@@ -188,6 +191,10 @@ TraceLattice survey_traces(const VolumeFile& request, const Traces& traces, File
     }
   }
   describe_depth(traces.layout, !points.empty(), header.geometry);
+  if (const std::int32_t top = traces.field(0, SEGY_TR_DELAY_REC_TIME, 2);
+      top != 0 && header.geometry.spacing[2]) {
+    header.geometry.first_sample[2] = top * length_unit(traces.layout);
+  }
   header.geometry.is_on_map = true;
   header.unit = traces.layout.measurement_system == in_feet ? "ft/s" : "";
   return lattice;

@@ -49,7 +49,11 @@ Likeness likeness(std::string_view heading, const Column& column) {
 }
 
 std::string name_in(std::string_view heading) {
-  return lower_case(trimmed(heading.substr(0, heading.find_first_of("(["))));
+  const std::string_view name = trimmed(heading.substr(0, heading.find_first_of("([")));
+  const std::size_t bar = name.rfind('_');
+  return lower_case(bar != std::string_view::npos && metres_in(name.substr(bar + 1))
+                        ? name.substr(0, bar)
+                        : name);
 }
 
 }  // namespace spillway::table

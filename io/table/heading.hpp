@@ -29,7 +29,7 @@ Likeness likeness(std::string_view heading, const Column& column);
 /// What follows the column's name in a heading that is like it, without brackets.
 std::string unit_in(std::string_view heading, const Column& column);
 
-/// A heading as one of a column's names: in lower case, and without a unit in brackets.
+/// A heading as one of a column's names: in lower case, and without its unit.
 std::string name_in(std::string_view heading);
 
 }  // namespace spillway::table

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/errors.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "io/table/summary_rows.hpp"
@@ -179,6 +180,17 @@ void add_row(const Path& path, const table::Row& row, const table::Wanted& wante
   numbers.lines.push_back(row.line);
 }
 
+/// Whether a comment is a whole row whose name may begin with "#", as in "#1".
+bool may_be_named(std::string_view comment, const table::TableForm& form,
+                  const table::Wanted& wanted) {
+  const auto first = std::ranges::find(form.places, std::optional<Index>(0));
+  const bool starts_with_number =
+      first != form.places.end() && !wanted.columns[first - form.places.begin()].units.empty();
+  const std::optional<table::Row> row = table::RowReader(comment, form.separator).next();
+  return row && row->width() == form.header.width() && table::to_number(row->cells[0]) &&
+         !starts_with_number;
+}
+
 /// The result's header looks into `text`.
 Numbers read_numbers(const Path& path, std::string_view text, const table::Wanted& wanted,
                      bool drops_summaries) {
@@ -196,6 +208,12 @@ Numbers read_numbers(const Path& path, std::string_view text, const table::Wante
     if (row->line >= form.first_line && row->width() > 0 &&
         !(may_be_summary && is_summary(path, *row, drops_summaries, numbers))) {
       add_row(path, *row, wanted, marks, numbers);
+    }
+    if (row->line >= form.first_line && may_be_named(row->comment, form, wanted) &&
+        numbers.warnings.size() < most_summaries) {
+      numbers.warnings.push_back(fmt::format(
+          "{}:{}: is skipped as a comment; if the # is part of a name, put that in quotes",
+          path.string(), row->line));
     }
   }
   if (numbers.lines.empty()) {
@@ -279,6 +297,12 @@ void scale_positions(const Path& path, const table::Wanted& wanted, const Triple
 PositionTable read_position_table(const Path& path, const PointColumns& asked) {
   const std::string text = table::read_text(path, max_table_bytes);
   const table::Wanted wanted = wanted_for(asked);
+  for (const table::Column& column : wanted.columns) {
+    if (std::ranges::count(wanted.columns, column.names, &table::Column::names) > 1) {
+      throw InputError(fmt::format(
+          "'columns' would read '{}' twice; give each axis a heading of its own", column.names[0]));
+    }
+  }
   Numbers numbers = read_numbers(path, text, wanted, asked.drops_summaries);
   if (!asked.headings.empty() && numbers.form.header.width() == 0) {
     refuse_row(path, numbers.form.first_line,

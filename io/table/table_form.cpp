@@ -140,8 +140,11 @@ std::vector<Row> commented_rows(const Opening& opening) {
                                   [](const Row& row) { return count_numbers(row) > 0; });
   std::vector<Row> rows;
   for (const Row& comment : opening.comments) {
+    // It may begin "##", or "# columns:".
+    std::string_view text = comment.comment.substr(comment.comment.find(':') + 1);
+    text.remove_prefix(std::min(text.find_first_not_of("# "), text.size()));
     for (const char separator : separators) {
-      std::optional<Row> words = RowReader(comment.comment, separator).next();
+      std::optional<Row> words = RowReader(text, separator).next();
       if (words && comment.line < data.line && words->width() == data.width()) {
         words->line = comment.line;
         rows.push_back(*words);
@@ -169,7 +172,9 @@ void check_comments(const Path& path, const Opening& opening, const Wanted& want
       for (std::size_t which = 0; which < wanted.columns.size(); ++which) {
         const Column& column = wanted.columns[which];
         const Likeness alike = likeness(words.cells[place], column);
-        const bool hinted = std::ranges::count(column.hints, name_in(words.cells[place])) > 0;
+        const std::string word =
+            name_in(words.cells[place].substr(0, words.cells[place].find_first_of("-.")));
+        const bool hinted = std::ranges::count(column.hints, word) > 0 || word == column.names[0];
         if (!column.units.empty() && (alike != Likeness::none || hinted) &&
             form.places[which] != place) {
           refuse_row(

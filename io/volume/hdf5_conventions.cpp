@@ -16,13 +16,28 @@ namespace {
 struct Dimension {
   std::string name;
   std::string unit;
+  std::optional<int> axis;
+  bool is_height = false;  ///< This and the next are both false where it does not say.
+  bool is_depth = false;
   std::vector<double> coordinates;  ///< Empty if it has none.
-
-  std::optional<int> axis() const {
-    const std::map<std::string, int> axes{{"x", 0}, {"y", 1}, {"z", 2}, {"depth", 2}};
-    return axes.contains(name) ? std::optional(axes.at(name)) : std::nullopt;
-  }
 };
+
+/// By its name, or by the attributes of the CF conventions.
+Dimension identified(std::string name, const hdf5::Dataset& scale) {
+  const std::map<std::string, int> axes{
+      {"x", 0},        {"easting", 0},   {"lon", 0},      {"longitude", 0}, {"y", 1},
+      {"northing", 1}, {"lat", 1},       {"latitude", 1}, {"z", 2},         {"depth", 2},
+      {"height", 2},   {"elevation", 2}, {"altitude", 2}};
+  Dimension found{std::move(name), scale.text("units").value_or("")};
+  for (const std::string& label : {found.name, lower_case(scale.text("axis").value_or(""))}) {
+    found.axis = axes.contains(label) ? axes.at(label) : found.axis;
+  }
+  const std::string positive = lower_case(scale.text("positive").value_or(""));
+  found.is_depth = positive == "down" || (positive.empty() && found.name == "depth");
+  found.is_height = positive == "up" || (!found.is_depth && axes.contains(found.name) &&
+                                         found.axis == 2 && found.name != "z");
+  return found;
+}
 
 Dimension dimension_of(const hdf5::File& file, const hdf5::Dataset& dataset, unsigned position) {
   constexpr hsize_t most_coordinates = hsize_t{1} << 24;
@@ -37,8 +52,8 @@ Dimension dimension_of(const hdf5::File& file, const hdf5::Dataset& dataset, uns
   };
   hdf5::check(H5DSiterate_scales(dataset.id(), position, nullptr, take_name, &path), action);
   const hdf5::Dataset scale = file.open_dataset(path.data());
-  Dimension found{lower_case(std::filesystem::path(path.data()).filename().string()),
-                  scale.text("units").value_or("")};
+  Dimension found =
+      identified(lower_case(std::filesystem::path(path.data()).filename().string()), scale);
   const hsize_t count = dataset.extents()[position];
   if (scale.holds_numbers() && scale.extents() == std::vector{count} && count <= most_coordinates &&
       !scale.text("NAME").value_or("").starts_with("This is a netCDF dimension but not")) {
@@ -48,26 +63,58 @@ Dimension dimension_of(const hdf5::File& file, const hdf5::Dataset& dataset, uns
   return found;
 }
 
+/// Those that are not known take the axes that are left, in their order.
 void sort_named_axes(Triple<Dimension>& dimensions, ArrayAxes& box, FileHeader& header) {
-  std::vector<int> order;
-  for (int axis = 0; axis < 3 && box.position[axis]; ++axis) {
-    if (!dimensions[axis].axis()) {
-      return;
+  Triple<std::optional<int>> stored_as;
+  for (int stored = 0; stored < 3; ++stored) {
+    if (const std::optional<int> axis = dimensions[stored].axis) {
+      if (stored_as[*axis]) {
+        return;
+      }
+      stored_as[*axis] = stored;
     }
-    order.push_back(axis);
   }
-  std::ranges::stable_sort(order, {}, [&](int axis) { return dimensions[axis].axis(); });
-  const Triple<Dimension> stored = dimensions;
-  const ArrayAxes stored_box = box;
-  for (int axis = 0; axis < std::ssize(order); ++axis) {
-    dimensions[axis] = stored[order[axis]];
-    box.shape[axis] = stored_box.shape[order[axis]];
-    box.position[axis] = stored_box.position[order[axis]];
-    header.rearranges = header.rearranges || order[axis] != axis;
+  for (int stored = 0; stored < 3; ++stored) {
+    if (!dimensions[stored].axis) {
+      *std::ranges::find(stored_as, std::optional<int>()) = stored;
+    }
   }
+  const Triple<Dimension> before = dimensions;
+  const ArrayAxes box_before = box;
+  for (int axis = 0; axis < 3; ++axis) {
+    dimensions[axis] = before[*stored_as[axis]];
+    box.shape[axis] = box_before.shape[*stored_as[axis]];
+    box.position[axis] = box_before.position[*stored_as[axis]];
+  }
+  header.rearranges = box.position != box_before.position;
 }
 
-void describe_coordinates(const Dimension& dimension, int axis, FileHeader& header) {
+/// Turns heights into depths. Returns whether the coordinates can then say where the file starts.
+bool point_downwards(Dimension& vertical, FileHeader& header) {
+  std::vector<double>& places = vertical.coordinates;
+  const bool is_unclear = !vertical.is_height && !vertical.is_depth && places.size() > 1 &&
+                          places.back() < places.front();
+  if (vertical.is_height || is_unclear) {
+    std::ranges::transform(places, places.begin(), [](double height) { return 0 - height; });
+  }
+  if (is_unclear) {
+    header.warnings.push_back(fmt::format(
+        "has a coordinate {} that falls, so it is taken as height, with the first row on top; give "
+        "it the attribute positive = \"up\" or \"down\"",
+        vertical.name));
+  }
+  return !is_unclear;
+}
+
+/// Coordinates with no unit that all rise by 1 merely count.
+bool merely_count(const Triple<Dimension>& dimensions) {
+  return std::ranges::all_of(dimensions, [](const Dimension& one) {
+    return one.coordinates.size() < 2 ||
+           (one.unit.empty() && std::abs(one.coordinates[1] - one.coordinates[0]) == 1);
+  });
+}
+
+void describe_coordinates(const Dimension& dimension, int axis, bool counts, FileHeader& header) {
   const std::vector<double>& places = dimension.coordinates;
   const double step = (places.back() - places.front()) / static_cast<double>(places.size() - 1);
   for (std::size_t i = 0; i < places.size(); ++i) {
@@ -84,7 +131,7 @@ void describe_coordinates(const Dimension& dimension, int axis, FileHeader& head
         fmt::format("has its coordinate {} in \"{}\", which is no length, so "
                     "it is not used",
                     dimension.name, dimension.unit));
-  } else if (unit || std::abs(step) != 1) {  // Or else they merely count.
+  } else if (!counts) {
     header.geometry.spacing[axis] = std::abs(step) * unit.value_or(1);
     header.geometry.first_sample[axis] = std::min(places.front(), places.back()) * unit.value_or(1);
     header.geometry.unit_is_assumed = header.geometry.unit_is_assumed || !unit;
@@ -105,7 +152,27 @@ void describe_own_output(const hdf5::File& file, StatedGeometry& geometry) {
   }
 }
 
+/// NetCDF fills what was never written, or masked, with these, and then sets no attribute.
+std::optional<double> default_gap(const hdf5::Dataset& dataset) {
+  constexpr std::array defaults{-32767.0, 65535.0, -2147483647.0, 4294967295.0,
+                                9.969209968386869e36};
+  const std::string action = "read the fill value of " + dataset.label();
+  const hdf5::Handle creation(H5Dget_create_plist(dataset.id()), action);
+  H5D_fill_value_t kind = H5D_FILL_VALUE_UNDEFINED;
+  hdf5::check(H5Pfill_value_defined(creation.id(), &kind), action);
+  double fill = 0;
+  if (kind == H5D_FILL_VALUE_USER_DEFINED && dataset.has("DIMENSION_LIST")) {
+    hdf5::check(H5Pget_fill_value(creation.id(), H5T_NATIVE_DOUBLE, &fill), action);
+  }
+  return std::ranges::count(defaults, fill) > 0 ? std::optional(fill) : std::nullopt;
+}
+
 void describe_values(const hdf5::Dataset& dataset, FileHeader& header) {
+  if (lower_case(dataset.text("_Unsigned").value_or("")) == "true") {
+    header.wrap = std::ldexp(1, 8 * static_cast<int>(dataset.value_bytes()));
+  } else if (const std::optional<double> gap = default_gap(dataset)) {
+    header.gaps.push_back(*gap);
+  }
   header.scale = dataset.number("scale_factor").value_or(1);
   header.offset = dataset.number("add_offset").value_or(0);
   header.unit = dataset.text("units").value_or("");
@@ -128,8 +195,8 @@ bool is_auxiliary(const std::string& name, const hdf5::Dataset& dataset) {
          (in_matlab && dataset.extents() == std::vector<hsize_t>{1, 1});
 }
 
-void describe_dataset(const hdf5::File& file, const hdf5::Dataset& dataset, bool in_stored_order,
-                      DatasetAxes& axes, FileHeader& header) {
+void describe_dataset(const hdf5::File& file, const hdf5::Dataset& dataset,
+                      const VolumeFile& request, DatasetAxes& axes, FileHeader& header) {
   describe_values(dataset, header);
   describe_own_output(file, header.geometry);
   if (const auto microns = dataset.numbers("element_size_um"); microns && microns->size() <= 3) {
@@ -137,7 +204,7 @@ void describe_dataset(const hdf5::File& file, const hdf5::Dataset& dataset, bool
       header.geometry.spacing[axis] = 1e-6 * (*microns)[microns->size() - 1 - axis];
     }
   }
-  if (in_stored_order) {
+  if (request.in_stored_order) {
     return;
   }
   Triple<Dimension> dimensions;
@@ -145,12 +212,20 @@ void describe_dataset(const hdf5::File& file, const hdf5::Dataset& dataset, bool
     dimensions[axis] = dimension_of(file, dataset, static_cast<unsigned>(*axes.box.position[axis]));
   }
   sort_named_axes(dimensions, axes.box, header);
+  const bool has_top = !request.z_is_depth || point_downwards(dimensions[2], header);
   for (int axis = 0; axis < 3; ++axis) {
     if (const std::vector<double>& places = dimensions[axis].coordinates; places.size() > 1) {
-      describe_coordinates(dimensions[axis], axis, header);
+      describe_coordinates(dimensions[axis], axis, merely_count(dimensions), header);
       axes.reversed[axis] = places.back() < places.front();
       header.rearranges = header.rearranges || axes.reversed[axis];
     }
+    if (axes.reversed[axis]) {
+      header.notes.push_back(fmt::format("is reversed along {}, as its coordinate {} asks",
+                                         axis_names[axis], dimensions[axis].name));
+    }
+  }
+  if (!has_top) {
+    header.geometry.first_sample[2].reset();
   }
 }
 

@@ -15,9 +15,9 @@ struct DatasetAxes {
   Triple<bool> reversed{};
 };
 
-/// Fills in the header. Unless they are wanted `in_stored_order`, it sorts axes that are named x, y
-/// and z, and reverses those whose coordinates fall.
-void describe_dataset(const hdf5::File& file, const hdf5::Dataset& dataset, bool in_stored_order,
-                      DatasetAxes& axes, FileHeader& header);
+/// Fills in the header. Unless the request is for the stored order, it sorts the axes by their
+/// names, and reverses those whose coordinates fall.
+void describe_dataset(const hdf5::File& file, const hdf5::Dataset& dataset,
+                      const VolumeFile& request, DatasetAxes& axes, FileHeader& header);
 
 }  // namespace spillway::volume

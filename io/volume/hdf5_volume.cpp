@@ -126,7 +126,10 @@ class Hdf5Volume final : public Volume {
     const std::vector<hsize_t> counts = slab_of(held_).count;
     Triple<Index> strides{};
     Index first = 0;
-    for (int axis = 0; axis < 3 && axes_.box.position[axis]; ++axis) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!axes_.box.position[axis]) {
+        continue;
+      }
       const auto own = counts.begin() + static_cast<std::ptrdiff_t>(*axes_.box.position[axis]);
       strides[axis] = std::accumulate(own + 1, counts.end(), Index{1}, std::multiplies<Index>());
       if (axes_.reversed[axis]) {
@@ -176,7 +179,7 @@ OpenedFile open_hdf5(const VolumeFile& request) {
              name, *source);
     }
     FileHeader header;
-    describe_dataset(file, uncached, request.in_stored_order, axes, header);
+    describe_dataset(file, uncached, request, axes, header);
     require_usable_shape(path, axes.box.shape);
     const hdf5::Handle access = layer_cache(uncached);
     uncached.close();

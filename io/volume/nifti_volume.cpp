@@ -28,6 +28,15 @@ Header nifti_header(const InputFile& file) {
   return header;
 }
 
+/// The library prints its own errors for a header that does not.
+template <class Header>
+bool looks_good(Header header, void (*swap)(Header*), int (*judge)(const Header*)) {
+  if (header.sizeof_hdr != sizeof(header)) {
+    swap(&header);
+  }
+  return judge(&header) != 0 && header.datatype > DT_BINARY;
+}
+
 /// The library is given the bytes, since it would guess at other files from a name.
 NiftiImage read_nifti(const InputFile& file) {
   nifti_set_debug_level(0);
@@ -36,13 +45,10 @@ NiftiImage read_nifti(const InputFile& file) {
   NiftiImage image(nullptr, nifti_image_free);
   if (version == 2) {
     const auto second = nifti_header<nifti_2_header>(file);
-    nifti_2_header native = second;
-    if (native.sizeof_hdr != sizeof(native)) {
-      nifti_swap_as_nifti2(&native);
-    }
-    image.reset(nifti_hdr2_looks_good(&native) != 0 ? nifti_convert_n2hdr2nim(second, nullptr)
-                                                    : nullptr);
-  } else if (version >= 0) {
+    image.reset(looks_good(second, nifti_swap_as_nifti2, nifti_hdr2_looks_good)
+                    ? nifti_convert_n2hdr2nim(second, nullptr)
+                    : nullptr);
+  } else if (version >= 0 && looks_good(first, nifti_swap_as_nifti1, nifti_hdr1_looks_good)) {
     image.reset(nifti_convert_n1hdr2nim(first, nullptr));
   }
   if (!image || image->ndim < 1 || image->ndim > 7 || image->iname_offset < 0) {
@@ -107,8 +113,15 @@ OpenedFile open_nifti(const VolumeFile& request) {
     }
     if (axis < 3) {
       along.direction = {to_scanner.m[0][axis], to_scanner.m[1][axis], to_scanner.m[2][axis]};
-      along.spacing = std::abs(image->pixdim[axis + 1]);
+      along.spacing = std::hypot(along.direction[0], along.direction[1], along.direction[2]);
       scan.first_sample[axis] = to_scanner.m[axis][3];
+    }
+  }
+  // ITK's x and y point the other way, so this is how it writes an image that was never turned.
+  if (to_scanner.m[0][0] < 0 && to_scanner.m[1][1] < 0) {
+    for (int part = 0; part < 2; ++part) {
+      scan.first_sample[part] = 0 - scan.first_sample[part];
+      std::ranges::for_each(scan.axes, [part](ScanAxis& along) { along.direction[part] *= -1; });
     }
   }
   OpenedFile opened = open_scan(request.file, scan);

@@ -51,6 +51,7 @@ class NrrdHeader {
     const unsigned dimensions = std::min(nrrd_->spaceDim, 3U);
     const auto stated = [](double value) { return std::isnan(value) ? 0 : value; };
     const char* unit = dimensions > 0 ? nrrd_->spaceUnits[0] : nullptr;
+    scan.unit = metres_in(unit != nullptr ? unit : "");
     for (unsigned axis = 0; axis < nrrd_->dim; ++axis) {
       const NrrdAxisInfo& info = nrrd_->axis[axis];
       const bool is_not_space =
@@ -66,12 +67,14 @@ class NrrdHeader {
       }
       along.spacing = std::max(
           along.spacing, std::hypot(along.direction[0], along.direction[1], along.direction[2]));
-      if (!is_not_space) {
-        scan.axes.push_back(along);
-        unit = unit != nullptr ? unit : info.units;
+      if (is_not_space) {
+        continue;
       }
+      const auto own_unit = metres_in(info.units != nullptr ? info.units : "");
+      scan.unit = scan.unit ? scan.unit : own_unit;
+      along.spacing *= own_unit ? *own_unit / *scan.unit : 1;
+      scan.axes.push_back(along);
     }
-    scan.unit = metres_in(unit != nullptr ? unit : "");
   }
 
   void describe_data(ScanHeader& scan) const {

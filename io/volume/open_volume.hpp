@@ -26,6 +26,7 @@ struct VolumeFile {
   std::optional<Index> y_byte;
   /// Takes the samples in the order of the file, even where its header would rearrange them.
   bool in_stored_order = false;
+  bool z_is_depth = false;  ///< Then a coordinate of height runs against z.
 };
 
 /// Along x, y and z, in metres, where the file says.
@@ -41,6 +42,7 @@ struct StatedGeometry {
   bool is_own_output = false;
   bool is_on_map = false;  ///< Its coordinates are a survey's, which decks seldom use.
   std::string unevenness;  ///< Why it has no one spacing, if its samples are known to be uneven.
+  std::string oblong;      ///< What shows that its voxels are no cubes, if it gives no usable size.
 };
 
 /// Another way to read a file whose header may be wrong, or which has none.
@@ -54,13 +56,15 @@ struct FileHeader {
   /// A value is `scale` times its sample, plus `offset`.
   double scale = 1;
   double offset = 0;
+  double wrap = 0;           ///< Added to a negative sample first, where unsigned ones are meant.
   std::vector<double> gaps;  ///< Samples that stand for no value.
   std::string unit;          ///< Of the values.
   StatedGeometry geometry;
   bool rearranges = false;  ///< Whether `in_stored_order` would give another volume.
   std::optional<OtherReading> other_reading;
   std::vector<std::filesystem::path> files;  ///< All that are read.
-  std::vector<std::string> warnings;         ///< Each follows the file's name.
+  std::vector<std::string> warnings;         ///< Each follows the file's name, as do the next.
+  std::vector<std::string> notes;
 };
 
 struct OpenedFile {

@@ -19,7 +19,8 @@ void describe_scan(const ScanHeader& scan, const std::vector<ScanAxis>& axes, Fi
   constexpr double millimetre = 1e-3;
   const double unit = scan.unit.value_or(millimetre);
   // Libraries write a spacing of 1 and an origin of 0 where they were given none.
-  const bool has_spacing = scan.unit || std::ranges::any_of(axes, [](const ScanAxis& axis) {
+  const bool has_spacing = scan.unit || scan.first_sample != Triple<double>{} ||
+                           std::ranges::any_of(axes, [](const ScanAxis& axis) {
                              return axis.spacing > 0 && axis.spacing != 1;
                            });
   bool aligned = true;

@@ -28,6 +28,11 @@ double pixels_in_unit(const TiffFile& tiff, int axis) {
   return tiff.tag<float>(axis == 0 ? TIFFTAG_XRESOLUTION : TIFFTAG_YRESOLUTION, 0);
 }
 
+/// Sizes in no known unit still give the shape of a voxel. A `depth` of 0 is none.
+void note_proportions(const TiffFile& tiff, double depth, StatedGeometry& geometry) {
+  note_oblong({1 / pixels_in_unit(tiff, 0), 1 / pixels_in_unit(tiff, 1), depth}, geometry);
+}
+
 void describe_imagej(const TiffFile& tiff, const HeaderLines& lines, FileHeader& header) {
   constexpr double straight_line = 0;
   if (lines.number("cf") == straight_line) {
@@ -44,13 +49,8 @@ void describe_imagej(const TiffFile& tiff, const HeaderLines& lines, FileHeader&
   header.geometry.spacing = {unit_of("unit") / pixels_in_unit(tiff, 0),
                              unit_of("yunit") / pixels_in_unit(tiff, 1),
                              unit_of("zunit") * std::abs(lines.number("spacing").value_or(0))};
-  // Without a unit, the sizes still give the shape of a voxel.
-  if (const double depth = lines.number("spacing").value_or(0) * pixels_in_unit(tiff, 0);
-      unit_of("unit") == 0 && depth > 0 && std::abs(depth - 1) > 1e-3) {
-    header.warnings.push_back(fmt::format(
-        "has voxels {:.4g} times as deep as wide, but no unit of length, so that is not "
-        "used; give a spacing for each axis",
-        depth));
+  if (unit_of("unit") == 0) {
+    note_proportions(tiff, lines.number("spacing").value_or(0), header.geometry);
   }
 }
 
@@ -91,8 +91,12 @@ DeclaredStack tifffile_stack(const TiffFile& tiff, const TiffPage& page, std::st
   extents.push_back(1);  // A single pixel may be declared with no axes at all.
   const Index pixels = cell_count(array_axes(tiff.path(), extents).shape);
   const bool one_directory = description.contains("truncated") && description["truncated"] == true;
-  return {.images = ceil_div(pixels, page.width * page.height),
-          .storage = one_directory ? Storage::one_directory : Storage::pages};
+  DeclaredStack stack{.images = ceil_div(pixels, page.width * page.height),
+                      .storage = one_directory ? Storage::one_directory : Storage::pages};
+  if (description.contains("spacing") && description["spacing"].is_number()) {
+    note_proportions(tiff, description["spacing"].get<double>(), stack.header.geometry);
+  }
+  return stack;
 }
 
 /// Most files give a screen's or printer's resolution here, which says nothing of the sample.
@@ -116,6 +120,16 @@ void describe_resolution(const TiffFile& tiff, StatedGeometry& geometry) {
 
 void refuse_description(const TiffFile& tiff) {
   refuse(tiff.path(), "has a damaged description of its stack; export it again");
+}
+
+void note_oblong(const Triple<double>& sizes, StatedGeometry& geometry) {
+  for (const int axis : {1, 2}) {
+    const double ratio = sizes[axis] / sizes[0];
+    if (ratio > 0 && std::isfinite(ratio) && std::abs(ratio - 1) > 1e-3) {
+      geometry.oblong =
+          fmt::format("are {:.4g} times as long along {} as along x", ratio, axis_names[axis]);
+    }
+  }
 }
 
 Index images_along_one_axis(const TiffFile& tiff, Index channels, Index slices, Index frames,
@@ -149,6 +163,9 @@ DeclaredStack declared_stack(const TiffFile& tiff, const TiffPage& page, bool fi
   }
   if (!stack.header.geometry.spacing[0]) {
     describe_resolution(tiff, stack.header.geometry);
+  }
+  if (!stack.header.geometry.spacing[0]) {
+    note_proportions(tiff, 0, stack.header.geometry);
   }
   return stack;
 }

@@ -32,6 +32,9 @@ DeclaredStack declared_stack(const TiffFile& tiff, const TiffPage& page, bool fi
 Index images_along_one_axis(const TiffFile& tiff, Index channels, Index slices, Index frames,
                             bool real_channels, FileHeader& header);
 
+/// Takes a voxel's sizes in some one unit, of which any may be 0 for none.
+void note_oblong(const Triple<double>& sizes, StatedGeometry& geometry);
+
 [[noreturn]] void refuse_description(const TiffFile& tiff);
 
 }  // namespace spillway::volume

@@ -93,15 +93,18 @@ DeclaredStack ome_stack(const TiffFile& tiff, const TiffPage& page, std::string_
       tiff, std::max<Index>(ome_count(tiff, pixels, "SizeC", 1, 1) / page.samples_per_pixel, 1),
       ome_count(tiff, pixels, "SizeZ", 1, 1), ome_count(tiff, pixels, "SizeT", 1, 1), named,
       stack.header);
+  Triple<double> in_other_units{};
   for (int axis = 0; axis < 3; ++axis) {
     const std::string size = fmt::format("PhysicalSize{}", "XYZ"[axis]);
+    const double length = pixels.attribute(size.c_str()).as_double();
     const std::optional<double> unit =
         metres_in(pixels.attribute((size + "Unit").c_str()).as_string("micron"));
-    if (const pugi::xml_attribute length = pixels.attribute(size.c_str());
-        !length.empty() && unit) {
-      stack.header.geometry.spacing[axis] = length.as_double() * *unit;
+    if (unit && length > 0) {
+      stack.header.geometry.spacing[axis] = length * *unit;
     }
+    in_other_units[axis] = unit ? 0 : length;
   }
+  note_oblong(in_other_units, stack.header.geometry);
   // Slices that were written one at a time are an image each, which is a stack too.
   if (!image.next_sibling("Image").empty()) {
     if (images > 1) {

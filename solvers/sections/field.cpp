@@ -29,16 +29,12 @@ Triple<bool> check_reach(const FileOutline& file, const FilePlacement& placed, c
     }
     const bool covered = covers(model, grid, axis);
     const bool is_zero_beyond = beyond == Beyond::zero && placed.has_origin[axis];
-    if (!covered && !is_zero_beyond) {
+    if (!covered && !(is_zero_beyond && overlaps(model, grid, axis))) {
       refuse_uncovered(file, model, grid, axis);
     }
     // A strided output covers its grid, though its cells are not quite over it.
     ends_early[axis] =
         is_zero_beyond && (!covered || model.length(axis) < (1 - 1e-9) * grid.length(axis));
-    if (ends_early[axis] &&
-        (model.far_face(axis) <= grid.origin[axis] || model.origin[axis] >= grid.far_face(axis))) {
-      refuse_uncovered(file, model, grid, axis);
-    }
   }
   return ends_early;
 }

@@ -28,11 +28,12 @@ VolumeFile read_request(const DeckValue& table, InputRole role) {
           .inline_byte = number_of("inline_byte", 1, last_header_byte),
           .crossline_byte = number_of("crossline_byte", 1, last_header_byte),
           .x_byte = number_of("x_byte", 1, last_header_byte),
-          .y_byte = number_of("y_byte", 1, last_header_byte)};
+          .y_byte = number_of("y_byte", 1, last_header_byte),
+          .z_is_depth = role == InputRole::field_in_depth};
 }
 
 bool changes_values(const FileHeader& header) {
-  return header.scale != 1 || header.offset != 0;
+  return header.scale != 1 || header.offset != 0 || header.wrap != 0;
 }
 
 /// A checkpoint that makes no such choice was of the file's bare samples, and goes on with those.
@@ -43,7 +44,8 @@ OpenedFile open_as_chosen(const DeckValue& table, InputRole role) {
   const FileHeader& header = opened.header;
   const bool differs = header.rearranges || changes_values(header);
   const bool says_more = differs || !header.unit.empty() || !header.gaps.empty() ||
-                         header.geometry.spacing != StatedLengths{};
+                         header.geometry.spacing != StatedLengths{} ||
+                         !header.geometry.unevenness.empty();
   if (!says_more || table["header"].choose(1, 0) != 0) {
     return opened;
   }
@@ -53,16 +55,19 @@ OpenedFile open_as_chosen(const DeckValue& table, InputRole role) {
         "the header heeded");
   }
   request.in_stored_order = true;
-  opened = open();
-  opened.header = {.files = opened.header.files};
-  return opened;
+  OpenedFile stored = open();
+  FileHeader bare;
+  bare.files = std::move(stored.header.files);
+  return {std::move(stored.samples), std::move(bare)};
 }
 
 std::unique_ptr<Volume> calibrated(std::unique_ptr<Volume> samples, const FileHeader& header,
                                    const std::string& name) {
-  const auto value_of = [scale = header.scale, offset = header.offset,
+  const auto value_of = [scale = header.scale, offset = header.offset, wrap = header.wrap,
                          gaps = header.gaps](double sample) {
-    return std::ranges::count(gaps, sample) > 0 ? refused_value : sample * scale + offset;
+    return std::ranges::count(gaps, sample) > 0
+               ? refused_value
+               : (sample < 0 ? sample + wrap : sample) * scale + offset;
   };
   return mapped(std::move(samples), value_of, [name](double sample, const std::string& cell) {
     return fmt::format("{} has no value at {}, where it holds {}; fill in its gaps", name, cell,
@@ -90,10 +95,13 @@ InputVolume open_input(const DeckValue& table, InputRole role) {
   for (const std::string& warning : header.warnings) {
     file.warn(fmt::format("{} {}", file.text(), warning));
   }
+  for (const std::string& note : header.notes) {
+    file.note(fmt::format("{} {}", file.text(), note));
+  }
   if (role == InputRole::image) {
     header.gaps.clear();
   }
-  if (changes_values(header)) {
+  if (header.scale != 1 || header.offset != 0) {
     file.note(fmt::format(
         "as its header says, the values of {} are its samples times {:.9g}, plus {:.9g}",
         file.text(), header.scale, header.offset));

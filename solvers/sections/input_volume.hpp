@@ -31,6 +31,7 @@ KeyList field_file_keys();
 
 enum class InputRole {
   field,
+  field_in_depth,
   image,   ///< What marks a gap in its file is a value like any other.
   wavelet  ///< Its `type` is the wavelet's, not the file's.
 };

@@ -92,8 +92,22 @@ void report_resampling(const FileOutline& file, const StatedGeometry& geometry, 
     file.table.warn(fmt::format(
         "{}, by which it is resampled, but {}; give the file its 'spacing'", stated,
         partly ? "none along its other axes, which take the grid's" : "its unit is a guess"));
+  } else if (geometry.is_on_map &&
+             geometry.spacing[0] > 5 * geometry.spacing[2].value_or(HUGE_VAL)) {
+    file.table.warn(
+        stated +
+        ", by which it is resampled; if that is a step of time, give the file its 'spacing'");
   } else {
     file.table.note(stated + ", by which it is resampled to the grid");
+  }
+}
+
+void warn_of_oblong_voxels(const FileOutline& file, const Grid& grid, const char* cure) {
+  if (!file.geometry.oblong.empty() && std::ranges::count(grid.spacing, grid.spacing[0]) == 3) {
+    file.table["file"].warn(
+        fmt::format("{} says that its voxels {}, but in no usable unit, so they are taken as "
+                    "cubes; give {} for each axis",
+                    file.name(), file.geometry.oblong, cure));
   }
 }
 
@@ -116,6 +130,7 @@ void place_spacing(const FileOutline& file, StatedGeometry& geometry, const Grid
         "{} has no one spacing: {}; resample it evenly, or give a 'spacing' to take it as even",
         file.name(), geometry.unevenness));
   }
+  warn_of_oblong_voxels(file, grid, "the file its 'spacing'");
   if (differs(geometry.possible_spacing, grid.spacing, file.shape)) {
     file.table.warn(fmt::format(
         "the headers of {} may mean a spacing of {}, or may hold mere defaults, so the grid's is "
@@ -160,6 +175,7 @@ void place_origin(const FileOutline& file, const StatedGeometry& geometry, bool 
   Grid stated = placed.model;
   Triple<bool> is_stated{};
   bool covering = true;
+  bool overlapping = true;
   bool same_extent = true;
   bool same_cells = !geometry.is_own_output;
   for (const int axis : all_axes) {
@@ -167,6 +183,7 @@ void place_origin(const FileOutline& file, const StatedGeometry& geometry, bool 
     is_stated[axis] = origin.has_value();
     stated.origin[axis] = origin.value_or(stated.origin[axis]);
     covering = covering && (!origin || covers(stated, grid, axis));
+    overlapping = overlapping && overlaps(stated, grid, axis);
     same_extent = same_extent && std::abs(stated.extent(axis) - grid.extent(axis)) <=
                                      std::max(stated.spacing[axis], grid.spacing[axis]);
     same_cells = same_cells && stated.shape[axis] == grid.shape[axis] &&
@@ -175,22 +192,30 @@ void place_origin(const FileOutline& file, const StatedGeometry& geometry, bool 
   if (is_stated == Triple<bool>{} || (covering && same_cells)) {
     return;
   }
-  const bool from_corner =
-      grid_has_origin ? same_extent && beyond == Beyond::unknown
-                      : same_extent || (!geometry.is_own_output && beyond == Beyond::unknown);
-  if (covering || !from_corner) {
+  // An image lies at the grid's corner, and so must a field of the same scan.
+  const bool beside_image = file.table.section("image") && !geometry.is_own_output;
+  const bool may_lie_partly =
+      beyond == Beyond::zero && overlapping && (grid_has_origin || !beside_image);
+  const bool counts_from_corner = same_extent || (!grid_has_origin && !geometry.is_own_output);
+  const std::string start = fmt::format("{} says that it starts at [{:.9g}]", file.name(),
+                                        fmt::join(stated.origin, ", "));
+  if (covering || may_lie_partly || !counts_from_corner) {
     placed.model = stated;
     placed.has_origin = is_stated;
+    if (!covering && same_extent) {
+      file.table.warn(start +
+                      ", and is placed there, though it has the grid's size; to lay it from the "
+                      "grid's corner, give it the grid's 'origin'");
+    }
     return;
   }
-  const std::string moved = fmt::format(
-      "{} says that it starts at [{:.9g}], but it is laid from the grid's corner; to use its "
-      "coordinates, give that as grid.origin",
-      file.name(), fmt::join(stated.origin, ", "));
-  if (grid_has_origin || geometry.is_own_output) {
-    file.table.warn(moved);
-  } else {
+  const std::string moved =
+      start +
+      ", but it is laid from the grid's corner; to use its coordinates, give that as grid.origin";
+  if (!grid_has_origin && (beside_image || geometry.is_on_map)) {
     file.table.note(moved);
+  } else {
+    file.table.warn(moved);
   }
 }
 
@@ -228,6 +253,10 @@ bool covers(const Grid& model, const Grid& grid, int axis) {
   return model.index_at(axis, grid.centre(axis, 0)) > -1 + rounding &&
          model.index_at(axis, grid.centre(axis, grid.shape[axis] - 1)) <
              static_cast<double>(model.shape[axis]) - rounding;
+}
+
+bool overlaps(const Grid& model, const Grid& grid, int axis) {
+  return model.far_face(axis) > grid.origin[axis] && model.origin[axis] < grid.far_face(axis);
 }
 
 FilePlacement place_file(const FileOutline& file, const DeckValue& section, const Grid& grid,
@@ -270,9 +299,9 @@ void follow_file(const FileOutline& file, const DeckValue& section, Grid& grid) 
   if (!grid_has_origin && grid.origin != model.origin) {
     grid.origin = model.origin;
     if (!file.table["origin"]) {
-      section["origin"].resolve(grid.origin);
       section["origin"].note(
           fmt::format("is [{:.9g}], where {} starts", fmt::join(grid.origin, ", "), file.name()));
+      section["origin"].resolve(grid.origin);
     }
   }
   for (const int axis : all_axes) {
@@ -321,6 +350,7 @@ void compare_voxel_size(const FileOutline& image, const DeckValue& section, cons
         fmt::format("{} has no one voxel size: {}; its voxels are taken as equal", image.name(),
                     geometry.unevenness));
   }
+  warn_of_oblong_voxels(image, grid, "grid.spacing");
   if (section["spacing"] && differs(geometry.spacing, grid.spacing, image.shape)) {
     section["spacing"].warn(fmt::format(
         "is {}, but {} states a voxel size of {}; the deck's is used, so remove this key if the "

@@ -23,6 +23,7 @@ FilePlacement place_file(const FileOutline& file, const DeckValue& section, cons
 
 /// Whether no cell of the grid is a whole sample beyond the model's last.
 bool covers(const Grid& model, const Grid& grid, int axis);
+bool overlaps(const Grid& model, const Grid& grid, int axis);
 
 /// Refuses a file whose samples are taken for the grid's cells, but are too few or too many.
 [[noreturn]] void refuse_shape(const FileOutline& file, const Grid& grid);

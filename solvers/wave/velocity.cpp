@@ -74,7 +74,7 @@ std::unique_ptr<Volume> onto_nodes(const DeckValue& key, std::unique_ptr<Volume>
   const Averaging by_slowness = [](std::unique_ptr<Volume> fine, const Triple<CoarseAxis>& axes) {
     return from_squared_slowness(averaged(to_squared_slowness(std::move(fine)), axes));
   };
-  const bool averages = is_finer(model, grid) && key["averaged"].choose(1, 0) != 0;
+  const bool averages = needs_means(model, grid) && key["averaged"].choose(1, 0) != 0;
   return regridded(std::move(source), model, grid, averages ? by_slowness : Averaging());
 }
 

@@ -16,7 +16,7 @@ namespace {
 
 /// A file of one plane is a section, [z, x], if the grid has depth.
 InputVolume open_model(const DeckValue& key, bool grid_has_depth) {
-  InputVolume input = open_input(key.allow_only(field_file_keys()));
+  InputVolume input = open_input(key.allow_only(field_file_keys()), InputRole::field_in_depth);
   if (grid_has_depth && input.values->shape()[2] == 1) {
     input.values = std::make_unique<UprightVolume>(std::move(input.values));
     StatedGeometry& geometry = input.header.geometry;
@@ -92,8 +92,12 @@ std::unique_ptr<Volume> used_part(std::unique_ptr<Volume> file, Grid& model, con
 /// From the unit that the file states, such as "km/s" or "ft s-1".
 double unit_factor(InputVolume& input) {
   const std::string unit = lower_case(input.header.unit);
-  const std::string length = unit.substr(0, unit.find_first_of(" /."));
-  const double factor = length == unit ? 1 : metres_in(length).value_or(1);
+  const std::size_t end = std::min(unit.find_first_of(" /."), unit.size());
+  constexpr std::array<std::string_view, 7> per_second{"/s",    "/sec", "/second", " s-1",
+                                                       " s^-1", ".s-1", " s**-1"};
+  const double factor = std::ranges::count(per_second, unit.substr(end)) > 0
+                            ? metres_in(unit.substr(0, end)).value_or(1)
+                            : 1;
   if (factor == 1) {
     return 1;
   }
@@ -109,7 +113,12 @@ double unit_factor(InputVolume& input) {
         stated, found.min, found.max, factor));
     return 1;
   }
-  input.table.note(stated + ", and is converted; scale = 1 would prevent that");
+  const std::string converted = stated + ", and is converted; scale = 1 would prevent that";
+  if (factor < 1 && found.max < 7000) {  // As m/s, that would be rock.
+    input.table.warn(converted);
+  } else {
+    input.table.note(converted);
+  }
   return factor;
 }
 

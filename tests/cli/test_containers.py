@@ -12,6 +12,7 @@ import pytest
 from file_decks import VALUES, field_deck, field_read, image_deck
 from harness import BAD_INPUT, DONE, assert_mentions
 from numpy.testing import assert_allclose, assert_array_equal
+from wave_decks import velocity_used, wave_deck
 
 MILLIMETRES = [0.5, 0.25, 2.0]
 
@@ -206,6 +207,60 @@ def test_netcdf_coordinates_place_and_turn_a_field(spillway):
     assert_array_equal(output.field(), VALUES[:, ::-1])
     assert output.summary()["spacing"] == [1000, 2000, 1000]
     assert output.summary()["origin"] == [3500, 0, 0]
+
+
+def save_section(spillway, values, **dimensions):
+    """The keywords are in the order of the array's axes, and give their coordinates."""
+    with h5netcdf.File(spillway.folder / "a.nc", "w") as file:
+        file.dimensions = {name: len(places) for name, places in dimensions.items()}
+        for name, places in dimensions.items():
+            file.create_variable(name, (name,), data=np.asarray(places, "f8"))
+        file.create_variable("v", tuple(dimensions), data=values)
+
+
+@pytest.mark.parametrize(
+    "name, rows", [("depth", 1), ("z", 1), ("elevation", 1), ("elevation", -1), ("depth", -1)]
+)
+def test_velocity_section_has_its_top_up(spillway, name, rows):
+    section = 1500.0 + VALUES[0]  # [z, x]
+    depths = 10 * np.arange(6)[::rows]
+    vertical = depths if name == "depth" else -depths
+    save_section(spillway, section[::rows].T, distance=10 * np.arange(8), **{name: vertical})
+    deck = wave_deck(grid={"shape": None}, wave={"velocity": {"file": "a.nc"}})
+    assert_allclose(velocity_used(spillway, deck)[:, 0], section)
+
+
+def test_named_axes_place_a_section_and_give_its_proportions(spillway):
+    save_section(spillway, VALUES[0], z=3 * np.arange(6), x=np.arange(8))
+    plan = spillway.plan(image_deck("a.nc"))
+    assert (plan["shape"], plan["spacing"]) == ([8, 1, 6], [1, 1, 3])
+
+
+def test_netcdfs_unspoken_conventions(spillway):
+    stored = VALUES.astype("i2")
+    stored[0, 0, 1] = -32767
+    save_netcdf(spillway.folder / "a.nc", stored, fill=-32767)
+    with h5py.File(spillway.folder / "a.nc", "r+") as file:
+        del file["v"].attrs["_FillValue"]
+    assert_mentions(spillway.refusal(field_deck("a.nc", spacing=1)), "no value", "x = 1")
+    save_netcdf(spillway.folder / "a.nc", VALUES.astype("u1").view("i1"), _Unsigned="true")
+    assert_array_equal(field_read(spillway, "a.nc"), VALUES)
+
+
+def test_nifti_from_itk_lies_as_its_metaimage_does(spillway):
+    affine = np.diag([-2.0, -2, 2, 1])
+    affine[:3, 3] = [-11, -21, 31]
+    image = nibabel.Nifti1Image(VALUES.T.astype("u1"), np.eye(4))
+    image.header.set_xyzt_units("mm")
+    image.header.set_sform(affine, code=1)
+    nibabel.save(nibabel.Nifti1Image(image.dataobj, None, image.header), spillway.folder / "a.nii")
+    save_meta_image(
+        spillway.folder / "a.mhd", VALUES.astype("u1"), ElementSpacing="2 2 2", Offset="11 21 31"
+    )
+    for name in ("a.nii", "a.mhd"):
+        plan = spillway.plan(field_deck(name, spacing=2e-3))
+        assert plan["shape"] == [8, 6, 5] and plan["warnings"] == []
+        assert_allclose(plan["origin"], [0.01, 0.02, 0.03])
 
 
 def test_uneven_coordinates_are_refused_unless_overruled(spillway):

@@ -46,7 +46,7 @@ def test_any_grid_within_an_output_has_its_linear_field(spillway, seed):
     assert_allclose(field_read(spillway, OWN, **grid), ramp(*cell_centres(grid)))
 
 
-@pytest.mark.parametrize("factor", [0.5, 1, 1.7, 3])
+@pytest.mark.parametrize("factor", [0.5, 0.7, 0.83, 1, 1.7, 3])
 def test_source_keeps_its_power_and_is_0_beyond_its_file(spillway, factor):
     values = first_run(spillway, "5 + sin(9 * x * y + 40 * z)", crop={"x": [2, 5], "y": [1, 7]})
     spacing = np.multiply(GRID["spacing"], factor)
@@ -59,6 +59,17 @@ def test_source_keeps_its_power_and_is_0_beyond_its_file(spillway, factor):
     assert found.sum() * factor**3 == pytest.approx(values.sum())
     x = cell_centres(grid)[0]
     assert not found[(x < 2 - spacing[0] / 2 + 1e-9) | (x > 3.5 + spacing[0] / 2 - 1e-9)].any()
+
+
+def test_source_of_the_grids_size_lies_where_it_says(spillway):
+    bar = {"shape": [10, 1, 1], "spacing": 1}
+    first_run(spillway, "x", bar | {"origin": [6, 0, 0]})
+    assert field_read(spillway, OWN, "source", **bar)[0, 0].tolist() == [0] * 6 + [
+        6.5,
+        7.5,
+        8.5,
+        9.5,
+    ]
 
 
 def test_temperature_must_cover_the_grid(spillway):

@@ -54,6 +54,21 @@ def test_voxel_size_is_the_default_and_the_deck_wins_aloud(spillway, options):
     assert_mentions(plan["warnings"][0], "grid.spacing", "z 1.17e-06")
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"imagej": True, "metadata": {"spacing": 3, "axes": "ZYX"}},
+        {"metadata": {"spacing": 3}},
+        {"resolution": (900, 300)},
+    ],
+    ids=str,
+)
+def test_oblong_voxels_in_no_unit_are_pointed_out(spillway, options):
+    tifffile.imwrite(spillway.folder / "a.tif", BYTES, **options)
+    assert_mentions(spillway.warnings(image_deck("a.tif")), "3 times as long", "grid.spacing")
+    assert spillway.warnings(image_deck("a.tif", grid={"spacing": [1, 1, 3]})) == ""
+
+
 def test_printers_resolution_is_no_voxel_size(spillway):
     tifffile.imwrite(spillway.folder / "a.tif", BYTES, resolution=(300, 300), resolutionunit="INCH")
     plan = spillway.plan(image_deck("a.tif"))

@@ -22,6 +22,7 @@ def positions(spillway, deck):
     "text, keys",
     [
         ("# y x depth\n10 150 50\n20 170 60\n", {"columns": {"z": "depth"}}),
+        ("## columns: y x z\n10 150 50\n20 170 60\n", {}),
         ("# x y depth\n150 10 50\n170 20 60\n", {}),
         (
             "North;Easting (m);TVD\n10;150;50\n20;170;60\n",
@@ -45,6 +46,9 @@ def test_columns_scale_and_offset(spillway, text, keys):
     "text, keys, named",
     [
         ("# y x depth\n10 150 50\n", {}, "columns = {"),
+        ("# y-coord x-coord z-coord\n10 150 50\n", {}, "'y-coord' as column 1"),
+        ("e_km,y,z\n.15,10,50\n", {"columns": {"x": "e_km"}}, "'scale'"),
+        ("x,y,z\n150,10,50\n", {"columns": {"z": "y"}}, "'y' twice"),
         ("# northing easting depth\n10 150 50\n", {}, "'northing' as column 1"),
         ("# x_km y_km depth\n.15 .01 .05\n", {}, "'scale'"),
         ("x,y,depth (ft)\n150,10,50\n", {"columns": {"z": "depth (ft)"}}, "'scale'"),
@@ -68,6 +72,12 @@ def test_axis_of_one_cell_needs_no_column(spillway, text):
 def test_unused_columns_are_named(spillway):
     deck = with_table(spillway, "station,x,y,z,gain,delay\na,150,10,50,2,0\n")
     assert_mentions(spillway.warnings(deck), "r.csv:1", "'station', 'gain', 'delay'")
+
+
+def test_row_that_may_be_named_with_a_hash_is_pointed_out(spillway):
+    deck = with_table(spillway, "name,x,y,z\n#1,150,10,50\nb,170,20,60\n# a remark\n")
+    assert_mentions(spillway.warnings(deck), "r.csv:2: is skipped")
+    assert "r.csv:4" not in spillway.warnings(deck)
 
 
 def test_names_stay_text(spillway):
