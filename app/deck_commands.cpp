@@ -103,6 +103,7 @@ void note_previous(const std::filesystem::path& folder) {
 
 ExitStatus run_deck(const DeckArguments& deck, const RunOptions& options, Ranks& ranks) {
   const auto start = std::chrono::steady_clock::now();
+  const std::optional<double> walltime = read_walltime(options.walltime);
   const int cores = share_cores(ranks);
   const Machine machine{.threads_beside_gpu = cpu_threads_beside_gpu(cores)};
   Supervision supervision{.succession = {deck.resume, options.overwrite}};
@@ -111,7 +112,7 @@ ExitStatus run_deck(const DeckArguments& deck, const RunOptions& options, Ranks&
       deck.file, deck.overrides, ranks, deck.resume, std::nullopt,
       [&](const RunOutline& outline) { admit_outline(outline, machine, supervision.succession); });
   if (ranks.leads()) {
-    supervision.limit = find_time_limit(options.walltime, start, print_warning);
+    supervision.limit = find_time_limit(walltime, start, print_warning);
     supervision.warn = print_warning;
     print_all("warning", problem.deck.warnings());
   }
@@ -124,7 +125,9 @@ ExitStatus run_deck(const DeckArguments& deck, const RunOptions& options, Ranks&
   }
   const Outcome outcome = run_supervised(problem, job, supervision, setup);
   if (ranks.leads()) {
-    note_previous(problem.output.directory);
+    if (outcome.status != Status::done) {
+      note_previous(problem.output.directory);
+    }
     print_outcome(problem, outcome);
     std::cout << std::flush;
   }

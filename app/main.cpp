@@ -175,7 +175,7 @@ ExitStatus report_failure(const std::exception& error, bool aloud) {
 int main(int count, char** arguments) {
   spillway::occupy_standard_descriptors();
   std::signal(SIGXFSZ, SIG_IGN);  // A file-size limit then fails the write, which is reported.
-  spillway::economise_address_space();
+  spillway::keep_heap_small();
   try {
     return static_cast<int>(spillway::dispatch(count, arguments));
   } catch (const std::exception& error) {

@@ -38,7 +38,18 @@ std::optional<double> slurm_seconds_left(const Listener& warn) {
 
 }  // namespace
 
-std::optional<TimeLimit> find_time_limit(const std::optional<std::string>& walltime,
+std::optional<double> read_walltime(const std::optional<std::string>& text) {
+  const std::optional<double> seconds = text ? parse_duration(*text) : std::nullopt;
+  if (text && !seconds) {
+    throw InputError(
+        fmt::format("command line: --walltime: '{}' is not a time above 0; write H:MM:SS or "
+                    "D-H:MM:SS, such as 1:30:00",
+                    *text));
+  }
+  return seconds;
+}
+
+std::optional<TimeLimit> find_time_limit(std::optional<double> walltime,
                                          std::chrono::steady_clock::time_point start,
                                          const Listener& warn) {
   std::optional<TimeLimit> nearest;
@@ -52,14 +63,7 @@ std::optional<TimeLimit> find_time_limit(const std::optional<std::string>& wallt
     }
   };
   if (walltime) {
-    const std::optional<double> seconds = parse_duration(*walltime);
-    if (!seconds) {
-      throw InputError(
-          fmt::format("command line: --walltime: '{}' is not a time above 0; write H:MM:SS or "
-                      "D-H:MM:SS, such as 1:30:00",
-                      *walltime));
-    }
-    offer(start, *seconds, "--walltime");
+    offer(start, *walltime, "--walltime");
   }
   if (const std::optional<double> seconds = slurm_seconds_left(warn)) {
     offer(std::chrono::steady_clock::now(), *seconds, "Slurm's time limit");

@@ -145,7 +145,9 @@ MemoryLimit available_host_memory(const fs::path& root) {
   return least;
 }
 
-void economise_address_space() {
+void keep_heap_small() {
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 8 << 20);
   if (address_space_limit()) {
     mallopt(M_ARENA_MAX, 1);
   }

@@ -20,9 +20,10 @@ struct MemoryLimit {
 /// what its control groups, Slurm job and address-space limit leave. `root` stands for "/".
 MemoryLimit available_host_memory(const std::filesystem::path& root = "/");
 
-/// Under `ulimit -v`, has all threads share one heap, since each other one reserves 64 MiB of
-/// addresses. Call it before any thread starts.
-void economise_address_space();
+/// Has large buffers go back to the system when they are freed; left in the heap, those of frequent
+/// checkpoints doubled a run's memory. Under `ulimit -v`, it also has all threads share one heap,
+/// since each other one reserves 64 MiB of addresses. Call it before any thread starts.
+void keep_heap_small();
 
 /// The most host memory that this process has held at once.
 Index peak_resident_bytes();

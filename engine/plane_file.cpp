@@ -10,8 +10,8 @@ namespace spillway {
 namespace {
 
 /// Several pieces are on their way at once, so that the disk works while this thread copies.
-constexpr Index piece_bytes = Index{2} << 20;
-constexpr Index lead_bytes = 4 * piece_bytes;
+constexpr Index file_piece_bytes = Index{2} << 20;
+constexpr Index lead_bytes = 4 * file_piece_bytes;
 
 FileDescriptor create_nameless(const std::filesystem::path& folder) {
   std::filesystem::create_directories(folder);
@@ -21,13 +21,13 @@ FileDescriptor create_nameless(const std::filesystem::path& folder) {
 }
 
 Range piece_at(Index offset, Range within) {
-  const Index begin = offset / piece_bytes * piece_bytes;
-  return within.clipped({begin, begin + piece_bytes});
+  const Index begin = offset / file_piece_bytes * file_piece_bytes;
+  return within.clipped({begin, begin + file_piece_bytes});
 }
 
 /// The cache keeps a page, which may be huge, that is only partly in the range to drop.
 Range whole_pieces(Range bytes) {
-  return {bytes.begin / piece_bytes * piece_bytes, round_up(bytes.end, piece_bytes)};
+  return {bytes.begin / file_piece_bytes * file_piece_bytes, round_up(bytes.end, file_piece_bytes)};
 }
 
 }  // namespace

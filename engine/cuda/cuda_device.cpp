@@ -210,7 +210,7 @@ std::string dotted(int version) {
 
 /// CUDA's reason, with the cure where there is one.
 std::string explain_unusable(cudaError_t status, int driver_version, int number) {
-  const std::string reason = cudaGetErrorString(status);
+  std::string reason = cudaGetErrorString(status);
   const std::string newer_driver = fmt::format(
       "the driver is for CUDA {} and this build for {}, so update the driver or build with that "
       "toolkit",

@@ -69,7 +69,7 @@ fs::path OutputFolder::operator/(const std::string& name) const {
 
 void OutputFolder::hold() {
   check_creatable(path_ / output_names::summary);
-  if (fs::is_directory(path_) && !(lock_ && lock_->in_place())) {
+  if (fs::is_directory(path_) && !held()) {
     lock_.emplace(path_);
     judged_.clear();
   }
@@ -128,7 +128,10 @@ std::vector<Index> OutputFolder::steps_of(output_names::Numbered kind) const {
 }
 
 bool OutputFolder::finished() const {
-  return earlier_run(path_).value_or(EarlierRun{}).done;
+  const EarlierRun run = earlier_run(path_).value_or(EarlierRun{});
+  // A summary that was put back by hand says nothing of another run's checkpoints.
+  const std::vector<Index> steps = steps_of(output_names::checkpoint);
+  return run.done && (steps.empty() || steps.back() <= output_names::step_in(run.checkpoint));
 }
 
 Index OutputFolder::free_bytes() const {
@@ -142,7 +145,7 @@ OutputFolder::Files OutputFolder::outdated(const NameTest& continued) const {
   std::erase_if(files,
                 [&](const fs::path& file) { return continued && continued(file.filename()); });
   // They must never vouch for a folder that is half cleared.
-  std::ranges::stable_partition(files, [](const fs::path& file) {
+  std::stable_partition(files.begin(), files.end(), [](const fs::path& file) {
     return file.filename() == output_names::summary ||
            output_names::step_in(file.filename(), output_names::checkpoint);
   });
@@ -160,8 +163,6 @@ Index OutputFolder::preserved_bytes(const NameTest& continued) const {
 }
 
 void OutputFolder::claim(const NameTest& continued, bool preserve) {
-  fs::create_directories(path_);
-  hold();
   const Files files = outdated(continued);
   // The pending name tells the next run to finish a move that was cut short.
   const fs::path moving = pending_path(previous_);
@@ -169,7 +170,9 @@ void OutputFolder::claim(const NameTest& continued, bool preserve) {
     fs::create_directory(moving);
     remove_own(previous_);
     for (const fs::path& file : files) {
-      fs::rename(file, moving / file.filename());
+      if (!fs::is_symlink(file)) {
+        fs::rename(file, moving / file.filename());
+      }
     }
     for (const fs::path& users : files_in(previous_, [](const std::string&) { return true; })) {
       fs::rename(users, moving / users.filename());

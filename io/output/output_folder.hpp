@@ -33,6 +33,8 @@ class OutputFolder {
   /// Keeps other runs out, if the folder exists. Throws InputError if it cannot be written, or if
   /// another run is using it.
   void hold();
+  bool held() const { return lock_ && lock_->in_place(); }
+  /// False too where the file system has no locks.
   bool locked() const { return lock_ && lock_->held(); }
 
   /// What earlier runs wrote here, with what they set aside.
@@ -48,8 +50,9 @@ class OutputFolder {
 
   /// What would lie set aside after `claim`. A resumed run has `continued` files, which stay.
   Index preserved_bytes(const NameTest& continued) const;
-  /// Creates the folder and clears it of earlier runs' files, but for the `continued` ones. With
-  /// `preserve`, the last results go into a folder of their own instead, until `drop_previous`.
+  /// Clears the folder, which must be held, of earlier runs' files, but for the `continued` ones.
+  /// With `preserve`, the last results go into a folder of their own instead, until
+  /// `drop_previous`.
   void claim(const NameTest& continued, bool preserve);
   bool claimed() const { return history_.has_value(); }
   /// False if the claimed folder has been removed, or has passed to another run.

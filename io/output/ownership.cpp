@@ -48,8 +48,13 @@ bool is_own_hdf5(const fs::path& path) try {
   if (const std::optional<Index> step = output_names::step_in(name)) {
     return file.number("step") == static_cast<double>(*step);
   }
-  const auto is_peak = [](const std::string& dataset) { return dataset.starts_with("/peak_"); };
-  return name != output_names::peak_field || std::ranges::any_of(file.dataset_names(), is_peak);
+  const auto suits_name = [&](const std::string& dataset) {
+    if (name == output_names::peak_field || name == output_names::receivers) {
+      return dataset.starts_with(name == output_names::receivers ? "/traces" : "/peak_");
+    }
+    return name == output_names::final_field || dataset == "/potential";
+  };
+  return std::ranges::any_of(file.dataset_names(), suits_name);
 } catch (const RunError&) {
   return is_damaged_checkpoint(path);
 }
@@ -82,7 +87,9 @@ std::optional<EarlierRun> earlier_run(const fs::path& folder) {
 }
 
 bool is_own_output(const fs::path& file) {
-  if (!is_ordinary(file)) {
+  // No run makes links, but a user may link to a checkpoint in order to resume it.
+  if (!is_ordinary(file) ||
+      (fs::is_symlink(file) && !output_names::step_in(file.filename(), output_names::checkpoint))) {
     return false;
   }
   const fs::path extension = file.extension();

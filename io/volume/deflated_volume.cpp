@@ -38,12 +38,12 @@ class DeflatedVolume final : public Volume {
 
   /// Any one plane is spread over the whole stream, so each pass through it keeps many.
   void read_columns(const Block& block, std::span<double> values) {
-    constexpr Index slab_bytes = Index{256} << 20;
+    constexpr Index most_held_bytes = Index{256} << 20;
     const Index nx = array_.shape[0];
     const Index ny = array_.shape[1];
     const Index nz = array_.shape[2];
     if (block.z.clipped(held_) != block.z) {
-      const Index planes = std::clamp(slab_bytes / (nx * ny * bytes_), block.z.size(), nz);
+      const Index planes = std::clamp(most_held_bytes / (nx * ny * bytes_), block.z.size(), nz);
       const Index first = std::min(block.z.begin, nz - planes);
       held_ = {};  // In case reading throws.
       held_bytes_.resize(nx * ny * planes * bytes_);

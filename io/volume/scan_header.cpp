@@ -63,10 +63,8 @@ std::unique_ptr<Volume> open_samples(const ScanHeader& scan, StoredArray array) 
 }  // namespace
 
 OpenedFile open_scan(const std::filesystem::path& path, const ScanHeader& scan) {
-  Extents extents;
-  for (auto axis = scan.axes.rbegin(); axis != scan.axes.rend(); ++axis) {
-    extents.push_back(axis->samples);
-  }
+  Extents extents(scan.axes.size());
+  std::ranges::transform(scan.axes, extents.rbegin(), &ScanAxis::samples);
   const ArrayAxes box = array_axes(path, extents);
   std::vector<ScanAxis> kept;
   for (const std::optional<std::size_t> position : box.position) {

@@ -107,11 +107,7 @@ void admit_outline(const RunOutline& outline, const Machine& machine, Succession
     return;
   }
   check_least_disk(outline, folder);
-  if (const auto found =
-          obstacles(outline.deck, folder, output_names::is_always_written, succession);
-      !found.empty()) {
-    throw InputError(found.front());
-  }
+  refuse_first(obstacles(outline.deck, folder, output_names::is_always_written, succession));
 }
 
 std::vector<std::string> shortages(const Problem& problem, const Job& job,

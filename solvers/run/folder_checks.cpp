@@ -42,10 +42,13 @@ void check_trace(const fs::path& trace, const Deck& deck, const OutputFolder& fo
                     "\"trace.json\"",
                     trace.string()));
   }
-  if (fs::is_symlink(trace) || (fs::exists(trace) && !is_own_trace(trace))) {
-    throw InputError(fmt::format(
-        "{} exists, and is not a timeline that Spillway wrote; give another name, or move it away",
-        trace.string()));
+  for (const fs::path& file : {trace, pending_path(trace)}) {
+    if (fs::is_symlink(file) || (fs::exists(file) && !is_own_trace(file))) {
+      throw InputError(
+          fmt::format("{} exists, and is not a timeline that Spillway wrote; give another name, or "
+                      "move it away",
+                      file.string()));
+    }
   }
 }
 

@@ -21,6 +21,12 @@ void check_destinations(const Deck& deck, const RunSettings& run, const Ranks& r
 std::vector<std::string> obstacles(const Deck& deck, const OutputFolder& folder,
                                    const NameTest& writes, Succession succession);
 
+inline void refuse_first(const std::vector<std::string>& reasons) {
+  if (!reasons.empty()) {
+    throw InputError(reasons.front());
+  }
+}
+
 /// Whether the disk can hold the run's output beside the earlier results. `continued` is as for
 /// `OutputFolder::claim`.
 bool has_room_to_preserve(const Problem& problem, const OutputFolder& folder,

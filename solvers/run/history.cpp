@@ -81,6 +81,14 @@ void History::collect(Instant instant, std::span<const std::byte> record) {
   last_row_step_ = instant.step;
 }
 
+/// A user who clears the folder to make room takes the open file's name too.
+void History::finish() {
+  file_->sync();
+  if (!file_->still_named()) {
+    write_whole_file(file_->path(), file_->appended());
+  }
+}
+
 void History::save(checkpoint::Writer& file, Index step) const {
   std::string text = file_->appended();
   if (last_row_step_ == step) {

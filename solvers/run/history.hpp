@@ -18,7 +18,7 @@ class History final : public Recorder {
   void enqueue(ArrayId field, Range planes, Index offset, Stage& stage) const override;
   void start(const Destination& destination) override;
   void collect(Instant instant, std::span<const std::byte> record) override;
-  void finish() override { file_->sync(); }
+  void finish() override;
   void save(checkpoint::Writer& file, Index step) const override;
   double saved_bytes(Index step) const override;
   void restore(const checkpoint::Reader& file) override;

@@ -124,6 +124,12 @@ class Run {
   Instant now() const { return {step_, problem_.info().clock.time(step_)}; }
 
   void claim_folder(const NameTest& continued) {
+    if (!folder_.held()) {  // It did not exist, so another run may have come and gone since.
+      std::filesystem::create_directories(folder_.path());
+      folder_.hold();
+      refuse_first(obstacles(problem_.deck, folder_, std::bind_front(&Problem::writes, &problem_),
+                             {.overwrite = supervision_.succession.overwrite}));
+    }
     folder_.claim(continued, has_room_to_preserve(problem_, folder_, continued));
     if (!folder_.locked()) {
       supervision_.warn(
@@ -344,9 +350,7 @@ void admit(const Problem& problem, const Job& job, const Supervision& supervisio
     reasons = obstacles(problem.deck, folder, std::bind_front(&Problem::writes, &problem),
                         supervision.succession);
   }
-  if (!reasons.empty()) {
-    throw InputError(reasons.front());
-  }
+  refuse_first(reasons);
 }
 
 void check_disk(const Problem& problem, const Supervision& supervision, const OutputFolder& folder,

@@ -242,6 +242,9 @@ void Snapshots::add_to_series(const std::string& name, double time) {
 
 void Snapshots::finish() {
   if (series_.size() > entries_listed_ && destination_->leads) {
+    std::erase_if(series_, [this](const SeriesEntry& entry) {  // A user may have made room.
+      return !std::filesystem::exists(destination_->folder.path() / entry.file);
+    });
     write_whole_file(destination_->folder / output_names::series,
                      xdmf_series({info_.field}, selected_, series_));
     entries_listed_ = series_.size();

@@ -11,14 +11,14 @@
 namespace spillway {
 namespace {
 
-constexpr std::array all_axes{0, 1, 2};
+constexpr std::array three_axes{0, 1, 2};
 /// A spacing that is further than this from the grid's is more likely in a wrong unit.
-constexpr double most_ratio = 30;
+constexpr double most_spacing_ratio = 30;
 
 /// "x 20, z 10 m", for the axes along which a file has several samples.
 std::string describe_lengths(const StatedLengths& lengths, const Triple<Index>& shape) {
   std::vector<std::string> parts;
-  for (const int axis : all_axes) {
+  for (const int axis : three_axes) {
     if (lengths[axis] && shape[axis] > 1) {
       parts.push_back(fmt::format("{} {:.6g}", axis_names[axis], *lengths[axis]));
     }
@@ -35,13 +35,13 @@ StatedLengths as_stated(const Triple<double>& lengths) {
 StatedGeometry geometry_beside(const FileOutline& file, const Grid& grid) {
   StatedGeometry geometry = file.geometry;
   double factor = 1;
-  for (const int axis : all_axes) {
+  for (const int axis : three_axes) {
     if (geometry.unit_is_assumed && geometry.spacing[axis] && file.shape[axis] > 1) {
       factor =
           std::pow(1000, std::round(std::log10(grid.spacing[axis] / *geometry.spacing[axis]) / 3));
     }
   }
-  for (const int axis : all_axes) {
+  for (const int axis : three_axes) {
     // Rounding may move the last sample by a quarter of a step.
     const double slack = geometry.is_own_output
                              ? 1e-12
@@ -60,7 +60,7 @@ StatedGeometry geometry_beside(const FileOutline& file, const Grid& grid) {
 }
 
 bool differs(const StatedLengths& lengths, const Triple<double>& from, const Triple<Index>& shape) {
-  return std::ranges::any_of(all_axes, [&](int axis) {
+  return std::ranges::any_of(three_axes, [&](int axis) {
     return shape[axis] > 1 && lengths[axis] && std::abs(*lengths[axis] / from[axis] - 1) > 1e-12;
   });
 }
@@ -69,11 +69,12 @@ bool differs(const StatedLengths& lengths, const Triple<double>& from, const Tri
 /// file's header says.
 bool is_implausible(const FileOutline& file, const StatedGeometry& geometry, const Grid& grid,
                     bool must_cover) {
-  return std::ranges::any_of(all_axes, [&](int axis) {
+  return std::ranges::any_of(three_axes, [&](int axis) {
     const double ratio = geometry.spacing[axis].value_or(grid.spacing[axis]) / grid.spacing[axis];
     const auto samples = static_cast<double>(file.shape[axis]);
-    return samples > 1 && ((!geometry.is_own_output && std::max(ratio, 1 / ratio) > most_ratio) ||
-                           (must_cover && ratio * (samples + 1) < samples));
+    return samples > 1 &&
+           ((!geometry.is_own_output && std::max(ratio, 1 / ratio) > most_spacing_ratio) ||
+            (must_cover && ratio * (samples + 1) < samples));
   });
 }
 
@@ -82,7 +83,7 @@ void report_resampling(const FileOutline& file, const StatedGeometry& geometry, 
   const std::string stated = fmt::format("{} states a spacing of {}", file.name(),
                                          describe_lengths(geometry.spacing, file.shape));
   const bool partly = std::ranges::any_of(
-      all_axes, [&](int axis) { return file.shape[axis] > 1 && !geometry.spacing[axis]; });
+      three_axes, [&](int axis) { return file.shape[axis] > 1 && !geometry.spacing[axis]; });
   if (has_same_shape) {
     file.table.warn(fmt::format(
         "{}, by which it is resampled, though it has just the grid's shape; to take it cell for "
@@ -147,7 +148,7 @@ void place_spacing(const FileOutline& file, StatedGeometry& geometry, const Grid
         describe_lengths(as_stated(grid.spacing), file.shape)));
     geometry = {};
   }
-  for (const int axis : all_axes) {
+  for (const int axis : three_axes) {
     if (geometry.spacing[axis] &&
         (file.shape[axis] > 1 || (grid.spans(axis) && geometry.is_own_output))) {
       placed.model.spacing[axis] = *geometry.spacing[axis];
@@ -178,7 +179,7 @@ void place_origin(const FileOutline& file, const StatedGeometry& geometry, bool 
   bool overlapping = true;
   bool same_extent = true;
   bool same_cells = !geometry.is_own_output;
-  for (const int axis : all_axes) {
+  for (const int axis : three_axes) {
     const std::optional<double> origin = stated_origin(geometry, placed, axis);
     is_stated[axis] = origin.has_value();
     stated.origin[axis] = origin.value_or(stated.origin[axis]);
@@ -249,10 +250,10 @@ FilePlacement on_grid(const FileOutline& file, const Grid& grid) {
 }  // namespace
 
 bool covers(const Grid& model, const Grid& grid, int axis) {
-  constexpr double rounding = 1e-6;
-  return model.index_at(axis, grid.centre(axis, 0)) > -1 + rounding &&
+  constexpr double slack = 1e-6;
+  return model.index_at(axis, grid.centre(axis, 0)) > -1 + slack &&
          model.index_at(axis, grid.centre(axis, grid.shape[axis] - 1)) <
-             static_cast<double>(model.shape[axis]) - rounding;
+             static_cast<double>(model.shape[axis]) - slack;
 }
 
 bool overlaps(const Grid& model, const Grid& grid, int axis) {
@@ -304,7 +305,7 @@ void follow_file(const FileOutline& file, const DeckValue& section, Grid& grid) 
       section["origin"].resolve(grid.origin);
     }
   }
-  for (const int axis : all_axes) {
+  for (const int axis : three_axes) {
     const double steps = (model.far_face(axis) - grid.origin[axis]) / grid.spacing[axis];
     const double cells =
         grid.centring == Centring::cell ? std::round(steps) : std::floor(steps + 1e-6) + 1;
@@ -318,7 +319,7 @@ std::optional<Triple<double>> spacing_from_file(const FileOutline& file, const D
   constexpr double largest_likely_voxel = 5e-3;
   const StatedLengths& stated = file.geometry.spacing;
   const bool partly = std::ranges::any_of(
-      all_axes, [&](int axis) { return file.shape[axis] > 1 && !stated[axis]; });
+      three_axes, [&](int axis) { return file.shape[axis] > 1 && !stated[axis]; });
   if (!file.is_image && file.table["spacing"]) {
     return read_spacing(file.table["spacing"]);
   }

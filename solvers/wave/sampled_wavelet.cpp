@@ -64,7 +64,8 @@ double read_sample_interval(const DeckValue& table, const std::vector<double>& t
 }
 
 struct Samples {
-  std::vector<double> values;
+  std::span<const double> values;
+  std::shared_ptr<const void> owner;  ///< Of those.
   double start;
   double interval;
 
@@ -83,24 +84,25 @@ struct Samples {
   }
 };
 
-Waveform waveform_of(std::shared_ptr<const Samples> samples) {
-  return [samples = std::move(samples)](double time) { return samples->at(time); };
+Waveform waveform_of(Samples samples) {
+  return [samples = std::move(samples)](double time) { return samples.at(time); };
 }
 
 /// Shares each sample among the steps around it. That is a low-pass filter which keeps the
 /// integral.
 Samples coarsened(const Samples& fine, double dt) {
-  Samples coarse{{}, (std::floor(fine.start / dt) - sinc_radius - 1) * dt, dt};
+  const double start = (std::floor(fine.start / dt) - sinc_radius - 1) * dt;
   const auto index_of = [&](std::size_t sample) {
-    return (fine.start - coarse.start + static_cast<double>(sample) * fine.interval) / dt;
+    return (fine.start - start + static_cast<double>(sample) * fine.interval) / dt;
   };
-  coarse.values.resize(static_cast<std::size_t>(index_of(fine.values.size())) + sinc_radius + 2);
+  const auto values = std::make_shared<std::vector<double>>(
+      static_cast<std::size_t>(index_of(fine.values.size())) + sinc_radius + 2);
   for (std::size_t sample = 0; sample < fine.values.size(); ++sample) {
     for (const CellWeight& part : sinc_weights(index_of(sample))) {
-      coarse.values.at(part.cell) += part.weight * fine.interval / dt * fine.values[sample];
+      values->at(part.cell) += part.weight * fine.interval / dt * fine.values[sample];
     }
   }
-  return coarse;
+  return {*values, values, start, dt};
 }
 
 std::optional<Waveform> filtered(const Samples& fine, double dt) {
@@ -118,7 +120,7 @@ std::optional<Waveform> filtered(const Samples& fine, double dt) {
   if (aliased <= harmless * size) {
     return std::nullopt;
   }
-  return waveform_of(std::make_shared<Samples>(std::move(coarse)));
+  return waveform_of(std::move(coarse));
 }
 
 /// Sets when its energy comes. A quiet tail counts, since it may be long.
@@ -147,7 +149,7 @@ void find_times(const Samples& samples, Wavelet& wavelet) {
 }
 
 /// Whether it is as loud throughout, as hiss and hum are.
-bool is_steady(const std::vector<double>& values, double peak) {
+bool is_steady(std::span<const double> values, double peak) {
   constexpr int parts = 8;
   constexpr double most_ratio = 25;
   std::array<double, parts> energies{};
@@ -159,7 +161,7 @@ bool is_steady(const std::vector<double>& values, double peak) {
 
 /// Sets the rest of a wavelet that has its peak and band.
 void describe(const Samples& samples, Wavelet& wavelet) {
-  const std::vector<double>& values = samples.values;
+  const std::span<const double> values = samples.values;
   wavelet.integral = samples.interval * std::accumulate(values.begin(), values.end(), 0.0);
   if (wavelet.band.highest * samples.interval > 0.45) {
     wavelet.dead_below = 2e-2;  // It is white noise.
@@ -174,18 +176,62 @@ void describe(const Samples& samples, Wavelet& wavelet) {
   find_times(enough > samples.interval ? coarsened(samples, enough) : samples, wavelet);
 }
 
-/// Sources that share a file ask for the same step.
-std::function<std::optional<Waveform>(double)> filter_of(std::shared_ptr<const Samples> samples) {
-  return [samples = std::move(samples),
-          known = std::make_shared<std::map<double, std::optional<Waveform>>>()](double dt) {
-    if (!known->contains(dt)) {
-      known->emplace(dt, filtered(*samples, dt));
-    }
-    return known->at(dt);
-  };
-}
-
 }  // namespace
+
+/// A file's samples, as the first source that names it has them.
+class WaveletFile {
+ public:
+  WaveletFile(const DeckValue& table, double delay) : delay_(delay) {
+    const auto file = std::make_shared<const WaveletTable>(read_samples(table));
+    double largest = 0;
+    for (const double sample : file->amplitudes) {
+      largest = std::isfinite(sample) ? std::max(largest, std::abs(sample)) : HUGE_VAL;
+    }
+    if (file->amplitudes.size() < 2 || !std::isfinite(largest)) {
+      table["file"].refuse("give at least two amplitudes, all finite");
+    }
+    first_time_ = file->times.empty() ? 0 : file->times.front();
+    samples_ = {file->amplitudes, file, delay + first_time_,
+                read_sample_interval(table, file->times)};
+    described_.peak = largest;
+    if (largest > 0) {
+      described_.band = band_of(file->amplitudes, samples_.interval);
+      describe(samples_, described_);
+    }
+  }
+
+  /// It has no filter.
+  Wavelet delayed_by(double delay) const {
+    Wavelet wavelet = described_;
+    wavelet.at = waveform_of(samples_at(delay));
+    wavelet.onset += delay - delay_;
+    wavelet.centre += delay - delay_;
+    return wavelet;
+  }
+
+  /// Whether steps would alias it does not depend on the delay, but the filtered samples do.
+  std::optional<Waveform> filtered_for(double dt, double delay) {
+    if (!filtered_.contains(dt)) {
+      filtered_[dt][delay_] = filtered(samples_, dt);
+    }
+    std::map<double, std::optional<Waveform>>& by_delay = filtered_[dt];
+    if (by_delay[delay_] && !by_delay.contains(delay)) {
+      by_delay[delay] = filtered(samples_at(delay), dt);
+    }
+    return by_delay[delay];
+  }
+
+ private:
+  Samples samples_at(double delay) const {
+    return {samples_.values, samples_.owner, delay + first_time_, samples_.interval};
+  }
+
+  double delay_;
+  double first_time_ = 0;
+  Samples samples_{};
+  Wavelet described_;
+  std::map<double, std::map<double, std::optional<Waveform>>> filtered_;  ///< By step and delay.
+};
 
 Wavelet read_sampled_wavelet(const DeckValue& table, WaveletFiles& files) {
   KeyList keys{"type", "file", "interval", "delay"};
@@ -193,36 +239,19 @@ Wavelet read_sampled_wavelet(const DeckValue& table, WaveletFiles& files) {
     keys.emplace_back("dataset");
   }
   table.allow_only(keys);
-  const auto [entry, is_new] =
-      files.try_emplace({table["file"].input_path().lexically_normal(),
-                         table["dataset"] ? table["dataset"].text() : "",
-                         table["interval"] ? table["interval"].positive() : 0});
-  WaveletFile& file = entry->second;
-  if (is_new) {
-    file.table = read_samples(table);
-  }
   const double delay = table["delay"] ? table["delay"].number() : 0;
-  if (file.by_delay.contains(delay)) {
-    return file.by_delay.at(delay);
+  std::shared_ptr<WaveletFile>& file =
+      files[{table["file"].input_path().lexically_normal(),
+             table["dataset"] ? table["dataset"].text() : "",
+             table["interval"] ? table["interval"].positive() : 0}];
+  if (!file) {
+    file = std::make_shared<WaveletFile>(table, delay);
   }
-  const std::vector<double>& amplitudes = file.table.amplitudes;
-  double largest = 0;
-  for (const double sample : amplitudes) {
-    largest = std::isfinite(sample) ? std::max(largest, std::abs(sample)) : HUGE_VAL;
+  Wavelet wavelet = file->delayed_by(delay);
+  if (wavelet.peak > 0) {
+    wavelet.filtered_for = [file, delay](double dt) { return file->filtered_for(dt, delay); };
   }
-  if (amplitudes.size() < 2 || !std::isfinite(largest)) {
-    table["file"].refuse("give at least two amplitudes, all finite");
-  }
-  const double interval = read_sample_interval(table, file.table.times);
-  const double start = delay + (file.table.times.empty() ? 0 : file.table.times.front());
-  const auto samples = std::make_shared<const Samples>(Samples{amplitudes, start, interval});
-  Wavelet wavelet{.at = waveform_of(samples), .peak = largest};
-  if (largest > 0) {
-    wavelet.band = is_new ? band_of(amplitudes, interval) : file.by_delay.begin()->second.band;
-    describe(*samples, wavelet);
-    wavelet.filtered_for = filter_of(samples);
-  }
-  return file.by_delay[delay] = wavelet;
+  return wavelet;
 }
 
 }  // namespace spillway::wave

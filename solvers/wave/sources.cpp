@@ -132,6 +132,8 @@ Triple<double> Sources::centre() const {
 }
 
 void filter_wavelets(const DeckValue& list, Sources& sources, double dt) {
+  const ScanSubject subject("the wavelets");
+  Scan scan(std::ssize(sources.wavelets));
   for (std::size_t i = 0; i < sources.wavelets.size(); ++i) {
     Wavelet& wavelet = sources.wavelets[i];
     const std::optional<Waveform> smooth =
@@ -139,6 +141,7 @@ void filter_wavelets(const DeckValue& list, Sources& sources, double dt) {
     if (smooth && list[fmt::format("filtered_{}", i)].choose(1, 0) != 0) {
       wavelet.at = *smooth;
     }
+    scan.advance(1);
   }
 }
 
@@ -149,11 +152,14 @@ Sources read_sources(const DeckValue& list, const Domain& domain) {
   }
   Sources sources;
   WaveletFiles files;
+  const ScanSubject subject("the sources");
+  Scan scan(std::ssize(list.list()));
   for (const DeckValue& table : list.list()) {
     add_source(table, domain, files, sources);
     if (sources.points.size() > max_points) {
       table.refuse(fmt::format("there may be at most {} source points; give fewer", max_points));
     }
+    scan.advance(1);
   }
   find_live_points(sources);
   if (sources.live.empty()) {

@@ -3,7 +3,6 @@
 #include <functional>
 
 #include "io/deck/deck.hpp"
-#include "io/table/number_table.hpp"
 #include "solvers/wave/spectrum.hpp"
 
 namespace spillway::wave {
@@ -26,14 +25,12 @@ struct Wavelet {
   std::function<std::optional<Waveform>(double dt)> filtered_for;
 };
 
-struct WaveletFile {
-  WaveletTable table;
-  std::map<double, Wavelet> by_delay;
-};
+class WaveletFile;
 
 /// What has been read and analysed so far, by file, dataset and interval, since sources share
 /// files.
-using WaveletFiles = std::map<std::tuple<std::filesystem::path, std::string, double>, WaveletFile>;
+using WaveletFiles =
+    std::map<std::tuple<std::filesystem::path, std::string, double>, std::shared_ptr<WaveletFile>>;
 
 Wavelet read_wavelet(const DeckValue& table, WaveletFiles& files);
 

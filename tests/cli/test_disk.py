@@ -51,6 +51,22 @@ def test_plan_says_if_a_stop_would_not_fit(spillway):
     assert_mentions(message, "if this run is stopped", "its checkpoint needs")
 
 
+def test_earlier_results_give_way_only_on_request(spillway):
+    """A sparse file stands for results that take as much as the disk has left."""
+    output = spillway.run(heat_deck())
+    free = shutil.disk_usage(output.path).free
+    os.truncate(output.path / "final.h5", free)
+    deck = heat_deck(output={"every": 1}, run={"steps_per_pass": 4})
+    per_step = spillway.plan(deck, "time.steps=100000")["disk_bytes"] / 100000
+    steps = f"time.steps={int(1.5 * free / per_step)}"
+    late = {"SLURM_JOB_END_TIME": "1"}
+    message = spillway.attempt(deck, steps, status=BAD_INPUT, env=late).stderr
+    assert_mentions(message, "earlier results", "--overwrite")
+    assert "final.h5" in output.names()
+    spillway.attempt(deck, steps, "--overwrite", status=STOPPED, env=late)
+    assert not output.names() & {"final.h5", output.previous().path.name}
+
+
 def test_reused_checkpoint_files_equal_new_ones(spillway):
     """From the fourth on, these have traces enough to be made from an outdated one."""
     deck = with_probes(4000, checkpoint={"every": 40})

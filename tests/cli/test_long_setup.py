@@ -24,6 +24,7 @@ HUGE = wave_deck(
     [
         ("time.end=1", "host memory"),
         ("run.scratch=files", "run.scratch"),
+        ("--walltime=soon", "--walltime"),
         ("time.ned=1", "time.ned"),
         ("time.end=-1", "time.end"),
         ("output.evrey=1", "output.evrey"),

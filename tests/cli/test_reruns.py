@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import stat
+import time
 
 import h5py
 import numpy as np
@@ -12,6 +13,7 @@ import segyio
 from decks import varied
 from harness import (
     BAD_INPUT,
+    DONE,
     FAILED,
     STOPPED,
     Output,
@@ -176,6 +178,50 @@ def test_run_whose_folder_is_replaced_leaves_the_new_one_alone(spillway):
         first.send_signal(signal.SIGCONT)
         assert_mentions(first.communicate()[0], "out was removed or replaced")
     assert first.returncode == FAILED and output.contents() == results
+
+
+def test_run_whose_files_are_cleared_lists_what_is_left(spillway):
+    output = Output(spillway.folder / "out")
+    deck = varied(HEAT, time={"steps": 40000}, output={"every": 4000})
+    del deck["receivers"]
+    with spillway.started(deck) as run:
+        wait_until((output.path / "fields_004000.h5").exists)
+        run.send_signal(signal.SIGSTOP)
+        for name in ("history.csv", "fields_000000.h5"):
+            (output.path / name).unlink()
+        run.send_signal(signal.SIGCONT)
+        run.communicate()
+    assert (
+        run.returncode == DONE and "fields_000000" not in (output.path / "fields.xdmf").read_text()
+    )
+    assert output.history()["step"][[0, -1]].tolist() == [0, 40000]
+
+
+def test_run_that_stopped_during_anothers_set_up_is_not_discarded(spillway):
+    slow = varied(HEAT, grid={"shape": [300, 300, 300]}, time={"steps": 1}, output={"stride": 8})
+    with spillway.started(slow) as run:
+        while not run.stdout.readline().startswith("takes"):
+            pass
+        time.sleep(0.02)  # It is loading by then.
+        run.send_signal(signal.SIGSTOP)
+        before = stopped_run(spillway).contents()
+        run.send_signal(signal.SIGCONT)
+        assert_mentions(run.communicate()[0], "--overwrite")
+    assert run.returncode == BAD_INPUT and Output(spillway.folder / "out").contents() == before
+
+
+def test_summary_that_is_put_back_does_not_vouch_for_another_run(spillway):
+    spillway.run(HEAT)
+    output = stopped_run(spillway)
+    shutil.copy(output.previous().path / "summary.json", output.path)
+    assert_mentions(spillway.attempt(HEAT, status=BAD_INPUT).stderr, "--overwrite")
+
+
+def test_link_is_the_users(spillway):
+    final = spillway.run(HEAT).path / "final.h5"
+    final.rename(spillway.folder / "kept.h5")
+    final.symlink_to("../kept.h5")
+    assert_mentions(spillway.attempt(HEAT, status=BAD_INPUT).stderr, "final.h5", "move it away")
 
 
 def test_run_outlives_its_lock_file(spillway):
