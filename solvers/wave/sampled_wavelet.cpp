@@ -12,6 +12,28 @@
 #include "solvers/wave/spectrum.hpp"
 
 namespace spillway::wave {
+
+struct Samples {
+  std::span<const double> values;
+  std::shared_ptr<const void> owner;  ///< Of those.
+  double start;
+  double interval;
+
+  double time(std::size_t sample) const { return start + static_cast<double>(sample) * interval; }
+
+  double at(double when) const {
+    const double index = (when - start) / interval;
+    double sum = 0;
+    if (index > -sinc_radius && index < static_cast<double>(values.size()) + sinc_radius) {
+      for (const CellWeight& part : sinc_weights(index)) {
+        sum +=
+            Range{0, std::ssize(values)}.contains(part.cell) ? part.weight * values[part.cell] : 0;
+      }
+    }
+    return sum;
+  }
+};
+
 namespace {
 
 bool holds_array(const std::filesystem::path& file) {
@@ -62,27 +84,6 @@ double read_sample_interval(const DeckValue& table, const std::vector<double>& t
   }
   return interval;
 }
-
-struct Samples {
-  std::span<const double> values;
-  std::shared_ptr<const void> owner;  ///< Of those.
-  double start;
-  double interval;
-
-  double time(std::size_t sample) const { return start + static_cast<double>(sample) * interval; }
-
-  double at(double when) const {
-    const double index = (when - start) / interval;
-    double sum = 0;
-    if (index > -sinc_radius && index < static_cast<double>(values.size()) + sinc_radius) {
-      for (const CellWeight& part : sinc_weights(index)) {
-        sum +=
-            Range{0, std::ssize(values)}.contains(part.cell) ? part.weight * values[part.cell] : 0;
-      }
-    }
-    return sum;
-  }
-};
 
 Waveform waveform_of(Samples samples) {
   return [samples = std::move(samples)](double time) { return samples.at(time); };
