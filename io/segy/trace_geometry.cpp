@@ -33,7 +33,10 @@ std::vector<MapPoint> map_points(const VolumeFile& request, const Traces& traces
                               {SEGY_TR_GROUP_X, SEGY_TR_GROUP_Y},
                               {SEGY_TR_SOURCE_X, SEGY_TR_SOURCE_Y}};
   if (request.x_byte || request.y_byte) {
-    usual = {{request.x_byte.value_or(SEGY_TR_CDP_X), request.y_byte.value_or(SEGY_TR_CDP_Y)}};
+    const Index x_byte =
+        request.x_byte.value_or(std::max<Index>(request.y_byte.value_or(0) - 4, 1));
+    usual = {
+        {x_byte, request.y_byte.value_or(std::min<Index>(x_byte + 4, SEGY_TRACE_HEADER_SIZE - 3))}};
   }
   const std::int32_t kind = traces.field(0, SEGY_TR_COORD_UNITS, 2);
   const bool are_angles = kind >= 2 && kind <= 4;
@@ -119,10 +122,10 @@ double length_unit(const TraceLayout& layout) {
   return layout.measurement_system == in_feet ? 0.3048 : 1;
 }
 
-/// Metres to a stored unit of the coordinates.
-double coordinate_unit(const Traces& traces) {
-  const double scalar = traces.field(0, SEGY_TR_SOURCE_GROUP_SCALAR, 2);
-  return length_unit(traces.layout) * (scalar < 0 ? -1 / scalar : std::max(scalar, 1.0));
+/// A negative one divides, and 0 is none.
+double scalar_at(const Traces& traces, Index byte) {
+  const double scalar = traces.field(0, byte, 2);
+  return scalar < 0 ? -1 / scalar : std::max(scalar, 1.0);
 }
 
 /// `line` is the points of the first row along that axis.
@@ -143,8 +146,9 @@ void describe_line(const std::vector<MapPoint>& line, int axis, double unit,
   // Coordinates that rise by 1 merely count the traces.
   (even && step != 1 ? geometry.spacing : geometry.possible_spacing)[axis] = step * unit;
   const double first = axis == 0 ? line.front().real() : line.front().imag();
-  if (geometry.spacing[axis] && first != 0 &&
-      (axis == 0 ? whole.real() : whole.imag()) > (1 - 1e-6) * std::abs(whole)) {
+  const bool aligned = (axis == 0 ? whole.real() : whole.imag()) > (1 - 1e-6) * std::abs(whole);
+  geometry.is_turned = geometry.is_turned || !aligned;
+  if (geometry.spacing[axis] && first != 0 && aligned) {
     geometry.first_sample[axis] = first * unit;
   }
 }
@@ -181,19 +185,31 @@ TraceLattice survey_traces(const VolumeFile& request, const Traces& traces, File
                   .value_or(lattice);
     header.rearranges = lattice.ny > 1;
   }
+  if (lattice.ny == 1 && line_bytes != BytePair{SEGY_TR_INLINE, SEGY_TR_CROSSLINE}) {
+    header.warnings.push_back(
+        fmt::format("has no survey in bytes {} and {}, so it is read as a 2D line",
+                    line_bytes.first, line_bytes.second));
+  }
+  if (points.empty() && (request.x_byte || request.y_byte)) {
+    header.warnings.emplace_back(
+        "has no lengths that vary at x_byte and y_byte, so it has no spacing along x or y");
+  }
   for (int axis = 0; axis < 2 && !points.empty(); ++axis) {
     std::vector<MapPoint> line(axis == 0 ? lattice.nx : lattice.ny);
     for (Index i = 0; i < std::ssize(line); ++i) {
       line[i] = points[axis == 0 ? lattice.trace_at(i, 0) : lattice.trace_at(0, i)];
     }
     if (line.size() > 1) {
-      describe_line(line, axis, coordinate_unit(traces), header.geometry);
+      describe_line(line, axis,
+                    length_unit(traces.layout) * scalar_at(traces, SEGY_TR_SOURCE_GROUP_SCALAR),
+                    header.geometry);
     }
   }
   describe_depth(traces.layout, !points.empty(), header.geometry);
   if (const std::int32_t top = traces.field(0, SEGY_TR_DELAY_REC_TIME, 2);
       top != 0 && header.geometry.spacing[2]) {
-    header.geometry.first_sample[2] = top * length_unit(traces.layout);
+    header.geometry.first_sample[2] =
+        top * scalar_at(traces, SEGY_TR_SCALAR_TRACE_HEADER) * length_unit(traces.layout);
   }
   header.geometry.is_on_map = true;
   header.unit = traces.layout.measurement_system == in_feet ? "ft/s" : "";

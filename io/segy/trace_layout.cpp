@@ -201,7 +201,8 @@ TraceLayout read_trace_layout(const InputFile& file, const VolumeFile& request) 
   if (const Index rest = end - layout.header_at(layout.traces); rest != 0 || layout.traces == 0) {
     refuse(file.path(),
            "is truncated, or its traces differ in length: {} bytes are left after {} traces of {} "
-           "samples; copy it again, or export it with traces of one length",
+           "samples; copy it again, export it with traces of one length, or correct any 'type' and "
+           "'endian'",
            rest, layout.traces, layout.samples);
   }
   return layout;

@@ -25,17 +25,19 @@ struct Dimension {
 /// By its name, or by the attributes of the CF conventions.
 Dimension identified(std::string name, const hdf5::Dataset& scale) {
   const std::map<std::string, int> axes{
-      {"x", 0},        {"easting", 0},   {"lon", 0},      {"longitude", 0}, {"y", 1},
-      {"northing", 1}, {"lat", 1},       {"latitude", 1}, {"z", 2},         {"depth", 2},
-      {"height", 2},   {"elevation", 2}, {"altitude", 2}};
+      {"x", 0},        {"nx", 0},     {"ny", 1},        {"nz", 2},
+      {"easting", 0},  {"lon", 0},    {"longitude", 0}, {"y", 1},
+      {"northing", 1}, {"lat", 1},    {"latitude", 1},  {"z", 2},
+      {"depth", 2},    {"height", 2}, {"elevation", 2}, {"altitude", 2}};
   Dimension found{std::move(name), scale.text("units").value_or("")};
   for (const std::string& label : {found.name, lower_case(scale.text("axis").value_or(""))}) {
     found.axis = axes.contains(label) ? axes.at(label) : found.axis;
   }
   const std::string positive = lower_case(scale.text("positive").value_or(""));
   found.is_depth = positive == "down" || (positive.empty() && found.name == "depth");
-  found.is_height = positive == "up" || (!found.is_depth && axes.contains(found.name) &&
-                                         found.axis == 2 && found.name != "z");
+  found.is_height = positive == "up" ||
+                    (!found.is_depth && (found.name == "height" || found.name == "elevation" ||
+                                         found.name == "altitude"));
   return found;
 }
 

@@ -26,6 +26,7 @@ struct VolumeFile {
   std::optional<Index> y_byte;
   /// Takes the samples in the order of the file, even where its header would rearrange them.
   bool in_stored_order = false;
+  bool has_run = false;     ///< A checkpoint vouches for it, so a mere doubt does not refuse it.
   bool z_is_depth = false;  ///< Then a coordinate of height runs against z.
 };
 
@@ -41,6 +42,7 @@ struct StatedGeometry {
   bool unit_is_assumed = false;
   bool is_own_output = false;
   bool is_on_map = false;  ///< Its coordinates are a survey's, which decks seldom use.
+  bool is_turned = false;  ///< Its axes run otherwise than the map's.
   std::string unevenness;  ///< Why it has no one spacing, if its samples are known to be uneven.
   std::string oblong;      ///< What shows that its voxels are no cubes, if it gives no usable size.
 };
@@ -61,6 +63,7 @@ struct FileHeader {
   std::string unit;          ///< Of the values.
   StatedGeometry geometry;
   bool rearranges = false;  ///< Whether `in_stored_order` would give another volume.
+  bool is_in_set = false;   ///< It names other files as the rest of its volume.
   std::optional<OtherReading> other_reading;
   std::vector<std::filesystem::path> files;  ///< All that are read.
   std::vector<std::string> warnings;         ///< Each follows the file's name, as do the next.

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <set>
 
 #include "core/text.hpp"
 #include "io/volume/array_axes.hpp"
@@ -27,19 +28,23 @@ Triple<int> axes_fastest_first(const VolumeFile& request) {
   return {order[2] - 'x', order[1] - 'x', order[0] - 'x'};
 }
 
+constexpr std::size_t few_levels = 16;
+
 /// How much some runs of samples, from all over the file, look like noise.
 struct Oddness {
-  double count = 0;    ///< Of those that are not 0.
-  double extreme = 0;  ///< Of those that no measurement gives.
-  double jumps = 0;    ///< The sum of the steps between neighbours.
-  bool has_low_byte = false;
+  double count = 0;         ///< Of those that are not 0.
+  double extreme = 0;       ///< Of those that no measurement gives.
+  double jumps = 0;         ///< The sum of the steps between neighbours.
+  double decades = 0;       ///< The sum of how many each is from 1.
+  std::set<double> levels;  ///< Up to a few.
 };
 
 Oddness oddness_of(const InputFile& file, StoredArray array, std::endian order) {
   constexpr Index longest_run = 1024;
   const Index cells = cell_count(array.shape);
   const auto runs = static_cast<int>(std::min<Index>(ceil_div(cells, longest_run), 64));
-  const double limit = array.type.bits == 64 ? 1e100 : 1e25;
+  const double least = array.type.bits == 64 ? 1e-100 : 1e-25;
+  const double most = array.type.bits == 64 ? 1e100 : 1e33;
   array.type.byte_order = order;
   Oddness found;
   for (int run = 0; run < runs; ++run) {
@@ -51,9 +56,12 @@ Oddness oddness_of(const InputFile& file, StoredArray array, std::endian order) 
     for (std::size_t i = 0; i < values.size(); ++i) {
       const double size = std::abs(values[i]);
       found.count += size != 0 ? 1 : 0;
-      found.extreme += size != 0 && !(size > 1 / limit && size < limit) ? 1 : 0;
+      found.extreme += size != 0 && !(size > least && size < most) ? 1 : 0;
       found.jumps += i > 0 ? std::abs(values[i] - values[i - 1]) : 0;
-      found.has_low_byte = found.has_low_byte || std::fmod(size, 256) != 0;
+      found.decades += size > least && size < most ? std::abs(std::log10(size)) : 0;
+      if (found.levels.size() <= few_levels && !std::isnan(size)) {
+        found.levels.insert(size);
+      }
     }
   }
   return found;
@@ -61,22 +69,26 @@ Oddness oddness_of(const InputFile& file, StoredArray array, std::endian order) 
 
 /// A raw file does not say its byte order, but the wrong one turns floats into extremes and
 /// integers into noise.
-void check_byte_order(const InputFile& file, const StoredArray& array, FileHeader& header) {
+void check_byte_order(const InputFile& file, const StoredArray& array, bool may_refuse,
+                      FileHeader& header) {
   const Oddness little = oddness_of(file, array, std::endian::little);
   const Oddness big = oddness_of(file, array, std::endian::big);
   const bool floats = array.type.kind == SampleKind::floating;
-  if (floats ? little.extreme <= std::max(little.count / 20, 10 * big.extreme)
-             : little.jumps <= 8 * big.jumps) {
-    return;
-  }
+  const bool is_odd = floats ? little.extreme > std::max(little.count / 20, 10 * big.extreme)
+                             : little.jumps > 8 * big.jumps;
+  const bool is_far_fetched = floats && big.extreme == 0 && little.decades > 6 * little.count &&
+                              big.decades < 4 * big.count;
+  // Labels may be any numbers, and eight-bit data are often stored in the high byte.
+  const auto has_low_byte = [](double level) { return std::fmod(level, 256) != 0; };
+  const bool is_sure = floats || (little.levels.size() > few_levels &&
+                                  std::ranges::any_of(little.levels, has_low_byte));
   constexpr const char* cure = R"(add endian = "big" or, if it is right so, endian = "little")";
-  // Eight-bit data are often stored in the high byte.
-  if (!floats && !little.has_low_byte) {
-    header.warnings.push_back(
-        fmt::format("holds only multiples of 256, as in the wrong byte order; {}", cure));
-    return;
+  if (is_odd && is_sure && may_refuse) {
+    refuse(file.path(), "is nonsense when read as little-endian, but not as big-endian; {}", cure);
   }
-  refuse(file.path(), "is nonsense when read as little-endian, but not as big-endian; {}", cure);
+  if (is_odd || is_far_fetched) {
+    header.warnings.push_back(fmt::format("has likelier values when read as big-endian; {}", cure));
+  }
 }
 
 }  // namespace
@@ -105,7 +117,7 @@ OpenedFile open_raw(const VolumeFile& request) {
   }
   OpenedFile opened{open_strided(file, array)};
   if (!request.endian && array.type.bytes() > 1) {
-    check_byte_order(file, array, opened.header);
+    check_byte_order(file, array, !request.has_run, opened.header);
     opened.header.other_reading = {request, R"(endian = "big")"};
     opened.header.other_reading->request.endian = "big";
   }

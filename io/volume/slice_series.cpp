@@ -24,10 +24,10 @@ struct SliceName {
   std::vector<Range> places;  ///< Of each in the stem.
 };
 
-/// A stem with a single point may hold a position, as in "z_0.25".
-SliceName parse_name(const fs::path& file) {
+/// With `decimals`, a stem with a single point holds a position, as in "z_0.25".
+SliceName parse_name(const fs::path& file, bool decimals) {
   const std::string stem = lower_case(file.stem().string());
-  const bool has_decimals = std::ranges::count(stem, '.') == 1;
+  const bool has_decimals = decimals && std::ranges::count(stem, '.') == 1;
   SliceName name;
   for (std::size_t at = 0; at < stem.size();) {
     if (digits.find(stem[at]) == std::string_view::npos) {
@@ -38,6 +38,9 @@ SliceName parse_name(const fs::path& file) {
         std::min(stem.find_first_not_of(has_decimals ? "0123456789." : digits, at), stem.size());
     name.numbers.push_back(std::strtod(stem.substr(at, end - at).c_str(), nullptr));
     name.places.push_back({static_cast<Index>(at), static_cast<Index>(end)});
+    if (name.form.ends_with('-')) {
+      name.form.pop_back();  // A position may pass through 0.
+    }
     name.form += '/';
     at = end;
   }
@@ -107,26 +110,57 @@ std::vector<std::vector<std::size_t>> by_form(const std::vector<SliceName>& name
   return groups;
 }
 
+std::vector<SliceName> parse_names(const std::vector<fs::path>& files, bool decimals) {
+  std::vector<SliceName> names(files.size());
+  std::ranges::transform(files, names.begin(),
+                         [=](const fs::path& file) { return parse_name(file, decimals); });
+  return names;
+}
+
+/// From each name's number at a position to the next's.
+std::vector<double> steps_at(const std::vector<SliceName>& names, std::size_t position) {
+  std::vector<double> steps;
+  for (std::size_t i = 1; i < names.size(); ++i) {
+    steps.push_back(names[i].numbers[position] - names[i - 1].numbers[position]);
+  }
+  return steps;
+}
+
+/// Whether one of their numbers rises evenly, whatever dates or positions stand beside it.
+bool has_even_counter(const std::vector<SliceName>& names) {
+  for (std::size_t position = 0; position < names[0].numbers.size() && by_form(names).size() == 1;
+       ++position) {
+    const auto [least, most] = std::ranges::minmax(steps_at(names, position));
+    if (least > 0 && most <= 1.5 * least) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// For names of one form that have no even counter.
 std::string check_numbers(const fs::path& place, const std::vector<fs::path>& files,
                           const std::vector<SliceName>& names) {
   const std::vector<double>& first = names.front().numbers;
   const std::size_t counter =
       std::ranges::mismatch(first, names.back().numbers).in1 - first.begin();
-  std::vector<double> steps;
-  for (std::size_t i = 1; i < names.size(); ++i) {
-    steps.push_back(
-        counter < first.size() ? names[i].numbers[counter] - names[i - 1].numbers[counter] : 0);
-    if (steps.back() <= 0) {
-      const bool alike = names[i].numbers == names[i - 1].numbers;
-      refuse_mixture(place, files, names, i - 1, alike ? i : files.size() - 1);
+  const std::vector<double> steps =
+      counter < first.size() ? steps_at(names, counter) : std::vector{0.0};
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    if (steps[i] < 0) {
+      refuse(place,
+             "has names that do not sort as their numbers do, such as {} before {}; number the "
+             "slices 0, 1, 2 and so on",
+             files[i].filename().string(), files[i + 1].filename().string());
+    }
+    if (steps[i] == 0) {
+      refuse_mixture(place, files, names, i,
+                     names[i].numbers == names[i + 1].numbers ? i + 1 : files.size() - 1);
     }
   }
   const double least = std::ranges::min(steps);
   const auto is_long = [least](double step) { return step > 1.5 * least; };
   const auto gap = std::ranges::find_if(steps, is_long);
-  if (gap == steps.end()) {
-    return "";
-  }
   const std::string between =
       fmt::format("between {} and {}", files[gap - steps.begin()].filename().string(),
                   files[gap - steps.begin() + 1].filename().string());
@@ -175,8 +209,10 @@ std::string check_series(const fs::path& place, const std::vector<fs::path>& fil
   if (files.size() < 2) {
     return "";
   }
-  std::vector<SliceName> names(files.size());
-  std::ranges::transform(files, names.begin(), parse_name);
+  const std::vector<SliceName> names = parse_names(files, true);
+  if (has_even_counter(names) || has_even_counter(parse_names(files, false))) {
+    return "";
+  }
   const std::vector<std::vector<std::size_t>> groups = by_form(names);
   if (groups.size() == 1) {
     return check_numbers(place, files, names);

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "core/scan.hpp"
 #include "io/volume/array_axes.hpp"
 #include "io/volume/formats.hpp"
@@ -75,6 +77,15 @@ class SliceStack final : public Volume {
 
 OpenedFile open_slices(const VolumeFile& request) {
   const std::vector<std::filesystem::path> files = slice_files(request.file);
+  // An OME set knows its own order and its members, unless a pattern picks some of them.
+  if (!request.in_stored_order && open_slice(files.front()).header.is_in_set) {
+    OpenedFile set = open_tiff({files.front()});
+    const std::vector<std::filesystem::path>& members = set.header.files;
+    if (std::set(members.begin(), members.end()) == std::set(files.begin(), files.end())) {
+      set.header.rearranges = members != files;
+      return set;
+    }
+  }
   const std::string doubt = check_series(request.file, files);
   auto stack = std::make_unique<SliceStack>(files);
   FileHeader header = stack->header();

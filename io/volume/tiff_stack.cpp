@@ -1,4 +1,5 @@
 #include <map>
+#include <set>
 #include <utility>
 
 #include "core/scan.hpp"
@@ -130,8 +131,8 @@ std::unique_ptr<Volume> open_one_directory(const InputFile& file, const TiffFile
 std::vector<Slice> placed_slices(const std::filesystem::path& path, const Pages& own,
                                  FileHeader& header) {
   std::map<std::filesystem::path, std::vector<std::uint64_t>> directories{{path, own.directories}};
-  header.files = {path};
   std::vector<Slice> slices;
+  std::set<std::filesystem::path> listed;
   Scan scan(own.declared.images);
   for (const PageAddress& address : own.declared.slices) {
     if (!directories.contains(address.file)) {
@@ -148,6 +149,8 @@ std::vector<Slice> placed_slices(const std::filesystem::path& path, const Pages&
                path.filename().string());
       }
       directories[address.file] = std::move(other.directories);
+    }
+    if (listed.insert(address.file).second) {
       header.files.push_back(address.file);
     }
     const std::vector<std::uint64_t>& pages = directories[address.file];
@@ -168,6 +171,8 @@ OpenedFile open_pages(const std::filesystem::path& path, bool in_stored_order) {
   const Pages pages = find_pages(file, tiff, directories, true);
   const DeclaredStack& declared = pages.declared;
   FileHeader header = declared.header;
+  header.is_in_set = std::ranges::any_of(declared.slices,
+                                         [&](const PageAddress& one) { return one.file != path; });
   if (declared.images > 1 && declared.storage != Storage::pages && directories.size() == 1) {
     return {open_one_directory(file, tiff, pages), header};
   }

@@ -173,6 +173,13 @@ std::optional<double> stated_origin(const StatedGeometry& geometry, const FilePl
 /// its positions from that corner.
 void place_origin(const FileOutline& file, const StatedGeometry& geometry, bool grid_has_origin,
                   const Grid& grid, Beyond beyond, FilePlacement& placed) {
+  if (geometry.is_turned && grid.origin != Triple<double>{}) {
+    file.table.warn(fmt::format(
+        "the traces of {} do not run the way of its X and Y, so those are not used: its first "
+        "trace "
+        "lies at the grid's corner, and x and y follow the file; export it with rising X along x",
+        file.name()));
+  }
   Grid stated = placed.model;
   Triple<bool> is_stated{};
   bool covering = true;

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -106,10 +107,15 @@ Samples coarsened(const Samples& fine, double dt) {
   return {*values, values, start, dt};
 }
 
-std::optional<Waveform> filtered(const Samples& fine, double dt) {
+struct Filtering {
+  std::optional<Waveform> waveform;  ///< None where aliasing does no harm.
+  bool is_clear = true;              ///< Whether it would do none at any other delay either.
+};
+
+Filtering filtered(const Samples& fine, double dt) {
   constexpr double harmless = 3e-3;
   if (dt <= fine.interval * (1 + 1e-9)) {
-    return std::nullopt;
+    return {};
   }
   Samples coarse = coarsened(fine, dt);
   double size = 0;
@@ -119,9 +125,9 @@ std::optional<Waveform> filtered(const Samples& fine, double dt) {
     aliased = std::hypot(aliased, coarse.values[step] - fine.at(coarse.time(step)));
   }
   if (aliased <= harmless * size) {
-    return std::nullopt;
+    return {std::nullopt, aliased <= harmless / 10 * size};
   }
-  return waveform_of(std::move(coarse));
+  return {waveform_of(std::move(coarse)), false};
 }
 
 /// Sets when its energy comes. A quiet tail counts, since it may be long.
@@ -210,16 +216,15 @@ class WaveletFile {
     return wavelet;
   }
 
-  /// Whether steps would alias it does not depend on the delay, but the filtered samples do.
   std::optional<Waveform> filtered_for(double dt, double delay) {
-    if (!filtered_.contains(dt)) {
-      filtered_[dt][delay_] = filtered(samples_, dt);
+    if (!needs_no_filter_.contains(dt) && !filtered_.contains({dt, delay})) {
+      const Filtering found = filtered(samples_at(delay), dt);
+      filtered_[{dt, delay}] = found.waveform;
+      if (found.is_clear) {
+        needs_no_filter_.insert(dt);
+      }
     }
-    std::map<double, std::optional<Waveform>>& by_delay = filtered_[dt];
-    if (by_delay[delay_] && !by_delay.contains(delay)) {
-      by_delay[delay] = filtered(samples_at(delay), dt);
-    }
-    return by_delay[delay];
+    return filtered_[{dt, delay}];
   }
 
  private:
@@ -231,7 +236,8 @@ class WaveletFile {
   double first_time_ = 0;
   Samples samples_{};
   Wavelet described_;
-  std::map<double, std::map<double, std::optional<Waveform>>> filtered_;  ///< By step and delay.
+  std::set<double> needs_no_filter_;                                       ///< At these steps.
+  std::map<std::pair<double, double>, std::optional<Waveform>> filtered_;  ///< By step and delay.
 };
 
 Wavelet read_sampled_wavelet(const DeckValue& table, WaveletFiles& files) {

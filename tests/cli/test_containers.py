@@ -332,6 +332,13 @@ def test_raw_file_in_the_other_byte_order_is_refused(spillway, kind):
     assert_array_equal(field_read(spillway, raw), values)
 
 
+@pytest.mark.parametrize("kind, levels", [("<i2", (-1024, 3071)), (">f4", (293.15, 373.15))])
+def test_raw_file_of_few_values_cannot_show_its_byte_order(spillway, kind, levels):
+    np.where(VALUES > 99, *levels).astype(kind).tofile(spillway.folder / "a.bin")
+    raw = {"file": "a.bin", "type": np.dtype(kind).name, "shape": [8, 6, 5]}
+    assert_mentions(spillway.warnings(field_deck(raw, spacing=1)), 'endian = "big"')
+
+
 def test_raw_pulse_with_tiny_tails_is_not_taken_for_the_other_order(spillway):
     values = np.exp(-(np.linspace(-10, 10, 3000) ** 2)).astype("<f4")
     values.tofile(spillway.folder / "a.bin")

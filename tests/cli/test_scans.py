@@ -106,6 +106,7 @@ def test_ome_volume_in_several_files(spillway):
     for z, name in enumerate(names):
         xml = f"<OME UUID='urn:uuid:{z}'><Image><Pixels {sizes}>{planes}</Pixels></Image></OME>"
         tifffile.imwrite(spillway.folder / name, BYTES[z], description=xml, metadata=None)
+    assert_array_equal(field_read(spillway, "*.tif"), BYTES)
     (spillway.folder / "d.ome.tif").rename(spillway.folder / "renamed.tif")
     assert_array_equal(field_read(spillway, "renamed.tif"), BYTES)
     message = spillway.refusal(image_deck("a.ome.tif"))
@@ -165,6 +166,23 @@ def test_two_series_are_refused_with_a_pattern_for_one(spillway, first, second):
     message = spillway.refusal(image_deck("slices"))
     assert_mentions(message, "more than one series")
     assert_array_equal(field_read(spillway, re.search(r'such as "(.*)"', message)[1]), BYTES)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        [f"img_{time}_{i:04}" for i, time in enumerate([100050, 100055, 100100, 100105, 100110])],
+        [f"scan1.{i}" for i in range(8, 13)],
+        [f"s{i}_z{i - 2.0}" for i in range(5)],
+        [f"block{i // 2}_{i}" for i in range(5)],
+        [f"z_{i / 2}" for i in range(5)],
+    ],
+    ids=lambda names: names[0],
+)
+def test_series_with_other_numbers_in_its_names(spillway, names):
+    save_slices(spillway.folder / "slices", "{}.tif", BYTES, names)
+    assert_array_equal(field_read(spillway, "slices"), BYTES)
+    assert spillway.warnings(image_deck("slices")) == ""
 
 
 def test_stray_file_and_missing_slice_are_refused(spillway):

@@ -109,6 +109,18 @@ def test_lines_are_found_in_other_bytes(spillway, header, keys):
     assert_allclose(velocity_used(spillway, deck(**keys)), CUBE.transpose(2, 0, 1))
 
 
+def test_coordinates_that_cannot_be_used_are_pointed_out(spillway):
+    save(spillway, header=lambda i: {X: 7160 - 20 * i}, interval=20_000)
+    assert_mentions(spillway.warnings(deck({"origin": [7000, 0, 0]})), "do not run the way")
+    assert_mentions(spillway.warnings(deck(x_byte=201)), "x_byte")
+    assert_mentions(spillway.warnings(deck(inline_byte=101)), "no survey in bytes 101")
+
+
+def test_y_follows_the_given_x_byte(spillway):
+    save(spillway, CUBE.reshape(-1, 6), lambda i: {73: 20 * (i % 4), 77: 40 * (i // 4)}, interval=0)
+    assert spillway.plan(deck(x_byte=73))["shape"] == [4, 9, 6]
+
+
 def test_numbers_that_may_be_shots_and_channels_are_only_pointed_out(spillway):
     save(spillway, CUBE.reshape(-1, 6), lambda i: {9: 1 + i // 4, 13: 1 + i % 4})
     assert spillway.plan(deck())["shape"] == [20, 1, 6]
