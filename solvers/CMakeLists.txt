@@ -55,6 +55,7 @@ add_library(spillway_solvers STATIC
   sections/refinement.cpp
   sections/run_section.cpp
   sections/signal.cpp
+  sections/stated_spacing.cpp
   sections/thin_materials.cpp
   wave/accuracy.cpp
   wave/dispersion.cpp

@@ -11,6 +11,7 @@
 #include "kernels/stencil.hpp"
 #include "solvers/sections/grid_section.hpp"
 #include "solvers/sections/signal.hpp"
+#include "solvers/sections/stated_spacing.hpp"
 #include "solvers/sections/thin_materials.hpp"
 
 namespace spillway {
