@@ -151,9 +151,7 @@ std::vector<std::string> doubts(const Problem& problem, const Job& job, const Ou
   if (const auto refusal = crowding(problem, folder, continued); refusal && found.empty()) {
     found.push_back(*refusal);
   }
-  std::ranges::copy(obstacles(problem.deck, folder, std::bind_front(&Problem::writes, &problem),
-                              {.resume = resume}),
-                    std::back_inserter(found));
+  std::ranges::copy(obstacles(problem, folder, {.resume = resume}), std::back_inserter(found));
   return found;
 }
 

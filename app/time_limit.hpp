@@ -8,7 +8,6 @@ namespace spillway {
 std::optional<double> read_walltime(const std::optional<std::string>& text);
 
 /// The nearer of `walltime` from `start` and the end of this Slurm job, if there is either.
-/// Throws InputError if `walltime` is no duration.
 std::optional<TimeLimit> find_time_limit(std::optional<double> walltime,
                                          std::chrono::steady_clock::time_point start,
                                          const Listener& warn);

@@ -16,8 +16,7 @@ std::vector<Block> blocks_of(const Triple<Index>& shape, Range rows);
 /// The cell that a block's values have at `position`, in rows of so many cells.
 inline Triple<Index> cell_in(const Block& block, Index row_cells, Index position) {
   const Index row = position / row_cells;
-  return {position % row_cells, block.y.begin + row % block.y.size(),
-          block.z.begin + row / block.y.size()};
+  return {position % row_cells, block.y_of(row), block.z_of(row)};
 }
 
 struct Survey {

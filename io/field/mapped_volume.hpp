@@ -38,10 +38,9 @@ class MappedVolume final : public Volume {
     for (Index row = 0; row < block.rows(); ++row) {
       if (const Index x = stopped_at[row]; x < nx) {
         throw InputError(
-            explain_(values[row * nx + x],
-                     "cell x = " + std::to_string(x) +
-                         ", y = " + std::to_string(block.y.begin + row % block.y.size()) +
-                         ", z = " + std::to_string(block.z.begin + row / block.y.size())));
+            explain_(values[row * nx + x], "cell x = " + std::to_string(x) +
+                                               ", y = " + std::to_string(block.y_of(row)) +
+                                               ", z = " + std::to_string(block.z_of(row))));
       }
     }
   }

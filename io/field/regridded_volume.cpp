@@ -32,8 +32,7 @@ class WeightedVolume final : public Volume {
     source_->read(block, values);
     const Index nx = shape()[0];
     parallel_for(block.rows(), std::ssize(values), [&](Index row) {
-      const double weight = weights_[1][block.y.begin + row % block.y.size()] *
-                            weights_[2][block.z.begin + row / block.y.size()];
+      const double weight = weights_[1][block.y_of(row)] * weights_[2][block.z_of(row)];
       for (Index x = 0; x < nx; ++x) {
         values[row * nx + x] *= weight * weights_[0][x];
       }

@@ -27,8 +27,8 @@ class RepeatedVolume final : public Volume {
   void read(const Block& block, std::span<double> values) override {
     hold(block);
     parallel_for(block.rows(), std::ssize(values), [&](Index row) {
-      const Index y = mirror(block.y.begin + row % block.y.size(), inner_[1]) - held_.y.begin;
-      const Index z = mirror(block.z.begin + row / block.y.size(), inner_[2]) - held_.z.begin;
+      const Index y = mirror(block.y_of(row), inner_[1]) - held_.y.begin;
+      const Index z = mirror(block.z_of(row), inner_[2]) - held_.z.begin;
       repeat_row(&held_values_[(z * held_.y.size() + y) * inner_[0]], &values[row * shape_[0]]);
     });
   }

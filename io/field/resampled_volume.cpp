@@ -101,7 +101,7 @@ class ResampledVolume final : public Volume {
 
   /// Takes whole planes, or all of the source, where they fit: the next blocks will need them.
   void hold(Block needed) {
-    if (needed.y.clipped(held_.y) == needed.y && needed.z.clipped(held_.z) == needed.z) {
+    if (held_.contains(needed)) {
       return;
     }
     for (const Range planes : {needed.z, Range{0, inner_[2]}}) {

@@ -39,10 +39,8 @@ bool is_always_written(const std::string& name) {
   return name == history || name == preview || name == summary || name == previous;
 }
 
-bool is_known(std::string name) {
-  if (name.ends_with(pending_suffix)) {
-    name.resize(name.size() - pending_suffix.size());
-  }
+bool is_known(const std::string& whole_or_pending) {
+  const std::string name = final_name_of(whole_or_pending);
   const std::array plain{series,  receivers, gather_segy, gather_picture,
                          history, preview,   summary,     peak_picture};
   const std::array<std::string, 5> described{final_field, peak_field, final_along(0),

@@ -37,6 +37,6 @@ std::string description_of(const std::string& name);
 
 bool is_always_written(const std::string& name);
 /// Whether some run writes a file of this name, whole or pending.
-bool is_known(std::string name);
+bool is_known(const std::string& whole_or_pending);
 
 }  // namespace spillway::output_names

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 #include "core/file_descriptor.hpp"
@@ -11,6 +12,11 @@ inline constexpr std::string_view pending_suffix = ".partial";
 
 inline std::filesystem::path pending_path(const std::filesystem::path& final_path) {
   return final_path.string().append(pending_suffix);
+}
+
+/// The name that a file has, or will have once it is whole.
+inline std::string final_name_of(const std::string& name) {
+  return name.substr(0, name.size() - (name.ends_with(pending_suffix) ? pending_suffix.size() : 0));
 }
 
 /// A file that is written under a temporary name, and gets its own only when it is whole.

@@ -32,8 +32,8 @@ class SegyVolume final : public Volume {
     if (block.rows() == 0) {
       return;
     }
-    if (block.y.clipped(held_.y) != block.y || block.z.clipped(held_.z) != block.z) {
-      hold(slab_from(block));
+    if (!held_.contains(block)) {
+      hold(planes_holding(block, shape(), slab_bytes / (layout_.traces * layout_.type.bytes())));
     }
     SampleType type = layout_.type;
     type.byte_order = layout_.ibm_floats ? std::endian::native : type.byte_order;
@@ -49,16 +49,6 @@ class SegyVolume final : public Volume {
   }
 
  private:
-  /// The block and, where they fit, the rest of its planes and those below.
-  Block slab_from(const Block& block) const {
-    const Index planes = slab_bytes / (layout_.traces * layout_.type.bytes());
-    if (planes < block.z.size()) {
-      return block;
-    }
-    const Index end = std::min(block.z.begin + planes, layout_.samples);
-    return {{0, lattice_.ny}, {std::max<Index>(end - planes, 0), end}};
-  }
-
   /// Where a trace starts in `held_bytes_`, in samples.
   Index held_trace(Index x, Index y) const {
     return ((y - held_.y.begin) * lattice_.nx + x) * held_.z.size();

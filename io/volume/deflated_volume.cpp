@@ -43,19 +43,19 @@ class DeflatedVolume final : public Volume {
     const Index ny = array_.shape[1];
     const Index nz = array_.shape[2];
     if (block.z.clipped(held_) != block.z) {
-      const Index planes = std::clamp(most_held_bytes / (nx * ny * bytes_), block.z.size(), nz);
-      const Index first = std::min(block.z.begin, nz - planes);
+      const Range planes = planes_holding(block, shape(), most_held_bytes / (nx * ny * bytes_)).z;
+      const Index column_bytes = planes.size() * bytes_;
       held_ = {};  // In case reading throws.
-      held_bytes_.resize(nx * ny * planes * bytes_);
+      held_bytes_.resize(nx * ny * column_bytes);
       for (Index column = 0; column < nx * ny; ++column) {
-        stream_.read(array_.offset + (column * nz + first) * bytes_,
-                     std::span(held_bytes_).subspan(column * planes * bytes_, planes * bytes_));
+        stream_.read(array_.offset + (column * nz + planes.begin) * bytes_,
+                     std::span(held_bytes_).subspan(column * column_bytes, column_bytes));
       }
-      held_ = {first, first + planes};
+      held_ = planes;
     }
     parallel_for(block.rows(), std::ssize(values), [&](Index row) {
-      const Index y = block.y.begin + row % block.y.size();
-      const Index z = block.z.begin + row / block.y.size();
+      const Index y = block.y_of(row);
+      const Index z = block.z_of(row);
       decode_samples(array_.type, held_bytes_.data(), y * held_.size() + z - held_.begin,
                      ny * held_.size(), values.subspan(row * nx, nx));
     });

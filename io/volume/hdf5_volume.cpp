@@ -80,7 +80,7 @@ class Hdf5Volume final : public Volume {
       read_slab(slab_of(block), values);
       return;
     }
-    if (block.y.clipped(held_.y) != block.y || block.z.clipped(held_.z) != block.z) {
+    if (!held_.contains(block)) {
       hold(block);
     }
     rearrange(block, values);
@@ -109,13 +109,9 @@ class Hdf5Volume final : public Volume {
   }
 
   /// Where z is stored fastest, any one plane is spread over the whole file, so it takes many.
-  void hold(Block block) {
+  void hold(const Block& wanted) {
     constexpr Index slab_cells = Index{1} << 24;
-    if (const Index planes = std::min(slab_cells / (shape()[0] * shape()[1]), shape()[2]);
-        planes >= block.z.size()) {
-      const Index first = std::min(block.z.begin, shape()[2] - planes);
-      block = {{0, shape()[1]}, {first, first + planes}};
-    }
+    const Block block = planes_holding(wanted, shape(), slab_cells / (shape()[0] * shape()[1]));
     held_ = {};  // In case reading throws.
     held_values_.resize(block.rows() * shape()[0]);
     read_slab(slab_of(block), held_values_);
@@ -139,8 +135,8 @@ class Hdf5Volume final : public Volume {
     }
     const Index nx = shape()[0];
     parallel_for(block.rows(), std::ssize(values), [&](Index row) {
-      const Index y = block.y.begin + row % block.y.size() - held_.y.begin;
-      const Index z = block.z.begin + row / block.y.size() - held_.z.begin;
+      const Index y = block.y_of(row) - held_.y.begin;
+      const Index z = block.z_of(row) - held_.z.begin;
       for (Index x = 0; x < nx; ++x) {
         values[row * nx + x] =
             held_values_[first + x * strides[0] + y * strides[1] + z * strides[2]];

@@ -38,8 +38,7 @@ void describe_scan(const ScanHeader& scan, const std::vector<ScanAxis>& axes, Fi
   if (!aligned) {
     header.warnings.emplace_back(
         "lay flipped or turned in the scanner; its own axes are taken as x, y and z, and its "
-        "origin "
-        "is not used, so give positions along those");
+        "origin is not used, so give positions along those");
   }
 }
 

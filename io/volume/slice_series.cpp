@@ -128,8 +128,10 @@ std::vector<double> steps_at(const std::vector<SliceName>& names, std::size_t po
 
 /// Whether one of their numbers rises evenly, whatever dates or positions stand beside it.
 bool has_even_counter(const std::vector<SliceName>& names) {
-  for (std::size_t position = 0; position < names[0].numbers.size() && by_form(names).size() == 1;
-       ++position) {
+  if (by_form(names).size() != 1) {
+    return false;
+  }
+  for (std::size_t position = 0; position < names[0].numbers.size(); ++position) {
     const auto [least, most] = std::ranges::minmax(steps_at(names, position));
     if (least > 0 && most <= 1.5 * least) {
       return true;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "core/range.hpp"
@@ -12,7 +13,23 @@ struct Block {
   Range z;
 
   Index rows() const { return y.size() * z.size(); }
+  /// Where a row lies, counted in C order.
+  Index y_of(Index row) const { return y.begin + row % y.size(); }
+  Index z_of(Index row) const { return z.begin + row / y.size(); }
+  bool contains(const Block& other) const {
+    return other.y.clipped(y) == other.y && other.z.clipped(z) == other.z;
+  }
 };
+
+/// What a reader fetches for a block where any one plane is spread over the whole file: up to so
+/// many whole `planes` that hold it, or the block alone if those are too few.
+inline Block planes_holding(const Block& block, const Triple<Index>& shape, Index planes) {
+  if (planes < block.z.size()) {
+    return block;
+  }
+  const Index end = std::min(block.z.begin + planes, shape[2]);
+  return {{0, shape[1]}, {std::max<Index>(end - planes, 0), end}};
+}
 
 /// A box of numbers that is read a block at a time, so that it is never in memory whole.
 class Volume {

@@ -18,8 +18,8 @@ class NoisyVolume final : public Volume {
     source_.read(block, values);
     const Triple<Index> cells = shape();
     parallel_for(block.rows(), std::ssize(values), [&](Index row) {
-      const Index y = block.y.begin + row % block.y.size();
-      const Index z = block.z.begin + row / block.y.size();
+      const Index y = block.y_of(row);
+      const Index z = block.z_of(row);
       for (Index x = 0; x < cells[0]; ++x) {
         const std::uint64_t count = (z * cells[1] + y) * cells[0] + x + 1;
         const auto bits = static_cast<double>(random_bits(start_ + count * random_step) >> 11);

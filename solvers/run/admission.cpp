@@ -153,8 +153,8 @@ std::optional<std::string> stop_shortage(const Problem& problem, const OutputFol
   }
   return problem.deck.root()["output"]["directory"].message(
       fmt::format("if this run is stopped, its checkpoint needs {}, and a batch job keeps up to "
-                  "three; but only "
-                  "{} of disk is free beside the output in {}, so its work could be lost",
+                  "three; but only {} of disk is free beside the output in {}, so its work "
+                  "could be lost",
                   format_bytes(problem.checkpoint_bytes(problem.info().clock.steps)),
                   format_bytes(free - problem.disk_bytes()), folder.path().string()));
 }

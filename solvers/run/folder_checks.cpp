@@ -21,8 +21,9 @@ std::optional<fs::path> as_input(const fs::path& file, const Deck& deck) {
   }
   for (const auto& [key, inputs] : deck.inputs()) {
     // Slices are many, and no run writes them.
-    if (inputs.size() <= 2 && std::ranges::any_of(inputs, is_it)) {
-      return *std::ranges::find_if(inputs, is_it);
+    const auto found = inputs.size() <= 2 ? std::ranges::find_if(inputs, is_it) : inputs.end();
+    if (found != inputs.end()) {
+      return *found;
     }
   }
   return std::nullopt;
@@ -107,8 +108,7 @@ std::vector<std::string> obstacles(const Deck& deck, const OutputFolder& folder,
 
   const std::vector<Index> steps = folder.steps_of(output_names::checkpoint);
   for (const fs::path& file : folder.foreign_files()) {
-    std::string name = file.filename();
-    name = name.ends_with(pending_suffix) ? file.stem().string() : name;
+    const std::string name = final_name_of(file.filename());
     // Starting afresh is not what a user who put a checkpoint here has asked for.
     const bool meant_to_resume =
         succession.resume && steps.empty() && output_names::step_in(name, output_names::checkpoint);
@@ -123,6 +123,11 @@ std::vector<std::string> obstacles(const Deck& deck, const OutputFolder& folder,
         (folder / output_names::checkpoint(steps.back())).string())));
   }
   return found;
+}
+
+std::vector<std::string> obstacles(const Problem& problem, const OutputFolder& folder,
+                                   Succession succession) {
+  return obstacles(problem.deck, folder, std::bind_front(&Problem::writes, &problem), succession);
 }
 
 bool has_room_to_preserve(const Problem& problem, const OutputFolder& folder,

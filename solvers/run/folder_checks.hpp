@@ -20,6 +20,9 @@ void check_destinations(const Deck& deck, const RunSettings& run, const Ranks& r
 /// input, a file that is not Spillway's, or an unfinished run's checkpoints.
 std::vector<std::string> obstacles(const Deck& deck, const OutputFolder& folder,
                                    const NameTest& writes, Succession succession);
+/// The same for all that a problem writes.
+std::vector<std::string> obstacles(const Problem& problem, const OutputFolder& folder,
+                                   Succession succession);
 
 inline void refuse_first(const std::vector<std::string>& reasons) {
   if (!reasons.empty()) {

@@ -103,8 +103,7 @@ void Resumption::check_parts_continue() const {
     if (!problem_.output.final && written) {
       output["final"].refuse(
           fmt::format("cannot resume, because {} is written already, and later axes would lack "
-                      "theirs; set this "
-                      "key to true, or move that file away",
+                      "theirs; set this key to true, or move that file away",
                       field.string()));
     }
     if (written && !problem_.snapshots.continues(field)) {

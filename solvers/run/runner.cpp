@@ -127,8 +127,7 @@ class Run {
     if (!folder_.held()) {  // It did not exist, so another run may have come and gone since.
       std::filesystem::create_directories(folder_.path());
       folder_.hold();
-      refuse_first(obstacles(problem_.deck, folder_, std::bind_front(&Problem::writes, &problem_),
-                             {.overwrite = supervision_.succession.overwrite}));
+      refuse_first(obstacles(problem_, folder_, {.overwrite = supervision_.succession.overwrite}));
     }
     folder_.claim(continued, has_room_to_preserve(problem_, folder_, continued));
     if (!folder_.locked()) {
@@ -347,8 +346,7 @@ void admit(const Problem& problem, const Job& job, const Supervision& supervisio
   check_destinations(problem.deck, problem.run, problem.ranks, folder);
   std::vector<std::string> reasons = shortages(problem, job, folder);
   if (reasons.empty() && problem.ranks.leads()) {
-    reasons = obstacles(problem.deck, folder, std::bind_front(&Problem::writes, &problem),
-                        supervision.succession);
+    reasons = obstacles(problem, folder, supervision.succession);
   }
   refuse_first(reasons);
 }

@@ -153,8 +153,9 @@ Sources read_sources(const DeckValue& list, const Domain& domain) {
   Sources sources;
   WaveletFiles files;
   const ScanSubject subject("the sources");
-  Scan scan(std::ssize(list.list()));
-  for (const DeckValue& table : list.list()) {
+  const std::vector<DeckValue> tables = list.list();
+  Scan scan(std::ssize(tables));
+  for (const DeckValue& table : tables) {
     add_source(table, domain, files, sources);
     if (sources.points.size() > max_points) {
       table.refuse(fmt::format("there may be at most {} source points; give fewer", max_points));
