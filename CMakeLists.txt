@@ -15,7 +15,7 @@ include(cmake/CompilerFlags.cmake)
 include(cmake/KernelLists.cmake)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-foreach(folder core kernels engine io solvers app)
+foreach(folder core kernels engine io solvers run app)
   add_subdirectory(${folder})
 endforeach()
 include(cmake/Install.cmake)

@@ -11,4 +11,4 @@ add_executable(spillway
   setup_progress.cpp
   stop_signals.cpp
   time_limit.cpp)
-target_link_libraries(spillway PRIVATE spillway_solvers CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(spillway PRIVATE spillway_run CLI11::CLI11 nlohmann_json::nlohmann_json)

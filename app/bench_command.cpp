@@ -10,7 +10,7 @@
 #include "core/temporary_folder.hpp"
 #include "core/text.hpp"
 #include "engine/host_memory.hpp"
-#include "solvers/run/runner.hpp"
+#include "run/runner.hpp"
 
 namespace spillway {
 namespace {

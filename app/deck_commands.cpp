@@ -11,8 +11,8 @@
 #include "app/stop_signals.hpp"
 #include "app/time_limit.hpp"
 #include "core/text.hpp"
-#include "solvers/run/admission.hpp"
-#include "solvers/run/runner.hpp"
+#include "run/admission.hpp"
+#include "run/runner.hpp"
 
 namespace spillway {
 namespace {
@@ -104,7 +104,7 @@ void note_previous(const std::filesystem::path& folder) {
 ExitStatus run_deck(const DeckArguments& deck, const RunOptions& options, Ranks& ranks) {
   const auto start = std::chrono::steady_clock::now();
   const std::optional<double> walltime = read_walltime(options.walltime);
-  const int cores = share_cores(ranks);
+  const int cores = divide_cores(ranks);
   const Machine machine{.threads_beside_gpu = cpu_threads_beside_gpu(cores)};
   Supervision supervision{.succession = {deck.resume, options.overwrite}};
   std::optional<SetupProgress> setup(std::in_place, ranks.leads() ? stdout : nullptr);

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "engine/ranks.hpp"
-#include "solvers/run/resumption.hpp"
+#include "run/resumption.hpp"
 
 namespace spillway {
 

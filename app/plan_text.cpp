@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 
 #include "core/text.hpp"
-#include "solvers/run/estimate.hpp"
-#include "solvers/run/summary.hpp"
+#include "run/estimate.hpp"
+#include "run/summary.hpp"
 #include "solvers/sections/boundary.hpp"
 
 namespace spillway {
@@ -46,9 +46,9 @@ std::string describe_model(const EquationInfo& info) {
                                  field.unit.empty() ? "" : " ", field.unit,
                                  field.sampled ? ", in a sample of the cells" : ""));
   }
-  for (const MaterialShare& material : overview.materials) {
+  for (const MaterialFraction& material : overview.materials) {
     materials.push_back(fmt::format("{} {}{:.3g}%", material.name, material.sampled ? "about " : "",
-                                    100 * material.share));
+                                    100 * material.fraction));
   }
   if (overview.points_per_wavelength) {
     waves.push_back(fmt::format("{:.3g} points per wavelength, for the shortest",
@@ -94,7 +94,7 @@ std::string describe_resumable_disk(const Problem& problem) {
 }
 
 std::string describe_ranks(const Workload& workload) {
-  const int count = workload.share.count;
+  const int count = workload.portion.count;
   return count > 1
              ? fmt::format("ranks    {}, of about {} planes; memory and scratch are for one\n",
                            count, workload.owned().size())

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solvers/run/job.hpp"
+#include "run/job.hpp"
 
 namespace spillway {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solvers/run/runner.hpp"
+#include "run/runner.hpp"
 
 namespace spillway {
 

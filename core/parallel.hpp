@@ -30,7 +30,7 @@ void parallel_for(Index count, Index cells, const Work& work) {
 #pragma omp parallel
   for (Index turn = omp_get_thread_num(); turn < turns;
        turn = omp_get_num_threads() + later_turns++) {
-    const Range items = Share{static_cast<int>(turn), static_cast<int>(turns)}.of(count);
+    const Range items = Portion{static_cast<int>(turn), static_cast<int>(turns)}.of(count);
     for (Index item = items.begin; item < items.end; ++item) {
       work(item);
     }

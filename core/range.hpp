@@ -35,7 +35,7 @@ struct Range {
 };
 
 /// One of `count` nearly equal parts, in order.
-struct Share {
+struct Portion {
   int index = 0;
   int count = 1;
 

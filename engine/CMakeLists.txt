@@ -16,7 +16,7 @@ add_library(spillway_engine STATIC
   residency.cpp
   roaming_thread.cpp
   schedule.cpp
-  stage.cpp
+  kernel_queue.cpp
   storage.cpp)
 target_link_libraries(spillway_engine PUBLIC spillway_kernels Threads::Threads)
 

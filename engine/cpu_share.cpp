@@ -8,7 +8,7 @@
 namespace spillway {
 namespace {
 
-/// Saves the scratch planes at the seam before the CPU's ring comes round to them.
+/// Saves the temporary planes at the seam before the CPU's ring comes round to them.
 class SeamSaver final : public Residency {
  public:
   SeamSaver(const Storage& storage, Device& host, Range seam)
@@ -30,11 +30,11 @@ class SeamSaver final : public Residency {
 
 }  // namespace
 
-CpuShare::CpuShare(const Schedule& above, const Flight& flight, const Plan& plan,
+CpuShare::CpuShare(const Schedule& above, const ActivePass& active, const Plan& plan,
                    const Storage& storage, Device& host, Device& gpu, Residency& gpu_residency,
                    Timeline& timeline)
     : storage_(storage),
-      flight_(flight),
+      active_(active),
       gpu_(gpu),
       gpu_residency_(gpu_residency),
       timeline_(timeline),
@@ -47,14 +47,14 @@ CpuShare::CpuShare(const Schedule& above, const Flight& flight, const Plan& plan
   work_ = std::async(std::launch::async, [this, &above, &plan, &host,
                                           driver = Driver(host, times_.begin)]() mutable {
     omp_set_num_threads(plan.cpu_threads);  // For this thread's teams alone.
-    Stage stage(host, flight_.on_host);
+    KernelQueue queue(host, active_.on_host);
     SeamSaver saver(storage_, host, seam_);
     std::vector<Span> spans;
     const auto note = [&](const FinishedTile& tile) {
       spans.push_back({Activity::cpu, tile.kernels.begin, tile.kernels.end, tile.kernels.planes});
     };
     Index tiles_queued = 0;
-    driver.drive({above, *flight_.pass.program, stage, saver, tiles_queued}, note);
+    driver.drive({above, *active_.pass.program, queue, saver, tiles_queued}, note);
     return spans;
   });
 }
@@ -68,7 +68,7 @@ void CpuShare::await(Range planes) {
 Index CpuShare::fetch(Range planes) {
   Index bytes = gpu_residency_.fetch(planes);
   for (std::size_t i = 0; i < storage_.arrays().size(); ++i) {
-    bytes += copy_planes(gpu_, seam_stream_, Direction::to_device, flight_.on_device.arrays[i],
+    bytes += copy_planes(gpu_, seam_stream_, Direction::to_device, active_.on_device.arrays[i],
                          storage_.arrays()[i].cpu_seam, planes.clipped(seam_));
   }
   return bytes;

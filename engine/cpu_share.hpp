@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include "engine/flight.hpp"
+#include "engine/active_pass.hpp"
 #include "engine/residency.hpp"
 #include "engine/roaming_thread.hpp"
 #include "engine/timeline.hpp"
@@ -10,12 +10,14 @@
 namespace spillway {
 
 /// Runs the CPU's trapezoid of a pass on threads of its own, in the grid's home arrays, and wraps
-/// the GPU's residency so that the GPU waits for it at the seam and takes over its scratch there.
+/// the GPU's residency so that the GPU waits for it at the seam and takes over its temporary arrays
+/// there.
 class CpuShare final : public Residency {
  public:
   /// `above` is the CPU's part. All arguments must outlive this object.
-  CpuShare(const Schedule& above, const Flight& flight, const Plan& plan, const Storage& storage,
-           Device& host, Device& gpu, Residency& gpu_residency, Timeline& timeline);
+  CpuShare(const Schedule& above, const ActivePass& active, const Plan& plan,
+           const Storage& storage, Device& host, Device& gpu, Residency& gpu_residency,
+           Timeline& timeline);
 
   void await(Range planes) override;
   Index fetch(Range planes) override;
@@ -34,7 +36,7 @@ class CpuShare final : public Residency {
 
  private:
   const Storage& storage_;
-  const Flight& flight_;
+  const ActivePass& active_;
   Device& gpu_;
   Residency& gpu_residency_;
   Timeline& timeline_;

@@ -51,7 +51,7 @@ struct DeviceInfo {
   std::optional<Index> free_bytes;
   bool addresses_pinned = false;    ///< Kernels can use pinned memory in place.
   bool concurrent_managed = false;  ///< Managed memory can be oversubscribed and shared live.
-  bool shares_host_memory = false;  ///< Its "device" memory comes out of the host's.
+  bool uses_host_memory = false;    ///< Its "device" memory comes out of the host's.
   /// The widest values, in bytes, for which it gains by fusing steps; 0 if it cannot.
   Index fuses_up_to = sizeof(double);
 };

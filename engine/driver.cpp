@@ -5,17 +5,17 @@
 namespace spillway {
 namespace {
 
-void compute_next_tile(const Leg& leg) {
-  for (Index number = 0; number <= leg.schedule.stages; ++number) {
-    if (const Range planes = leg.schedule.computed(leg.tiles_queued, number); !planes.empty()) {
-      leg.program.enqueue(number, planes, leg.stage);
+void compute_next_tile(const PassPart& part) {
+  for (Index number = 0; number <= part.schedule.stages; ++number) {
+    if (const Range planes = part.schedule.computed(part.tiles_queued, number); !planes.empty()) {
+      part.program.enqueue(number, planes, part.queue);
     }
   }
 }
 
-Index release_piece(const Leg& leg, Index piece) {
-  const Range planes = leg.schedule.released(leg.tiles_queued, piece);
-  return planes.empty() ? 0 : leg.residency.release(planes);
+Index release_piece(const PassPart& part, Index piece) {
+  const Range planes = part.schedule.released(part.tiles_queued, piece);
+  return planes.empty() ? 0 : part.residency.release(planes);
 }
 
 }  // namespace
@@ -27,55 +27,56 @@ Driver::Bracket Driver::bracket(Stream stream, Range planes, const Enqueue& enqu
   return {std::move(begin), device_.record(stream), planes, bytes};
 }
 
-Driver::Bracket Driver::upload(const Leg& leg, Index piece) {
+Driver::Bracket Driver::upload(const PassPart& part, Index piece) {
   // New planes take the room of the piece that is two slabs and one piece before them.
   const Index tiles_back = piece > 0 ? 2 : 3;
   if (std::ssize(queue_) >= tiles_back) {
     const std::vector<Bracket>& downloads = queue_[queue_.size() - tiles_back].downloads;
     device_.wait(Stream::upload, *(piece > 0 ? downloads[piece - 1] : downloads.back()).end);
   }
-  const Range planes = leg.schedule.fetched(leg.tiles_queued, piece);
+  const Range planes = part.schedule.fetched(part.tiles_queued, piece);
   return bracket(Stream::upload, planes,
-                 [&] { return planes.empty() ? 0 : leg.residency.fetch(planes); });
+                 [&] { return planes.empty() ? 0 : part.residency.fetch(planes); });
 }
 
-Driver::Bracket Driver::download(const Leg& leg, const Leg* rider, Index piece) {
-  const Schedule& schedule = leg.schedule;
-  return bracket(Stream::download, schedule.released(leg.tiles_queued, piece), [&] {
-    if (leg.tiles_queued + 1 == schedule.tiles() && piece == 0) {
-      leg.finish();
+Driver::Bracket Driver::download(const PassPart& part, const PassPart* next_pass, Index piece) {
+  const Schedule& schedule = part.schedule;
+  return bracket(Stream::download, schedule.released(part.tiles_queued, piece), [&] {
+    if (part.tiles_queued + 1 == schedule.tiles() && piece == 0) {
+      part.finish();
     }
-    return release_piece(leg, piece) + (rider != nullptr ? release_piece(*rider, piece) : 0);
+    return release_piece(part, piece) +
+           (next_pass != nullptr ? release_piece(*next_pass, piece) : 0);
   });
 }
 
-void Driver::enqueue(const Leg& leg, const Leg* rider) {
+void Driver::enqueue(const PassPart& part, const PassPart* next_pass) {
   const ProfilerRange range("tile");
-  const Leg& fetcher = rider != nullptr ? *rider : leg;
-  QueuedTile tile{leg.tiles_queued};
+  const PassPart& fetcher = next_pass != nullptr ? *next_pass : part;
+  QueuedTile tile{part.tiles_queued};
 
-  leg.residency.await(leg.schedule.fetched(tile.number));
-  for (Index piece = 0; piece < leg.schedule.pieces(); ++piece) {
+  part.residency.await(part.schedule.fetched(tile.number));
+  for (Index piece = 0; piece < part.schedule.pieces(); ++piece) {
     tile.uploads.push_back(upload(fetcher, piece));
   }
 
   device_.wait(Stream::compute, *tile.uploads.back().end);
   tile.kernels = bracket(Stream::compute, fetcher.schedule.fetched(fetcher.tiles_queued), [&] {
-    compute_next_tile(leg);
-    if (rider != nullptr) {
-      compute_next_tile(*rider);
+    compute_next_tile(part);
+    if (next_pass != nullptr) {
+      compute_next_tile(*next_pass);
     }
     return 0;
   });
 
   device_.wait(Stream::download, *tile.kernels.end);
-  for (Index piece = 0; piece < leg.schedule.pieces(); ++piece) {
-    tile.downloads.push_back(download(leg, rider, piece));
+  for (Index piece = 0; piece < part.schedule.pieces(); ++piece) {
+    tile.downloads.push_back(download(part, next_pass, piece));
   }
   queue_.push_back(std::move(tile));
-  ++leg.tiles_queued;
-  if (rider != nullptr) {
-    ++rider->tiles_queued;
+  ++part.tiles_queued;
+  if (next_pass != nullptr) {
+    ++next_pass->tiles_queued;
   }
 }
 
@@ -108,8 +109,8 @@ FinishedTile Driver::finish_oldest() {
   return finished;
 }
 
-void Driver::drive(const Leg& leg, const OnFinished& on_finished, const NextLeg& next) {
-  const Schedule& schedule = leg.schedule;
+void Driver::drive(const PassPart& part, const OnFinished& on_finished, const NextPart& next) {
+  const Schedule& schedule = part.schedule;
   const auto all_work = static_cast<double>(std::max<Index>(schedule.work(), 1));
   Index work_done = 0;
   Index tiles_done = 0;
@@ -121,23 +122,23 @@ void Driver::drive(const Leg& leg, const OnFinished& on_finished, const NextLeg&
     }
     tile.fraction_done = static_cast<double>(work_done) / all_work;
     on_finished(tile);
-    leg.residency.finished(number);
+    part.residency.finished(number);
   };
 
-  const Leg* rider = nullptr;
+  const PassPart* next_pass = nullptr;
   bool may_ask = static_cast<bool>(next);
   while (tiles_done < schedule.tiles()) {
     // One tile more than can be in flight is queued, so that no stream waits for this thread.
     const bool has_room = std::ssize(queue_) <= slabs_in_flight;
-    if (has_room && may_ask && leg.tiles_queued == schedule.fetching_tiles()) {
-      rider = next();
+    if (has_room && may_ask && part.tiles_queued == schedule.fetching_tiles()) {
+      next_pass = next();
       may_ask = false;
     }
-    if (has_room && leg.tiles_queued < schedule.tiles()) {
-      enqueue(leg, rider);
-    } else if (has_room && rider != nullptr &&
-               rider->tiles_queued + 1 < rider->schedule.fetching_tiles()) {
-      enqueue(*rider, nullptr);
+    if (has_room && part.tiles_queued < schedule.tiles()) {
+      enqueue(part, next_pass);
+    } else if (has_room && next_pass != nullptr &&
+               next_pass->tiles_queued + 1 < next_pass->schedule.fetching_tiles()) {
+      enqueue(*next_pass, nullptr);
     } else {
       finish();
     }

@@ -17,10 +17,10 @@ struct FinishedTile {
 };
 
 /// One processor's part of a pass.
-struct Leg {
+struct PassPart {
   const Schedule& schedule;
   const Program& program;
-  Stage& stage;
+  KernelQueue& queue;
   Residency& residency;
   Index& tiles_queued;
   /// Queues what must come home after the last tile, on the download stream.
@@ -32,18 +32,18 @@ struct Leg {
 class Driver {
  public:
   using OnFinished = std::function<void(const FinishedTile&)>;
-  using NextLeg = std::function<const Leg*()>;
+  using NextPart = std::function<const PassPart*()>;
 
   /// `now` is on the clock that spans are to use.
   Driver(Device& device, double now)
       : device_(device), origin_(device.record(Stream::upload)), origin_seconds_(now) {}
 
-  /// Returns when all the leg's work is over.
+  /// Returns when all the part's work is over.
   ///
   /// A pass's last tiles fetch nothing and have ever less to do, and its first release nothing and
-  /// have ever more. So `next` is asked for a following leg, whose first tiles then ride in these.
+  /// have ever more. So `next` is asked for a following part, whose first tiles then ride in these.
   /// A few more are left in flight, and this driver must go on with them.
-  void drive(const Leg& leg, const OnFinished& on_finished, const NextLeg& next = {});
+  void drive(const PassPart& part, const OnFinished& on_finished, const NextPart& next = {});
 
  private:
   /// The events on either side of some work on a stream.
@@ -61,9 +61,9 @@ class Driver {
     std::vector<Bracket> downloads;
   };
 
-  void enqueue(const Leg& leg, const Leg* rider);
-  Bracket upload(const Leg& leg, Index piece);
-  Bracket download(const Leg& leg, const Leg* rider, Index piece);
+  void enqueue(const PassPart& part, const PassPart* next_pass);
+  Bracket upload(const PassPart& part, Index piece);
+  Bracket download(const PassPart& part, const PassPart* next_pass, Index piece);
   FinishedTile finish_oldest();
   template <class Enqueue>
   Bracket bracket(Stream stream, Range planes, const Enqueue& enqueue_work);

@@ -74,27 +74,27 @@ void Engine::fill_ghosts(Index stages) {
   });
 }
 
-std::unique_ptr<Flight> Engine::begin_flight(const Pass& pass, int side, Index planes_before) {
-  auto flight = std::make_unique<Flight>(pass, schedule_of(workload_, plan_, pass.stages), storage_,
-                                         device_, side, planes_before);
+std::unique_ptr<ActivePass> Engine::begin_pass(const Pass& pass, int side, Index planes_before) {
+  auto active = std::make_unique<ActivePass>(pass, schedule_of(workload_, plan_, pass.stages),
+                                             storage_, device_, side, planes_before);
   const std::span<const std::byte> signals = pass.program->signals();
-  std::copy(signals.begin(), signals.end(), flight->on_host.records);
+  std::copy(signals.begin(), signals.end(), active->on_host.records);
   if (&device_ != &host_ && !signals.empty()) {
-    device_.copy(Stream::upload, Direction::to_device, flight->on_device.records,
-                 flight->on_host.records, std::ssize(signals));
+    device_.copy(Stream::upload, Direction::to_device, active->on_device.records,
+                 active->on_host.records, std::ssize(signals));
   }
-  return flight;
+  return active;
 }
 
-Schedule Engine::cpu_part(const Flight& flight) const {
-  const Schedule& whole = flight.whole;
-  const double share = plan_.cpu_share ? *plan_.cpu_share : balancer_.share_for(flight.pass.steps);
+Schedule Engine::cpu_part(const ActivePass& active) const {
+  const Schedule& whole = active.whole;
+  const double share = plan_.cpu_share ? *plan_.cpu_share : balancer_.share_for(active.pass.steps);
   Index split = split_for_share(whole, share);
   if (plan_.cpu_planes < whole.domain.size()) {
     split = std::max(split, whole.domain.end - plan_.cpu_planes);
   }
-  if (flight.tiles_queued > 0) {
-    split = std::max(split, flight.tiles_queued * whole.slab);
+  if (active.tiles_queued > 0) {
+    split = std::max(split, active.tiles_queued * whole.slab);
   }
   Schedule above = whole.with(Schedule::Part::above_split, split);
   above.slab = above.piece = plan_.cpu_slab;
@@ -114,33 +114,33 @@ void Engine::note(const FinishedTile& tile) {
   }
 }
 
-void Engine::run_device_part(Flight& flight, const Schedule& schedule, Residency& residency,
+void Engine::run_device_part(ActivePass& active, const Schedule& schedule, Residency& residency,
                              const Progress& progress, const NextPass& next) {
   std::unique_ptr<Residency> next_residency;
-  std::optional<Leg> rider;
-  const auto begin_next = [&]() -> const Leg* {
+  std::optional<PassPart> next_pass;
+  const auto begin_next = [&]() -> const PassPart* {
     const Index fetched = schedule.fetching_tiles() * plan_.slab;
     const std::optional<Pass> pass =
         plan_.overlaps && next && can_overlap(workload_, plan_, fetched) ? next() : std::nullopt;
     if (!pass) {
       return nullptr;
     }
-    begun_ = begin_flight(*pass, 1 - flight.side, flight.planes_before + fetched);
+    begun_ = begin_pass(*pass, 1 - active.side, active.planes_before + fetched);
     next_residency = make_residency(plan_, storage_, begun_->on_device, device_, begun_->whole);
-    return &rider.emplace(
-        Leg{begun_->whole, *pass->program, begun_->stage, *next_residency, begun_->tiles_queued});
+    return &next_pass.emplace(PassPart{begun_->whole, *pass->program, begun_->queue,
+                                       *next_residency, begun_->tiles_queued});
   };
   const auto download_records = [&] {
-    for (const Range bytes : &device_ != &host_ ? flight.stage.recorded() : std::vector<Range>{}) {
-      device_.copy(Stream::download, Direction::to_host, flight.on_host.records + bytes.begin,
-                   flight.on_device.records + bytes.begin, bytes.size());
+    for (const Range bytes : &device_ != &host_ ? active.queue.recorded() : std::vector<Range>{}) {
+      device_.copy(Stream::download, Direction::to_host, active.on_host.records + bytes.begin,
+                   active.on_device.records + bytes.begin, bytes.size());
     }
   };
   if (!driver_) {
     driver_.emplace(device_, timeline_.now());
   }
   driver_->drive(
-      {schedule, *flight.pass.program, flight.stage, residency, flight.tiles_queued,
+      {schedule, *active.pass.program, active.queue, residency, active.tiles_queued,
        download_records},
       [&](const FinishedTile& tile) {
         note(tile);
@@ -155,28 +155,28 @@ const std::byte* Engine::run_pass(const Pass& pass, const Progress& progress,
   finish_loading();
   const double begin = timeline_.now();
   fill_ghosts(pass.stages);
-  const std::unique_ptr<Flight> flight = begun_ ? std::move(begun_) : begin_flight(pass, 0, 0);
-  const Schedule& whole = flight->whole;
+  const std::unique_ptr<ActivePass> active = begun_ ? std::move(begun_) : begin_pass(pass, 0, 0);
+  const Schedule& whole = active->whole;
   const auto residency_for = [&](const Schedule& part) {
-    return make_residency(plan_, storage_, flight->on_device, device_, part);
+    return make_residency(plan_, storage_, active->on_device, device_, part);
   };
   const double ready = timeline_.now();
 
   PassTimes times{.steps = pass.steps};
-  const Schedule above = cpu_part(*flight);
+  const Schedule above = cpu_part(*active);
   if (plan_.scratch) {
     FileResidency files(storage_, device_, whole, timeline_);
-    run_device_part(*flight, whole, files, progress, next);
+    run_device_part(*active, whole, files, progress, next);
     files.finish();
     statistics_.bytes_from_disk += files.bytes_read();
     statistics_.bytes_to_disk += files.bytes_written();
   } else if (const Index cpu_work = above.work(); cpu_work == 0) {
-    run_device_part(*flight, whole, *residency_for(whole), progress, next);
+    run_device_part(*active, whole, *residency_for(whole), progress, next);
   } else {
     const Schedule below = whole.with(Schedule::Part::below_split, above.split);
     const std::unique_ptr<Residency> residency = residency_for(below);
-    CpuShare cpu(above, *flight, plan_, storage_, host_, device_, *residency, timeline_);
-    run_device_part(*flight, below, cpu, progress, next);
+    CpuShare cpu(above, *active, plan_, storage_, host_, device_, *residency, timeline_);
+    run_device_part(*active, below, cpu, progress, next);
     cpu.finish();
     statistics_.cpu_work += cpu_work;
     times.cpu_share = static_cast<double>(cpu_work) / static_cast<double>(whole.work());
@@ -195,7 +195,7 @@ const std::byte* Engine::run_pass(const Pass& pass, const Progress& progress,
   statistics_.overlaps += begun_ ? 1 : 0;
   statistics_.seconds += timeline_.now() - begin;
   statistics_.work += whole.work();
-  return flight->on_host.records;
+  return active->on_host.records;
 }
 
 void Engine::run_aside(const Program& program) {

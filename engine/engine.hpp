@@ -1,8 +1,8 @@
 #pragma once
 
+#include "engine/active_pass.hpp"
 #include "engine/balancer.hpp"
 #include "engine/driver.hpp"
-#include "engine/flight.hpp"
 #include "engine/homes.hpp"
 #include "engine/residency.hpp"
 #include "engine/timeline.hpp"
@@ -64,10 +64,10 @@ class Engine {
 
  private:
   void fill_ghosts(Index stages);
-  std::unique_ptr<Flight> begin_flight(const Pass& pass, int side, Index planes_before);
+  std::unique_ptr<ActivePass> begin_pass(const Pass& pass, int side, Index planes_before);
   /// The CPU's part of a pass; its work is 0 where the GPU does all.
-  Schedule cpu_part(const Flight& flight) const;
-  void run_device_part(Flight& flight, const Schedule& schedule, Residency& residency,
+  Schedule cpu_part(const ActivePass& active) const;
+  void run_device_part(ActivePass& active, const Schedule& schedule, Residency& residency,
                        const Progress& progress, const NextPass& next);
   void note(const FinishedTile& tile);
 
@@ -78,7 +78,7 @@ class Engine {
   Device& device_;
   Timeline& timeline_;
   Storage storage_;
-  std::unique_ptr<Flight> begun_;
+  std::unique_ptr<ActivePass> begun_;
   std::optional<Driver> driver_;  ///< It lasts as long as passes overlap.
   Drain drain_;
   Homes homes_;

@@ -5,9 +5,9 @@ namespace {
 
 /// Moves those of `planes` that each array's `box` has, on a thread of its own.
 template <class Move>
-std::future<Index> start_errand(const Storage& storage, ArrayView StoredArray::*box, Range planes,
-                                Move move) {
-  const auto errand = [&storage, box, planes, move] {
+std::future<Index> start_transfer(const Storage& storage, ArrayView StoredArray::*box, Range planes,
+                                  Move move) {
+  const auto transfer = [&storage, box, planes, move] {
     Index bytes = 0;
     for (const StoredArray& array : storage.arrays()) {
       const ArrayView& view = array.*box;
@@ -18,7 +18,7 @@ std::future<Index> start_errand(const Storage& storage, ArrayView StoredArray::*
     }
     return bytes;
   };
-  return std::async(planes.empty() ? std::launch::deferred : std::launch::async, errand);
+  return std::async(planes.empty() ? std::launch::deferred : std::launch::async, transfer);
 }
 
 }  // namespace
@@ -33,17 +33,17 @@ FileResidency::FileResidency(const Storage& storage, Device& device, const Sched
 
 void FileResidency::start_read(Index tile) {
   reads_.push_back(
-      start_errand(storage_, &StoredArray::inbox, schedule_.fetched(tile), &PlaneFile::read));
+      start_transfer(storage_, &StoredArray::inbox, schedule_.fetched(tile), &PlaneFile::read));
 }
 
 Range FileResidency::results_of(Range released) const {
   return released.clipped(schedule_.region(schedule_.stages));
 }
 
-Index FileResidency::await_oldest(Errands& errands) {
+Index FileResidency::await_oldest(Transfers& transfers) {
   Index bytes = 0;
-  timeline_.time(Activity::waiting_for_disk, [&] { bytes = errands.front().get(); });
-  errands.pop_front();
+  timeline_.time(Activity::waiting_for_disk, [&] { bytes = transfers.front().get(); });
+  transfers.pop_front();
   return bytes;
 }
 
@@ -73,8 +73,8 @@ Index FileResidency::release(Range planes) {
 }
 
 void FileResidency::finished(Index tile) {
-  writes_.push_back(start_errand(storage_, &StoredArray::outbox,
-                                 results_of(schedule_.released(tile)), &PlaneFile::write));
+  writes_.push_back(start_transfer(storage_, &StoredArray::outbox,
+                                   results_of(schedule_.released(tile)), &PlaneFile::write));
   start_read(tile + slabs_beside_file);
 }
 

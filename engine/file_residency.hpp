@@ -28,12 +28,12 @@ class FileResidency final : public Residency {
   Index bytes_written() const { return bytes_written_; }
 
  private:
-  using Errands = std::deque<std::future<Index>>;
+  using Transfers = std::deque<std::future<Index>>;
 
   void start_read(Index tile);
   Range results_of(Range released) const;
   /// Returns the bytes.
-  Index await_oldest(Errands& errands);
+  Index await_oldest(Transfers& transfers);
 
   const Storage& storage_;
   Device& device_;
@@ -42,8 +42,8 @@ class FileResidency final : public Residency {
   Index tiles_awaited_ = 0;
   Index bytes_read_ = 0;
   Index bytes_written_ = 0;
-  Errands reads_;  ///< Last, since destroying them waits for their threads.
-  Errands writes_;
+  Transfers reads_;  ///< Last, since destroying them waits for their threads.
+  Transfers writes_;
 };
 
 }  // namespace spillway

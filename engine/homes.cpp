@@ -20,17 +20,18 @@ Homes::Homes(const Workload& workload, const Plan& plan, const Storage& storage,
       host_(host),
       ranks_(ranks),
       message_bytes_(ranks.least(in_place() ? std::numeric_limits<Index>::max()
-                                            : std::ssize(storage.ferry()))) {}
+                                            : std::ssize(storage.transfer_buffer()))) {}
 
 Index Homes::planes_at_once(const StoredArray& array) const {
-  return in_place() ? array.planes.size() : std::ssize(storage_.ferry()) / array.plane_bytes;
+  return in_place() ? array.planes.size()
+                    : std::ssize(storage_.transfer_buffer()) / array.plane_bytes;
 }
 
-std::span<std::byte> Homes::room(const StoredArray& array, Range planes, int ferry) const {
+std::span<std::byte> Homes::room(const StoredArray& array, Range planes, int buffer) const {
   if (planes.empty()) {
     return {};
   }
-  return {in_place() ? home_of(array, planes) : storage_.ferry(ferry).data(),
+  return {in_place() ? home_of(array, planes) : storage_.transfer_buffer(buffer).data(),
           static_cast<std::size_t>(planes.size() * array.plane_bytes)};
 }
 

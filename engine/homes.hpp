@@ -23,10 +23,10 @@ class Homes {
   void fill_ghosts(const StoredArray& array, Index stages);
 
  private:
-  bool in_place() const { return storage_.ferry().empty(); }
+  bool in_place() const { return storage_.transfer_buffer().empty(); }
   Index planes_at_once(const StoredArray& array) const;
-  /// Where the host puts planes for `store`: their home, or a ferry.
-  std::span<std::byte> room(const StoredArray& array, Range planes, int ferry = 0) const;
+  /// Where the host puts planes for `store`: their home, or a transfer buffer.
+  std::span<std::byte> room(const StoredArray& array, Range planes, int buffer = 0) const;
   std::span<const std::byte> fetch(const StoredArray& array, Range planes);
   void store(const StoredArray& array, Range planes, std::span<const std::byte> data);
   void wrap_round(const StoredArray& array, Range ghosts);
@@ -38,7 +38,7 @@ class Homes {
   Device& device_;
   Device& host_;
   Ranks& ranks_;
-  Index message_bytes_;  ///< What every rank's ferries hold.
+  Index message_bytes_;  ///< What every rank's transfer buffers hold.
 };
 
 }  // namespace spillway

@@ -18,7 +18,7 @@ DeviceInfo HostDevice::info() const {
   return {.name = fmt::format("CPU, {} thread{}, {}", cpu_threads(), cpu_threads() == 1 ? "" : "s",
                               name_of(openmp::instruction_set())),
           .addresses_pinned = true,
-          .shares_host_memory = true};
+          .uses_host_memory = true};
 }
 
 Buffer HostDevice::allocate(Space /*space*/, Index bytes) {
@@ -42,12 +42,12 @@ int cpu_threads() {
   return omp_get_max_threads();
 }
 
-int share_cores(Ranks& ranks) {
+int divide_cores(Ranks& ranks) {
   cpu_set_t mask{};
   static_cast<void>(sched_getaffinity(0, sizeof(mask), &mask));  // Unknown masks count as one.
-  const auto sharers = ranks.neighbours(std::string(bytes_of<cpu_set_t>({&mask, 1}))).size();
-  const int cores = std::max(omp_get_num_procs() / static_cast<int>(sharers), 1);
-  if (sharers > 1 && std::getenv("OMP_NUM_THREADS") == nullptr) {
+  const auto ranks_on_mask = ranks.neighbours(std::string(bytes_of<cpu_set_t>({&mask, 1}))).size();
+  const int cores = std::max(omp_get_num_procs() / static_cast<int>(ranks_on_mask), 1);
+  if (ranks_on_mask > 1 && std::getenv("OMP_NUM_THREADS") == nullptr) {
     omp_set_num_threads(cores);
   }
   return cores;

@@ -25,7 +25,7 @@ int cpu_threads();
 
 /// Divides the cores among the ranks that may run on the same ones, and starts no more threads
 /// than that unless OMP_NUM_THREADS says so. Returns this rank's cores.
-int share_cores(Ranks& ranks);
+int divide_cores(Ranks& ranks);
 
 /// The threads that may work beside a GPU: as above, but a core is left to drive it. May be 0.
 int cpu_threads_beside_gpu(std::optional<int> cores = std::nullopt);

@@ -29,7 +29,7 @@ Placement place(const Workload& workload, const Plan& plan, const ArraySpec& arr
   Placement placement{.planes = array.planes.value_or(deepest.domain).clipped(deepest.domain)};
   const Index all = placement.planes.size();
   const Index in_flight = std::min(all, deepest.planes_in_flight());
-  if (array.role == Role::scratch) {
+  if (array.role == Role::temporary) {
     const Index cpu_most = std::min(all, plan.cpu_planes);
     placement.ring = plan.uploads_seam ? in_flight : std::min(all, deepest.lean() + plan.slab);
     placement.cpu_ring = std::min(cpu_most, deepest.lean() + plan.cpu_slab);
@@ -54,7 +54,7 @@ Placement place(const Workload& workload, const Plan& plan, const ArraySpec& arr
   return placement;
 }
 
-Index ferry_bytes(const Workload& workload, const Plan& plan) {
+Index transfer_buffer_bytes(const Workload& workload, const Plan& plan) {
   constexpr Index worthwhile_copy = Index{64} << 20;
   Index bytes = 0;
   if (plan.memory == MemoryMode::device || plan.scratch) {
@@ -71,7 +71,8 @@ Index ferry_bytes(const Workload& workload, const Plan& plan) {
 Footprint footprint(const Workload& workload, const Plan& plan) {
   const Index beside_grid =
       workload.tables.size() + (plan.overlaps ? 2 : 1) * workload.record_bytes(plan.steps_per_pass);
-  Footprint total{beside_grid + std::min(workload.share.count, 2) * ferry_bytes(workload, plan)};
+  Footprint total{beside_grid +
+                  std::min(workload.portion.count, 2) * transfer_buffer_bytes(workload, plan)};
   Index& device_bytes = plan.memory == MemoryMode::host ? total.host_bytes : total.gpu_bytes;
   Index& home_bytes = plan.memory == MemoryMode::device ? total.gpu_bytes : total.host_bytes;
   device_bytes += plan.memory == MemoryMode::host ? 0 : beside_grid;

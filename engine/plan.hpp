@@ -37,7 +37,7 @@ struct Plan {
   Index cpu_planes = 0;  ///< The most planes that the CPU can take beside a GPU.
   Index cpu_slab = 1;
   int cpu_threads = 1;
-  /// Whether the GPU's scratch has room for the CPU's to arrive while kernels run.
+  /// Whether the GPU's temporary arrays have room for the CPU's to arrive while kernels run.
   bool uploads_seam = false;
 };
 
@@ -52,21 +52,21 @@ bool can_overlap(const Workload& workload, const Plan& plan, Index fetched);
 /// What a plan sets aside for one array, in planes.
 struct Placement {
   Range planes;        ///< All that exist, ghosts included.
-  Index home = 0;      ///< Its lasting copy, if that is in memory; none for scratch.
+  Index home = 0;      ///< Its lasting copy, if that is in memory; none for a temporary array.
   Index file = 0;      ///< Its lasting copy, if that is in a file.
   Index inbox = 0;     ///< A ring on the host, from the file to the device.
   Index outbox = 0;    ///< The same, on the way back.
   Index ring = 0;      ///< A ring in device memory, where kernels do not work on the home.
   Index window = 0;    ///< What prefetching keeps of a managed home on the device.
-  Index cpu_ring = 0;  ///< Scratch for the CPU's share; none if `cpu_seam` holds it all.
-  Index cpu_seam = 0;  ///< What the GPU needs of that scratch.
+  Index cpu_ring = 0;  ///< A temporary array for the CPU's share; none if `cpu_seam` holds it all.
+  Index cpu_seam = 0;  ///< What the GPU needs of that array.
 };
 
 Placement place(const Workload& workload, const Plan& plan, const ArraySpec& array);
 
 /// Of a host buffer through which a grid in device memory or files is loaded and read. Between
 /// ranks there are two.
-Index ferry_bytes(const Workload& workload, const Plan& plan);
+Index transfer_buffer_bytes(const Workload& workload, const Plan& plan);
 
 struct Footprint {
   Index host_bytes = 0;

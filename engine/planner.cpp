@@ -46,14 +46,15 @@ std::vector<Index> slabs_up_to(Index widest) {
 }
 
 /// Ascending. Records may shorten a pass, but not to less than one step.
-std::vector<Index> pass_lengths(const Workload& workload, Index steps, const Wishes& wishes,
-                                Index deepest, Index record_allowance = usual_record_bytes) {
+std::vector<Index> pass_lengths(const Workload& workload, Index steps,
+                                const PlanOverrides& overrides, Index deepest,
+                                Index record_allowance = usual_record_bytes) {
   Index all_steps = std::clamp<Index>(steps, 1, max_steps_per_pass);
   while (all_steps > 1 && !workload.allows_pass(all_steps)) {
     --all_steps;
   }
-  if (wishes.steps_per_pass) {
-    return {std::min(*wishes.steps_per_pass, all_steps)};
+  if (overrides.steps_per_pass) {
+    return {std::min(*overrides.steps_per_pass, all_steps)};
   }
   std::vector<Index> lengths = ladder(step_multiple(workload), std::min(all_steps, deepest));
   std::erase_if(lengths, [&](Index length) {
@@ -68,15 +69,15 @@ Index whole_slab(const Workload& workload, Index steps) {
   return workload.domain(workload.stages(steps)).size() + workload.stages(steps) * workload.reach;
 }
 
-Index steps_to_plan(const Workload& workload, Index steps, const Wishes& wishes) {
-  return wishes.steps_per_pass ? steps : std::min(steps, workload.longest_pass.value_or(steps));
+Index steps_to_plan(const Workload& workload, Index steps, const PlanOverrides& overrides) {
+  return overrides.steps_per_pass ? steps : std::min(steps, workload.longest_pass.value_or(steps));
 }
 
-std::vector<MemoryMode> memory_modes(const Wishes& wishes) {
-  if (wishes.memory) {
-    return {*wishes.memory};
+std::vector<MemoryMode> memory_modes(const PlanOverrides& overrides) {
+  if (overrides.memory) {
+    return {*overrides.memory};
   }
-  if (wishes.cpu_share.value_or(0) > 0 || wishes.scratch) {
+  if (overrides.cpu_share.value_or(0) > 0 || overrides.scratch) {
     return {MemoryMode::staged};
   }
   return {MemoryMode::device, MemoryMode::staged};
@@ -130,16 +131,16 @@ double predicted_seconds(const Workload& workload, const Plan& plan, Index steps
   }
   // Nothing hides the filling of ghosts.
   const double ghost_bytes = (domain - owned) * down;
-  seconds += (workload.share.count > 1 ? ghost_bytes / rates.network : 0) +
+  seconds += (workload.portion.count > 1 ? ghost_bytes / rates.network : 0) +
              (plan.scratch ? 2 * ghost_bytes / rates.disk : 0);
   return (seconds + pass_seconds) * real(ceil_div(steps, length));
 }
 
-void allow_overlap(const Workload& workload, Index steps, const Wishes& wishes, Budget budget,
-                   Plan& plan) {
+void allow_overlap(const Workload& workload, Index steps, const PlanOverrides& overrides,
+                   Budget budget, Plan& plan) {
   // Ghosts are filled between passes, and a CPU share that is asked for begins at the pass's start.
   plan.overlaps = plan.memory == MemoryMode::staged && !plan.scratch && !workload.ghosts_below() &&
-                  !workload.ghosts_above() && wishes.cpu_share.value_or(0) == 0 &&
+                  !workload.ghosts_above() && overrides.cpu_share.value_or(0) == 0 &&
                   steps > plan.steps_per_pass && can_overlap(workload, plan, workload.planes);
   plan.overlaps = plan.overlaps && footprint(workload, plan).gpu_bytes <= budget.gpu_bytes;
 }
@@ -156,16 +157,16 @@ Index largest_that(const Holds& holds, Index most) {
 }
 
 /// Every plan worth a look, those that are preferred at equal speed first.
-std::vector<Plan> candidates(const Workload& workload, Index steps, const Wishes& wishes,
+std::vector<Plan> candidates(const Workload& workload, Index steps, const PlanOverrides& overrides,
                              Budget budget) {
-  const Index deepest = wishes.scratch ? max_steps_per_pass : deepest_chosen_pass;
+  const Index deepest = overrides.scratch ? max_steps_per_pass : deepest_chosen_pass;
   std::vector<Plan> plans;
-  for (const MemoryMode memory : memory_modes(wishes)) {
-    for (const Index length : pass_lengths(workload, steps, wishes, deepest,
+  for (const MemoryMode memory : memory_modes(overrides)) {
+    for (const Index length : pass_lengths(workload, steps, overrides, deepest,
                                            std::max(usual_record_bytes, budget.gpu_bytes / 16))) {
       Plan plan{.memory = memory,
-                .prefetch = wishes.prefetch,
-                .scratch = wishes.scratch,
+                .prefetch = overrides.prefetch,
+                .scratch = overrides.scratch,
                 .steps_per_pass = length};
       const auto fits = [&](Index slab) {
         plan.slab = slab;
@@ -174,13 +175,13 @@ std::vector<Plan> candidates(const Workload& workload, Index steps, const Wishes
         return needed.gpu_bytes <= budget.gpu_bytes && needed.host_bytes <= budget.host_bytes;
       };
       Index widest = largest_that(fits, whole_slab(workload, length));
-      if (wishes.cpu_share.value_or(0) > 0) {
+      if (overrides.cpu_share.value_or(0) > 0) {
         // The GPU works beside the CPU only on tiles that end below the seam.
         widest = std::min(widest, ceil_div(workload.owned().size(), 8));
       }
-      for (const Index slab : wishes.slab ? std::vector{*wishes.slab} : slabs_up_to(widest)) {
+      for (const Index slab : overrides.slab ? std::vector{*overrides.slab} : slabs_up_to(widest)) {
         if (slab > 0 && fits(slab)) {
-          allow_overlap(workload, steps, wishes, budget, plan);
+          allow_overlap(workload, steps, overrides, budget, plan);
           plans.push_back(plan);
         }
       }
@@ -195,27 +196,27 @@ Index planes_in_cache(const Workload& workload, CpuResources cpu) {
   return planes >= 8 * workload.reach ? planes : 0;
 }
 
-/// For planes too large for the cache: few enough to keep scratch small beside the grid.
+/// For planes too large for the cache: few enough to keep temporary arrays small beside the grid.
 Index thin_slab(const Workload& workload) {
   const Index planes = workload.owned().size();
-  if (workload.plane_bytes(Role::scratch) == 0) {
+  if (workload.plane_bytes(Role::temporary) == 0) {
     return std::clamp<Index>(planes, 1, 64 * workload.reach);
   }
   return workload.steps_per_stage > 1 ? std::clamp<Index>(planes / 5, 32, 128)
                                       : std::clamp<Index>(planes / 32, 1, 16);
 }
 
-void add_cpu_share(const Workload& workload, const Wishes& wishes, Budget budget, CpuResources cpu,
-                   Plan& plan) {
-  const bool automatic = !wishes.cpu_share;
-  if (plan.memory == MemoryMode::device || plan.scratch || wishes.cpu_share == 0.0 ||
+void add_cpu_share(const Workload& workload, const PlanOverrides& overrides, Budget budget,
+                   CpuResources cpu, Plan& plan) {
+  const bool automatic = !overrides.cpu_share;
+  if (plan.memory == MemoryMode::device || plan.scratch || overrides.cpu_share == 0.0 ||
       (automatic && cpu.threads < 1)) {
     return;
   }
   const Schedule deepest = schedule_of(workload, plan);
-  plan.cpu_share = wishes.cpu_share;
+  plan.cpu_share = overrides.cpu_share;
   plan.cpu_threads = std::max(cpu.threads, 1);
-  plan.cpu_slab = wishes.slab.value_or(
+  plan.cpu_slab = overrides.slab.value_or(
       std::max(planes_in_cache(workload, cpu) - deepest.lean(), thin_slab(workload)));
   plan.cpu_planes = deepest.domain.size();
   Plan uploading = plan;
@@ -225,9 +226,9 @@ void add_cpu_share(const Workload& workload, const Wishes& wishes, Budget budget
     // The CPU gets no more planes than keep its ring and seam within a small part of the grid.
     const Index allowance =
         workload.owned().size() * workload.plane_bytes(Role::state) / 14 + (1 << 28);
-    const Index affordable = allowance / std::max<Index>(workload.plane_bytes(Role::scratch), 1);
+    const Index affordable = allowance / std::max<Index>(workload.plane_bytes(Role::temporary), 1);
     plan.cpu_slab =
-        wishes.slab ? plan.cpu_slab : std::min(plan.cpu_slab, 16 * workload.steps_per_stage);
+        overrides.slab ? plan.cpu_slab : std::min(plan.cpu_slab, 16 * workload.steps_per_stage);
     if (2 * deepest.lean() + plan.cpu_slab > affordable) {
       plan.cpu_planes = affordable;
     }
@@ -236,7 +237,8 @@ void add_cpu_share(const Workload& workload, const Wishes& wishes, Budget budget
 
 }  // namespace
 
-Plan plan_for_cpu(const Workload& workload, Index steps, const Wishes& wishes, CpuResources cpu) {
+Plan plan_for_cpu(const Workload& workload, Index steps, const PlanOverrides& overrides,
+                  CpuResources cpu) {
   const Index cached = planes_in_cache(workload, cpu);
   const bool all_cached = cached >= workload.owned().size();
   Index depth = 2;
@@ -252,11 +254,11 @@ Plan plan_for_cpu(const Workload& workload, Index steps, const Wishes& wishes, C
                    workload.longest_pass.value_or(deepest_chosen_pass));
   depth = round_up(std::max<Index>(depth, 1), step_multiple(workload));
 
-  Plan plan{.steps_per_pass = pass_lengths(workload, steps, wishes, depth).back(),
+  Plan plan{.steps_per_pass = pass_lengths(workload, steps, overrides, depth).back(),
             .cpu_threads = cpu.threads};
   const Index lean = schedule_of(workload, plan).lean();
-  plan.slab = wishes.slab.value_or(all_cached ? whole_slab(workload, plan.steps_per_pass)
-                                              : std::max(cached - lean, thin_slab(workload)));
+  plan.slab = overrides.slab.value_or(all_cached ? whole_slab(workload, plan.steps_per_pass)
+                                                 : std::max(cached - lean, thin_slab(workload)));
   return plan;
 }
 
@@ -265,10 +267,11 @@ Rates guessed_rates(CpuResources cpu) {
   return {.device = bytes_per_thread_second * cpu.threads};
 }
 
-std::optional<Plan> fastest_plan(const Workload& workload, Index steps, const Wishes& wishes,
-                                 Budget budget, const Rates& rates, CpuResources cpu) {
-  steps = steps_to_plan(workload, steps, wishes);
-  const std::vector<Plan> plans = candidates(workload, steps, wishes, budget);
+std::optional<Plan> fastest_plan(const Workload& workload, Index steps,
+                                 const PlanOverrides& overrides, Budget budget, const Rates& rates,
+                                 CpuResources cpu) {
+  steps = steps_to_plan(workload, steps, overrides);
+  const std::vector<Plan> plans = candidates(workload, steps, overrides, budget);
   const auto seconds = [&](const Plan& plan) {
     return predicted_seconds(workload, plan, std::max<Index>(steps, 1), rates);
   };
@@ -281,8 +284,8 @@ std::optional<Plan> fastest_plan(const Workload& workload, Index steps, const Wi
   for (Plan plan : plans) {
     if (seconds(plan) <= near_tie * fastest) {
       // An automatic share begins with the second pass.
-      if (wishes.cpu_share || steps > plan.steps_per_pass || workload.longest_pass) {
-        add_cpu_share(workload, wishes, budget, cpu, plan);
+      if (overrides.cpu_share || steps > plan.steps_per_pass || workload.longest_pass) {
+        add_cpu_share(workload, overrides, budget, cpu, plan);
       }
       return plan;
     }
@@ -303,13 +306,13 @@ double resident_step_seconds(const Workload& workload, const Rates& rates) {
   return step_seconds(workload, resident, steps, rates);
 }
 
-Footprint least_footprint(const Workload& workload, Index steps, const Wishes& wishes) {
+Footprint least_footprint(const Workload& workload, Index steps, const PlanOverrides& overrides) {
   Footprint least{.gpu_bytes = std::numeric_limits<Index>::max()};
-  for (const MemoryMode memory : memory_modes(wishes)) {
+  for (const MemoryMode memory : memory_modes(overrides)) {
     const Plan thinnest{.memory = memory,
-                        .scratch = wishes.scratch,
-                        .slab = wishes.slab.value_or(1),
-                        .steps_per_pass = pass_lengths(workload, steps, wishes, 1).front()};
+                        .scratch = overrides.scratch,
+                        .slab = overrides.slab.value_or(1),
+                        .steps_per_pass = pass_lengths(workload, steps, overrides, 1).front()};
     least = std::ranges::min(least, footprint(workload, thinnest), {}, &Footprint::gpu_bytes);
   }
   return least;

@@ -8,7 +8,7 @@
 namespace spillway {
 
 /// What the user has decided; the planner decides the rest.
-struct Wishes {
+struct PlanOverrides {
   std::optional<MemoryMode> memory;
   bool prefetch = true;
   std::optional<Index> slab;
@@ -16,8 +16,8 @@ struct Wishes {
   std::optional<double> cpu_share;
   std::optional<std::filesystem::path> scratch;
 
-  Wishes on_host() const {
-    Wishes changed = *this;
+  PlanOverrides on_host() const {
+    PlanOverrides changed = *this;
     changed.memory = MemoryMode::host;
     return changed;
   }
@@ -37,22 +37,24 @@ struct Budget {
 };
 
 /// Tiles for a grid in host memory and no GPU, sized for the cache.
-Plan plan_for_cpu(const Workload& workload, Index steps, const Wishes& wishes, CpuResources cpu);
+Plan plan_for_cpu(const Workload& workload, Index steps, const PlanOverrides& overrides,
+                  CpuResources cpu);
 
 /// With the CPU as the device, as for a grid in files and no GPU.
 Rates guessed_rates(CpuResources cpu);
 
 /// The plan within `budget` that a model of kernels, link, disk and launches finds fastest, if
-/// any fits. Unless a mode is wished for, it is `device` or `staged`.
-std::optional<Plan> fastest_plan(const Workload& workload, Index steps, const Wishes& wishes,
-                                 Budget budget, const Rates& rates, CpuResources cpu);
+/// any fits. Unless the user has chosen a mode, it is `device` or `staged`.
+std::optional<Plan> fastest_plan(const Workload& workload, Index steps,
+                                 const PlanOverrides& overrides, Budget budget, const Rates& rates,
+                                 CpuResources cpu);
 
 /// What the same model expects of a plan for a GPU, in a run of so many steps.
 double step_seconds(const Workload& workload, const Plan& plan, Index steps, const Rates& rates);
 double resident_step_seconds(const Workload& workload, const Rates& rates);
 
 /// That of the thinnest plan, which needs the least budget.
-Footprint least_footprint(const Workload& workload, Index steps, const Wishes& wishes);
+Footprint least_footprint(const Workload& workload, Index steps, const PlanOverrides& overrides);
 
 /// The length of the next pass when `remaining` steps lie before the next stop. Passes are made
 /// equally long, since a short last one could not hide its transfers.

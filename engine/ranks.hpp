@@ -34,7 +34,7 @@ class Ranks {
 
   int rank() const { return transport_ ? transport_->rank() : 0; }
   int size() const { return transport_ ? transport_->size() : 1; }
-  Share share() const { return {rank(), size()}; }
+  Portion portion() const { return {rank(), size()}; }
   /// The lead keeps the output folder, and speaks for all.
   bool leads() const { return rank() == 0; }
 

@@ -46,14 +46,15 @@ Storage::Storage(const Workload& workload, const Plan& plan, Device& device, Dev
       array.file = std::make_unique<PlaneFile>(*plan.scratch, placement.planes, spec.plane_bytes);
     }
     on_device_.arrays.push_back(array.ring.exists() ? array.ring : array.home);
-    const ArrayView& cpu_scratch = array.cpu_ring.exists() ? array.cpu_ring : array.cpu_seam;
-    on_host_.arrays.push_back(array.home.exists() ? array.home : cpu_scratch);
+    const ArrayView& cpu_temporary = array.cpu_ring.exists() ? array.cpu_ring : array.cpu_seam;
+    on_host_.arrays.push_back(array.home.exists() ? array.home : cpu_temporary);
     arrays_.push_back(std::move(array));
   }
 
-  const Index ferry_size = ferry_bytes(workload, plan);
-  for (int which = 0; which < std::min(workload.share.count, 2); ++which) {
-    ferries_[which] = std::span(allocate(device, Space::pinned, ferry_size), ferry_size);
+  const Index buffer_bytes = transfer_buffer_bytes(workload, plan);
+  for (int which = 0; which < std::min(workload.portion.count, 2); ++which) {
+    transfer_buffers_[which] =
+        std::span(allocate(device, Space::pinned, buffer_bytes), buffer_bytes);
   }
 
   const Index record_bytes = (plan.overlaps ? 2 : 1) * side_bytes_;

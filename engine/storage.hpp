@@ -1,8 +1,8 @@
 #pragma once
 
+#include "engine/kernel_queue.hpp"
 #include "engine/plan.hpp"
 #include "engine/plane_file.hpp"
-#include "engine/stage.hpp"
 
 namespace spillway {
 
@@ -35,7 +35,7 @@ class Storage {
   Workspace device_workspace(int side, Index planes_before) const;
   Workspace host_workspace(int side) const;
   /// The second exists only between ranks.
-  std::span<std::byte> ferry(int which = 0) const { return ferries_[which]; }
+  std::span<std::byte> transfer_buffer(int which = 0) const { return transfer_buffers_[which]; }
 
  private:
   std::byte* allocate(Device& device, Space space, Index bytes);
@@ -48,7 +48,7 @@ class Storage {
   Workspace on_device_;
   Workspace on_host_;
   Index side_bytes_;
-  std::array<std::span<std::byte>, 2> ferries_;
+  std::array<std::span<std::byte>, 2> transfer_buffers_;
 };
 
 /// Queues a copy of those of `planes` that both views have. Returns the bytes.

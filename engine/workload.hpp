@@ -12,7 +12,7 @@ namespace spillway {
 
 enum class Role {
   state,      ///< Lasts from pass to pass; crosses the link both ways.
-  scratch,    ///< Means nothing between passes; has no home and never crosses.
+  temporary,  ///< Means nothing between passes; has no home and never crosses.
   read_only,  ///< Crosses to the device and never back.
 };
 
@@ -54,12 +54,12 @@ class TablePool {
 /// All that the engine knows of an equation.
 struct Workload {
   Index planes = 0;  ///< Of the whole grid.
-  Share share;
+  Portion portion;
   bool periodic = false;  ///< Along z.
   Index reach = 1;        ///< The most planes that any stage looks up or down.
   Index stages_per_step = 1;
   Index fusable_steps = 1;    ///< The most that the equation can take in one stage.
-  Index steps_per_stage = 1;  ///< The most that it is to; see `fused`.
+  Index steps_per_stage = 1;  ///< Steps fused into each stage of this plan.
   /// How often records can cut a fused stage short in so many steps.
   std::function<Index(Index steps)> most_cuts = [](Index) { return 0; };
   /// Passes are padded to a multiple of this many stages. An equation that alternates between
@@ -101,9 +101,9 @@ struct Workload {
     return stages_for_stops(std::min(steps, ceil_div(steps, steps_per_stage) + most_cuts(steps)));
   }
 
-  Range owned() const { return share.of(planes); }
-  bool ghosts_below() const { return periodic || share.index > 0; }
-  bool ghosts_above() const { return periodic || share.index + 1 < share.count; }
+  Range owned() const { return portion.of(planes); }
+  bool ghosts_below() const { return periodic || portion.index > 0; }
+  bool ghosts_above() const { return periodic || portion.index + 1 < portion.count; }
 
   /// The owned planes, with the ghosts that a pass of so many stages needs.
   Range domain(Index stage_count) const {
@@ -114,7 +114,7 @@ struct Workload {
 
   /// Ghosts come from the next rank alone, so it must own as many planes as a pass needs.
   bool allows_pass(Index steps) const {
-    return share.count == 1 || stages(steps) * reach <= planes / share.count;
+    return portion.count == 1 || stages(steps) * reach <= planes / portion.count;
   }
 
   /// The bytes in an average owned plane of all arrays of that role.
@@ -128,7 +128,7 @@ struct Workload {
   }
 
   Index plane_bytes() const {
-    return plane_bytes(Role::state) + plane_bytes(Role::scratch) + plane_bytes(Role::read_only);
+    return plane_bytes(Role::state) + plane_bytes(Role::temporary) + plane_bytes(Role::read_only);
   }
 };
 

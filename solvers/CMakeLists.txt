@@ -17,34 +17,12 @@ add_library(spillway_solvers STATIC
   heat/trial.cpp
   heat/voids.cpp
   registry.cpp
-  run/admission.cpp
-  run/background_writer.cpp
-  run/budgets.cpp
-  run/checkpointer.cpp
-  run/deadline.cpp
-  run/estimate.cpp
-  run/folder_checks.cpp
-  run/history.cpp
-  run/identity.cpp
-  run/job.cpp
-  run/performance.cpp
-  run/pictures.cpp
-  run/planning.cpp
-  run/probes.cpp
-  run/problem.cpp
-  run/recorder.cpp
-  run/resumption.cpp
-  run/runner.cpp
-  run/snapshots.cpp
-  run/summary.cpp
-  run/trace.cpp
-  run/trace_finishing.cpp
   sections/averaged_field.cpp
   sections/boundary.cpp
   sections/checkpoint_section.cpp
   sections/clock.cpp
   sections/contact_volume.cpp
-  sections/field.cpp
+  sections/input_field.cpp
   sections/grid_section.cpp
   sections/image.cpp
   sections/input_volume.cpp

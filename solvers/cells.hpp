@@ -64,8 +64,8 @@ class FaceTable {
     faces_ = {nullptr, count, {values[0], values[second], values[second * count + second]}};
   }
 
-  FaceConductivities<Real> on(Stage& stage) const {
-    return {stage.table(table_), faces_.count, faces_.pair};
+  FaceConductivities<Real> on(KernelQueue& queue) const {
+    return {queue.table(table_), faces_.count, faces_.pair};
   }
 
  private:

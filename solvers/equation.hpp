@@ -98,7 +98,7 @@ class FusedProgram : public Program {
  public:
   /// Queues sums over the field as it is after the first `steps` of stage `number`.
   virtual void sum_within(Index number, Index steps, const TapSums& sums, Range planes,
-                          Stage& stage) const = 0;
+                          KernelQueue& queue) const = 0;
 };
 
 /// A field that is written at the end, beside the equation's own.
@@ -144,7 +144,7 @@ class Equation {
 
   /// Queues a Tally of the interior of some planes of the field in `array`. It may read their
   /// neighbours if the workload has a closing stage.
-  virtual void tally(ArrayId array, Range planes, Totals* totals, Stage& stage) const = 0;
+  virtual void tally(ArrayId array, Range planes, Totals* totals, KernelQueue& queue) const = 0;
   /// A value for each of the history's columns, from the Totals of the whole grid.
   virtual std::vector<double> history_row(const Totals& totals) const = 0;
 };

@@ -14,11 +14,11 @@ using LabelCounts = std::array<Index, std::numeric_limits<Label>::max() + 1>;
 /// Counts the cells that have each label.
 class LabelCounter {
  public:
-  explicit LabelCounter(const Layout& layout) : layout_(layout), parts_(shares) {}
+  explicit LabelCounter(const Layout& layout) : layout_(layout), parts_(portions) {}
 
   void add(Index planes, const Label* labels) {
-    parallel_for(shares, planes * layout_.plane_cells(), [&](Index part) {
-      const Range rows = Share{static_cast<int>(part), shares}.of(planes * layout_.ny);
+    parallel_for(portions, planes * layout_.plane_cells(), [&](Index part) {
+      const Range rows = Portion{static_cast<int>(part), portions}.of(planes * layout_.ny);
       for (Index row = rows.begin; row < rows.end; ++row) {
         std::for_each_n(labels + row * layout_.pitch, layout_.nx,
                         [&](Label label) { ++parts_[part][label]; });
@@ -30,7 +30,7 @@ class LabelCounter {
   LabelCounts total(Ranks& ranks) const { return sum_of(ranks.values(sum_of(parts_))); }
 
  private:
-  static constexpr int shares = 64;
+  static constexpr int portions = 64;
 
   static LabelCounts sum_of(const std::vector<LabelCounts>& parts) {
     LabelCounts sum{};

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/layout.hpp"
-#include "engine/stage.hpp"
+#include "engine/kernel_queue.hpp"
 #include "kernels/items.hpp"
 
 namespace spillway {
@@ -14,16 +14,16 @@ struct OneLevel {
 
   OneLevel(Workload& workload, Index plane_bytes)
       : home(workload.add({Role::state, plane_bytes})),
-        scratch(workload.add({Role::scratch, plane_bytes})) {
+        scratch(workload.add({Role::temporary, plane_bytes})) {
     workload.stage_multiple = 2;
   }
 
   ArrayId after(Index steps) const { return steps % 2 == 0 ? home : scratch; }
 
   /// The spare stage of a pass with an odd number of steps.
-  void copy_home(Range planes, Stage& stage) const {
-    stage.launch(PlaneCopy{planes, stage.read<PlaneCopy::Word>(scratch, planes),
-                           stage.write<PlaneCopy::Word>(home, planes)});
+  void copy_home(Range planes, KernelQueue& queue) const {
+    queue.launch(PlaneCopy{planes, queue.read<PlaneCopy::Word>(scratch, planes),
+                           queue.write<PlaneCopy::Word>(home, planes)});
   }
 };
 

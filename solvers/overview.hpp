@@ -14,9 +14,9 @@ struct FieldRange {
   bool sampled = false;  ///< Then some cells may lie outside it.
 };
 
-struct MaterialShare {
+struct MaterialFraction {
   std::string name;
-  double share;  ///< Of the cells.
+  double fraction;  ///< Of the cells.
   bool sampled = false;
 };
 
@@ -29,7 +29,7 @@ struct ExpectedError {
 /// What a deck will simulate, so that a user can see a slip in the plan.
 struct Overview {
   std::vector<FieldRange> fields;
-  std::vector<MaterialShare> materials;
+  std::vector<MaterialFraction> materials;
   std::optional<double> points_per_wavelength;  ///< Of the shortest wave.
   std::vector<ExpectedError> errors;
 };

@@ -39,7 +39,7 @@ add_executable(spillway_tests
   unit/volume_array_test.cpp
   unit/volume_segy_test.cpp
   unit/volume_tiff_test.cpp)
-target_link_libraries(spillway_tests PRIVATE spillway_solvers GTest::gmock_main PNG::PNG TIFF::TIFF)
+target_link_libraries(spillway_tests PRIVATE spillway_run GTest::gmock_main PNG::PNG TIFF::TIFF)
 # Tests spend their time in the libraries, so they need not be slow to compile.
 target_compile_options(spillway_tests PRIVATE -O1)
 

@@ -106,7 +106,7 @@ class CudaDevice final : public Device {
             .addresses_pinned = has(cudaDevAttrCanUseHostPointerForRegisteredMem),
             .concurrent_managed = managed_build && has(cudaDevAttrManagedMemory) &&
                                   has(cudaDevAttrConcurrentManagedAccess),
-            .shares_host_memory = has(cudaDevAttrIntegrated),
+            .uses_host_memory = has(cudaDevAttrIntegrated),
             // Fusing repeats some work, which slow float64 units cannot afford.
             .fuses_up_to = ask(cudaDevAttrSingleToDoublePrecisionPerfRatio) <= 4 ? 8 : 4};
   }

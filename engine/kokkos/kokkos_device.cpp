@@ -31,7 +31,7 @@ class KokkosDevice final : public ImmediateDevice {
     constexpr bool on_host = std::is_same_v<DeviceSpace, Kokkos::HostSpace>;
     return {.name = std::string("Kokkos ") + Executor::name(),
             .free_bytes = on_host ? std::optional(available_host_memory().bytes) : std::nullopt,
-            .shares_host_memory = on_host,
+            .uses_host_memory = on_host,
             .fuses_up_to = 0};
   }
 

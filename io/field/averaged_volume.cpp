@@ -110,9 +110,9 @@ class AveragedVolume final : public Volume {
       const Index node = nodes.begin + item;
       for (Range rows = y_.cells_of(node).clipped(part.y); !rows.empty(); ++rows.begin) {
         const double* row = &held_[(rows.begin - part.y.begin) * inner_[0]];
-        const double share = weight * y_.weight(node, rows.begin);
+        const double row_weight = weight * y_.weight(node, rows.begin);
         for (const Column& column : columns_) {
-          sums[item * shape_[0] + column.node] += share * column.weight * row[column.cell];
+          sums[item * shape_[0] + column.node] += row_weight * column.weight * row[column.cell];
         }
       }
     });

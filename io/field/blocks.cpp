@@ -18,8 +18,9 @@ Block block_from(const Triple<Index>& shape, Index row, Index end) {
   return {{y, std::min(y + rows, shape[1])}, {z, z + 1}};
 }
 
-Survey survey_blocks(Volume& volume, const std::vector<Block>& blocks, const BlockVisitor& visit) {
-  Survey found{std::numeric_limits<double>::max(), std::numeric_limits<double>::lowest(), 0};
+Census census_of_blocks(Volume& volume, const std::vector<Block>& blocks,
+                        const BlockVisitor& visit) {
+  Census found{std::numeric_limits<double>::max(), std::numeric_limits<double>::lowest(), 0};
   Index count = 0;
   std::vector<double> values;
   Scan scan(std::ssize(blocks));
@@ -59,23 +60,23 @@ std::vector<Block> blocks_of(const Triple<Index>& shape, Range rows) {
   return blocks;
 }
 
-Survey survey(Volume& volume, const BlockVisitor& visit) {
-  constexpr Index samples = most_surveyed_cells / block_cells;
+Census census_of(Volume& volume, const BlockVisitor& visit) {
+  constexpr Index samples = most_census_cells / block_cells;
   const Triple<Index> shape = volume.shape();
-  if (cell_count(shape) <= most_surveyed_cells) {
-    return survey(volume, Share{}, visit);
+  if (cell_count(shape) <= most_census_cells) {
+    return census_of(volume, Portion{}, visit);
   }
   const Index rows = shape[1] * shape[2];
   std::vector<Block> blocks;
   for (Index sample = 0; sample < std::min(samples, rows); ++sample) {
     blocks.push_back(block_from(shape, sample * rows / std::min(samples, rows), rows));
   }
-  return survey_blocks(volume, blocks, visit);
+  return census_of_blocks(volume, blocks, visit);
 }
 
-Survey survey(Volume& volume, Share share, const BlockVisitor& visit) {
+Census census_of(Volume& volume, Portion portion, const BlockVisitor& visit) {
   const Triple<Index> shape = volume.shape();
-  return survey_blocks(volume, blocks_of(shape, share.of(shape[1] * shape[2])), visit);
+  return census_of_blocks(volume, blocks_of(shape, portion.of(shape[1] * shape[2])), visit);
 }
 
 }  // namespace spillway

@@ -19,7 +19,7 @@ inline Triple<Index> cell_in(const Block& block, Index row_cells, Index position
   return {position % row_cells, block.y_of(row), block.z_of(row)};
 }
 
-struct Survey {
+struct Census {
   double min;
   double max;
   double mean;
@@ -27,17 +27,17 @@ struct Survey {
   Triple<Index> highest{};
 };
 
-/// Sees the values of each block that a survey reads.
+/// Sees the values of each block that a census reads.
 using BlockVisitor = std::function<void(const Block& block, std::span<const double> values)>;
 
 /// A larger volume is sampled.
-inline constexpr Index most_surveyed_cells = Index{1} << 25;
+inline constexpr Index most_census_cells = Index{1} << 25;
 
-/// Of all of a volume of up to `most_surveyed_cells`; of as many, evenly spread, in a larger one.
-Survey survey(Volume& volume, const BlockVisitor& visit = {});
+/// Of all of a volume of up to `most_census_cells`; of as many, evenly spread, in a larger one.
+Census census_of(Volume& volume, const BlockVisitor& visit = {});
 
-/// Of every cell in a share of the rows.
-Survey survey(Volume& volume, Share share, const BlockVisitor& visit = {});
+/// Of every cell in a portion of the rows.
+Census census_of(Volume& volume, Portion portion, const BlockVisitor& visit = {});
 
 /// Fills `planes` of a stored array, at `data`, from a volume with the grid's cells in the grid's
 /// order. Each cell becomes its difference from `reference`; padding becomes 0. `scan` counts the

@@ -32,11 +32,11 @@ class MappedVolume final : public Volume {
   void read(const Block& block, std::span<double> values) override {
     source_->read(block, values);
     const Index nx = shape()[0];
-    std::vector<Index> stopped_at(block.rows());
+    std::vector<Index> refused_at(block.rows());
     parallel_for(block.rows(), std::ssize(values),
-                 [&](Index row) { stopped_at[row] = map_row(values.subspan(row * nx, nx)); });
+                 [&](Index row) { refused_at[row] = map_row(values.subspan(row * nx, nx)); });
     for (Index row = 0; row < block.rows(); ++row) {
-      if (const Index x = stopped_at[row]; x < nx) {
+      if (const Index x = refused_at[row]; x < nx) {
         throw InputError(
             explain_(values[row * nx + x], "cell x = " + std::to_string(x) +
                                                ", y = " + std::to_string(block.y_of(row)) +

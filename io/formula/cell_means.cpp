@@ -100,7 +100,7 @@ Mean overall_mean(const GridFormula& formula, MeanQuality quality) {
 
 }  // namespace
 
-/// The first of the means that took long, since checks, the survey and the load all ask for them.
+/// The first of the means that took long, since checks, the census and the load all ask for them.
 class CellMeans::Memo {
  public:
   std::optional<Mean> find(const Triple<Index>& cell) const {

@@ -13,7 +13,7 @@ constexpr double epsilon = std::numeric_limits<double>::epsilon();
 constexpr int most_halvings = 200;
 constexpr int gauss_points = 3;
 
-/// A part of the region. Its value, magnitude and error are weighted by its share of the whole.
+/// A part of the region. Its value, magnitude and error are weighted by its fraction of the whole.
 struct Piece {
   Region region;
   Triple<int> halvings{};
@@ -94,7 +94,7 @@ void place_at_random(const Region& region, bool varies_along_x, Samples& samples
 }
 
 /// Sets a piece's value and magnitude, and returns the largest magnitude among the samples.
-double add_up(const Expression& formula, Samples& samples, double share, Piece& piece) {
+double add_up(const Expression& formula, Samples& samples, double fraction, Piece& piece) {
   const std::size_t columns = samples.column_weights.size();
   samples.values.resize(columns * samples.row_weights.size());
   formula.evaluate({samples.coordinates[0], samples.coordinates[1], samples.coordinates[2]},
@@ -103,7 +103,7 @@ double add_up(const Expression& formula, Samples& samples, double share, Piece& 
   for (std::size_t i = 0; i < samples.values.size(); ++i) {
     const double value = std::isfinite(samples.values[i]) ? samples.values[i] : 0;
     const double weight =
-        share * samples.row_weights[i / columns] * samples.column_weights[i % columns];
+        fraction * samples.row_weights[i / columns] * samples.column_weights[i % columns];
     piece.value += weight * value;
     piece.magnitude += weight * std::abs(value);
     largest = std::max(largest, std::abs(value));
@@ -115,13 +115,13 @@ Piece assess(const Expression& formula, const Region& region, const Triple<int>&
              bool at_random = false) {
   Piece piece{region, halvings};
   const int depth = halvings[0] + halvings[1] + halvings[2];
-  const double share = std::ldexp(1, -depth);
+  const double fraction = std::ldexp(1, -depth);
   const Bounds bounds = formula.bounds(region);
   const double swing = bounds.defined == Defined::partly
                            ? std::max(bounds.values.width(), bounds.values.most())
                            : bounds.values.width();
   if (swing == 0) {
-    piece.value = share * bounds.values.low;
+    piece.value = fraction * bounds.values.low;
     piece.magnitude = std::abs(piece.value);
     return piece;
   }
@@ -146,19 +146,19 @@ Piece assess(const Expression& formula, const Region& region, const Triple<int>&
   // Rules would need far more pieces for a steep sheet that runs aslant.
   constexpr int deep = 6;
   if (depth >= deep && std::ranges::count(points, gauss_points) > 1) {
-    piece.sampling_error = share * swing;
+    piece.sampling_error = fraction * swing;
   }
 
   thread_local Samples samples;
   samples.clear();
   piece.sampled ? place_at_random(region, points[0] > 1, samples)
                 : place_by_gauss(region, points, samples);
-  const double largest = add_up(formula, samples, share, piece);
-  piece.error = share * std::min(swing, errors[0] + errors[1] + errors[2]);
+  const double largest = add_up(formula, samples, fraction, piece);
+  piece.error = fraction * std::min(swing, errors[0] + errors[1] + errors[2]);
   if (piece.unbounded) {
     // Once a piece is small, its samples show how the pole grows.
     const bool small = depth >= (piece.sampled ? 12 : 30) && largest > 0;
-    piece.error = small ? 16 * share * largest : HUGE_VAL;
+    piece.error = small ? 16 * fraction * largest : HUGE_VAL;
   }
   return piece;
 }

@@ -13,22 +13,23 @@ constexpr int strip_width = 20;
 constexpr int bar_ticks = 5;
 
 /// Dark blue through red to pale yellow, lighter all the way, so that it also reads in grey.
-constexpr std::array<Colour, 6> rising_stops{
+constexpr std::array<Colour, 6> rising_colours{
     {{10, 12, 48}, {72, 32, 122}, {156, 48, 112}, {224, 88, 62}, {250, 168, 44}, {252, 248, 184}}};
 /// The middle is a little darker than the paper, so that a quiet panel keeps its outline.
-constexpr std::array<Colour, 5> diverging_stops{
+constexpr std::array<Colour, 5> diverging_colours{
     {{16, 44, 110}, {70, 136, 200}, {240, 240, 240}, {216, 100, 72}, {116, 10, 28}}};
 
 Colour colour_at(const ColourScale& scale, double fraction) {
-  using Stops = std::span<const Colour>;
-  const Stops stops = scale.diverging ? Stops(diverging_stops) : Stops(rising_stops);
+  using Colours = std::span<const Colour>;
+  const Colours colours = scale.diverging ? Colours(diverging_colours) : Colours(rising_colours);
   const double position = std::clamp(std::isnan(fraction) ? 0.5 : fraction, 0.0, 1.0) *
-                          static_cast<double>(stops.size() - 1);
-  const std::size_t below = std::min(static_cast<std::size_t>(position), stops.size() - 2);
+                          static_cast<double>(colours.size() - 1);
+  const std::size_t below = std::min(static_cast<std::size_t>(position), colours.size() - 2);
   Colour colour{};
   for (int channel = 0; channel < 3; ++channel) {
-    colour[channel] = static_cast<std::uint8_t>(std::lround(std::lerp(
-        stops[below][channel], stops[below + 1][channel], position - static_cast<double>(below))));
+    colour[channel] = static_cast<std::uint8_t>(
+        std::lround(std::lerp(colours[below][channel], colours[below + 1][channel],
+                              position - static_cast<double>(below))));
   }
   return colour;
 }

@@ -40,12 +40,12 @@ Checksum checksum_of(const volume::InputFile& file, Range bytes) {
   return continued({}, file, bytes, scan);
 }
 
-Checksum checksum_of(const std::vector<std::filesystem::path>& files, Share share) {
+Checksum checksum_of(const std::vector<std::filesystem::path>& files, Portion portion) {
   std::vector<Index> starts{0};
   for (const std::filesystem::path& path : files) {
     starts.push_back(starts.back() + volume::InputFile(path).size());
   }
-  const Range own = share.of(starts.back());
+  const Range own = portion.of(starts.back());
   Scan scan(own.size());
   Checksum sum;
   for (std::size_t i = 0; i < files.size(); ++i) {
@@ -57,8 +57,8 @@ Checksum checksum_of(const std::vector<std::filesystem::path>& files, Share shar
   return sum;
 }
 
-std::string fingerprint(std::span<const Checksum> shares) {
-  const Checksum whole = joined({}, shares);
+std::string fingerprint(std::span<const Checksum> portions) {
+  const Checksum whole = joined({}, portions);
   return fmt::format("{} bytes with CRC-32 {:08x}", whole.bytes, whole.crc);
 }
 

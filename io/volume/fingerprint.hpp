@@ -17,11 +17,11 @@ struct Checksum {
 
 Checksum checksum_of(const volume::InputFile& file, Range bytes);
 
-/// Of a share of the bytes of some files, one after another. Throws InputError if
+/// Of a portion of the bytes of some files, one after another. Throws InputError if
 /// they cannot be read.
-Checksum checksum_of(const std::vector<std::filesystem::path>& files, Share share);
+Checksum checksum_of(const std::vector<std::filesystem::path>& files, Portion portion);
 
-/// From all shares in order: text that changes with an input's bytes, but not its name or date.
-std::string fingerprint(std::span<const Checksum> shares);
+/// From all portions in order: text that changes with an input's bytes, but not its name or date.
+std::string fingerprint(std::span<const Checksum> portions);
 
 }  // namespace spillway

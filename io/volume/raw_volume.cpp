@@ -48,7 +48,7 @@ Oddness oddness_of(const InputFile& file, StoredArray array, std::endian order) 
   array.type.byte_order = order;
   Oddness found;
   for (int run = 0; run < runs; ++run) {
-    const Range part = Share{run, runs}.of(cells);
+    const Range part = Portion{run, runs}.of(cells);
     std::vector<double> values(std::min(part.size(), longest_run));
     const std::string bytes = file.read(array.offset + part.begin * array.type.bytes(),
                                         values.size() * array.type.bytes());

@@ -21,9 +21,9 @@ __global__ void __launch_bounds__(most_fused_threads, 1)
   Marcher marcher(sweep, tiling, march, reinterpret_cast<typename Marcher::Shown*>(fused_storage));
 
   const bool has_ends = !sweep.edges.periodic[2];
-  const int stop = march.end + levels;
+  const int end = march.end + levels;
   const int start = has_ends ? std::max(march.first - levels, 0) : march.first - levels;
-  const int last = (has_ends ? std::min(stop, sweep.edges.layout.nz) : stop) - 1;
+  const int last = (has_ends ? std::min(end, sweep.edges.layout.nz) : end) - 1;
   const int warm = march.first + levels;  // From here on, all levels are ready.
   const bool plain = !marcher.near_face() && sweep.steps == levels;
 
@@ -42,7 +42,7 @@ __global__ void __launch_bounds__(most_fused_threads, 1)
       marcher.template advance_plainly<false>(z + 1, 1, last, ready);
     }
   }
-  for (; z < stop; ++z) {
+  for (; z < end; ++z) {
     if (plain && z >= warm && (z > levels || !has_ends) && (z - start) % 2 == 0) {
       if (marcher.overhangs()) {
         for (; z < last; z += 2) {
@@ -54,7 +54,7 @@ __global__ void __launch_bounds__(most_fused_threads, 1)
         marcher.template advance_plainly<false>(z, 0, last);
         marcher.template advance_plainly<false>(z + 1, 1, last);
       }
-      if (z == stop) {
+      if (z == end) {
         return;
       }
     }

@@ -15,7 +15,7 @@ struct FusedTiling {
   int tiles;
   int depth;          ///< The planes in a march.
   int whole_marches;  ///< These fill the GPU a whole number of times, a block for each.
-  int late_parts;     ///< The blocks that share each of the rest.
+  int late_parts;     ///< The blocks that divide each of the rest.
 };
 
 /// What one block finishes.

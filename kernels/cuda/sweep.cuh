@@ -54,15 +54,16 @@ class Marcher {
   };
 
   __device__ Marcher(const Edges& edges, const Route<Update>& route, unsigned tile)
-      : seat_(edges, tile) {
-    values_.start(&route.values[route.lead], seat_);
+      : place_(edges, tile) {
+    values_.start(&route.values[route.lead], place_);
     if constexpr (Update::labelled) {
-      labels_.start(&route.labels[route.lead], seat_);
+      labels_.start(&route.labels[route.lead], place_);
     }
     request_inputs(route, route.lead);
 #pragma unroll
     for (int lane = 0; lane < Shape::lanes; ++lane) {
-      lane_faces_ |= (edges.faces_at(0, seat_.x + lane) | edges.faces_at(1, seat_.y)) << (8 * lane);
+      lane_faces_ |= (edges.faces_at(0, place_.x + lane) | edges.faces_at(1, place_.y))
+                     << (8 * lane);
     }
   }
 
@@ -70,24 +71,24 @@ class Marcher {
     const Route<Update>& route = shared.route;
     const int turn = (entry & 1) * Shape::shared_cells;
     const std::array<Cells, Update::inputs> inputs = inputs_;
-    values_.advance(shared.values.data() + turn, seat_);
+    values_.advance(shared.values.data() + turn, place_);
     if constexpr (Update::labelled) {
-      labels_.advance(shared.labels.data() + turn, seat_);
-      labels_.request(&route.labels[entry + 1], seat_);
-      prefetch_to_cache(route.labels[entry + 2 + Update::radius], seat_.own.source);
+      labels_.advance(shared.labels.data() + turn, place_);
+      labels_.request(&route.labels[entry + 1], place_);
+      prefetch_to_cache(route.labels[entry + 2 + Update::radius], place_.own.source);
     }
-    values_.request(&route.values[entry + 1], seat_);
+    values_.request(&route.values[entry + 1], place_);
     request_inputs(route, entry + 1);
-    prefetch_to_cache(route.values[entry + 2 + Update::radius], seat_.own.source);
+    prefetch_to_cache(route.values[entry + 2 + Update::radius], place_.own.source);
     __syncthreads();
-    if (!seat_.own.active()) {
+    if (!place_.own.active()) {
       return;
     }
     const Cells result = update_cells(update, shared, turn, inputs, route.faces[entry]);
     if constexpr (Update::inputs > 1) {
-      store_once(route.result[entry], seat_.own.source, result);
+      store_once(route.result[entry], place_.own.source, result);
     } else {
-      *in_device_memory<Cells>(route.result[entry], seat_.own.source) = result;
+      *in_device_memory<Cells>(route.result[entry], place_.own.source) = result;
     }
   }
 
@@ -96,8 +97,8 @@ class Marcher {
     if constexpr (Update::inputs > 0) {
 #pragma unroll
       for (int i = 0; i < Update::inputs; ++i) {
-        inputs_[i] = load_once<Cells>(route.inputs[i][entry], seat_.own.source);
-        prefetch_to_cache(route.inputs[i][entry + 1], seat_.own.source);
+        inputs_[i] = load_once<Cells>(route.inputs[i][entry], place_.own.source);
+        prefetch_to_cache(route.inputs[i][entry + 1], place_.own.source);
       }
     }
   }
@@ -105,10 +106,10 @@ class Marcher {
   __device__ Cells update_cells(const Update& update, const Shared& shared, int turn,
                                 const std::array<Cells, Update::inputs>& inputs,
                                 unsigned plane_faces) const {
-    const auto values = values_.stars(shared.values.data() + turn, seat_);
+    const auto values = values_.stars(shared.values.data() + turn, place_);
     std::array<Star<Label, Update::radius>, Shape::lanes> labels{};
     if constexpr (Update::labelled) {
-      labels = labels_.stars(shared.labels.data() + turn, seat_);
+      labels = labels_.stars(shared.labels.data() + turn, place_);
     }
     Cells result;
     const auto update_lanes = [&](auto faces_of_lane) {
@@ -132,7 +133,7 @@ class Marcher {
     return result;
   }
 
-  Seat<Shape> seat_;
+  ThreadPlace<Shape> place_;
   Column<Real, Shape> values_;
   Column<Label, Shape> labels_;
   std::array<Cells, Update::inputs> inputs_{};

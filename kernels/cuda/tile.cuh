@@ -78,9 +78,9 @@ struct TileShape {
 };
 
 /// A place that a thread copies, in each plane, from device memory to the shared tile.
-struct Duty {
+struct CopySlot {
   unsigned source;  ///< Offset in the plane.
-  int slot;         ///< Offset in the shared tile; negative where the thread has no such duty.
+  int slot;  ///< Offset in the shared tile; negative where the thread has no such copy to make.
 
   __device__ bool active() const { return slot >= 0; }
 };
@@ -88,23 +88,23 @@ struct Duty {
 /// A thread's place in its tile. Halos hug the grid's edge where that cuts the tile short, and
 /// are read through `Edges::fold`, so the update never needs to know where it is.
 template <class Shape>
-struct Seat {
+struct ThreadPlace {
   int x;
   int y;
   int lanes_inside;
-  Duty own{0, -1};
-  Duty row_halo{0, -1};     ///< A pack above or below the tile.
-  Duty column_halo{0, -1};  ///< One cell to its left or right.
+  CopySlot own{0, -1};
+  CopySlot row_halo{0, -1};     ///< A pack above or below the tile.
+  CopySlot column_halo{0, -1};  ///< One cell to its left or right.
 
-  __device__ Seat(const Edges& edges, unsigned tile) {
+  __device__ ThreadPlace(const Edges& edges, unsigned tile) {
     const Layout& layout = edges.layout;
     const unsigned tiles_across = (layout.nx + Shape::width - 1) / Shape::width;
     const int x0 = static_cast<int>(tile % tiles_across) * Shape::width;
     const int y0 = static_cast<int>(tile / tiles_across) * Shape::rows;
     const int width = std::min(int{Shape::width}, layout.nx - x0);
     const int height = std::min(int{Shape::rows}, layout.ny - y0);
-    const auto duty = [&](int dx, int dy) {
-      return Duty{
+    const auto copy_of = [&](int dx, int dy) {
+      return CopySlot{
           static_cast<unsigned>(edges.fold(1, y0 + dy) * layout.pitch + edges.fold(0, x0 + dx)),
           (dy + Shape::halo_rows) * Shape::shared_pitch + Shape::margin + dx};
     };
@@ -120,15 +120,15 @@ struct Seat {
     y = y0 + dy;
     lanes_inside = width - dx;
     if (dx < width && dy < height) {
-      own = duty(dx, dy);
+      own = copy_of(dx, dy);
     }
     if (dx < width && dy < 2 * Shape::halo_rows) {
-      row_halo = duty(dx, halo_line(dy, height));
+      row_halo = copy_of(dx, halo_line(dy, height));
     }
     const int spare = Shape::threads - 1 - thread;  // The last threads have no row halo to fetch.
     if (spare < 2 * Shape::radius * height) {
       column_halo =
-          duty(halo_line(spare % (2 * Shape::radius), width), spare / (2 * Shape::radius));
+          copy_of(halo_line(spare % (2 * Shape::radius), width), spare / (2 * Shape::radius));
     }
   }
 
@@ -144,49 +144,49 @@ class Column {
   static constexpr int radius = Shape::radius;
 
   /// Loads what `advance` needs to arrive at `*plane`, an entry in a list of planes.
-  __device__ void start(const T* const* plane, const Seat<Shape>& seat) {
+  __device__ void start(const T* const* plane, const ThreadPlace<Shape>& place) {
 #pragma unroll
     for (int i = 1; i <= 2 * radius; ++i) {
-      column_[i] = load<Cells>(plane[i - radius - 1], seat.own.source);
+      column_[i] = load<Cells>(plane[i - radius - 1], place.own.source);
     }
-    request(plane, seat);
+    request(plane, place);
   }
 
   /// Starts the loads for `*plane`. Nothing waits for them until `advance`.
-  __device__ void request(const T* const* plane, const Seat<Shape>& seat) {
-    ahead_ = load<Cells>(plane[radius], seat.own.source);
-    if (seat.row_halo.active()) {
-      row_halo_ = load<Cells>(*plane, seat.row_halo.source);
+  __device__ void request(const T* const* plane, const ThreadPlace<Shape>& place) {
+    ahead_ = load<Cells>(plane[radius], place.own.source);
+    if (place.row_halo.active()) {
+      row_halo_ = load<Cells>(*plane, place.row_halo.source);
     }
-    if (seat.column_halo.active()) {
-      column_halo_ = load<T>(*plane, seat.column_halo.source);
+    if (place.column_halo.active()) {
+      column_halo_ = load<T>(*plane, place.column_halo.source);
     }
   }
 
   /// Moves on to the requested plane and publishes it. A barrier must follow.
-  __device__ void advance(T* tile, const Seat<Shape>& seat) {
+  __device__ void advance(T* tile, const ThreadPlace<Shape>& place) {
 #pragma unroll
     for (int i = 0; i < 2 * radius; ++i) {
       column_[i] = column_[i + 1];
     }
     column_[2 * radius] = ahead_;
-    if (seat.own.active()) {
-      publish_own(tile + seat.own.slot, seat);
+    if (place.own.active()) {
+      publish_own(tile + place.own.slot, place);
     }
-    if (seat.row_halo.active()) {
-      *reinterpret_cast<Cells*>(tile + seat.row_halo.slot) = row_halo_;
+    if (place.row_halo.active()) {
+      *reinterpret_cast<Cells*>(tile + place.row_halo.slot) = row_halo_;
     }
-    if (seat.column_halo.active()) {
-      tile[seat.column_halo.slot] = column_halo_;
+    if (place.column_halo.active()) {
+      tile[place.column_halo.slot] = column_halo_;
     }
   }
 
   /// The stars of the thread's own cells.
-  __device__ std::array<Star<T, radius>, Shape::lanes> stars(const T* tile,
-                                                             const Seat<Shape>& seat) const {
-    const T* own = tile + seat.own.slot;
+  __device__ std::array<Star<T, radius>, Shape::lanes> stars(
+      const T* tile, const ThreadPlace<Shape>& place) const {
+    const T* own = tile + place.own.slot;
     // In a ragged pack, the halo has taken the place of the padding.
-    const Cells middle = seat.ragged() ? pack(own) : column_[radius];
+    const Cells middle = place.ragged() ? pack(own) : column_[radius];
     const auto along_x = [&](int dx) {
       if (dx >= 0 && dx < Shape::lanes) {
         return middle[dx];
@@ -220,14 +220,14 @@ class Column {
     return *reinterpret_cast<const Cells*>(cells);
   }
 
-  __device__ void publish_own(T* own, const Seat<Shape>& seat) const {
-    if (!seat.ragged()) {
+  __device__ void publish_own(T* own, const ThreadPlace<Shape>& place) const {
+    if (!place.ragged()) {
       *reinterpret_cast<Cells*>(own) = column_[radius];
       return;
     }
 #pragma unroll
     for (int lane = 0; lane < Shape::lanes - 1; ++lane) {
-      if (lane < seat.lanes_inside) {
+      if (lane < place.lanes_inside) {
         own[lane] = column_[radius][lane];
       }
     }

@@ -107,7 +107,7 @@ class Tile {
   std::vector<unsigned> column_faces_;
 };
 
-/// Shares a sweep among the threads, in tiles whose sheets stay in half a core's L2 cache.
+/// Divides a sweep among the threads, in tiles whose sheets stay in half a core's L2 cache.
 template <class Marcher, class Work>
 void march_tiles(const Work& sweep) {
   constexpr Index sheets_bytes = Index{900} << 10;
@@ -126,7 +126,7 @@ void march_tiles(const Work& sweep) {
       std::max(ceil_div(layout.ny, sheets_bytes / Marcher::sheets / row_bytes - 2 * halo),
                std::min(layout.ny / (4 * halo), wanted / 4 / across / marches));
   const auto part = [](Index index, Index count, Index items) {
-    return Share{static_cast<int>(index), static_cast<int>(count)}.of(items);
+    return Portion{static_cast<int>(index), static_cast<int>(count)}.of(items);
   };
   parallel_for(across * down * marches, planes * layout.plane_cells(), [&](Index item) {
     const Range own_lines = part(item % across, across, lines);

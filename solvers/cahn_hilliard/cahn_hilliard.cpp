@@ -25,7 +25,7 @@ Arrays declare(const Settings& settings, const Layout& layout, Workload& workloa
   workload.closing_stages = 1;
   workload.revisited_plane_bytes = plane_bytes / 2;
   return {edges, workload.add({Role::state, plane_bytes}),
-          workload.add({Role::scratch, plane_bytes})};
+          workload.add({Role::temporary, plane_bytes})};
 }
 
 template <class Real>
@@ -34,26 +34,26 @@ class Steps final : public Program {
   Steps(const Settings& settings, const Arrays& arrays, const Clock& clock, Index begin)
       : settings_(settings), arrays_(arrays), clock_(clock), begin_(begin) {}
 
-  void enqueue(Index number, Range planes, Stage& stage) const override {
+  void enqueue(Index number, Range planes, KernelQueue& queue) const override {
     const Triple<double> weights = inverse_squares(settings_.grid);
     if (number % 2 == 1) {
       const DoubleWell<Real> well{static_cast<Real>(settings_.well.barrier),
                                   static_cast<Real>(settings_.well.half_gap)};
-      stage.launch(Sweep<Potential<Real>>{
+      queue.launch(Sweep<Potential<Real>>{
           .edges = arrays_.edges,
           .planes = planes,
-          .values = stage.read<Real>(arrays_.concentration, planes.widened(1)),
-          .result = stage.write<Real>(arrays_.potential, planes),
+          .values = queue.read<Real>(arrays_.concentration, planes.widened(1)),
+          .result = queue.write<Real>(arrays_.potential, planes),
           .update = {well, scaled<Real>(weights, settings_.kappa)}});
       return;
     }
     const double dt = clock_.length(begin_ + number / 2 - 1);
-    stage.launch(
+    queue.launch(
         Sweep<Diffusion<Real>>{.edges = arrays_.edges,
                                .planes = planes,
-                               .values = stage.read<Real>(arrays_.potential, planes.widened(1)),
-                               .inputs = {stage.read<Real>(arrays_.concentration, planes)},
-                               .result = stage.write<Real>(arrays_.concentration, planes),
+                               .values = queue.read<Real>(arrays_.potential, planes.widened(1)),
+                               .inputs = {queue.read<Real>(arrays_.concentration, planes)},
+                               .result = queue.write<Real>(arrays_.concentration, planes),
                                .update = {scaled<Real>(weights, dt * settings_.mobility)}});
   }
 
@@ -97,11 +97,11 @@ class CahnHilliard final : public Equation {
     return cell_weights(info_.grid, settings_.periodic, axis, position);
   }
 
-  void tally(ArrayId array, Range planes, Totals* totals, Stage& stage) const override {
+  void tally(ArrayId array, Range planes, Totals* totals, KernelQueue& queue) const override {
     const Triple<double> weights = scaled<double>(inverse_squares(info_.grid), settings_.kappa / 2);
-    stage.launch(Tally<Measure<Real>>{.edges = arrays_.edges,
+    queue.launch(Tally<Measure<Real>>{.edges = arrays_.edges,
                                       .planes = planes,
-                                      .values = stage.read<Real>(array, planes.widened(1)),
+                                      .values = queue.read<Real>(array, planes.widened(1)),
                                       .totals = totals,
                                       .measure = {settings_.well, weights}});
   }

@@ -44,7 +44,7 @@ double first_rate(Settings& settings, const Triple<Index>& cell) {
 }  // namespace
 
 double float32_error(Settings& settings, const Clock& clock) {
-  const Survey& start = settings.initial.extremes();
+  const Census& start = settings.initial.extremes();
   const double spread = (start.max - start.min) / 2;
   if (clock.steps == 0 || spread + settings.noise == 0) {
     return 0;  // Nothing changes.

@@ -41,7 +41,7 @@ Settings read_settings(const DeckValue& deck) {
 StepLimits step_limits(const Settings& settings) {
   constexpr double safety = 0.9;
   constexpr double overshoot = 1.3;  // Curved interfaces and sharp starts push u past a well.
-  const Survey& start = settings.initial.survey();
+  const Census& start = settings.initial.census();
   const double farthest =
       overshoot * std::max({settings.well.half_gap, start.max + settings.noise - settings.middle,
                             settings.middle - start.min + settings.noise});

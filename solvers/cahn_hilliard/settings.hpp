@@ -2,7 +2,7 @@
 
 #include "solvers/cahn_hilliard/update.hpp"
 #include "solvers/sections/clock.hpp"
-#include "solvers/sections/field.hpp"
+#include "solvers/sections/input_field.hpp"
 
 namespace spillway::cahn_hilliard {
 
@@ -13,7 +13,7 @@ struct Settings {
   DoubleWell<double> well;
   double kappa;
   double mobility;
-  Field initial;
+  InputField initial;
   double noise;
   Index seed;
 };

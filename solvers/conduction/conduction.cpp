@@ -43,11 +43,12 @@ class Conduction final : public Equation, public Iteration, FluxProfile::Source 
   }
 
   std::unique_ptr<Program> program(const Course& course) override {
-    return program_of([this, begin = course.steps.begin](Index number, Range planes, Stage& stage) {
-      const Index step = begin + number - 1;
-      scheme_.relax(axis(), step, present().acceleration(step - progress_.first_step), planes,
-                    stage);
-    });
+    return program_of(
+        [this, begin = course.steps.begin](Index number, Range planes, KernelQueue& queue) {
+          const Index step = begin + number - 1;
+          scheme_.relax(axis(), step, present().acceleration(step - progress_.first_step), planes,
+                        queue);
+        });
   }
 
   ArrayId field_array(Index step, Index /*stops*/) const override { return scheme_.level(step); }
@@ -67,8 +68,8 @@ class Conduction final : public Equation, public Iteration, FluxProfile::Source 
     return cell_weights(info_.grid, settings_.periodic, along, position);
   }
 
-  void tally(ArrayId array, Range planes, Totals* totals, Stage& stage) const override {
-    scheme_.tally(axis(), array, planes, totals, stage);
+  void tally(ArrayId array, Range planes, Totals* totals, KernelQueue& queue) const override {
+    scheme_.tally(axis(), array, planes, totals, queue);
   }
 
   void judge(Index step, const Totals& totals) override {
@@ -185,14 +186,14 @@ class Conduction final : public Equation, public Iteration, FluxProfile::Source 
                          [&](int along) { return progress_.axes[along].latest.iteration > 0; });
   }
 
-  void sum_flux(ArrayId field, Range planes, double* sums, Stage& stage) const override {
-    scheme_.sum_flux(axis(), field, planes, sums, stage);
+  void sum_flux(ArrayId field, Range planes, double* sums, KernelQueue& queue) const override {
+    scheme_.sum_flux(axis(), field, planes, sums, queue);
   }
 
   ArrayId compute_flux(int component, Engine& engine, Index step) const {
-    engine.run_aside(*program_of([&](Index number, Range planes, Stage& stage) {
+    engine.run_aside(*program_of([&](Index number, Range planes, KernelQueue& queue) {
       if (number == 1) {
-        scheme_.write_flux(axis(), component, step, planes, stage);
+        scheme_.write_flux(axis(), component, step, planes, queue);
       }
     }));
     return scheme_.level(step + 1);

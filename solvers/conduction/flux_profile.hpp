@@ -1,7 +1,7 @@
 #pragma once
 
+#include "run/recorder.hpp"
 #include "solvers/conduction/settings.hpp"
-#include "solvers/run/recorder.hpp"
 
 namespace spillway::conduction {
 
@@ -14,7 +14,7 @@ class FluxProfile final : public Recorder {
     virtual ~Source() = default;
     virtual bool checks(Index step) const = 0;
     virtual int axis() const = 0;
-    virtual void sum_flux(ArrayId field, Range planes, double* sums, Stage& stage) const = 0;
+    virtual void sum_flux(ArrayId field, Range planes, double* sums, KernelQueue& queue) const = 0;
   };
 
   FluxProfile(const Settings& settings, const Workload& workload, const Source& source)
@@ -38,9 +38,9 @@ class FluxProfile final : public Recorder {
   }
   double disk_bytes() const override { return 0; }
 
-  void enqueue(ArrayId field, Range planes, Index offset, Stage& stage) const override {
+  void enqueue(ArrayId field, Range planes, Index offset, KernelQueue& queue) const override {
     const Range items = planes.within(workload_.owned(), lines(source_.axis()));
-    source_.sum_flux(field, planes, stage.record<double>(offset, items), stage);
+    source_.sum_flux(field, planes, queue.record<double>(offset, items), queue);
   }
 
   void collect(Instant /*instant*/, std::span<const std::byte> record) override {

@@ -81,7 +81,7 @@ std::string result_json(const Settings& settings, const Sample& sample, const Pr
   } else {
     result.update(answer_along(settings.axes.front(), settings, sample, progress));
   }
-  for (const MaterialShare& material : settings.image.materials) {
+  for (const MaterialFraction& material : settings.image.materials) {
     result["materials"].push_back(material.name);
   }
   for (const Index count : sample.counts()) {

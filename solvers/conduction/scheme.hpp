@@ -62,10 +62,11 @@ class Scheme {
     });
   }
 
-  void relax(int axis, Index step, Acceleration acceleration, Range planes, Stage& stage) const {
+  void relax(int axis, Index step, Acceleration acceleration, Range planes,
+             KernelQueue& queue) const {
     const auto relax_among = [&]<Materials Count>() {
-      sweep(axis, step, planes, stage, [&] {
-        return Relax<Real, Count>{network<Count>(axis, stage),
+      sweep(axis, step, planes, queue, [&] {
+        return Relax<Real, Count>{network<Count>(axis, queue),
                                   static_cast<Real>(acceleration.stretch),
                                   static_cast<Real>(acceleration.momentum)};
       });
@@ -75,25 +76,25 @@ class Scheme {
   }
 
   /// Overwrites the level before `step`.
-  void write_flux(int axis, int component, Index step, Range planes, Stage& stage) const {
-    sweep(axis, step, planes, stage, [&] { return flux(axis, component, stage); });
+  void write_flux(int axis, int component, Index step, Range planes, KernelQueue& queue) const {
+    sweep(axis, step, planes, queue, [&] { return flux(axis, component, queue); });
   }
 
-  void tally(int axis, ArrayId array, Range planes, Totals* totals, Stage& stage) const {
-    stage.launch(Tally<Measure<Real>>{edges_along(settings_, axis),
+  void tally(int axis, ArrayId array, Range planes, Totals* totals, KernelQueue& queue) const {
+    queue.launch(Tally<Measure<Real>>{edges_along(settings_, axis),
                                       planes,
-                                      stage.read<Real>(array, planes.widened(1)),
-                                      stage.read<Label>(labels_, planes.widened(1)),
+                                      queue.read<Real>(array, planes.widened(1)),
+                                      queue.read<Label>(labels_, planes.widened(1)),
                                       totals,
-                                      {network(axis, stage)}});
+                                      {network(axis, queue)}});
   }
 
   /// Along lines that lie across the axis.
-  void sum_flux(int axis, ArrayId array, Range planes, double* sums, Stage& stage) const {
-    stage.launch(LineSums<Flux<Real>>{
+  void sum_flux(int axis, ArrayId array, Range planes, double* sums, KernelQueue& queue) const {
+    queue.launch(LineSums<Flux<Real>>{
         edges_along(settings_, axis), planes, stored_axis(settings_.grid, axis) == 0,
-        stage.read<Real>(array, planes.widened(1)), stage.read<Label>(labels_, planes.widened(1)),
-        sums, flux(axis, axis, stage)});
+        queue.read<Real>(array, planes.widened(1)), queue.read<Label>(labels_, planes.widened(1)),
+        sums, flux(axis, axis, queue)});
   }
 
   /// From the power in a Tally.
@@ -112,18 +113,19 @@ class Scheme {
   double weight_of(int axis) const { return weights_[stored_axis(settings_.grid, axis)]; }
 
   template <Materials Count = Materials::many>
-  Network<Real, Count> network(int axis, Stage& stage) const {
+  Network<Real, Count> network(int axis, KernelQueue& queue) const {
     return {scaled<Real>(weights_, 1), static_cast<Real>(weight_of(axis)), settings_.on_centres,
-            conductivity_.on(stage)};
+            conductivity_.on(queue)};
   }
 
-  Flux<Real> flux(int axis, int component, Stage& stage) const {
-    return {network(axis, stage), stored_axis(settings_.grid, component),
+  Flux<Real> flux(int axis, int component, KernelQueue& queue) const {
+    return {network(axis, queue), stored_axis(settings_.grid, component),
             static_cast<Real>(largest_ / settings_.grid.spacing[component])};
   }
 
   template <class MakeUpdate>
-  void sweep(int axis, Index step, Range tile, Stage& stage, const MakeUpdate& make_update) const {
+  void sweep(int axis, Index step, Range tile, KernelQueue& queue,
+             const MakeUpdate& make_update) const {
     const Edges edges = edges_along(settings_, axis);
     // Ghosts that serve the other axes' periodic sides lie beyond this one's ends.
     const Range planes = edges.periodic[2] ? tile : tile.clipped(layout_.planes());
@@ -132,12 +134,12 @@ class Scheme {
     }
     Sweep<decltype(make_update())> work{.edges = edges,
                                         .planes = planes,
-                                        .values = stage.read<Real>(level(step), planes.widened(1)),
-                                        .labels = stage.read<Label>(labels_, planes.widened(1)),
-                                        .result = stage.write<Real>(level(step + 1), planes),
+                                        .values = queue.read<Real>(level(step), planes.widened(1)),
+                                        .labels = queue.read<Label>(labels_, planes.widened(1)),
+                                        .result = queue.write<Real>(level(step + 1), planes),
                                         .update = make_update()};
-    work.inputs.fill(stage.read<Real>(level(step + 1), planes));
-    stage.launch(work);
+    work.inputs.fill(queue.read<Real>(level(step + 1), planes));
+    queue.launch(work);
   }
 
   const Settings& settings_;

@@ -94,15 +94,15 @@ class Heat final : public Equation {
     return found;
   }
 
-  void tally(ArrayId array, Range planes, Totals* totals, Stage& stage) const override {
-    stage.launch(Tally<Measure<Real>>{.edges = edges_,
+  void tally(ArrayId array, Range planes, Totals* totals, KernelQueue& queue) const override {
+    queue.launch(Tally<Measure<Real>>{.edges = edges_,
                                       .planes = planes,
-                                      .values = stage.read<Real>(array, planes),
+                                      .values = queue.read<Real>(array, planes),
                                       .labels = places_.labels
-                                                    ? stage.read<Label>(*places_.labels, planes)
+                                                    ? queue.read<Label>(*places_.labels, planes)
                                                     : PlaneRing<const Label>{},
                                       .totals = totals,
-                                      .measure = {info_.reference, stage.table(places_.capacity)}});
+                                      .measure = {info_.reference, queue.table(places_.capacity)}});
   }
 
   std::vector<double> history_row(const Totals& totals) const override {

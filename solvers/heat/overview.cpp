@@ -38,7 +38,7 @@ Overview overview_of(const Settings& settings, const Clock& clock) {
   for (std::size_t label = 0; label < settings.materials.size(); ++label) {
     const Material& material = settings.materials[label];
     if (!settings.is_void(label) &&
-        (!settings.image || settings.image->materials[label].share > 0)) {
+        (!settings.image || settings.image->materials[label].fraction > 0)) {
       widen(conductivity, material.conductivity);
       widen(capacity, material.heat_capacity);
       slowest = std::min(slowest, material.conductivity / material.heat_capacity);

@@ -54,7 +54,7 @@ double film_time(const Settings& settings) {
 bool mean_creeps(const Settings& settings) {
   const bool driven = std::any_of(settings.faces.begin(), settings.faces.end(),
                                   [](const Face& face) { return face.temperature || face.flux; }) ||
-                      settings.source.survey().min != 0 || settings.source.survey().max != 0;
+                      settings.source.census().min != 0 || settings.source.census().max != 0;
   return driven && film_time(settings) >
                        std::max(diffusion_time(settings), 0x1p16 * step_limits(settings).automatic);
 }
@@ -102,7 +102,7 @@ double half_last_place(double magnitude) {
 }  // namespace
 
 double float32_reference(const Settings& settings) {
-  const Survey& initial = settings.initial.survey();
+  const Census& initial = settings.initial.census();
   const bool creeps = mean_creeps(settings);
   double low = initial.min;
   double high = initial.max;
@@ -134,7 +134,7 @@ double float32_error(Settings& settings, const Clock& clock, double reference) {
   const formula::Interval possible = possible_temperatures(settings, clock);
   if (clock.steps == 0 || possible.width() == 0 ||
       (!settings.conducts() && std::isfinite(possible.width()))) {
-    // Nothing changes, unless it is in cells that the survey passed over.
+    // Nothing changes, unless it is in cells that the census passed over.
     return settings.initial.sampled() ? 2 * float32_rounding * static_cast<double>(clock.steps) : 0;
   }
   const auto farthest = [&](double low, double high) {

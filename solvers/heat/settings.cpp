@@ -59,8 +59,8 @@ std::vector<DeckValue> property_tables(const DeckValue& deck) {
   return material_tables(deck, properties);
 }
 
-Field read_source(const DeckValue& key, const Grid& grid, std::optional<Image>& image,
-                  const std::vector<Material>& materials, const Signal& history) {
+InputField read_source(const DeckValue& key, const Grid& grid, std::optional<Image>& image,
+                       const std::vector<Material>& materials, const Signal& history) {
   constexpr double as_light_as_gas = 2e-3;
   const double heaviest = std::ranges::max(materials, {}, &Material::heat_capacity).heat_capacity;
   std::vector<bool> empty(materials.size());
@@ -78,7 +78,7 @@ Field read_source(const DeckValue& key, const Grid& grid, std::optional<Image>& 
 /// Sets what a face's values over a step need to know of the grid behind it.
 void connect_face(Settings& settings, int number) {
   Face& face = settings.faces[number];
-  face.resting_temperature = settings.initial.survey().mean;
+  face.resting_temperature = settings.initial.census().mean;
   if (!face.film || !face.film->varies()) {
     return;
   }
@@ -127,7 +127,7 @@ std::vector<const Signal*> Face::signals() const {
 
 bool Settings::has_void() const {
   for (std::size_t label = 0; label < materials.size(); ++label) {
-    if (is_void(label) && image->materials[label].share > 0) {
+    if (is_void(label) && image->materials[label].fraction > 0) {
       return true;
     }
   }
@@ -160,8 +160,8 @@ Settings read_settings(const DeckValue& deck, const EarlyCheck& check_early) {
   check_time_keys(deck["time"]);
   std::optional<Image> image =
       deck["image"] ? std::optional(read_image(deck, tables, grid, check_early)) : std::nullopt;
-  Field initial = read_level(heat["initial"], grid, image);
-  Field source = read_source(heat["source"], grid, image, materials, history);
+  InputField initial = read_level(heat["initial"], grid, image);
+  InputField source = read_source(heat["source"], grid, image, materials, history);
   Settings settings{
       grid,    std::move(materials), std::move(image), std::move(initial), std::move(source),
       history, std::move(faces)};

@@ -44,8 +44,8 @@ struct Settings {
   Grid grid;
   std::vector<Material> materials;  ///< By label.
   std::optional<Image> image;       ///< None where one material fills the grid.
-  Field initial;
-  Field source;
+  InputField initial;
+  InputField source;
   Signal source_history;
   std::vector<Face> faces;
 

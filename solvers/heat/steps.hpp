@@ -53,25 +53,25 @@ class Steps final : public FusedProgram {
         std::vector<StepWeights<Real>> weights)
       : places_(places), edges_(edges), stops_(std::move(stops)), weights_(std::move(weights)) {}
 
-  void enqueue(Index number, Range planes, Stage& stage) const override {
+  void enqueue(Index number, Range planes, KernelQueue& queue) const override {
     if (number >= std::ssize(stops_)) {
-      places_.temperature.copy_home(planes, stage);
+      places_.temperature.copy_home(planes, queue);
     } else if (const Index steps = stops_[number] - stops_[number - 1]; steps > 1) {
-      FusedSweep<Uniform> sweep = fused(number, steps, planes, stage);
-      sweep.result = stage.write<Real>(places_.temperature.after(number), planes);
-      stage.launch(sweep);
+      FusedSweep<Uniform> sweep = fused(number, steps, planes, queue);
+      sweep.result = queue.write<Real>(places_.temperature.after(number), planes);
+      queue.launch(sweep);
     } else if (!places_.labels) {
-      step<Materials::one>(number, planes, stage);
+      step<Materials::one>(number, planes, queue);
     } else if (places_.capacity.count <= 2) {
-      step<Materials::two>(number, planes, stage);
+      step<Materials::two>(number, planes, queue);
     } else {
-      step<Materials::many>(number, planes, stage);
+      step<Materials::many>(number, planes, queue);
     }
   }
 
   void sum_within(Index number, Index steps, const TapSums& sums, Range planes,
-                  Stage& stage) const override {
-    stage.launch(SumTaps<CellsAhead<Uniform>>{sums, {fused(number, steps, planes, stage)}});
+                  KernelQueue& queue) const override {
+    queue.launch(SumTaps<CellsAhead<Uniform>>{sums, {fused(number, steps, planes, queue)}});
   }
 
  private:
@@ -81,10 +81,10 @@ class Steps final : public FusedProgram {
     return &weights_[stops_[number - 1] - stops_.front()];
   }
 
-  FusedSweep<Uniform> fused(Index number, Index steps, Range planes, Stage& stage) const {
+  FusedSweep<Uniform> fused(Index number, Index steps, Range planes, KernelQueue& queue) const {
     FusedSweep<Uniform> sweep{.edges = edges_,
                               .planes = planes,
-                              .values = stage.read<Real>(places_.temperature.after(number - 1),
+                              .values = queue.read<Real>(places_.temperature.after(number - 1),
                                                          planes.widened(most_fused_steps)),
                               .steps = static_cast<int>(steps)};
     for (Index i = 0; i < steps; ++i) {
@@ -94,27 +94,27 @@ class Steps final : public FusedProgram {
   }
 
   template <Materials Count>
-  void step(Index number, Range planes, Stage& stage) const {
-    places_.source ? sweep<Update<Real, Count, true>>(number, planes, stage)
-                   : sweep<Update<Real, Count, false>>(number, planes, stage);
+  void step(Index number, Range planes, KernelQueue& queue) const {
+    places_.source ? sweep<Update<Real, Count, true>>(number, planes, queue)
+                   : sweep<Update<Real, Count, false>>(number, planes, queue);
   }
 
   template <class Kind>
-  void sweep(Index number, Range planes, Stage& stage) const {
+  void sweep(Index number, Range planes, KernelQueue& queue) const {
     Sweep<Kind> work{.edges = edges_, .planes = planes};
     work.update.weights = *weights_of(number);
-    work.values = stage.read<Real>(places_.temperature.after(number - 1), planes.widened(1));
-    work.result = stage.write<Real>(places_.temperature.after(number), planes);
+    work.values = queue.read<Real>(places_.temperature.after(number - 1), planes.widened(1));
+    work.result = queue.write<Real>(places_.temperature.after(number), planes);
     if constexpr (Kind::labelled) {
-      work.labels = stage.read<Label>(*places_.labels, planes.widened(1));
-      work.update.materials = {places_.conductivity->on(stage),
-                               stage.table(places_.inverse_capacity),
+      work.labels = queue.read<Label>(*places_.labels, planes.widened(1));
+      work.update.materials = {places_.conductivity->on(queue),
+                               queue.table(places_.inverse_capacity),
                                places_.pair_inverse_capacity};
     }
     if constexpr (Kind::inputs > 0) {
-      work.inputs[0] = stage.read<Real>(*places_.source, planes);
+      work.inputs[0] = queue.read<Real>(*places_.source, planes);
     }
-    stage.launch(work);
+    queue.launch(work);
   }
 
   const Places<Real>& places_;

@@ -162,7 +162,7 @@ Triple<Index> place_on_face(Settings& settings, int face) {
 /// Each is found only if it is needed, since that may take reading.
 std::vector<std::function<Triple<Index>()>> likely_places(Settings& settings) {
   std::vector<std::function<Triple<Index>()>> places;
-  for (const Field* field : {&settings.source, &settings.initial}) {
+  for (const InputField* field : {&settings.source, &settings.initial}) {
     places.emplace_back([field] { return field->extremes().highest; });
     places.emplace_back([field] { return field->extremes().lowest; });
   }

@@ -106,7 +106,7 @@ void check_voids(const DeckValue& deck, Settings& settings) {
   }
   double matter = 0;
   for (std::size_t label = 0; label < settings.materials.size(); ++label) {
-    matter += settings.is_void(label) ? 0 : settings.image->materials[label].share;
+    matter += settings.is_void(label) ? 0 : settings.image->materials[label].fraction;
   }
   if (matter == 0) {
     settings.image->labels.key().refuse(
@@ -114,7 +114,7 @@ void check_voids(const DeckValue& deck, Settings& settings) {
         "values against the image's");
   }
   check_faces(deck["boundary"], settings);
-  if (settings.has_source() && settings.grid.cells() <= most_surveyed_cells &&
+  if (settings.has_source() && settings.grid.cells() <= most_census_cells &&
       !source_reaches_matter(settings)) {
     settings.source.key().warn(
         "has no effect, since it lies wholly in void (conductivity 0); move it into the part");

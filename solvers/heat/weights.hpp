@@ -35,7 +35,7 @@ StepWeights<Real> step_weights(const Settings& settings, const EquationInfo& inf
   const Material scales = scales_of(settings.materials);
   const Step step = info.clock.step(number);
   const double rise_per_heat = step.length / scales.heat_capacity;
-  const double source = settings.source.uniform() ? settings.source.survey().mean : 1;
+  const double source = settings.source.uniform() ? settings.source.census().mean : 1;
 
   StepWeights<Real> weights{};
   weights.source =

@@ -15,7 +15,7 @@ using formula::MeanQuality;
 using Neighbour = Contact::Neighbour;
 
 /// The image's formula says how much of a cell's mean lies in each material.
-ContactRule share_by_material(const CellMeans& means, const Image& image) {
+ContactRule apportion_by_material(const CellMeans& means, const Image& image) {
   std::vector<CellMeans> parts;
   parts.reserve(image.regions.size());
   for (const std::string& region : image.regions) {
@@ -38,7 +38,7 @@ ContactRule share_by_material(const CellMeans& means, const Image& image) {
 
 /// A file does not say where in a cell its materials meet. But a formula that is 0 at this
 /// material's centres, and not at another's, is meant for that other.
-ContactRule share_by_centres(const CellMeans& means) {
+ContactRule apportion_by_centres(const CellMeans& means) {
   return [means](const Contact& contact) {
     Sharing sharing{means.mean_in(contact.cell).value};
     const auto is_filled = [&](const Neighbour& one) { return means.at_centre(one.cell) != 0; };
@@ -69,14 +69,14 @@ ContactRule keep_materials_apart(const CellMeans& means) {
 
 /// For a formula that fills whole materials smoothly, the factor that gives the `centres` its
 /// integral. The cells' means would pile what the staircase misses onto the surface.
-std::optional<double> factor_for_parts(const CellMeans& means, Field& centres, Image& image,
+std::optional<double> factor_for_parts(const CellMeans& means, InputField& centres, Image& image,
                                        const std::vector<bool>& empty, double tolerance) {
   constexpr double most_factor = 1.5;
-  if (centres.survey().min * centres.survey().max < 0) {
+  if (centres.census().min * centres.census().max < 0) {
     return std::nullopt;
   }
   std::vector<formula::Interval> sizes(empty.size(), {HUGE_VAL, 0});
-  survey(centres.volume(), [&](const Block& block, std::span<const double> values) {
+  census_of(centres.volume(), [&](const Block& block, std::span<const double> values) {
     const std::vector<double> labels = image.labels.read(block);
     for (std::size_t cell = 0; cell < values.size(); ++cell) {
       formula::Interval& own = sizes[static_cast<std::size_t>(labels[cell])];
@@ -102,7 +102,7 @@ std::optional<double> factor_for_parts(const CellMeans& means, Field& centres, I
                : std::nullopt;
   }
   const formula::Mean whole = mean_over(means.formula(), means.region_of(means.all()), {});
-  const double factor = whole.value / centres.survey().mean;
+  const double factor = whole.value / centres.census().mean;
   if (!whole.resolved || !(factor < most_factor && factor > 1 / most_factor)) {
     return std::nullopt;
   }
@@ -121,8 +121,8 @@ bool choose_means(const DeckValue& key, bool needed) {
 
 }  // namespace
 
-Field read_density(const DeckValue& key, const Grid& grid, std::optional<Image>& image,
-                   const std::vector<bool>& empty, formula::CentreTolerance tolerance) {
+InputField read_density(const DeckValue& key, const Grid& grid, std::optional<Image>& image,
+                        const std::vector<bool>& empty, formula::CentreTolerance tolerance) {
   if (!key.is_text()) {
     return read_field(key, grid, Beyond::zero);
   }
@@ -133,7 +133,7 @@ Field read_density(const DeckValue& key, const Grid& grid, std::optional<Image>&
   if (!image) {
     return formula_field(key, means, means.volume());
   }
-  Field centres = read_field(key, grid);
+  InputField centres = read_field(key, grid);
   if (const std::optional<double> factor =
           factor_for_parts(means, centres, *image, empty, tolerance.sum)) {
     const formula::GridFormula scaled(Expression(fmt::format("({}) * {}", key.text(), *factor)),
@@ -141,24 +141,24 @@ Field read_density(const DeckValue& key, const Grid& grid, std::optional<Image>&
     return formula_field(key, scaled, std::make_unique<ExpressionVolume>(scaled));
   }
   const ContactRule rule =
-      image->regions.empty() ? share_by_centres(means) : share_by_material(means, *image);
+      image->regions.empty() ? apportion_by_centres(means) : apportion_by_material(means, *image);
   return formula_field(key, means, with_contacts(means, image->labels.volume(), rule));
 }
 
-Field read_level(const DeckValue& key, const Grid& grid, std::optional<Image>& image) {
+InputField read_level(const DeckValue& key, const Grid& grid, std::optional<Image>& image) {
   constexpr double much = 0.05;
-  Field centres = read_field(key, grid);
+  InputField centres = read_field(key, grid);
   if (!key.is_text()) {
     return centres;
   }
-  const Expression departure(fmt::format("({}) - ({})", key.text(), centres.survey().mean));
+  const Expression departure(fmt::format("({}) - ({})", key.text(), centres.census().mean));
   const CellMeans quick({departure, grid}, MeanQuality::approximate);
   if (!choose_means(key, !is_rough(quick) && !centres_suffice(quick, {much, HUGE_VAL, HUGE_VAL}))) {
     return centres;
   }
   // The departure's means are added to the average, so that it is they that hold the tolerance.
   const CellMeans means({departure, grid}, MeanQuality::conserving);
-  const auto restore = [average = centres.survey().mean](double value) { return average + value; };
+  const auto restore = [average = centres.census().mean](double value) { return average + value; };
   const auto explain = [](double, const std::string& cell) {
     return "the formula gives NaN at " + cell + "; every value must be a finite number";
   };

@@ -11,11 +11,11 @@ namespace spillway {
 /// unless the centres are within `tolerance` of that. The materials that are `empty`, by label,
 /// hold next to nothing; a part among them is filled at its own density instead, if that is
 /// uniform.
-Field read_density(const DeckValue& key, const Grid& grid, std::optional<Image>& image,
-                   const std::vector<bool>& empty, formula::CentreTolerance tolerance);
+InputField read_density(const DeckValue& key, const Grid& grid, std::optional<Image>& image,
+                        const std::vector<bool>& empty, formula::CentreTolerance tolerance);
 
 /// A level, such as a temperature. It is averaged only if the centres would miss 5% of its
 /// departure from the average, as they do that of a thin hot layer, and it is not rough throughout.
-Field read_level(const DeckValue& key, const Grid& grid, std::optional<Image>& image);
+InputField read_level(const DeckValue& key, const Grid& grid, std::optional<Image>& image);
 
 }  // namespace spillway

@@ -139,7 +139,7 @@ Image read_image(const DeckValue& deck, const std::vector<DeckValue>& materials,
   std::unique_ptr<Volume> voxels = open_voxels(image, grid);
   const DeckValue key = image[image["formula"] ? "formula" : "file"];
   const std::vector<ValueRange> ranges = read_value_ranges(materials);
-  if (cell_count(voxels->shape()) > most_surveyed_cells) {
+  if (cell_count(voxels->shape()) > most_census_cells) {
     check_early(grid, sizeof(Label) + value_bytes(grid.precision));
   }
   std::unique_ptr<Volume> labels = labels_of(std::move(voxels), ranges, key);
@@ -158,7 +158,7 @@ Image read_image(const DeckValue& deck, const std::vector<DeckValue>& materials,
   bool sampled = result.labels.sampled();
   if (sampled && std::ranges::count(counts, 0.0) > 0) {  // Only all the cells can show it absent.
     std::ranges::fill(counts, 0);
-    key.blame([&] { survey(unrepeated, Share{}, count); });
+    key.blame([&] { census_of(unrepeated, Portion{}, count); });
     sampled = false;
   }
   const double cells = std::accumulate(counts.begin(), counts.end(), 0.0);

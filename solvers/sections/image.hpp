@@ -1,13 +1,13 @@
 #pragma once
 
 #include "solvers/early_check.hpp"
-#include "solvers/sections/field.hpp"
+#include "solvers/sections/input_field.hpp"
 
 namespace spillway {
 
 struct Image {
-  Field labels;                          ///< Each voxel's position among the materials.
-  std::vector<MaterialShare> materials;  ///< A share of 0 means that it fills no cell at all.
+  InputField labels;                        ///< Each voxel's position among the materials.
+  std::vector<MaterialFraction> materials;  ///< A fraction of 0 means that it fills no cell at all.
   /// For each material, a formula that is 1 in it and 0 elsewhere. A file has none.
   std::vector<std::string> regions;
 };

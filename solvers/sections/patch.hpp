@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "solvers/sections/field.hpp"
+#include "solvers/sections/input_field.hpp"
 
 namespace spillway {
 
@@ -33,7 +33,7 @@ class Patch {
     return sides_[axis].begin + cell / stride(axis) % sides_[axis].size();
   }
 
-  std::vector<double> read(Field& field) const {
+  std::vector<double> read(InputField& field) const {
     const Index row_cells = field.volume().shape()[0];
     std::vector<double> values;
     for (Index z = sides_[2].begin; z < sides_[2].end; ++z) {

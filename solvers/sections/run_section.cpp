@@ -27,12 +27,12 @@ std::optional<double> read_cpu_share(const DeckValue& key) {
   return key.number();
 }
 
-void check_suits_files(const DeckValue& section, const Wishes& wishes) {
-  if (wishes.memory.value_or(MemoryMode::staged) != MemoryMode::staged) {
+void check_suits_files(const DeckValue& section, const PlanOverrides& overrides) {
+  if (overrides.memory.value_or(MemoryMode::staged) != MemoryMode::staged) {
     section["memory"].refuse(
         R"(run.scratch keeps the grid in files, which needs "staged"; remove one of the two keys)");
   }
-  if (wishes.cpu_share.value_or(0) > 0) {
+  if (overrides.cpu_share.value_or(0) > 0) {
     section["cpu_share"].refuse(
         "the CPU cannot share a grid that run.scratch keeps in files; remove one of the two keys");
   }
@@ -44,15 +44,15 @@ RunSettings read_run(const DeckValue& section) {
   section.allow_only({"backend", "memory", "prefetch", "gpu_memory", "cpu_share", "slab",
                       "steps_per_pass", "fusion", "scratch", "host_memory", "trace"});
   RunSettings settings;
-  Wishes& wishes = settings.wishes;
+  PlanOverrides& overrides = settings.overrides;
   settings.backend =
       read_option<Backend>(section["backend"], {Backend::cuda, Backend::cpu, Backend::kokkos});
-  wishes.memory = read_option<MemoryMode>(
+  overrides.memory = read_option<MemoryMode>(
       section["memory"],
       {MemoryMode::managed, MemoryMode::mapped, MemoryMode::staged, MemoryMode::device});
-  wishes.cpu_share = read_cpu_share(section["cpu_share"]);
+  overrides.cpu_share = read_cpu_share(section["cpu_share"]);
   if (const DeckValue prefetch = section["prefetch"]) {
-    wishes.prefetch = prefetch.boolean();
+    overrides.prefetch = prefetch.boolean();
   }
   if (const DeckValue budget = section["gpu_memory"]) {
     settings.gpu_memory = budget.bytes();
@@ -66,14 +66,14 @@ RunSettings read_run(const DeckValue& section) {
     settings.host_memory = bound.bytes();
   }
   if (const DeckValue scratch = section["scratch"]) {
-    wishes.scratch = scratch.text();
-    check_suits_files(section, wishes);
+    overrides.scratch = scratch.text();
+    check_suits_files(section, overrides);
   }
   if (const DeckValue slab = section["slab"]) {
-    wishes.slab = slab.integer(1, max_axis_cells);
+    overrides.slab = slab.integer(1, max_axis_cells);
   }
   if (const DeckValue steps = section["steps_per_pass"]) {
-    wishes.steps_per_pass = steps.integer(1, max_steps_per_pass);
+    overrides.steps_per_pass = steps.integer(1, max_steps_per_pass);
   }
   if (const DeckValue trace = section["trace"]) {
     settings.trace = trace.text();

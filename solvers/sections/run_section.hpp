@@ -18,7 +18,7 @@ struct RunSettings {
   std::optional<Index> gpu_memory;
   std::optional<Index> host_memory;
   std::optional<bool> fusion;
-  Wishes wishes;
+  PlanOverrides overrides;
   std::optional<std::filesystem::path> trace;
 };
 

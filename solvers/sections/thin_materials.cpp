@@ -46,18 +46,18 @@ std::string cure(const DeckValue& deck, const Expression& indicator, const Grid&
          "its conductance along it, whichever matters";
 }
 
-/// How far conduction could be out if a material has the share `found` in place of `meant`, in a
+/// How far conduction could be out if a material has the fraction `found` in place of `meant`, in a
 /// layer across the flow or along it.
-std::string consequence(const DeckValue& deck, const std::vector<MaterialShare>& materials,
+std::string consequence(const DeckValue& deck, const std::vector<MaterialFraction>& materials,
                         int label, double meant, double found) {
   const std::vector<DeckValue> tables = deck["material"].list();
   const double own = tables[label]["conductivity"].number();
   double others = 0;
   for (std::size_t i = 0; i < tables.size(); ++i) {
     others +=
-        std::cmp_equal(i, label) ? 0 : materials[i].share * tables[i]["conductivity"].number();
+        std::cmp_equal(i, label) ? 0 : materials[i].fraction * tables[i]["conductivity"].number();
   }
-  others /= std::max(1 - materials[label].share, 1e-300);
+  others /= std::max(1 - materials[label].fraction, 1e-300);
   const double contrast = std::max(own / others, others / own);
   const double ratio = (1 + meant * (contrast - 1)) / (1 + found * (contrast - 1));
   if (!std::isfinite(ratio)) {
@@ -70,25 +70,25 @@ std::string consequence(const DeckValue& deck, const std::vector<MaterialShare>&
 
 /// How the cells misshape a material, if they do.
 std::optional<std::string> fault_of(const DeckValue& deck,
-                                    const std::vector<MaterialShare>& materials, int label,
+                                    const std::vector<MaterialFraction>& materials, int label,
                                     const CellMeans& region) {
   constexpr double most_ratio = 1.5;
-  const MaterialShare& material = materials[label];
+  const MaterialFraction& material = materials[label];
   const double meant = region.overall().value;
   const auto harm = [&](double found) { return consequence(deck, materials, label, meant, found); };
-  const auto wrong_share = [&] {
+  const auto wrong_fraction = [&] {
     return fmt::format(
         "fills {}, though the formula gives it {} of the volume, {}",
-        material.share == 0 ? "no cell" : format_percent(material.share) + " of the cells",
-        format_percent(meant), harm(material.share));
+        material.fraction == 0 ? "no cell" : format_percent(material.fraction) + " of the cells",
+        format_percent(meant), harm(material.fraction));
   };
   if (meant == 0 || is_noise(region)) {
     return std::nullopt;
   }
   const double ratio =
-      material.sampled ? 1 : std::max(material.share / meant, meant / material.share);
-  if (material.share == 0 || ratio > most_ratio) {
-    return wrong_share();
+      material.sampled ? 1 : std::max(material.fraction / meant, meant / material.fraction);
+  if (material.fraction == 0 || ratio > most_ratio) {
+    return wrong_fraction();
   }
   const formula::ThinFeatures thin = find_thin_features(region);
   if (thin.missed > many_missed) {
@@ -98,19 +98,20 @@ std::optional<std::string> fault_of(const DeckValue& deck,
         thin.place[0], thin.place[1], thin.place[2], harm(0));
   }
   if (thin.narrow > 0.5 && !is_shown_well(region)) {
-    return ratio > 1.1 ? wrong_share() : "is so thin that the cells leave holes in it, " + harm(0);
+    return ratio > 1.1 ? wrong_fraction()
+                       : "is so thin that the cells leave holes in it, " + harm(0);
   }
   return std::nullopt;
 }
 
 }  // namespace
 
-void warn_of_thin_materials(const DeckValue& deck, const std::vector<MaterialShare>& materials,
+void warn_of_thin_materials(const DeckValue& deck, const std::vector<MaterialFraction>& materials,
                             const std::vector<std::string>& regions, const Grid& grid) {
   constexpr std::size_t most_examined = 16;
   std::vector<int> scarcest(materials.size());
   std::iota(scarcest.begin(), scarcest.end(), 0);
-  std::ranges::stable_sort(scarcest, {}, [&](int label) { return materials[label].share; });
+  std::ranges::stable_sort(scarcest, {}, [&](int label) { return materials[label].fraction; });
   // With two materials, what one lacks the other has.
   std::size_t to_examine =
       regions.empty() ? 0 : std::clamp<std::size_t>(regions.size() - 1, 1, most_examined);
@@ -122,7 +123,7 @@ void warn_of_thin_materials(const DeckValue& deck, const std::vector<MaterialSha
       warning = fault_of(deck, materials, label, {{region, grid}, MeanQuality::approximate});
       warning = warning ? std::optional(*warning + "; " + cure(deck, region, grid)) : warning;
     }
-    if (warning || materials[label].share == 0) {
+    if (warning || materials[label].fraction == 0) {
       deck["material"].list()[label].warn(fmt::format(
           "\"{}\" {}", materials[label].name,
           warning.value_or(

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/stage.hpp"
+#include "engine/kernel_queue.hpp"
 #include "solvers/wave/inject.hpp"
 #include "solvers/wave/sources.hpp"
 
@@ -17,13 +17,13 @@ class Injection {
 
   /// `step` counts from the start of the pass.
   template <class Real>
-  void enqueue(Index step, Range planes, ArrayId medium, ArrayId result, Stage& stage) const {
+  void enqueue(Index step, Range planes, ArrayId medium, ArrayId result, KernelQueue& queue) const {
     const Range here{nodes_below(planes.begin), nodes_below(planes.end)};
     if (!here.empty()) {
-      stage.launch(Inject<Real>{stage.table(nodes_) + here.begin, here.size(), stage.table(terms_),
-                                stage.signals<double>({step * points_, (step + 1) * points_}),
-                                stage.read<Real>(medium, planes),
-                                stage.write<Real>(result, planes)});
+      queue.launch(Inject<Real>{queue.table(nodes_) + here.begin, here.size(), queue.table(terms_),
+                                queue.signals<double>({step * points_, (step + 1) * points_}),
+                                queue.read<Real>(medium, planes),
+                                queue.write<Real>(result, planes)});
     }
   }
 

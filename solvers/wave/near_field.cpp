@@ -81,10 +81,10 @@ class StaticError {
         }
         return sum;
       };
-      const double share = (transform(from) * std::conj(transform(to))).real() /
-                           (wavenumbers * domain_.grid.spacing[axis]);
+      const double coherence = (transform(from) * std::conj(transform(to))).real() /
+                               (wavenumbers * domain_.grid.spacing[axis]);
       for (int i = 0; i < diffusion_times; ++i) {
-        entry->second[i] += share * decay_[axis][wave][i];
+        entry->second[i] += coherence * decay_[axis][wave][i];
       }
     }
     return entry->second;

@@ -90,7 +90,7 @@ Waveform waveform_of(Samples samples) {
   return [samples = std::move(samples)](double time) { return samples.at(time); };
 }
 
-/// Shares each sample among the steps around it. That is a low-pass filter which keeps the
+/// Spreads each sample over the steps around it. That is a low-pass filter which keeps the
 /// integral.
 Samples coarsened(const Samples& fine, double dt) {
   const double start = (std::floor(fine.start / dt) - sinc_radius - 1) * dt;

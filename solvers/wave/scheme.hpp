@@ -54,32 +54,32 @@ class Scheme {
   }
 
   /// From `step` to the next, in a pass that began at `pass_begin`.
-  void enqueue(Index pass_begin, Index step, Range planes, Stage& stage) const {
+  void enqueue(Index pass_begin, Index step, Range planes, KernelQueue& queue) const {
     const ArrayId now = level(step);
     const ArrayId next = level(step + 1);
-    stage.launch(Sweep<Update<Real, Radius>>{
+    queue.launch(Sweep<Update<Real, Radius>>{
         .edges = edges_,
         .planes = planes,
-        .values = stage.read<Real>(now, planes.widened(Radius)),
-        .inputs = {stage.read<Real>(next, planes), stage.read<Real>(medium_, planes)},
-        .result = stage.write<Real>(next, planes),
+        .values = queue.read<Real>(now, planes.widened(Radius)),
+        .inputs = {queue.read<Real>(next, planes), queue.read<Real>(medium_, planes)},
+        .result = queue.write<Real>(next, planes),
         .update = update_});
     for (const SoftFace& face : faces_) {
       if (face.memory) {
-        face.axis == 0 ? correct<true, true>(face, now, next, planes, stage)
-                       : correct<false, true>(face, now, next, planes, stage);
+        face.axis == 0 ? correct<true, true>(face, now, next, planes, queue)
+                       : correct<false, true>(face, now, next, planes, queue);
       } else {
-        face.axis == 0 ? correct<true, false>(face, now, next, planes, stage)
-                       : correct<false, false>(face, now, next, planes, stage);
+        face.axis == 0 ? correct<true, false>(face, now, next, planes, queue)
+                       : correct<false, false>(face, now, next, planes, queue);
       }
     }
-    injection_.enqueue<Real>(step - pass_begin, planes, medium_, next, stage);
+    injection_.enqueue<Real>(step - pass_begin, planes, medium_, next, queue);
     if (peak_) {
       const Layout& layout = edges_.layout;
-      stage.launch(TrackPeak<Real>{{layout.nx, layout.ny, planes},
+      queue.launch(TrackPeak<Real>{{layout.nx, layout.ny, planes},
                                    layout.pitch,
-                                   stage.read<Real>(next, planes),
-                                   stage.write<Real>(*peak_, planes)});
+                                   queue.read<Real>(next, planes),
+                                   queue.write<Real>(*peak_, planes)});
     }
   }
 
@@ -126,12 +126,13 @@ class Scheme {
   }
 
   template <bool AcrossRows, bool Absorbing>
-  void correct(const SoftFace& face, ArrayId now, ArrayId next, Range tile, Stage& stage) const {
+  void correct(const SoftFace& face, ArrayId now, ArrayId next, Range tile,
+               KernelQueue& queue) const {
     const Range planes = tile.clipped(face.box.planes);
     if (planes.empty()) {
       return;
     }
-    stage.launch(FaceCorrection<Real, Radius, AcrossRows, Absorbing>{
+    queue.launch(FaceCorrection<Real, Radius, AcrossRows, Absorbing>{
         .box = {face.box.columns, face.box.rows, planes},
         .axis = face.axis,
         .nodes = face.nodes,
@@ -140,11 +141,11 @@ class Scheme {
         .pitch = edges_.layout.pitch,
         .first_weights = first_weights_[face.axis],
         .second_weights = update_.weights[face.axis],
-        .pressure = stage.read<Real>(now, planes.widened(Radius)),
-        .medium = stage.read<Real>(medium_, planes),
-        .result = stage.write<Real>(next, planes),
-        .profile = Absorbing ? stage.table(face.profile) : nullptr,
-        .memory = Absorbing ? stage.write<Real>(*face.memory, planes) : PlaneRing<Real>{}});
+        .pressure = queue.read<Real>(now, planes.widened(Radius)),
+        .medium = queue.read<Real>(medium_, planes),
+        .result = queue.write<Real>(next, planes),
+        .profile = Absorbing ? queue.table(face.profile) : nullptr,
+        .memory = Absorbing ? queue.write<Real>(*face.memory, planes) : PlaneRing<Real>{}});
   }
 
   Edges edges_;

@@ -76,7 +76,7 @@ Settings read_settings(const DeckValue& deck, Ranks& ranks, const EarlyCheck& ch
   const int radius = read_radius(wave["order"]);
   const Domain domain = read_domain(deck, radius);
   const bool keeps_peak = wave["peak_pressure"] && wave["peak_pressure"].boolean();
-  const auto before_long_survey = [&] {
+  const auto before_long_census = [&] {
     check_time_keys(deck["time"]);
     check_recording_keys(deck["receivers"]);
     const Index arrays = keeps_peak ? 4 : 3;
@@ -90,7 +90,7 @@ Settings read_settings(const DeckValue& deck, Ranks& ranks, const EarlyCheck& ch
           std::move(sources),
           std::move(receivers.positions),
           std::move(receivers.names),
-          Velocity(wave["velocity"], domain.grid, ranks, before_long_survey),
+          Velocity(wave["velocity"], domain.grid, ranks, before_long_census),
           keeps_peak};
 }
 

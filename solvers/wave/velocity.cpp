@@ -81,7 +81,7 @@ std::unique_ptr<Volume> onto_nodes(const DeckValue& key, std::unique_ptr<Volume>
 }  // namespace
 
 Velocity::Velocity(const DeckValue& key, const Grid& grid, Ranks& ranks,
-                   const std::function<void()>& before_long_survey)
+                   const std::function<void()>& before_long_census)
     : key_(key) {
   if (!key) {
     key.expected("a number in m/s, a formula or { file = ... }");
@@ -96,12 +96,12 @@ Velocity::Velocity(const DeckValue& key, const Grid& grid, Ranks& ranks,
   if (file.borrows_spacing) {
     model_tied_to_grid_ = model;
   }
-  if (model.cells() > most_surveyed_cells) {
-    before_long_survey();
+  if (model.cells() > most_census_cells) {
+    before_long_census();
   }
   sketch_ = VelocitySketch(model);
-  const Survey own = key.blame([&] {
-    return survey(*source, ranks.share(), std::bind_front(&VelocitySketch::take, &sketch_));
+  const Census own = key.blame([&] {
+    return census_of(*source, ranks.portion(), std::bind_front(&VelocitySketch::take, &sketch_));
   });
   slowest_ = ranks.least(own.min);
   fastest_ = ranks.most(own.max);

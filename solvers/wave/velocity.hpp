@@ -1,18 +1,18 @@
 #pragma once
 
 #include "solvers/early_check.hpp"
-#include "solvers/sections/field.hpp"
+#include "solvers/sections/input_field.hpp"
 #include "solvers/wave/domain.hpp"
 #include "solvers/wave/velocity_sketch.hpp"
 
 namespace spillway::wave {
 
-/// wave.velocity: checked and surveyed whole, a share by each rank, since one fast node limits the
+/// wave.velocity: read and checked whole, a portion by each rank, since one fast node limits the
 /// step.
 class Velocity {
  public:
   Velocity(const DeckValue& key, const Grid& grid, Ranks& ranks,
-           const std::function<void()>& before_long_survey);
+           const std::function<void()>& before_long_census);
 
   double slowest() const { return slowest_; }
   double fastest() const { return fastest_; }

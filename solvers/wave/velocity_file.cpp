@@ -104,7 +104,7 @@ double unit_factor(InputVolume& input) {
   const std::string stated =
       fmt::format("{} says that it is in {}", input.table["file"].text(), unit);
   // Models are often converted while their headers are not.
-  const Survey found = input.table.blame([&] { return survey(*input.values); });
+  const Census found = input.table.blame([&] { return census_of(*input.values); });
   const bool starts_at_water = found.min > 1400 && found.min < 1600 && found.max < 7000;
   if (factor > 1 ? found.max > 100 : found.max < 4500 || starts_at_water) {
     input.table.warn(fmt::format(
@@ -150,8 +150,8 @@ bool doubt_reading(const DeckValue& key, const VelocityFile& file, double fastes
   if (!file.other_reading || (fastest > slowest_rock && fastest < faster_than_diamond)) {
     return false;
   }
-  const Survey other =
-      key.blame([&] { return survey(*open_volume(file.other_reading->request).samples); });
+  const Census other =
+      key.blame([&] { return census_of(*open_volume(file.other_reading->request).samples); });
   const double least = other.min * file.to_metres_per_second;
   const double most = other.max * file.to_metres_per_second;
   // Air and soil are slow too, so only rock or water speaks against a slow reading.

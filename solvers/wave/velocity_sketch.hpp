@@ -26,7 +26,7 @@ class VelocitySketch {
     }
   }
 
-  /// Each rank is shown its share of the rows, in order.
+  /// Each rank is shown its portion of the rows, in order.
   void take(const Block& block, std::span<const double> values) {
     const Index columns = model_.shape[0];
     for (Index row = 0; row < block.rows(); ++row) {

@@ -14,8 +14,8 @@ class Steps final : public Program {
   Steps(const Scheme<Real, Radius>& scheme, Index begin, std::vector<double> amplitudes)
       : scheme_(scheme), begin_(begin), amplitudes_(std::move(amplitudes)) {}
 
-  void enqueue(Index number, Range planes, Stage& stage) const override {
-    scheme_.enqueue(begin_, begin_ + number - 1, planes, stage);
+  void enqueue(Index number, Range planes, KernelQueue& queue) const override {
+    scheme_.enqueue(begin_, begin_ + number - 1, planes, queue);
   }
 
   std::span<const std::byte> signals() const override {
@@ -64,13 +64,13 @@ class Wave final : public Equation {
     return node_weights(settings_.domain, axis, position, Transducer::receiver);
   }
 
-  void tally(ArrayId array, Range planes, Totals* totals, Stage& stage) const override {
+  void tally(ArrayId array, Range planes, Totals* totals, KernelQueue& queue) const override {
     const Selection interior = info_.interior();
     Layout window = layout_of(info_.grid.shape);
     window.pitch = info_.layout.pitch;
-    PlaneRing<const Real> values = stage.read<Real>(array, planes);
+    PlaneRing<const Real> values = queue.read<Real>(array, planes);
     values.base += interior[1].first * window.pitch + interior[0].first;
-    stage.launch(Tally<Measure<Real>>{
+    queue.launch(Tally<Measure<Real>>{
         .edges = {window}, .planes = planes, .values = values, .totals = totals});
   }
 

@@ -52,7 +52,7 @@ class Oversubscribed : public testing::TestWithParam<int> {
   Index state_bytes = 0;
 
  private:
-  ScratchFolder folder_;
+  TestFolder folder_;
   Results expected_;
 };
 
@@ -67,7 +67,7 @@ void expect_no_needless_paging(const Paging::Counts& pass) {
 TEST_P(Oversubscribed, PrefetchingMovesEachBlockOnceEachWay) {
   for (const Paging::Counts& pass : run({"run.cpu_share=0"})) {
     expect_no_needless_paging(pass);
-    // Only the state comes back: not the source, and not the scratch level.
+    // Only the state comes back: not the source, and not the temporary level.
     EXPECT_EQ(pass.bytes_to_host, round_up(state_bytes, managed_block_bytes));
   }
 }
@@ -117,7 +117,7 @@ TEST(Paging, ACyclicSweepMissesEverywhereAndWritesCleanPagesBack) {
 }
 
 TEST(ManagedMemory, IsRefusedWithoutConcurrentAccess) {
-  const ScratchFolder folder;
+  const TestFolder folder;
   const auto deck = folder.write("deck.toml", R"(
     grid = { shape = [4, 4, 4], spacing = 1 }
     heat = { conductivity = 1, heat_capacity = 1 }

@@ -21,7 +21,7 @@ void expect_same_bits_in_pieces(unsigned cases, const std::vector<Overrides>& mo
         .succession = {.resume = true},
         .stop_request = [&] { return dice.one_in(2) ? std::optional("a test") : std::nullopt; },
         .warn = [](const std::string& message) { ADD_FAILURE() << message; }};
-    const ScratchFolder folder;
+    const TestFolder folder;
     const auto run_piece = [&] {
       const Overrides settings =
           output + modes[dice.between(0, std::ssize(modes) - 1)] + random_tiling(dice);

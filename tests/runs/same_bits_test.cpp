@@ -46,7 +46,7 @@ TYPED_TEST(SameBits, SimulatedStaged) {
                               on_simulator({.addresses_pinned = false}));
 }
 
-/// With no room to upload the CPU's scratch ahead, it is copied between the kernels.
+/// With no room to upload the CPU's temporary arrays ahead, it is copied between the kernels.
 TEST(FullBudget, LeavesTheCpuItsShareAndTheBits) {
   const RunOnSubject simulated = on_simulator({.addresses_pinned = false});
   Index squeezed = 0;
@@ -85,7 +85,7 @@ TEST(FusedBits, CpuOnWidePlanes) {
 }
 
 TYPED_TEST(SameBits, InFiles) {
-  const ScratchFolder folder;
+  const TestFolder folder;
   const Overrides files{"run.scratch=" + (folder / "files").string()};
   expect_same_bits<TypeParam>(15, small, {files + Overrides{"run.backend=cpu"}});
   expect_same_bits<TypeParam>(15, {9, 7, 90}, {files}, on_simulator({.addresses_pinned = false}));
@@ -170,7 +170,7 @@ TEST_F(GpuFusedBits, WidePlanesAndLongMarches) {
 }
 
 TYPED_TEST(GpuSameBits, InFiles) {
-  const ScratchFolder folder;
+  const TestFolder folder;
   expect_same_bits<TypeParam>(12, {150, 20, 90},
                               {{"run.backend=cuda", "run.scratch=" + (folder / "files").string()}});
 }
@@ -201,7 +201,7 @@ TYPED_TEST(GpuSameBits, PinnedInSmallPieces) {
 class MissingWait : public testing::TestWithParam<Stream> {};
 
 TEST_P(MissingWait, IsARaceAndSpoilsTheResult) {
-  const ScratchFolder folder;
+  const TestFolder folder;
   const auto deck = folder.write("deck.toml", R"-(
     grid = { shape = [9, 7, 60], spacing = 1 }
     heat = { conductivity = 1, heat_capacity = 1, initial = "sin(x * y * z)" }

@@ -10,7 +10,7 @@ namespace {
 
 /// The GPU works on while the host is between two such passes, so a rate must count that time.
 TEST(SteppingTime, CountsTheWaitBetweenOverlappedPasses) {
-  const ScratchFolder folder;
+  const TestFolder folder;
   std::ofstream(folder / "deck.toml") << R"(
     grid = {shape = [8, 8, 160], spacing = 1}
     time = {steps = 16}

@@ -4,7 +4,7 @@
 #include <set>
 #include <thread>
 
-#include "solvers/run/job.hpp"
+#include "run/job.hpp"
 #include "tests/simulator/hazards.hpp"
 #include "tests/simulator/paging.hpp"
 

@@ -47,8 +47,8 @@ Results run_deck_into(const std::filesystem::path& folder, const std::filesystem
 
 Results run_deck(const std::filesystem::path& deck, const Overrides& overrides,
                  const Machine& machine, const ProgressListener& progress) {
-  const ScratchFolder scratch;
-  return run_deck_into(scratch / "out", deck, overrides, machine, {.progress = progress});
+  const TestFolder temporary;
+  return run_deck_into(temporary / "out", deck, overrides, machine, {.progress = progress});
 }
 
 std::string differences(const Results& first, const Results& second) {

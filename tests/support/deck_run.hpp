@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "solvers/run/runner.hpp"
-#include "tests/support/scratch_folder.hpp"
+#include "run/runner.hpp"
+#include "tests/support/test_folder.hpp"
 
 namespace spillway::test {
 

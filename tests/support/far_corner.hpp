@@ -16,7 +16,7 @@ inline void expect_right_far_corner(Index planes, const Overrides& settings) {
   if (available_host_memory().bytes < planes * (gib / 64) + 3 * gib) {
     GTEST_SKIP() << "too little host memory";
   }
-  const ScratchFolder folder;
+  const TestFolder folder;
   const auto deck = folder.write("deck.toml", R"-(
     grid.spacing = 1
     heat = { conductivity = 1, heat_capacity = 1, initial = "sin(0.7 * x + 0.3 * z)" }

@@ -13,7 +13,7 @@ class RandomConduction {
   std::filesystem::path deck() const { return folder_ / "deck.toml"; }
 
  private:
-  ScratchFolder folder_;
+  TestFolder folder_;
 };
 
 class RandomCahnHilliard {
@@ -23,7 +23,7 @@ class RandomCahnHilliard {
   std::filesystem::path deck() const { return folder_ / "deck.toml"; }
 
  private:
-  ScratchFolder folder_;
+  TestFolder folder_;
 };
 
 }  // namespace spillway::test

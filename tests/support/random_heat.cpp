@@ -10,7 +10,7 @@ namespace spillway::test {
 namespace {
 
 template <class T>
-std::string raw_file(const ScratchFolder& folder, const std::string& name, const char* type,
+std::string raw_file(const TestFolder& folder, const std::string& name, const char* type,
                      const Triple<Index>& shape, const std::vector<T>& values) {
   folder.write(name, {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)});
   return fmt::format(R"({{ file = "{}", type = "{}", shape = [{}] }})", name, type,

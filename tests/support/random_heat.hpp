@@ -20,7 +20,7 @@ class RandomHeat {
   template <class Real>
   class NaiveLoop;
 
-  ScratchFolder folder_;
+  TestFolder folder_;
   std::vector<std::uint8_t> labels_;  ///< Empty with no image.
   std::vector<double> initial_;
   std::vector<double> source_;  ///< Empty where it is a number.

@@ -14,7 +14,7 @@ class RandomWave {
   std::filesystem::path deck() const { return folder_ / "deck.toml"; }
 
  private:
-  ScratchFolder folder_;
+  TestFolder folder_;
 };
 
 }  // namespace spillway::test

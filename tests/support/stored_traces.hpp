@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/hdf5.hpp"
-#include "tests/support/scratch_folder.hpp"
+#include "tests/support/test_folder.hpp"
 
 namespace spillway::test {
 
@@ -25,7 +25,7 @@ class StoredTraces {
   const hdf5::Dataset& dataset() const { return dataset_; }
 
  private:
-  ScratchFolder folder_;
+  TestFolder folder_;
   hdf5::File file_;
   hdf5::Dataset dataset_;
 };

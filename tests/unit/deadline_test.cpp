@@ -1,4 +1,4 @@
-#include "solvers/run/deadline.hpp"
+#include "run/deadline.hpp"
 
 #include <gtest/gtest.h>
 

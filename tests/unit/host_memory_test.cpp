@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/support/scratch_folder.hpp"
+#include "tests/support/test_folder.hpp"
 
 namespace spillway::test {
 namespace {
@@ -21,7 +21,7 @@ class HostMemory : public testing::Test {
   MemoryLimit limit() const { return available_host_memory(root_ / ""); }
 
  private:
-  ScratchFolder root_;
+  TestFolder root_;
 };
 
 TEST_F(HostMemory, IsWhatTheMachineHasAvailable) {

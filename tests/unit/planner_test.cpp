@@ -13,7 +13,7 @@ constexpr CpuResources cpu{.threads = 15, .cache_bytes = Index{32} << 20};
 Workload one_level(Index planes, Index plane_bytes) {
   Workload workload{.planes = planes, .stage_multiple = 2};
   workload.add({Role::state, plane_bytes});
-  workload.add({Role::scratch, plane_bytes});
+  workload.add({Role::temporary, plane_bytes});
   return workload;
 }
 
@@ -27,18 +27,19 @@ TEST(Planner, KeepsWithinAnyBudgetAndKnowsTheLeast) {
     workload.record_bytes = [per_step = dice.between(0, 5000)](Index steps) {
       return per_step * steps;
     };
-    Wishes wishes{.memory = dice.pick<std::optional<MemoryMode>>(
-                      {std::nullopt, MemoryMode::staged, MemoryMode::managed, MemoryMode::device})};
-    wishes.slab = dice.pick<std::optional<Index>>({std::nullopt, std::nullopt, 1, 40});
-    wishes.steps_per_pass = dice.pick<std::optional<Index>>({std::nullopt, std::nullopt, 3, 64});
+    PlanOverrides overrides{
+        .memory = dice.pick<std::optional<MemoryMode>>(
+            {std::nullopt, MemoryMode::staged, MemoryMode::managed, MemoryMode::device})};
+    overrides.slab = dice.pick<std::optional<Index>>({std::nullopt, std::nullopt, 1, 40});
+    overrides.steps_per_pass = dice.pick<std::optional<Index>>({std::nullopt, std::nullopt, 3, 64});
     const Index run_steps = dice.between(0, 2000);
 
-    const Index least = least_footprint(workload, run_steps, wishes).gpu_bytes;
-    EXPECT_FALSE(fastest_plan(workload, run_steps, wishes, {least - 1}, {}, cpu));
+    const Index least = least_footprint(workload, run_steps, overrides).gpu_bytes;
+    EXPECT_FALSE(fastest_plan(workload, run_steps, overrides, {least - 1}, {}, cpu));
     for (const Index budget : {least, least * dice.between(2, 100)}) {
-      const Plan plan = fastest_plan(workload, run_steps, wishes, {budget}, {}, cpu).value();
+      const Plan plan = fastest_plan(workload, run_steps, overrides, {budget}, {}, cpu).value();
       EXPECT_LE(footprint(workload, plan).gpu_bytes, budget);
-      EXPECT_EQ(plan.slab, wishes.slab.value_or(plan.slab));
+      EXPECT_EQ(plan.slab, overrides.slab.value_or(plan.slab));
     }
   }
 }

@@ -42,7 +42,7 @@ class SegyGather : public testing::Test {
     EXPECT_NEAR(static_cast<double>(field(at, at + 3)) * unit, metres, 0.501 * unit) << at;
   }
 
-  ScratchFolder folder;
+  TestFolder folder;
   std::filesystem::path path = folder / "shot.sgy";
   std::string bytes;
 };

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "io/hdf5.hpp"
-#include "tests/support/scratch_folder.hpp"
+#include "tests/support/test_folder.hpp"
 #include "tests/support/volume_checks.hpp"
 
 namespace spillway::test {
@@ -106,7 +106,7 @@ class ArrayVolume : public testing::Test {
     return folder / "a.H5";
   }
 
-  ScratchFolder folder;
+  TestFolder folder;
   std::mt19937 random{1};
 };
 

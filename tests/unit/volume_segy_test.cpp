@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "tests/support/dice.hpp"
-#include "tests/support/scratch_folder.hpp"
+#include "tests/support/test_folder.hpp"
 #include "tests/support/volume_checks.hpp"
 
 namespace spillway::test {
@@ -97,7 +97,7 @@ class SegyVolume : public testing::Test {
     return volume_file(folder.write("model.SeGy", file.bytes()));
   }
 
-  ScratchFolder folder;
+  TestFolder folder;
 };
 
 TEST_F(SegyVolume, ReadsEveryFormatSortingAndByteOrder) {

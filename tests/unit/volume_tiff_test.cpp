@@ -1,6 +1,6 @@
 #include <map>
 
-#include "tests/support/scratch_folder.hpp"
+#include "tests/support/test_folder.hpp"
 #include "tests/support/tiff_writer.hpp"
 #include "tests/support/volume_checks.hpp"
 
@@ -77,7 +77,7 @@ class TiffVolume : public testing::Test {
                   [&page](Index x, Index y, Index z) { return page.value(x, y, z); });
   }
 
-  ScratchFolder folder;
+  TestFolder folder;
 };
 
 TEST_F(TiffVolume, StacksOfAnyEncodingGiveTheStoredValues) {

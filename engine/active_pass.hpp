@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/storage.hpp"
+
+namespace spillway {
+
+/// A program with the length of its pass, which is at most the plan's.
+struct Pass {
+  const Program* program;
+  Index steps;
+  Index stages;
+};
+
+/// A pass under way, which may have begun in the last tiles of the one before.
+struct ActivePass {
+  ActivePass(const Pass& work, const Schedule& schedule, const Storage& storage, Device& device,
+             int records_side, Index ring_planes_before)
+      : pass(work),
+        whole(schedule),
+        side(records_side),
+        planes_before(ring_planes_before),
+        on_device(storage.device_workspace(side, planes_before)),
+        on_host(storage.host_workspace(side)),
+        queue(device, on_device) {}
+  ActivePass(const ActivePass&) = delete;
+  ActivePass& operator=(const ActivePass&) = delete;
+  ~ActivePass() = default;
+
+  Pass pass;
+  Schedule whole;
+  int side;
+  Index planes_before;
+  Workspace on_device;
+  Workspace on_host;
+  KernelQueue queue;
+  Index tiles_queued = 0;
+};
+
+}  // namespace spillway

@@ -1,0 +1,41 @@
+#include "run/estimate.hpp"
+
+#include "core/parallel.hpp"
+
+namespace spillway {
+namespace {
+
+double cpu_step_seconds(const Problem& problem, const Job& job) {
+  constexpr double stage_seconds = 1e-6;
+  constexpr double fused_gain = 1.3;
+  const Workload& workload = problem.workload;
+  const Index cells = problem.info().layout.plane_cells() * workload.owned().size();
+  const Rates rates = guessed_rates({cells < cells_worth_threads ? 1 : job.plan.cpu_threads});
+  const auto bytes = static_cast<double>(workload.owned().size() *
+                                         (workload.plane_bytes() + workload.revisited_plane_bytes));
+  return static_cast<double>(workload.stages_per_step) *
+         (stage_seconds + bytes / rates.device / (workload.steps_per_stage > 1 ? fused_gain : 1));
+}
+
+}  // namespace
+
+double estimated_seconds(const Problem& problem, const Job& job, Index first_step) {
+  constexpr double loading_rate = 4e9;  // Bytes a second, with allocation.
+  const Workload& workload = problem.workload;
+  const Iteration* iteration = problem.equation->iteration();
+  const Index last = iteration != nullptr ? iteration->likely_steps() : problem.info().clock.steps;
+  const Index steps = std::max<Index>(last - first_step, 0) +
+                      problem.info().receivers.steps_beyond(problem.info().clock);
+
+  Rates rates = job.ceilings.value_or(Rates{});
+  const bool on_cpu = job.backend == Backend::cpu;
+  rates.device = on_cpu ? guessed_rates({job.plan.cpu_threads}).device : rates.device;
+  const double step = on_cpu && !job.plan.scratch ? cpu_step_seconds(problem, job)
+                                                  : step_seconds(workload, job.plan, steps, rates);
+  const auto loaded = static_cast<double>(
+      workload.owned().size() * (workload.plane_bytes() - workload.plane_bytes(Role::temporary)));
+  return loaded / loading_rate + static_cast<double>(steps) * step +
+         problem.disk_bytes() / rates.disk;
+}
+
+}  // namespace spillway

@@ -1,0 +1,106 @@
+#include "run/identity.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "core/text.hpp"
+#include "io/volume/fingerprint.hpp"
+
+namespace spillway {
+namespace {
+
+using Values = Deck::Values;
+
+constexpr const char* saved_settings = "settings";
+
+/// Long values are shown from just before the place where they part.
+std::string describe_change(const std::string& key, std::string_view before, std::string_view now) {
+  constexpr std::size_t shown = 60;
+  const std::size_t same =
+      std::mismatch(before.begin(), before.end(), now.begin(), now.end()).first - before.begin();
+  const std::size_t from = same > shown ? same - shown / 2 : 0;
+  const auto part = [&](std::string_view value) {
+    return fmt::format("{}{}{}", from > 0 ? "..." : "",
+                       value.empty() ? "not set" : value.substr(from, shown + 10),
+                       value.size() > from + shown + 10 ? "..." : "");
+  };
+  return fmt::format("{} was {} and is {}", key, part(before), part(now));
+}
+
+std::string newest_settings(const OutputFolder& folder) {
+  for (std::vector<Index> steps = folder.steps_of(output_names::checkpoint); !steps.empty();
+       steps.pop_back()) {
+    try {
+      return checkpoint::Reader(folder / output_names::checkpoint(steps.back()))
+          .text(saved_settings);
+    } catch (const checkpoint::Damage&) {
+      // The run reports it, when it looks for the checkpoint to load.
+    }
+  }
+  return "";
+}
+
+}  // namespace
+
+void continue_newest_checkpoint(Deck& deck, const OutputFolder& folder, Ranks& ranks) {
+  const std::string text = ranks.first_text(ranks.leads() ? newest_settings(folder) : "");
+  if (!text.empty()) {
+    deck.continue_from(nlohmann::json::parse(text).get<Values>());
+  }
+}
+
+bool Identity::may_change(const std::string& key) const {
+  return std::ranges::any_of(adjustable_, [&](const std::string& parent) {
+    return key == parent || key.starts_with(parent + ".");
+  });
+}
+
+Identity::Identity(const Problem& problem)
+    : adjustable_(problem.info().adjustable_keys), values_(problem.deck.values()) {
+  adjustable_.insert(adjustable_.end(),
+                     {"run", "checkpoint", "output", "time.end", "time.steps", "receivers.segy"});
+  std::erase_if(values_, [this](const auto& entry) { return may_change(entry.first); });
+  std::map<std::vector<std::filesystem::path>, std::string> known;
+  for (const auto& input : problem.deck.inputs()) {
+    std::string& contents = known[input.second];
+    if (contents.empty()) {
+      const Checksum own = problem.deck.root()[input.first].blame(
+          [&] { return checksum_of(input.second, problem.ranks.portion()); });
+      contents = "a file of " + fingerprint(problem.ranks.values(own));
+    }
+    values_[input.first] = contents;
+  }
+  values_[reference_key] = fmt::format("{}", problem.info().reference);
+  values_.insert(problem.deck.choices().begin(), problem.deck.choices().end());
+  for (auto& [key, value] : values_) {
+    value = valid_utf8(value);  // JSON holds nothing else, but an override may.
+  }
+}
+
+void Identity::save(checkpoint::Writer& file) const {
+  file.add_text(saved_settings, nlohmann::json(values_).dump(1));
+}
+
+std::vector<std::string> Identity::changes_since(const checkpoint::Reader& file) const {
+  auto saved = nlohmann::json::parse(file.text(saved_settings)).get<Values>();
+  // Stating the float32 that was chosen is how a user keeps it in a longer run.
+  const std::string precision = "grid.precision";
+  if (saved[choice_prefix + precision] == "4" && values_.contains(precision)) {
+    saved[precision] = name_of(Precision::float32);
+  }
+  for (const auto& [key, value] : values_) {
+    saved.try_emplace(key);
+  }
+  std::vector<std::string> changes;
+  for (const auto& [key, before] : saved) {
+    const std::string now = values_.contains(key) ? values_.at(key) : "";
+    // The run has taken its choices from the checkpoint, where they still apply.
+    if (before != now && !may_change(key) && !key.starts_with(choice_prefix) &&
+        key != reference_key) {
+      changes.push_back(describe_change(key, before, now));
+    }
+  }
+  return changes;
+}
+
+}  // namespace spillway

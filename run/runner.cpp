@@ -1,0 +1,417 @@
+#include "run/runner.hpp"
+
+#include <fmt/format.h>
+
+#include "run/admission.hpp"
+#include "run/deadline.hpp"
+#include "run/pictures.hpp"
+#include "run/trace.hpp"
+
+namespace spillway {
+namespace {
+
+/// Returns the step that the grid is then at.
+Index load_grid(Equation& equation, Engine& engine, Resumption* resumption) {
+  equation.load_constants(engine);
+  if (resumption != nullptr) {
+    resumption->load(engine);
+  } else {
+    equation.load_initial_state(engine);
+  }
+  engine.finish_loading();
+  return resumption != nullptr ? resumption->file().step() : 0;
+}
+
+/// A loaded grid on its way to the output folder.
+class Run {
+ public:
+  /// With no `resumption`, it starts afresh.
+  Run(Problem& problem, const Job& job, const Supervision& supervision, OutputFolder& folder,
+      Timeline& timeline, const Identity& identity, Resumption* resumption)
+      : problem_(problem),
+        job_(job),
+        supervision_(supervision),
+        folder_(folder),
+        destination_{folder, {problem.deck.resolved()}, problem.ranks},
+        timeline_(timeline),
+        engine_(problem.workload, job.plan, {problem.ranks, *job.host, job.gpu.get()}, timeline_),
+        first_step_(load_grid(*problem.equation, engine_, resumption)),
+        step_(first_step_),
+        setup_seconds_(timeline_.now()),
+        checkpointer_(problem, identity, destination_, timeline_, first_step_),
+        writer_(job.writing_bytes, timeline_) {}
+
+  void start(const Resumption* resumed) {
+    problem_.snapshots.start(destination_);
+    if (ranks_.leads()) {
+      claim_folder(resumed != nullptr ? resumed->continued_files() : NameTest());
+      for (Recorder* recorder : problem_.recorders) {
+        recorder->start(destination_);
+        if (resumed != nullptr) {
+          recorder->restore(resumed->file());
+        }
+      }
+    }
+    problem_.snapshots.learn_from_lead(ranks_);
+    started_ = true;
+    if (!std::filesystem::exists(folder_ / output_names::history)) {
+      throw RunError(fmt::format("cannot see rank 0's {}; choose a folder that all machines share",
+                                 folder_.path().string()));
+    }
+    if (ranks_.lead_says(supervision_.limit.has_value())) {
+      start_deadline();
+    }
+  }
+
+  /// A run with no steps to take still has one pass, to record its start.
+  Outcome go() {
+    supervision_.progress(static_cast<double>(step_));
+    review();
+    do {
+      if (step_ < last_step()) {
+        write_from_grid();
+      }
+      do {
+        advance();
+      } while (begun_);
+      review();
+      if (checkpointer_.due(step_)) {
+        write_checkpoint();
+      }
+      if (std::string reason = ranks_.first_text(reason_to_stop().value_or("")); !reason.empty()) {
+        write_checkpoint();
+        problem_.snapshots.finish();
+        return conclude(Status::stopped, std::move(reason));
+      }
+    } while (step_ < last_step());
+
+    write_from_grid();
+    timeline_.time(Activity::output, [&] { write_pictures(engine_, *problem_.equation, folder_); });
+    record_beyond_end();
+    timeline_.time(Activity::output, [&] {
+      for (Recorder* recorder : problem_.recorders) {
+        if (ranks_.leads()) {
+          recorder->finish();
+        }
+      }
+    });
+    if (const auto shortfall = iteration_ != nullptr ? iteration_->shortfall() : std::nullopt) {
+      return conclude(Status::failed, *shortfall);
+    }
+    Outcome outcome = conclude(Status::done, "");
+    if (ranks_.leads()) {
+      folder_.drop_previous();
+    }
+    return outcome;
+  }
+
+  Index first_step() const { return first_step_; }
+  bool touched_output() const { return started_ || folder_.claimed(); }
+
+  /// Leaves what can be left of a failed run: the disk may be full.
+  void abandon(const std::string& reason) noexcept {
+    writer_.abandon();
+    try {
+      conclude(Status::failed, reason, false);
+      problem_.snapshots.finish();
+    } catch (const std::exception&) {
+      // The first failure is the one to report.
+    }
+  }
+
+ private:
+  Index last_step() const { return problem_.info().clock.steps; }
+  Instant now() const { return {step_, problem_.info().clock.time(step_)}; }
+
+  void claim_folder(const NameTest& continued) {
+    if (!folder_.held()) {  // It did not exist, so another run may have come and gone since.
+      std::filesystem::create_directories(folder_.path());
+      folder_.hold();
+      refuse_first(obstacles(problem_, folder_, {.overwrite = supervision_.succession.overwrite}));
+    }
+    folder_.claim(continued, has_room_to_preserve(problem_, folder_, continued));
+    if (!folder_.locked()) {
+      supervision_.warn(
+          fmt::format("the file system of {} has no locks; start no other run in that folder",
+                      folder_.path().string()));
+    }
+  }
+
+  /// A run that writes nothing for hours should not learn only then that its folder has gone.
+  void confirm_folder() {
+    if (timeline_.now() >= confirmed_at_ + 1) {
+      folder_.confirm_claim();
+      confirmed_at_ = timeline_.now();
+    }
+  }
+
+  /// The first step after `step` at which the grid is needed whole.
+  Index next_pass_end(Index step) const {
+    return std::min({problem_.snapshots.next_pass_end(step), checkpointer_.next_pass_end(step),
+                     iteration_ != nullptr ? iteration_->next_check(step) : max_steps});
+  }
+
+  Index pass_end(Index step) const {
+    return step +
+           next_pass_steps(problem_.workload, job_.plan.steps_per_pass, next_pass_end(step) - step);
+  }
+
+  std::unique_ptr<RecordedPass> pass_from(Index step, bool first) {
+    return std::make_unique<RecordedPass>(*problem_.equation, problem_.workload, problem_.recorders,
+                                          Range{step, pass_end(step)}, first);
+  }
+
+  /// Whether nothing is to be done between the pass in flight and the next.
+  bool goes_straight_on(Index end) const {
+    const bool is_timed = !deadline_ || engine_.statistics().passes > 0;
+    return is_timed && end < next_pass_end(step_) && !checkpointer_.due(end) &&
+           !supervision_.stop_request() && has_time(end, end - step_);
+  }
+
+  void advance() {
+    const double begin = timeline_.now();
+    const std::unique_ptr<RecordedPass> pass =
+        begun_ ? std::move(begun_) : pass_from(step_, engine_.statistics().passes == 0);
+    const Range steps = pass->steps();
+    const auto progress = [&](double fraction) {
+      supervision_.progress(static_cast<double>(step_) +
+                            fraction * static_cast<double>(steps.size()));
+    };
+    const std::byte* records = engine_.run_pass(pass->pass(), progress, [&] {
+      begun_ = goes_straight_on(steps.end) ? pass_from(steps.end, false) : nullptr;
+      return begun_ ? std::optional(begun_->pass()) : std::nullopt;
+    });
+    const double end = timeline_.now();
+    step_ = steps.end;
+    confirm_folder();
+    supervision_.progress(static_cast<double>(step_));
+    writer_.make_room(ranks_.size() * problem_.workload.record_bytes(steps.size()));
+    writer_.post(pass->gather(records, ranks_));
+    if (deadline_) {
+      deadline_->note_pass(steps.size(), timeline_.now() - begin);
+    }
+    if (begun_) {
+      seconds_between_overlaps_ += timeline_.now() - end;
+    }
+  }
+
+  Index steps_beyond() const {
+    return problem_.info().receivers.steps_beyond(problem_.info().clock);
+  }
+
+  /// Takes the steps that only the traces' correction needs. All else must have been written.
+  void record_beyond_end() {
+    until_end_ = engine_.statistics();
+    const Index end = last_step() + steps_beyond();
+    for (Index step = last_step(); step < end;) {
+      const Index steps = next_pass_steps(problem_.workload, job_.plan.steps_per_pass, end - step);
+      const RecordedPass pass(*problem_.equation, problem_.workload, {&*problem_.probes},
+                              {step, step + steps}, false);
+      const std::byte* records = engine_.run_pass(pass.pass(), [](double) {});
+      writer_.post(pass.gather(records, ranks_));
+      writer_.finish();
+      step += steps;
+    }
+  }
+
+  EngineStatistics statistics() const {
+    EngineStatistics passes = until_end_.value_or(engine_.statistics());
+    passes.seconds += seconds_between_overlaps_;
+    return passes;
+  }
+
+  /// Lets an iteration end its part, and start the next.
+  void review() {
+    if (iteration_ == nullptr) {
+      return;
+    }
+    writer_.finish();
+    iteration_->review(step_, ranks_);
+    while (step_ == last_step() && !iteration_->shortfall() && iteration_->has_next_part()) {
+      timeline_.time(Activity::output, [&] { problem_.snapshots.write_final(engine_, now()); });
+      iteration_->begin_next_part(step_, engine_);
+    }
+  }
+
+  void write_from_grid() {
+    Snapshots& snapshots = problem_.snapshots;
+    if (step_ < last_step() && snapshots.bytes_from_grid(step_) == 0) {
+      return;
+    }
+    const Index copied = snapshots.copied_bytes(ranks_);
+    if (step_ < last_step() && copied > 0 && copied <= job_.writing_bytes) {
+      writer_.make_room(copied);
+      writer_.post(snapshots.copy_from_grid(engine_, now()));
+      return;
+    }
+    writer_.finish();
+    timeline_.time(Activity::output, [&] { snapshots.write_from_grid(engine_, now()); });
+  }
+
+  void write_checkpoint() {
+    writer_.finish();
+    checkpointer_.write(engine_, step_);
+    if (const auto& written = checkpointer_.written(); written && deadline_) {
+      deadline_->note_write(written->bytes, written->seconds);
+    }
+  }
+
+  void start_deadline() {
+    constexpr double most_trial_bytes = 256 << 20;
+    const auto free = static_cast<double>(std::filesystem::space(folder_.path()).available);
+    const double needed = problem_.checkpoint_bytes(last_step());
+    // All ranks write at once, as they do in a checkpoint.
+    const double bytes =
+        std::clamp(std::min(needed, free / 2) / ranks_.size(), 1.0, most_trial_bytes);
+    const double seconds = ranks_.most(time_trial_write(
+        folder_ / output_names::checkpoint(ranks_.rank()), static_cast<Index>(bytes)));
+    if (ranks_.leads()) {
+      deadline_.emplace(supervision_.limit->seconds_left());
+      deadline_->note_write(bytes * ranks_.size(), seconds);
+    }
+  }
+
+  std::optional<std::string> reason_to_stop() const {
+    if (step_ == last_step()) {
+      return std::nullopt;
+    }
+    if (std::optional<std::string> request = supervision_.stop_request(); request || !deadline_) {
+      return request;
+    }
+    return has_time(step_, 0) ? std::nullopt : std::optional(supervision_.limit->name);
+  }
+
+  /// For the pass from `step` and all that a stop after it writes, with `in_flight` steps to come
+  /// first.
+  bool has_time(Index step, Index in_flight) const {
+    if (!deadline_) {
+      return true;
+    }
+    const Index next = pass_end(step);
+    const Index writing = job_.writing_bytes + problem_.snapshots.bytes_from_grid(step) +
+                          (next == last_step() ? problem_.snapshots.bytes_from_grid(next) : 0);
+    const Index steps = next - step + in_flight + (next == last_step() ? steps_beyond() : 0);
+    return deadline_->allows(supervision_.limit->seconds_left(), steps,
+                             problem_.checkpoint_bytes(next) + static_cast<double>(writing));
+  }
+
+  /// Unless it is `orderly`, the other ranks are out of reach.
+  Outcome conclude(Status status, std::string reason, bool orderly = true) const {
+    folder_.confirm_claim();
+    if (problem_.run.trace && orderly && ranks_.leads()) {
+      write_trace(*problem_.run.trace, timeline_);
+    }
+    Outcome outcome{.status = status,
+                    .reason = std::move(reason),
+                    .first_step = first_step_,
+                    .reached = now(),
+                    .checkpoint_step = checkpointer_.step(),
+                    .checkpoint = checkpointer_.written(),
+                    .performance = assess(problem_, job_, statistics(), timeline_,
+                                          step_ - first_step_, setup_seconds_)};
+    if (orderly) {
+      add_other_ranks(outcome.performance, ranks_);
+    }
+    if (ranks_.leads()) {
+      write_whole_file(folder_ / output_names::summary, summary_json(problem_, job_, outcome));
+    }
+    return outcome;
+  }
+
+  Problem& problem_;
+  Ranks& ranks_ = problem_.ranks;
+  Iteration* iteration_ = problem_.equation->iteration();
+  const Job& job_;
+  const Supervision& supervision_;
+  OutputFolder& folder_;
+  Destination destination_;
+  Timeline& timeline_;
+  Engine engine_;
+  Index first_step_;
+  Index step_;
+  double setup_seconds_;
+  Checkpointer checkpointer_;
+  std::optional<Deadline> deadline_;  ///< The lead's.
+  std::optional<EngineStatistics> until_end_;
+  bool started_ = false;
+  double confirmed_at_ = 0;
+  double seconds_between_overlaps_ = 0;  ///< The GPU steps on through these.
+  std::unique_ptr<RecordedPass> begun_;  ///< In the last tiles of the pass before.
+  BackgroundWriter writer_;              ///< Last, since its tasks use the rest.
+};
+
+/// Refuses a run that the machine cannot hold, or that would destroy what it should not.
+void admit(const Problem& problem, const Job& job, const Supervision& supervision,
+           OutputFolder& folder) {
+  check_destinations(problem.deck, problem.run, problem.ranks, folder);
+  std::vector<std::string> reasons = shortages(problem, job, folder);
+  if (reasons.empty() && problem.ranks.leads()) {
+    reasons = obstacles(problem, folder, supervision.succession);
+  }
+  refuse_first(reasons);
+}
+
+void check_disk(const Problem& problem, const Supervision& supervision, const OutputFolder& folder,
+                const NameTest& continued) {
+  if (const auto refusal = crowding(problem, folder, continued);
+      refusal && !supervision.succession.overwrite) {
+    throw InputError(*refusal);
+  }
+  if (const std::optional<std::string> warning = stop_shortage(problem, folder)) {
+    supervision.warn(*warning);
+  }
+}
+
+}  // namespace
+
+Outcome run_job(Problem& problem, const Job& job, const Supervision& supervision) {
+  OutputFolder folder(problem.output.directory);
+  Ranks& ranks = problem.ranks;
+  admit(problem, job, supervision, folder);
+  Timeline timeline(problem.run.trace.has_value());
+  const Identity identity(problem);
+  std::optional<Resumption> resumption;
+  if (ranks.lead_says(ranks.leads() && supervision.succession.resume &&
+                      !folder.steps_of(output_names::checkpoint).empty())) {
+    resumption.emplace(problem, identity, folder, supervision.warn);
+  }
+  if (ranks.leads()) {
+    if (const std::vector<Index> steps = folder.steps_of(output_names::checkpoint);
+        !resumption && !steps.empty() && !supervision.succession.overwrite) {
+      supervision.warn(
+          fmt::format("starting afresh, which replaces {}; --resume would continue from it",
+                      (folder / output_names::checkpoint(steps.back())).string()));
+    }
+    check_disk(problem, supervision, folder,
+               resumption ? resumption->continued_files() : NameTest());
+  }
+  Run run(problem, job, supervision, folder, timeline, identity,
+          resumption ? &*resumption : nullptr);
+  // The request may come from a user who has just thought of the earlier results.
+  const bool displaces =
+      ranks.lead_says(ranks.leads() && !resumption && !folder.own_files().empty());
+  if (const auto request = supervision.stop_request(); request && displaces) {
+    throw Interruption(fmt::format("stopped by {} before starting afresh; {} is as it was",
+                                   *request, folder.path().string()));
+  }
+  ranks.meet();  // No rank has refused its input.
+  supervision.loaded(run.first_step());
+  try {
+    Outcome outcome{};
+    ranks.together([&] {
+      run.start(resumption ? &*resumption : nullptr);
+      resumption.reset();  // An open file would keep its disk space after it is pruned.
+      outcome = run.go();
+    });
+    return outcome;
+  } catch (const std::exception& error) {
+    if (!run.touched_output()) {
+      throw;
+    }
+    run.abandon(error.what());
+    folder.confirm_claim();  // That would be the cause.
+    throw RunError(error.what());
+  }
+}
+
+}  // namespace spillway

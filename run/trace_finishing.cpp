@@ -1,0 +1,94 @@
+#include "run/trace_finishing.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "core/parallel.hpp"
+
+namespace spillway {
+namespace {
+
+Index traces_in_a_batch(Index receivers, Index samples) {
+  return std::clamp<Index>((Index{1} << 20) / samples, 1, receivers);
+}
+
+std::vector<Range> batches_of(const ReceiverFile& file) {
+  const Index size = traces_in_a_batch(file.receivers(), file.samples());
+  std::vector<Range> batches;
+  for (Index first = 0; first < file.receivers(); first += size) {
+    batches.push_back({first, std::min(first + size, file.receivers())});
+  }
+  return batches;
+}
+
+/// Gives the corrected form of the `traces` of a batch of receivers.
+using Corrector = std::function<std::vector<double>(Range batch, std::vector<double> traces)>;
+
+/// Of each trace.
+std::vector<double> energies(const std::vector<double>& traces, Index samples) {
+  std::vector<double> sums;
+  for (auto trace = traces.begin(); trace != traces.end(); trace += samples) {
+    sums.push_back(std::inner_product(trace, trace + samples, trace, 0.0));
+  }
+  return sums;
+}
+
+bool any_needs(ReceiverFile& file, const Corrector& corrected, double threshold) {
+  double loudest = 0;
+  for (const Range batch : batches_of(file)) {
+    loudest =
+        std::max(loudest, std::ranges::max(energies(file.read_traces(batch), file.samples())));
+  }
+  // A trace that no wave has reached yet holds only its faint forerunners.
+  const double audible = 1e-10 * loudest;
+  for (const Range batch : batches_of(file)) {
+    const std::vector<double> traces = file.read_traces(batch);
+    std::vector<double> change = corrected(batch, traces);
+    std::ranges::transform(change, traces, change.begin(), std::minus());
+    const std::vector<double> sizes = energies(traces, file.samples());
+    const std::vector<double> changes = energies(change, file.samples());
+    for (std::size_t trace = 0; trace < sizes.size(); ++trace) {
+      if (sizes[trace] > audible && std::sqrt(changes[trace] / sizes[trace]) > threshold) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+void correct_traces(ReceiverFile& file, const Correction& correction,
+                    std::span<const double> beyond) {
+  constexpr Index work_in_a_sample = 64;
+  const Index samples = file.samples();
+  const Corrector corrected = [&](Range batch, std::vector<double> traces) {
+    parallel_for(batch.size(), work_in_a_sample * std::ssize(traces), [&](Index item) {
+      const auto own = traces.begin() + item * samples;
+      std::vector<double> whole(own, own + samples);
+      for (Index sample = 0; sample < correction.samples_beyond; ++sample) {
+        whole.push_back(beyond[sample * file.receivers() + batch.begin + item]);
+      }
+      correction.apply(whole);
+      std::copy_n(whole.begin(), samples, own);
+    });
+    return traces;
+  };
+  if (!any_needs(file, corrected, correction.threshold)) {
+    return;
+  }
+  for (const Range batch : batches_of(file)) {
+    file.replace_traces(batch, corrected(batch, file.read_traces(batch)));
+  }
+  file.set("dispersion_removed", 1);
+}
+
+Index correction_bytes(const Correction& correction, Index receivers, Index samples) {
+  constexpr Index transform_bytes = 200;  // For each sample of a trace that is being corrected.
+  const Index traces = traces_in_a_batch(receivers, samples);
+  return correction.samples_beyond * receivers * Index{sizeof(double)} +
+         samples * (2 * traces * Index{sizeof(double)} +
+                    std::min<Index>(traces, omp_get_max_threads()) * transform_bytes);
+}
+
+}  // namespace spillway
