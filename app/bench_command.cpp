@@ -7,6 +7,7 @@
 
 #include "app/bench_decks.hpp"
 #include "app/commands.hpp"
+#include "app/general_heat.hpp"
 #include "core/temporary_folder.hpp"
 #include "core/text.hpp"
 #include "engine/host_memory.hpp"
@@ -55,17 +56,39 @@ Triple<Index> shape_for(Index cells) {
   return {side, side, std::max<Index>(cells / (side * side), 16)};
 }
 
-Json run_case(const std::string& deck, std::vector<std::string> overrides) {
+/// For each cell, by what the stages that cover the grid declare, and unless steps are fused.
+Index least_step_bytes(const Equation& equation) {
+  const Range planes = equation.stored.layout.planes();
+  Index bytes = 0;
+  for (const Stage& stage : equation.phases.front().step) {
+    if (stage.coverage == 1 && stage.planes.clipped(planes) == planes) {
+      for (const FieldRead& read : stage.reads) {
+        bytes += equation.layout_of(read.field).value_bytes;
+      }
+      for (const FieldId field : stage.writes) {
+        bytes += equation.layout_of(field).value_bytes;
+      }
+    }
+  }
+  return bytes;
+}
+
+Json run_case(const BenchDeck& deck, const Triple<Index>& shape, Index steps,
+              std::vector<std::string> overrides) {
   const TemporaryFolder folder;
-  write_whole_file(folder / "deck.toml", deck);
+  write_whole_file(folder / "deck.toml", deck.text(shape, steps));
   overrides.push_back("output.directory=" + Json((folder / "out").string()).dump());
   Ranks alone;
-  Problem problem(folder / "deck.toml", overrides, alone);
+  Problem problem(folder / "deck.toml", overrides, alone,
+                  {.equations = deck.by_general_kernel ? KnownEquations{general_heat()}
+                                                       : built_in_equations()});
   const Job job = plan_job(problem, Purpose::run);
   const Outcome outcome = run_job(problem, job, {});
   return {{"memory", name_of(job.plan.memory)},
-          {"shape", problem.info().grid.shape},
+          {"shape", problem.grid().shape},
           {"steps", outcome.reached.step},
+          {"stored_cells", problem.equation->stored.cells()},
+          {"step_bytes", least_step_bytes(*problem.equation)},
           {"gpu_bytes", job.gpu_bytes},
           {"gcells_per_second", outcome.performance.gcells_per_second}};
 }
@@ -76,15 +99,15 @@ Json run_deck_cases(const BenchDeck& deck, Index bytes, const Ceilings& ceilings
   const Triple<Index> large = shape_for(bytes / deck.stored_bytes);
   const Triple<Index> small{large[0], large[1], ceilings.gpu ? large[2] / 4 : large[2]};
   const std::string backend = ceilings.gpu ? "run.backend=cuda" : "run.backend=cpu";
-  Json cases{{"resident", run_case(deck.text(small, steps), {backend, "run.memory=device"})}};
+  Json cases{{"resident", run_case(deck, small, steps, {backend, "run.memory=device"})}};
   const auto rate = [&](const char* name) {
     return cases[name]["gcells_per_second"].get<double>();
   };
   cases["resident"]["of_roofline"] =
-      rate("resident") * 1e9 * static_cast<double>(deck.step_bytes) / ceilings.copy();
+      rate("resident") * 1e9 * cases["resident"]["step_bytes"].get<double>() / ceilings.copy();
   for (const char* memory : {"staged", "managed"}) {
     if (ceilings.gpu && (managed || std::string_view(memory) == "staged")) {
-      cases[memory] = run_case(deck.text(large, steps),
+      cases[memory] = run_case(deck, large, steps,
                                {backend, fmt::format("run.memory={}", memory), "run.cpu_share=0",
                                 fmt::format("run.gpu_memory={} B", bytes / 4)});
       cases[memory]["of_resident"] = rate(memory) / rate("resident");
@@ -152,7 +175,7 @@ ExitStatus bench_command(const BenchOptions& options) {
     if (options.only.empty() || std::ranges::count(options.only, deck.name) > 0) {
       const Json cases = run_deck_cases(deck, options.size ? asked : ceilings.usual_bytes, ceilings,
                                         options.managed);
-      report["equations"][deck.name] = cases;
+      (deck.by_general_kernel ? report : report["equations"])[deck.name] = cases;
       if (!options.as_json) {
         print_cases(deck.name, cases);
       }

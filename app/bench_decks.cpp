@@ -56,11 +56,12 @@ std::string phase_separation(const Triple<Index>& shape, Index steps) {
 }  // namespace
 
 std::vector<BenchDeck> bench_decks() {
-  return {{"heat", 4, 8, uniform_heat},
-          {"heat_materials", 5, 9, voxel_heat},
-          {"wave", 12, 16, absorbed_waves},
-          {"conduction", 17, 25, steady_conduction},
-          {"cahn_hilliard", 4, 20, phase_separation}};
+  return {{"heat", 4, uniform_heat},
+          {"heat_materials", 5, voxel_heat},
+          {"wave", 12, absorbed_waves},
+          {"conduction", 17, steady_conduction},
+          {"cahn_hilliard", 4, phase_separation},
+          {"general_kernel", 4, uniform_heat, true}};
 }
 
 }  // namespace spillway

@@ -11,8 +11,8 @@ namespace spillway {
 struct BenchDeck {
   std::string name;
   Index stored_bytes;  ///< For each cell, in the arrays that last from pass to pass.
-  Index step_bytes;    ///< The least that one step moves for each cell, unless steps are fused.
   std::string (*text)(const Triple<Index>& shape, Index steps);
+  bool by_general_kernel = false;
 };
 
 std::vector<BenchDeck> bench_decks();

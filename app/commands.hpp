@@ -25,6 +25,7 @@ struct RunOptions {
 };
 
 struct PlanOptions {
+  bool picture = false;
   bool as_json = false;
   std::optional<std::string> assumed_gpu;
   std::optional<int> ranks;

@@ -12,6 +12,7 @@
 #include "app/time_limit.hpp"
 #include "core/text.hpp"
 #include "run/admission.hpp"
+#include "run/results.hpp"
 #include "run/runner.hpp"
 
 namespace spillway {
@@ -38,9 +39,9 @@ Outcome run_supervised(Problem& problem, const Job& job, Supervision supervision
                        std::optional<SetupProgress>& setup) {
   std::optional<ProgressDisplay> display;
   if (problem.ranks.leads()) {
-    display.emplace(problem.info().clock.steps, problem.info().stored_cells(), under_launcher());
-    if (const Iteration* iteration = problem.equation->iteration()) {
-      display->leave_open([iteration] { return iteration->standing(); });
+    display.emplace(problem.clock().steps, problem.equation->stored.cells(), under_launcher());
+    if (problem.phases.has_checks()) {
+      display->leave_open([&phases = problem.phases] { return phases.present().end.standing(); });
     }
     supervision.progress = [&](double steps_done) { display->update(steps_done); };
   }
@@ -57,14 +58,13 @@ void print_outcome(const Problem& problem, const Outcome& outcome) {
   if (outcome.status == Status::stopped) {
     std::cout << fmt::format(
         "stopped  by {} at step {} of {}; --resume continues from {}\n", outcome.reason,
-        outcome.reached.step, problem.info().clock.steps,
+        outcome.reached.step, problem.clock().steps,
         (problem.output.directory / output_names::checkpoint(outcome.checkpoint_step)).string());
     return;
   }
-  if (const Iteration* iteration = problem.equation->iteration()) {
-    for (const std::string& line : iteration->report()) {
-      std::cout << "result   " << line << '\n';
-    }
+  const Answer answer = problem.equation->answer().value_or(Answer{});
+  for (const std::string& line : answer.lines) {
+    std::cout << "result   " << line << '\n';
   }
   if (outcome.status == Status::failed) {
     std::cout << std::flush;
@@ -108,9 +108,10 @@ ExitStatus run_deck(const DeckArguments& deck, const RunOptions& options, Ranks&
   const Machine machine{.threads_beside_gpu = cpu_threads_beside_gpu(cores)};
   Supervision supervision{.succession = {deck.resume, options.overwrite}};
   std::optional<SetupProgress> setup(std::in_place, ranks.leads() ? stdout : nullptr);
-  Problem problem(
-      deck.file, deck.overrides, ranks, deck.resume, std::nullopt,
-      [&](const RunOutline& outline) { admit_outline(outline, machine, supervision.succession); });
+  Problem problem(deck.file, deck.overrides, ranks,
+                  {.resume = deck.resume, .check_outline = [&](const RunOutline& outline) {
+                     admit_outline(outline, machine, supervision.succession);
+                   }});
   if (ranks.leads()) {
     supervision.limit = find_time_limit(walltime, start, print_warning);
     supervision.warn = print_warning;
@@ -185,7 +186,7 @@ ExitStatus plan_command(const DeckArguments& deck, const PlanOptions& options) {
   }
   Ranks alone;
   const SetupProgress setup(stderr);
-  Problem problem(deck.file, deck.overrides, alone, deck.resume, options.ranks);
+  Problem problem(deck.file, deck.overrides, alone, {deck.resume, options.ranks});
   const Job job = plan_job(problem, Purpose::plan, machine);
   const OutputFolder folder(problem.output.directory);
   std::optional<Identity> identity;
@@ -208,6 +209,10 @@ ExitStatus plan_command(const DeckArguments& deck, const PlanOptions& options) {
   } else {
     std::cout << plan_text(problem, job, first_step);
     print_resumed(first_step);
+  }
+  if (options.picture) {
+    const std::filesystem::path picture = write_planned_model(problem, folder);
+    (options.as_json ? std::cerr : std::cout) << "picture  " << picture.string() << '\n';
   }
   return ExitStatus::done;
 }

@@ -106,6 +106,7 @@ ExitStatus dispatch(int count, char** arguments) {
       "Check a deck and print its time step, memory, disk and tiling, without running it", deck);
   PlanOptions planning;
   plan->add_flag("--json", planning.as_json, "Print the plan as JSON");
+  plan->add_flag("--picture", planning.picture, "Draw model.png in the output folder");
   plan->add_option("--assume-gpu", planning.assumed_gpu,
                    "With no GPU here and no run.gpu_memory, plan for one with this much memory")
       ->type_name("SIZE");

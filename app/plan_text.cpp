@@ -31,8 +31,8 @@ std::vector<std::string> describe_extent(const Grid& grid) {
                   unused.empty() ? "" : fmt::format("; {} are unused", fmt::join(unused, ", ")))};
 }
 
-std::string describe_model(const EquationInfo& info) {
-  const Overview& overview = info.overview;
+std::string describe_model(const Equation& equation) {
+  const Overview& overview = equation.overview;
   std::vector<std::string> fields;
   std::vector<std::string> materials;
   std::vector<std::string> waves;
@@ -58,7 +58,7 @@ std::string describe_model(const EquationInfo& info) {
     errors.push_back(
         fmt::format("{}: {} {}", error.cause, format_percent(error.fraction), error.measure));
   }
-  return labelled("extent", describe_extent(info.grid)) + labelled("fields", fields) +
+  return labelled("extent", describe_extent(equation.grid())) + labelled("fields", fields) +
          labelled("shares", materials) + labelled("waves", waves) + labelled("accuracy", errors);
 }
 
@@ -71,15 +71,18 @@ std::string describe_cpu_share(const Plan& plan) {
                      plan.cpu_threads > 1 ? "s" : "");
 }
 
-std::string describe_layers(const EquationInfo& info) {
+std::string describe_layers(const Equation& equation) {
   const double added =
-      static_cast<double>(info.stored_cells()) / static_cast<double>(info.grid.cells()) - 1;
-  return added > 0 ? fmt::format(", and {:.0f}% more in absorbing layers", 100 * added) : "";
+      static_cast<double>(equation.stored.cells()) / static_cast<double>(equation.grid().cells()) -
+      1;
+  return equation.stored.has_layers
+             ? fmt::format(", and {:.0f}% more in absorbing layers", 100 * added)
+             : "";
 }
 
 std::string describe_steps(const Problem& problem) {
-  const Clock& clock = problem.info().clock;
-  return problem.equation->iteration() != nullptr
+  const Clock& clock = problem.clock();
+  return clock.counts_iterations
              ? fmt::format("solve    in up to {} iterations", clock.steps)
              : fmt::format("time     {} steps of dt = {:.6g} s, to t = {:.6g} s", clock.steps,
                            clock.dt, clock.end);
@@ -104,7 +107,7 @@ std::string describe_ranks(const Workload& workload) {
 }  // namespace
 
 std::string plan_text(const Problem& problem, const Job& job, Index first_step) {
-  const EquationInfo& info = problem.info();
+  const Equation& equation = *problem.equation;
   const Plan& plan = job.plan;
   const Index tiles = tiles_per_pass(problem, plan);
   const double seconds = estimated_seconds(problem, job, first_step);
@@ -115,9 +118,10 @@ std::string plan_text(const Problem& problem, const Job& job, Index first_step) 
       "tiling   {} steps a pass, in {}{}\n"
       "needs    host {}, GPU {}, disk {}{}\n{}{}"
       "takes    {}, by a rough estimate\n",
-      format_shape(info.grid.shape), name_of(info.grid.precision), describe_layers(info),
-      describe_model(info), describe_steps(problem), name_of(job.backend), job.device_name,
-      name_of(plan.memory), describe_cpu_share(plan), plan.steps_per_pass,
+      format_shape(equation.grid().shape), name_of(equation.grid().precision),
+      describe_layers(equation), describe_model(equation), describe_steps(problem),
+      name_of(job.backend), job.device_name, name_of(plan.memory), describe_cpu_share(plan),
+      plan.steps_per_pass,
       tiles > 1 ? fmt::format("{} tiles of {} planes", tiles, plan.slab) : "one tile",
       problem.workload.steps_per_stage > 1
           ? fmt::format("; {} steps fused", problem.workload.steps_per_stage)

@@ -21,6 +21,11 @@ struct Layout {
   /// The user's face that a stored one stands for, both numbered 2 * axis + (1 if it is high).
   constexpr int user_face(int face) const { return 2 * user_axis[face / 2] + face % 2; }
 
+  /// The storage axis that stands for one of the user's.
+  constexpr int storage_axis(int axis) const {
+    return user_axis[0] == axis ? 0 : (user_axis[1] == axis ? 1 : 2);
+  }
+
   template <class T>
   constexpr Triple<T> from_user(const Triple<T>& values) const {
     return {values[user_axis[0]], values[user_axis[1]], values[user_axis[2]]};

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstddef>
-
-#include "core/range.hpp"
+#include "core/index.hpp"
 
 namespace spillway {
 
@@ -28,17 +26,6 @@ struct PlaneRing {
   template <class U>
   PlaneRing<U> as() const {
     return {reinterpret_cast<U*>(base), stride * Index{sizeof(T)} / Index{sizeof(U)}, first, slots};
-  }
-
-  /// Calls `visit(run, address)` for each run of `planes` that is contiguous in memory.
-  template <class Visit>
-  void for_each_run(Range planes, Visit&& visit) const {
-    for (Index z = planes.begin; z < planes.end;) {
-      const Index start = wrap(z - first, slots);
-      const Range run{z, std::min(planes.end, z + slots - start)};
-      visit(run, base + start * stride);
-      z = run.end;
-    }
   }
 };
 

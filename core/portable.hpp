@@ -1,7 +1,9 @@
 #pragma once
 
 // Marks code that is written once and compiled for both the host and the GPU.
-#if defined(__CUDACC__) || defined(__HIPCC__)
+#if defined(__CUDACC_RTC__)
+#define SPILLWAY_PORTABLE __device__ __forceinline__
+#elif defined(__CUDACC__) || defined(__HIPCC__)
 #define SPILLWAY_PORTABLE __attribute__((host, device, always_inline)) inline
 #else
 #define SPILLWAY_PORTABLE [[gnu::always_inline]] inline

@@ -5,9 +5,9 @@
 #include <bit>
 #include <cstdint>
 
-namespace spillway {
+#include "core/index.hpp"
 
-using Index = std::int64_t;
+namespace spillway {
 
 /// One value for each of x, y and z, in that order.
 template <class T>
@@ -34,6 +34,9 @@ struct Range {
   friend constexpr bool operator==(Range, Range) = default;
 };
 
+/// Wider than any grid with its ghosts.
+inline constexpr Range all_planes{-(Index{1} << 40), Index{1} << 40};
+
 /// One of `count` nearly equal parts, in order.
 struct Portion {
   int index = 0;
@@ -47,26 +50,11 @@ struct Portion {
   }
 };
 
-/// Rounds up; `count` must not be negative.
-constexpr Index ceil_div(Index count, Index unit) {
-  return (count + unit - 1) / unit;
-}
-
-constexpr Index round_up(Index count, Index unit) {
-  return ceil_div(count, unit) * unit;
-}
-
 /// An interval that doubles with the `count`, so that it stays between 1 / (2 `rounds`) and
 /// 1 / `rounds` of it.
 constexpr Index thinned(Index interval, Index count, Index rounds) {
   const auto times = static_cast<std::uint64_t>(count / interval / rounds);
   return interval * static_cast<Index>(std::bit_floor(times | 1U));
-}
-
-/// The remainder in [0, period), for negative `i` too.
-constexpr Index wrap(Index i, Index period) {
-  const Index remainder = i % period;
-  return remainder < 0 ? remainder + period : remainder;
 }
 
 /// Maps `i` into [0, n) as if the cells were mirrored about their outer faces, over and over.

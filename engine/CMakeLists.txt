@@ -7,6 +7,8 @@ add_library(spillway_engine STATIC
   homes.cpp
   host_device.cpp
   host_memory.cpp
+  kernel_queue.cpp
+  lean.cpp
   managed_residency.cpp
   plan.cpp
   plane_file.cpp
@@ -16,7 +18,6 @@ add_library(spillway_engine STATIC
   residency.cpp
   roaming_thread.cpp
   schedule.cpp
-  kernel_queue.cpp
   storage.cpp)
 target_link_libraries(spillway_engine PUBLIC spillway_kernels Threads::Threads)
 

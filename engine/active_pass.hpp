@@ -4,13 +4,6 @@
 
 namespace spillway {
 
-/// A program with the length of its pass, which is at most the plan's.
-struct Pass {
-  const Program* program;
-  Index steps;
-  Index stages;
-};
-
 /// A pass under way, which may have begun in the last tiles of the one before.
 struct ActivePass {
   ActivePass(const Pass& work, const Schedule& schedule, const Storage& storage, Device& device,
@@ -26,7 +19,7 @@ struct ActivePass {
   ActivePass& operator=(const ActivePass&) = delete;
   ~ActivePass() = default;
 
-  Pass pass;
+  const Pass& pass;
   Schedule whole;
   int side;
   Index planes_before;

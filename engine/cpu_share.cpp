@@ -54,7 +54,7 @@ CpuShare::CpuShare(const Schedule& above, const ActivePass& active, const Plan& 
       spans.push_back({Activity::cpu, tile.kernels.begin, tile.kernels.end, tile.kernels.planes});
     };
     Index tiles_queued = 0;
-    driver.drive({above, *active_.pass.program, queue, saver, tiles_queued}, note);
+    driver.drive({above, active_.pass, queue, saver, tiles_queued}, note);
     return spans;
   });
 }

@@ -6,9 +6,12 @@ namespace spillway {
 namespace {
 
 void compute_next_tile(const PassPart& part) {
-  for (Index number = 0; number <= part.schedule.stages; ++number) {
-    if (const Range planes = part.schedule.computed(part.tiles_queued, number); !planes.empty()) {
-      part.program.enqueue(number, planes, part.queue);
+  const std::span<const PassStage> stages = part.pass.stages();
+  for (Index number = 0; number < std::ssize(stages); ++number) {
+    if (const Range planes = part.schedule.computed(part.tiles_queued, stages[number]);
+        !planes.empty()) {
+      part.queue.begin_stage(part.pass.uses_of(number), planes);
+      part.pass.enqueue(number, part.queue);
     }
   }
 }
@@ -111,8 +114,8 @@ FinishedTile Driver::finish_oldest() {
 
 void Driver::drive(const PassPart& part, const OnFinished& on_finished, const NextPart& next) {
   const Schedule& schedule = part.schedule;
-  const auto all_work = static_cast<double>(std::max<Index>(schedule.work(), 1));
-  Index work_done = 0;
+  const double all_work = std::max(schedule.work(), 1.0);
+  double work_done = 0;
   Index tiles_done = 0;
   const auto finish = [&] {
     const Index number = queue_.front().number;
@@ -120,7 +123,7 @@ void Driver::drive(const PassPart& part, const OnFinished& on_finished, const Ne
     for (; tiles_done <= number; ++tiles_done) {
       work_done += schedule.work(tiles_done);
     }
-    tile.fraction_done = static_cast<double>(work_done) / all_work;
+    tile.fraction_done = work_done / all_work;
     on_finished(tile);
     part.residency.finished(number);
   };

@@ -19,7 +19,7 @@ struct FinishedTile {
 /// One processor's part of a pass.
 struct PassPart {
   const Schedule& schedule;
-  const Program& program;
+  const Pass& pass;
   KernelQueue& queue;
   Residency& residency;
   Index& tiles_queued;
@@ -41,8 +41,8 @@ class Driver {
   /// Returns when all the part's work is over.
   ///
   /// A pass's last tiles fetch nothing and have ever less to do, and its first release nothing and
-  /// have ever more. So `next` is asked for a following part, whose first tiles then ride in these.
-  /// A few more are left in flight, and this driver must go on with them.
+  /// have ever more. So `next` is asked for a part of the next pass, whose first tiles then join
+  /// these. A few more are left in flight, and this driver must go on with them.
   void drive(const PassPart& part, const OnFinished& on_finished, const NextPart& next = {});
 
  private:

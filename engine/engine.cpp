@@ -12,7 +12,7 @@ namespace {
 double guess_cpu_step_seconds(const Workload& workload, const Plan& plan) {
   // A late CPU stalls the GPU. Fused steps need less than the bytes that are counted here.
   const double caution = workload.steps_per_stage > 1 ? 2 : 4;
-  const Index bytes = workload.owned().size() * workload.stages_per_step * workload.plane_bytes();
+  const Index bytes = workload.owned().size() * workload.step.plane_bytes;
   return caution * static_cast<double>(bytes) / guessed_rates({plan.cpu_threads}).device;
 }
 
@@ -35,7 +35,7 @@ void Engine::load(ArrayId array, const FillPlanes& fill) {
   const StoredArray& stored = storage_.arrays()[array];
   homes_.write(stored, stored.planes, fill);
   if (stored.role == Role::read_only) {
-    homes_.fill_ghosts(stored, workload_.stages(plan_.steps_per_pass));
+    homes_.fill_ghosts(stored, workload_.lean(plan_.steps_per_pass));
     if (plan_.memory == MemoryMode::managed) {
       device_.advise_read_mostly(stored.home.ring.base, stored.planes.size() * stored.plane_bytes);
     }
@@ -58,37 +58,51 @@ void Engine::clear(ArrayId array) {
 }
 
 void Engine::inspect(ArrayId array, Range planes, const VisitPlanes& visit) {
-  homes_.read(storage_.arrays()[array], planes, visit);
+  inspect_with_ghosts(array, planes.clipped(owned()), visit);
 }
 
-void Engine::fill_ghosts(Index stages) {
+void Engine::inspect_with_ghosts(ArrayId array, Range planes, const VisitPlanes& visit) {
+  const StoredArray& stored = storage_.arrays()[array];
+  homes_.read(stored, planes.clipped(stored.planes), visit);
+}
+
+void Engine::renew_ghosts(ArrayId array) {
+  const Offsets most = workload_.lean(plan_.steps_per_pass).last;
+  homes_.fill_ghosts(storage_.arrays()[array],
+                     {{std::min<Index>(most.lag, 1), std::min<Index>(most.rise, 1)}});
+  device_.synchronize();
+}
+
+void Engine::fill_ghosts(const Pass& pass) {
   if (!workload_.ghosts_below() && !workload_.ghosts_above()) {
     return;
   }
   timeline_.time(Activity::ghosts, [&] {
-    for (const StoredArray& array : storage_.arrays()) {
-      if (array.role == Role::state) {
-        homes_.fill_ghosts(array, stages);
+    for (std::size_t i = 0; i < storage_.arrays().size(); ++i) {
+      if (storage_.arrays()[i].role == Role::state && pass.traffic()[i].needs_ghosts) {
+        homes_.fill_ghosts(storage_.arrays()[i], pass.lean());
       }
     }
   });
 }
 
 std::unique_ptr<ActivePass> Engine::begin_pass(const Pass& pass, int side, Index planes_before) {
-  auto active = std::make_unique<ActivePass>(pass, schedule_of(workload_, plan_, pass.stages),
-                                             storage_, device_, side, planes_before);
-  const std::span<const std::byte> signals = pass.program->signals();
-  std::copy(signals.begin(), signals.end(), active->on_host.records);
-  if (&device_ != &host_ && !signals.empty()) {
+  Schedule whole = schedule_of(workload_, plan_, pass.lean());
+  whole.stages = pass.stages();
+  auto active = std::make_unique<ActivePass>(pass, whole, storage_, device_, side, planes_before);
+  const std::span<const std::byte> values = pass.step_values();
+  std::copy(values.begin(), values.end(), active->on_host.records);
+  if (&device_ != &host_ && !values.empty()) {
     device_.copy(Stream::upload, Direction::to_device, active->on_device.records,
-                 active->on_host.records, std::ssize(signals));
+                 active->on_host.records, std::ssize(values));
   }
   return active;
 }
 
 Schedule Engine::cpu_part(const ActivePass& active) const {
   const Schedule& whole = active.whole;
-  const double share = plan_.cpu_share ? *plan_.cpu_share : balancer_.share_for(active.pass.steps);
+  const double share =
+      plan_.cpu_share ? *plan_.cpu_share : balancer_.share_for(active.pass.step_count());
   Index split = split_for_share(whole, share);
   if (plan_.cpu_planes < whole.domain.size()) {
     split = std::max(split, whole.domain.end - plan_.cpu_planes);
@@ -120,15 +134,15 @@ void Engine::run_device_part(ActivePass& active, const Schedule& schedule, Resid
   std::optional<PassPart> next_pass;
   const auto begin_next = [&]() -> const PassPart* {
     const Index fetched = schedule.fetching_tiles() * plan_.slab;
-    const std::optional<Pass> pass =
-        plan_.overlaps && next && can_overlap(workload_, plan_, fetched) ? next() : std::nullopt;
-    if (!pass) {
+    const Pass* pass =
+        plan_.overlaps && next && can_overlap(workload_, plan_, fetched) ? next() : nullptr;
+    if (pass == nullptr) {
       return nullptr;
     }
     begun_ = begin_pass(*pass, 1 - active.side, active.planes_before + fetched);
-    next_residency = make_residency(plan_, storage_, begun_->on_device, device_, begun_->whole);
-    return &next_pass.emplace(PassPart{begun_->whole, *pass->program, begun_->queue,
-                                       *next_residency, begun_->tiles_queued});
+    next_residency = make_residency(plan_, storage_, *begun_, device_, begun_->whole);
+    return &next_pass.emplace(
+        PassPart{begun_->whole, *pass, begun_->queue, *next_residency, begun_->tiles_queued});
   };
   const auto download_records = [&] {
     for (const Range bytes : &device_ != &host_ ? active.queue.recorded() : std::vector<Range>{}) {
@@ -140,8 +154,7 @@ void Engine::run_device_part(ActivePass& active, const Schedule& schedule, Resid
     driver_.emplace(device_, timeline_.now());
   }
   driver_->drive(
-      {schedule, *active.pass.program, active.queue, residency, active.tiles_queued,
-       download_records},
+      {schedule, active.pass, active.queue, residency, active.tiles_queued, download_records},
       [&](const FinishedTile& tile) {
         note(tile);
         progress(tile.fraction_done);
@@ -154,23 +167,23 @@ const std::byte* Engine::run_pass(const Pass& pass, const Progress& progress,
   const ProfilerRange range("pass");
   finish_loading();
   const double begin = timeline_.now();
-  fill_ghosts(pass.stages);
+  fill_ghosts(pass);
   const std::unique_ptr<ActivePass> active = begun_ ? std::move(begun_) : begin_pass(pass, 0, 0);
   const Schedule& whole = active->whole;
   const auto residency_for = [&](const Schedule& part) {
-    return make_residency(plan_, storage_, active->on_device, device_, part);
+    return make_residency(plan_, storage_, *active, device_, part);
   };
   const double ready = timeline_.now();
 
-  PassTimes times{.steps = pass.steps};
+  PassTimes times{.steps = pass.step_count()};
   const Schedule above = cpu_part(*active);
   if (plan_.scratch) {
-    FileResidency files(storage_, device_, whole, timeline_);
+    FileResidency files(storage_, device_, pass.traffic(), whole, timeline_);
     run_device_part(*active, whole, files, progress, next);
     files.finish();
     statistics_.bytes_from_disk += files.bytes_read();
     statistics_.bytes_to_disk += files.bytes_written();
-  } else if (const Index cpu_work = above.work(); cpu_work == 0) {
+  } else if (const double cpu_work = above.work(); cpu_work == 0) {
     run_device_part(*active, whole, *residency_for(whole), progress, next);
   } else {
     const Schedule below = whole.with(Schedule::Part::below_split, above.split);
@@ -179,7 +192,7 @@ const std::byte* Engine::run_pass(const Pass& pass, const Progress& progress,
     run_device_part(*active, below, cpu, progress, next);
     cpu.finish();
     statistics_.cpu_work += cpu_work;
-    times.cpu_share = static_cast<double>(cpu_work) / static_cast<double>(whole.work());
+    times.cpu_share = cpu_work / whole.work();
     times.cpu_seconds = cpu.times().end - cpu.times().begin;
     times.seconds_until_seam = cpu.times().needed - cpu.times().begin;
   }
@@ -198,10 +211,10 @@ const std::byte* Engine::run_pass(const Pass& pass, const Progress& progress,
   return active->on_host.records;
 }
 
-void Engine::run_aside(const Program& program) {
+void Engine::run_aside(const Pass& pass) {
   const EngineStatistics statistics = statistics_;
   const Balancer balancer = balancer_;
-  run_pass({&program, 1, workload_.stages(1)}, [](double) {});
+  run_pass(pass, [](double) {});
   statistics_ = statistics;
   balancer_ = balancer;
 }

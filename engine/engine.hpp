@@ -24,8 +24,8 @@ struct EngineStatistics {
   Index bytes_to_host = 0;
   Index bytes_from_disk = 0;
   Index bytes_to_disk = 0;
-  Index work = 0;  ///< Planes times stages.
-  Index cpu_work = 0;
+  double work = 0;  ///< The bytes that stages moved, by their declarations.
+  double cpu_work = 0;
 };
 
 /// Holds a workload's arrays and takes them through passes. It knows no equation. Every rank has
@@ -47,23 +47,28 @@ class Engine {
   /// them.
   void inspect(ArrayId array, Range planes, const VisitPlanes& visit);
 
-  using Progress = std::function<void(double fraction)>;
-  using NextPass = std::function<std::optional<Pass>()>;
+  /// The same for any planes that the array has here. Its ghosts must have been renewed.
+  void inspect_with_ghosts(ArrayId array, Range planes, const VisitPlanes& visit);
+  /// Sets the nearest ghost on either side, where the plan has one. Every rank calls it.
+  void renew_ghosts(ArrayId array);
 
-  /// Takes the grid through a pass. Returns what its program recorded, which lasts until the next.
+  using Progress = std::function<void(double fraction)>;
+  using NextPass = std::function<const Pass*()>;
+
+  /// Takes the grid through a pass. Returns what its stages recorded, which lasts until the next.
   /// Near the end it may ask for the `next` pass and begin that, which must then be run before
   /// anything else is asked of the engine.
   const std::byte* run_pass(const Pass& pass, const Progress& progress, const NextPass& next = {});
 
-  /// Runs a pass of one step that prepares output, and so counts towards no rate.
-  void run_aside(const Program& program);
+  /// Runs a pass that prepares output, and so counts towards no rate.
+  void run_aside(const Pass& pass);
 
   Range owned() const { return workload_.owned(); }
   Ranks& ranks() const { return ranks_; }
   const EngineStatistics& statistics() const { return statistics_; }
 
  private:
-  void fill_ghosts(Index stages);
+  void fill_ghosts(const Pass& pass);
   std::unique_ptr<ActivePass> begin_pass(const Pass& pass, int side, Index planes_before);
   /// The CPU's part of a pass; its work is 0 where the GPU does all.
   Schedule cpu_part(const ActivePass& active) const;

@@ -5,15 +5,14 @@ namespace {
 
 /// Moves those of `planes` that each array's `box` has, on a thread of its own.
 template <class Move>
-std::future<Index> start_transfer(const Storage& storage, ArrayView StoredArray::*box, Range planes,
-                                  Move move) {
-  const auto transfer = [&storage, box, planes, move] {
+std::future<Index> start_transfer(const std::vector<const StoredArray*>& arrays,
+                                  ArrayView StoredArray::*box, Range planes, Move move) {
+  const auto transfer = [&arrays, box, planes, move] {
     Index bytes = 0;
-    for (const StoredArray& array : storage.arrays()) {
-      const ArrayView& view = array.*box;
-      view.ring.for_each_run(planes.clipped(view.planes), [&](Range run, std::byte* data) {
-        std::invoke(move, *array.file, run, data);
-        bytes += run.size() * array.plane_bytes;
+    for (const StoredArray* array : arrays) {
+      (array->*box).for_each_run(planes, [&](Range run, std::byte* data) {
+        std::invoke(move, *array->file, run, data);
+        bytes += run.size() * array->plane_bytes;
       });
     }
     return bytes;
@@ -23,9 +22,14 @@ std::future<Index> start_transfer(const Storage& storage, ArrayView StoredArray:
 
 }  // namespace
 
-FileResidency::FileResidency(const Storage& storage, Device& device, const Schedule& schedule,
+FileResidency::FileResidency(const Storage& storage, Device& device,
+                             std::span<const Traffic> traffic, const Schedule& schedule,
                              Timeline& timeline)
-    : storage_(storage), device_(device), schedule_(schedule), timeline_(timeline) {
+    : used_(storage.arrays_in(traffic)),
+      written_(storage.arrays_in(traffic, true)),
+      device_(device),
+      schedule_(schedule),
+      timeline_(timeline) {
   for (Index tile = 0; tile < slabs_beside_file; ++tile) {
     start_read(tile);
   }
@@ -33,11 +37,11 @@ FileResidency::FileResidency(const Storage& storage, Device& device, const Sched
 
 void FileResidency::start_read(Index tile) {
   reads_.push_back(
-      start_transfer(storage_, &StoredArray::inbox, schedule_.fetched(tile), &PlaneFile::read));
+      start_transfer(used_, &StoredArray::inbox, schedule_.fetched(tile), &PlaneFile::read));
 }
 
 Range FileResidency::results_of(Range released) const {
-  return released.clipped(schedule_.region(schedule_.stages));
+  return released.clipped(schedule_.results());
 }
 
 Index FileResidency::await_oldest(Transfers& transfers) {
@@ -56,24 +60,24 @@ void FileResidency::await(Range /*planes*/) {
 
 Index FileResidency::fetch(Range planes) {
   Index bytes = 0;
-  for (const StoredArray& array : storage_.arrays()) {
-    bytes +=
-        copy_planes(device_, Stream::upload, Direction::to_device, array.ring, array.inbox, planes);
+  for (const StoredArray* array : used_) {
+    bytes += copy_planes(device_, Stream::upload, Direction::to_device, array->ring, array->inbox,
+                         planes);
   }
   return bytes;
 }
 
 Index FileResidency::release(Range planes) {
   Index bytes = 0;
-  for (const StoredArray& array : storage_.arrays()) {
-    bytes += copy_planes(device_, Stream::download, Direction::to_host, array.outbox, array.ring,
+  for (const StoredArray* array : written_) {
+    bytes += copy_planes(device_, Stream::download, Direction::to_host, array->outbox, array->ring,
                          results_of(planes));
   }
   return bytes;
 }
 
 void FileResidency::finished(Index tile) {
-  writes_.push_back(start_transfer(storage_, &StoredArray::outbox,
+  writes_.push_back(start_transfer(written_, &StoredArray::outbox,
                                    results_of(schedule_.released(tile)), &PlaneFile::write));
   start_read(tile + slabs_beside_file);
 }

@@ -13,8 +13,8 @@ namespace spillway {
 class FileResidency final : public Residency {
  public:
   /// All arguments must outlive it.
-  FileResidency(const Storage& storage, Device& device, const Schedule& schedule,
-                Timeline& timeline);
+  FileResidency(const Storage& storage, Device& device, std::span<const Traffic> traffic,
+                const Schedule& schedule, Timeline& timeline);
 
   void await(Range planes) override;
   Index fetch(Range planes) override;
@@ -35,7 +35,8 @@ class FileResidency final : public Residency {
   /// Returns the bytes.
   Index await_oldest(Transfers& transfers);
 
-  const Storage& storage_;
+  std::vector<const StoredArray*> used_;
+  std::vector<const StoredArray*> written_;
   Device& device_;
   const Schedule& schedule_;
   Timeline& timeline_;

@@ -73,19 +73,19 @@ void Homes::write(const StoredArray& array, Range planes, const FillPlanes& fill
 }
 
 void Homes::read(const StoredArray& array, Range planes, const VisitPlanes& visit) {
-  const Range owned = planes.clipped(workload_.owned());
-  for (Index z = owned.begin; z < owned.end; z += planes_at_once(array)) {
-    const Range part = owned.clipped({z, z + planes_at_once(array)});
+  for (Index z = planes.begin; z < planes.end; z += planes_at_once(array)) {
+    const Range part = planes.clipped({z, z + planes_at_once(array)});
     visit(part, fetch(array, part).data());
   }
 }
 
-void Homes::fill_ghosts(const StoredArray& array, Index stages) {
+void Homes::fill_ghosts(const StoredArray& array, const Lean& lean) {
   if (ranks_.size() > 1) {
-    exchange(array, stages * workload_.reach);
+    exchange(array, 1, lean.last.rise);
+    exchange(array, -1, lean.last.lag);
     return;
   }
-  const Range domain = workload_.domain(stages).clipped(array.planes);
+  const Range domain = workload_.domain(lean).clipped(array.planes);
   wrap_round(array, {domain.begin, 0});
   wrap_round(array, {workload_.planes, domain.end});
 }
@@ -109,22 +109,22 @@ void Homes::wrap_round(const StoredArray& array, Range ghosts) {
   }
 }
 
-void Homes::exchange(const StoredArray& array, Index depth) {
+/// Sends planes to the next rank in a `direction`, and takes as many ghosts from the other side.
+void Homes::exchange(const StoredArray& array, int direction, Index depth) {
   const Range owned = workload_.owned();
+  const bool upwards = direction > 0;
   const Index at_once = std::min(depth, message_bytes_ / array.plane_bytes);
   for (Index done = 0; done < depth; done += at_once) {
     const auto part_from = [&](Index first, bool has_neighbour) {
       const Range part{first + done, first + std::min(done + at_once, depth)};
       return has_neighbour ? part.clipped(array.planes) : Range{};
     };
-    const auto pass_on = [&](int direction, Range own, Range ghosts) {
-      ranks_.shift(direction, fetch(array, own), room(array, ghosts, 1));
-      store(array, ghosts, room(array, ghosts, 1));
-    };
-    pass_on(1, part_from(owned.end - depth, workload_.ghosts_above()),
-            part_from(owned.begin - depth, workload_.ghosts_below()));
-    pass_on(-1, part_from(owned.begin, workload_.ghosts_below()),
-            part_from(owned.end, workload_.ghosts_above()));
+    const Range own = upwards ? part_from(owned.end - depth, workload_.ghosts_above())
+                              : part_from(owned.begin, workload_.ghosts_below());
+    const Range ghosts = upwards ? part_from(owned.begin - depth, workload_.ghosts_below())
+                                 : part_from(owned.end, workload_.ghosts_above());
+    ranks_.shift(direction, fetch(array, own), room(array, ghosts, 1));
+    store(array, ghosts, room(array, ghosts, 1));
   }
 }
 

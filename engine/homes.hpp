@@ -17,10 +17,10 @@ class Homes {
 
   /// Calls `fill` with consecutive owned parts of `planes`, to set them, padding too.
   void write(const StoredArray& array, Range planes, const FillPlanes& fill);
-  /// Calls `visit` with consecutive parts of those of `planes` that this rank owns.
+  /// Calls `visit` with consecutive parts of `planes`, which the array must have.
   void read(const StoredArray& array, Range planes, const VisitPlanes& visit);
-  /// Sets the ghosts of a pass of so many stages from the planes that they stand for.
-  void fill_ghosts(const StoredArray& array, Index stages);
+  /// Sets the ghosts of a pass with that lean from the planes that they stand for.
+  void fill_ghosts(const StoredArray& array, const Lean& lean);
 
  private:
   bool in_place() const { return storage_.transfer_buffer().empty(); }
@@ -30,7 +30,7 @@ class Homes {
   std::span<const std::byte> fetch(const StoredArray& array, Range planes);
   void store(const StoredArray& array, Range planes, std::span<const std::byte> data);
   void wrap_round(const StoredArray& array, Range ghosts);
-  void exchange(const StoredArray& array, Index depth);
+  void exchange(const StoredArray& array, int direction, Index depth);
 
   const Workload& workload_;
   const Plan& plan_;

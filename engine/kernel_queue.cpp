@@ -2,31 +2,21 @@
 
 namespace spillway {
 
-std::unique_ptr<Program> program_of(std::function<void(Index, Range, KernelQueue&)> enqueue) {
-  struct Plain final : Program {
-    void enqueue(Index number, Range planes, KernelQueue& queue) const override {
-      work(number, planes, queue);
-    }
-    std::function<void(Index, Range, KernelQueue&)> work;
-  };
-  auto program = std::make_unique<Plain>();
-  program->work = std::move(enqueue);
-  return program;
+void KernelQueue::begin_stage(std::span<const ArrayUse> uses, Range planes) {
+  uses_ = uses;
+  planes_ = planes;
+  accesses_.clear();
+  for (const ArrayUse& use : uses) {
+    const ArrayView& array = workspace_.arrays[use.array];
+    array.for_each_run(use.reached_from(planes), [&](Range run, const std::byte* address) {
+      accesses_.push_back({address, run.size() * array.ring.stride, use.writes});
+    });
+  }
 }
 
-PlaneRing<std::byte> KernelQueue::view(ArrayId array, Range planes, bool writes) {
-  const ArrayView& view = workspace_.arrays[array];
-  const Range used = planes.clipped(view.planes);
-  view.ring.for_each_run(used, [&](Range run, const std::byte* address) {
-    accesses_.push_back({address, run.size() * view.ring.stride, writes});
-  });
-  return view.ring.around(used.begin);
-}
-
-std::byte* KernelQueue::record(Range bytes) {
-  recorded_.push_back(bytes);
-  accesses_.push_back({workspace_.records + bytes.begin, bytes.size(), true});
-  return workspace_.records + bytes.begin;
+PlaneRing<std::byte> KernelQueue::view(std::size_t number) const {
+  const ArrayView& array = workspace_.arrays[uses_[number].array];
+  return array.ring.around(uses_[number].reached_from(planes_).clipped(array.planes).begin);
 }
 
 std::vector<Range> KernelQueue::recorded() {

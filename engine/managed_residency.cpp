@@ -22,31 +22,31 @@ Index block_above(const ArrayView& home, Index plane) {
 
 Index ManagedResidency::fetch(Range planes) {
   Index bytes = 0;
-  for (const StoredArray& array : storage_.arrays()) {
+  for (const StoredArray* array : arrays_) {
     // A block that starts in the slab before came with that slab.
-    const Index begin = planes.begin == touched_.begin ? block_below(array.home, planes.begin)
-                                                       : block_above(array.home, planes.begin);
-    bytes += prefetch(Stream::upload, Direction::to_device, array.home,
-                      {begin, block_above(array.home, planes.end)});
+    const Index begin = planes.begin == touched_.begin ? block_below(array->home, planes.begin)
+                                                       : block_above(array->home, planes.begin);
+    bytes += prefetch(Stream::upload, Direction::to_device, array->home,
+                      {begin, block_above(array->home, planes.end)});
   }
   return bytes;
 }
 
 Index ManagedResidency::release(Range planes) {
   Index bytes = 0;
-  for (const StoredArray& array : storage_.arrays()) {
+  for (const StoredArray* array : arrays_) {
     // Read-only arrays are duplicated, not moved: the driver drops them when it needs the room.
-    if (array.role != Role::state) {
+    if (array->role != Role::state) {
       continue;
     }
     // A block that reaches into planes still in use waits for the next tile.
-    const bool last = planes.end >= std::min(touched_.end, array.home.planes.end);
-    const bool gone = planes.begin >= array.home.planes.end;
+    const bool last = planes.end >= std::min(touched_.end, array->home.planes.end);
+    const bool gone = planes.begin >= array->home.planes.end;
     const Index end =
-        last ? block_above(array.home, planes.end) : block_below(array.home, planes.end);
+        last ? block_above(array->home, planes.end) : block_below(array->home, planes.end);
     if (!gone) {
-      bytes += prefetch(Stream::download, Direction::to_host, array.home,
-                        {block_below(array.home, planes.begin), end});
+      bytes += prefetch(Stream::download, Direction::to_host, array->home,
+                        {block_below(array->home, planes.begin), end});
     }
   }
   return bytes;

@@ -8,8 +8,9 @@ namespace spillway {
 /// whole blocks, so that one which two tiles share still crosses once each way.
 class ManagedResidency final : public Residency {
  public:
-  ManagedResidency(const Storage& storage, Device& device, Range touched)
-      : storage_(storage), device_(device), touched_(touched) {}
+  ManagedResidency(const Storage& storage, Device& device, std::span<const Traffic> traffic,
+                   Range touched)
+      : arrays_(storage.arrays_in(traffic)), device_(device), touched_(touched) {}
 
   Index fetch(Range planes) override;
   Index release(Range planes) override;
@@ -17,7 +18,7 @@ class ManagedResidency final : public Residency {
  private:
   Index prefetch(Stream stream, Direction direction, const ArrayView& home, Range bytes);
 
-  const Storage& storage_;
+  std::vector<const StoredArray*> arrays_;
   Device& device_;
   Range touched_;
 };

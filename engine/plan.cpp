@@ -4,24 +4,23 @@
 
 namespace spillway {
 
-Schedule schedule_of(const Workload& workload, const Plan& plan, Index stages) {
+Schedule schedule_of(const Workload& workload, const Plan& plan, const Lean& lean) {
   // Smaller pieces leave more of the GPU's memory for the slabs themselves.
   const Index pieces = plan.memory == MemoryMode::staged ? 4 : 1;
-  return {.domain = workload.domain(stages),
+  return {.domain = workload.domain(lean),
           .ghosts_below = workload.ghosts_below(),
           .ghosts_above = workload.ghosts_above(),
-          .reach = workload.reach,
-          .stages = stages,
+          .lean = lean,
           .slab = plan.slab,
           .piece = ceil_div(plan.slab, pieces)};
 }
 
 Schedule schedule_of(const Workload& workload, const Plan& plan) {
-  return schedule_of(workload, plan, workload.stages(plan.steps_per_pass));
+  return schedule_of(workload, plan, workload.lean(plan.steps_per_pass));
 }
 
 bool can_overlap(const Workload& workload, const Plan& plan, Index fetched) {
-  return fetched >= schedule_of(workload, plan).lean() + slabs_in_flight * plan.slab;
+  return fetched >= schedule_of(workload, plan).lean.depth() + slabs_in_flight * plan.slab;
 }
 
 Placement place(const Workload& workload, const Plan& plan, const ArraySpec& array) {
@@ -31,9 +30,10 @@ Placement place(const Workload& workload, const Plan& plan, const ArraySpec& arr
   const Index in_flight = std::min(all, deepest.planes_in_flight());
   if (array.role == Role::temporary) {
     const Index cpu_most = std::min(all, plan.cpu_planes);
-    placement.ring = plan.uploads_seam ? in_flight : std::min(all, deepest.lean() + plan.slab);
-    placement.cpu_ring = std::min(cpu_most, deepest.lean() + plan.cpu_slab);
-    placement.cpu_seam = std::min(cpu_most, deepest.lean());
+    placement.ring =
+        plan.uploads_seam ? in_flight : std::min(all, deepest.lean.depth() + plan.slab);
+    placement.cpu_ring = std::min(cpu_most, deepest.lean.depth() + plan.cpu_slab);
+    placement.cpu_seam = std::min(cpu_most, deepest.lean.seam());
     if (placement.cpu_ring + placement.cpu_seam >= cpu_most) {
       placement.cpu_ring = 0;
       placement.cpu_seam = cpu_most;
@@ -42,8 +42,7 @@ Placement place(const Workload& workload, const Plan& plan, const ArraySpec& arr
   }
   (plan.scratch ? placement.file : placement.home) = all;
   if (plan.scratch) {
-    // The last tile releases `reach` planes more than its slab.
-    placement.inbox = std::min(all, slabs_beside_file * plan.slab + workload.reach);
+    placement.inbox = std::min(all, slabs_beside_file * plan.slab);
     placement.outbox = array.role == Role::state ? placement.inbox : 0;
   }
   if (plan.memory == MemoryMode::staged || plan.scratch) {

@@ -41,7 +41,7 @@ struct Plan {
   bool uploads_seam = false;
 };
 
-Schedule schedule_of(const Workload& workload, const Plan& plan, Index stages);
+Schedule schedule_of(const Workload& workload, const Plan& plan, const Lean& lean);
 /// That of the plan's deepest pass.
 Schedule schedule_of(const Workload& workload, const Plan& plan);
 

@@ -21,12 +21,6 @@ double real(Index count) {
   return static_cast<double>(count);
 }
 
-/// Pass lengths that are a multiple of this need no padding stage.
-Index step_multiple(const Workload& workload) {
-  return workload.steps_per_stage * workload.stage_multiple /
-         std::gcd(workload.stage_multiple, workload.stages_per_step);
-}
-
 /// 1, 2, ... 16, 18, 20, ... 32, 36, ... times `unit`, ending with `most` itself.
 std::vector<Index> ladder(Index unit, Index most) {
   std::vector<Index> rungs;
@@ -56,7 +50,7 @@ std::vector<Index> pass_lengths(const Workload& workload, Index steps,
   if (overrides.steps_per_pass) {
     return {std::min(*overrides.steps_per_pass, all_steps)};
   }
-  std::vector<Index> lengths = ladder(step_multiple(workload), std::min(all_steps, deepest));
+  std::vector<Index> lengths = ladder(workload.step_multiple, std::min(all_steps, deepest));
   std::erase_if(lengths, [&](Index length) {
     return length == 1 || workload.record_bytes(length) > record_allowance;
   });
@@ -66,7 +60,8 @@ std::vector<Index> pass_lengths(const Workload& workload, Index steps,
 
 /// The slab that makes a pass one tile.
 Index whole_slab(const Workload& workload, Index steps) {
-  return workload.domain(workload.stages(steps)).size() + workload.stages(steps) * workload.reach;
+  const Lean lean = workload.lean(steps);
+  return workload.domain(lean).size() + lean.depth();
 }
 
 Index steps_to_plan(const Workload& workload, Index steps, const PlanOverrides& overrides) {
@@ -93,23 +88,24 @@ double side_by_side(double first_seconds, double second_seconds) {
 double predicted_seconds(const Workload& workload, const Plan& plan, Index steps,
                          const Rates& rates) {
   const Index length = next_pass_steps(workload, plan.steps_per_pass, steps);
-  const double stages = real(workload.stages(length));
-  const double domain = real(workload.domain(workload.stages(length)).size());
+  const Lean lean = workload.lean(length);
+  const double domain = real(workload.domain(lean).size());
   const double owned = real(workload.owned().size());
   const double planes = (domain + owned) / 2;  // Ghosts shrink.
   const double slab = std::min(real(plan.slab), domain);
   const double plane_seconds = (workload.steps_per_stage > 1 ? fused_stage_cost : 1) *
-                               real(workload.plane_bytes() + workload.revisited_plane_bytes) /
-                               (kernel_efficiency * rates.device);
+                               real(workload.step.plane_bytes) / (kernel_efficiency * rates.device);
   const double launches = plan.slab >= whole_slab(workload, length) ? 1 : 1 + planes / slab;
   // Each launch reads `reach` planes of the field at either end that it does not write; a fused one
   // also updates them.
-  const double per_launch = launch_seconds + real(workload.reach) * plane_seconds *
-                                                 (workload.steps_per_stage > 1 ? 1.25 : 0.5);
-  // Records cut some stages short, but seldom as many as they may.
-  const double usual_stages =
-      real(workload.stages_for_stops(ceil_div(length, workload.steps_per_stage)));
-  double seconds = usual_stages * (planes * plane_seconds + launches * per_launch);
+  const double per_launch =
+      real(workload.step.sweeps) * launch_seconds +
+      real(workload.step.reach) * plane_seconds * (workload.steps_per_stage > 1 ? 1.25 : 0.5);
+  // Records cut some fused stages short, but seldom as many as they may. Copying a result home
+  // costs about as much as a step.
+  const double usual_steps =
+      real(round_up(length, workload.step_multiple) / workload.steps_per_stage);
+  double seconds = usual_steps * (planes * plane_seconds + launches * per_launch);
 
   const double down = real(workload.plane_bytes(Role::state));
   const double up = down + real(workload.plane_bytes(Role::read_only));
@@ -118,9 +114,9 @@ double predicted_seconds(const Workload& workload, const Plan& plan, Index steps
     seconds += domain * (up + down) / rates.device;
     // The first tiles and the last lean out of the grid, and have too little work to hide theirs.
     const double exposed = plan.overlaps ? real(length) / real(steps) : 1;
-    const double ramp = exposed * std::min(stages * real(workload.reach), domain) / 2;
+    const double ramp = exposed * std::min(real(lean.last.lag), domain) / 2;
     for (const double link_seconds : {up / lone_rate, down / lone_rate}) {
-      seconds += ramp * link_seconds * std::min(link_seconds / (usual_stages * plane_seconds), 1.0);
+      seconds += ramp * link_seconds * std::min(link_seconds / (usual_steps * plane_seconds), 1.0);
     }
     // Nothing hides the first upload and the last download.
     const double crossing =
@@ -193,14 +189,14 @@ std::vector<Plan> candidates(const Workload& workload, Index steps, const PlanOv
 /// As many planes as stay in half the cache, if that is enough to be of use.
 Index planes_in_cache(const Workload& workload, CpuResources cpu) {
   const Index planes = cpu.cache_bytes / 2 / workload.plane_bytes();
-  return planes >= 8 * workload.reach ? planes : 0;
+  return planes >= 8 * workload.step.reach ? planes : 0;
 }
 
 /// For planes too large for the cache: few enough to keep temporary arrays small beside the grid.
 Index thin_slab(const Workload& workload) {
   const Index planes = workload.owned().size();
   if (workload.plane_bytes(Role::temporary) == 0) {
-    return std::clamp<Index>(planes, 1, 64 * workload.reach);
+    return std::clamp<Index>(planes, 1, 64 * workload.step.reach);
   }
   return workload.steps_per_stage > 1 ? std::clamp<Index>(planes / 5, 32, 128)
                                       : std::clamp<Index>(planes / 32, 1, 16);
@@ -217,7 +213,7 @@ void add_cpu_share(const Workload& workload, const PlanOverrides& overrides, Bud
   plan.cpu_share = overrides.cpu_share;
   plan.cpu_threads = std::max(cpu.threads, 1);
   plan.cpu_slab = overrides.slab.value_or(
-      std::max(planes_in_cache(workload, cpu) - deepest.lean(), thin_slab(workload)));
+      std::max(planes_in_cache(workload, cpu) - deepest.lean.depth(), thin_slab(workload)));
   plan.cpu_planes = deepest.domain.size();
   Plan uploading = plan;
   uploading.uploads_seam = true;
@@ -229,7 +225,7 @@ void add_cpu_share(const Workload& workload, const PlanOverrides& overrides, Bud
     const Index affordable = allowance / std::max<Index>(workload.plane_bytes(Role::temporary), 1);
     plan.cpu_slab =
         overrides.slab ? plan.cpu_slab : std::min(plan.cpu_slab, 16 * workload.steps_per_stage);
-    if (2 * deepest.lean() + plan.cpu_slab > affordable) {
+    if (deepest.lean.depth() + deepest.lean.seam() + plan.cpu_slab > affordable) {
       plan.cpu_planes = affordable;
     }
   }
@@ -245,18 +241,19 @@ Plan plan_for_cpu(const Workload& workload, Index steps, const PlanOverrides& ov
   if (all_cached) {
     depth = 256;
   } else if (cached > 0) {
-    depth = std::min<Index>(cached / 2 / workload.reach / workload.stages_per_step, 32);
+    depth = std::min<Index>(cached / 2 / workload.step.lag, 32);
   }
   if (workload.ghosts_below() || workload.ghosts_above()) {
-    depth = std::min(depth, workload.owned().size() / 8 / workload.reach);  // Ghosts repeat work.
+    depth =
+        std::min(depth, workload.owned().size() / 8 / workload.step.reach);  // Ghosts repeat work.
   }
   depth = std::min(depth * workload.steps_per_stage,
                    workload.longest_pass.value_or(deepest_chosen_pass));
-  depth = round_up(std::max<Index>(depth, 1), step_multiple(workload));
+  depth = round_up(std::max<Index>(depth, 1), workload.step_multiple);
 
   Plan plan{.steps_per_pass = pass_lengths(workload, steps, overrides, depth).back(),
             .cpu_threads = cpu.threads};
-  const Index lean = schedule_of(workload, plan).lean();
+  const Index lean = schedule_of(workload, plan).lean.depth();
   plan.slab = overrides.slab.value_or(all_cached ? whole_slab(workload, plan.steps_per_pass)
                                                  : std::max(cached - lean, thin_slab(workload)));
   return plan;
@@ -323,7 +320,7 @@ Index next_pass_steps(const Workload& workload, Index steps_per_pass, Index rema
     return remaining;
   }
   const Index even_length = ceil_div(remaining, ceil_div(remaining, steps_per_pass));
-  return std::min(steps_per_pass, round_up(even_length, step_multiple(workload)));
+  return std::min(steps_per_pass, round_up(even_length, workload.step_multiple));
 }
 
 }  // namespace spillway

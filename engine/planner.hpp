@@ -56,7 +56,7 @@ double resident_step_seconds(const Workload& workload, const Rates& rates);
 /// That of the thinnest plan, which needs the least budget.
 Footprint least_footprint(const Workload& workload, Index steps, const PlanOverrides& overrides);
 
-/// The length of the next pass when `remaining` steps lie before the next stop. Passes are made
+/// The length of the next pass when `remaining` steps lie before one must end. Passes are made
 /// equally long, since a short last one could not hide its transfers.
 Index next_pass_steps(const Workload& workload, Index steps_per_pass, Index remaining);
 

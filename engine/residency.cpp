@@ -5,18 +5,24 @@
 namespace spillway {
 namespace {
 
-/// Copies planes into rings on the device, and the state's back.
+/// Copies planes into rings on the device, and back if the pass changes them.
 class StagedResidency final : public Residency {
  public:
-  StagedResidency(const Storage& storage, const Workspace& workspace, Device& device, Range results)
-      : storage_(storage), rings_(workspace.arrays), device_(device), results_(results) {}
+  StagedResidency(const Storage& storage, const Workspace& workspace, Device& device,
+                  std::span<const Traffic> traffic, Range results)
+      : storage_(storage),
+        rings_(workspace.arrays),
+        device_(device),
+        traffic_(traffic),
+        results_(results) {}
 
   Index fetch(Range planes) override {
     Index bytes = 0;
     for (std::size_t i = 0; i < rings_.size(); ++i) {
-      const StoredArray& array = storage_.arrays()[i];
-      bytes +=
-          copy_planes(device_, Stream::upload, Direction::to_device, rings_[i], array.home, planes);
+      if (traffic_[i].used) {
+        bytes += copy_planes(device_, Stream::upload, Direction::to_device, rings_[i],
+                             storage_.arrays()[i].home, planes);
+      }
     }
     return bytes;
   }
@@ -25,7 +31,7 @@ class StagedResidency final : public Residency {
     Index bytes = 0;
     for (std::size_t i = 0; i < rings_.size(); ++i) {
       const StoredArray& array = storage_.arrays()[i];
-      if (array.role == Role::state) {
+      if (traffic_[i].written) {
         bytes += copy_planes(device_, Stream::download, Direction::to_host, array.home, rings_[i],
                              planes.clipped(results_));
       }
@@ -37,20 +43,22 @@ class StagedResidency final : public Residency {
   const Storage& storage_;
   const std::vector<ArrayView>& rings_;
   Device& device_;
+  std::span<const Traffic> traffic_;
   Range results_;
 };
 
 }  // namespace
 
 std::unique_ptr<Residency> make_residency(const Plan& plan, const Storage& storage,
-                                          const Workspace& workspace, Device& device,
+                                          const ActivePass& active, Device& device,
                                           const Schedule& schedule) {
+  const std::span<const Traffic> traffic = active.pass.traffic();
   if (plan.memory == MemoryMode::staged) {
-    return std::make_unique<StagedResidency>(storage, workspace, device,
-                                             schedule.region(schedule.stages));
+    return std::make_unique<StagedResidency>(storage, active.on_device, device, traffic,
+                                             schedule.results());
   }
   if (plan.memory == MemoryMode::managed && plan.prefetch) {
-    return std::make_unique<ManagedResidency>(storage, device, schedule.touched());
+    return std::make_unique<ManagedResidency>(storage, device, traffic, schedule.touched());
   }
   return std::make_unique<Residency>();
 }

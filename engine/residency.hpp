@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/storage.hpp"
+#include "engine/active_pass.hpp"
 
 namespace spillway {
 
@@ -21,7 +21,7 @@ class Residency {
 };
 
 std::unique_ptr<Residency> make_residency(const Plan& plan, const Storage& storage,
-                                          const Workspace& workspace, Device& device,
+                                          const ActivePass& active, Device& device,
                                           const Schedule& schedule);
 
 }  // namespace spillway

@@ -2,43 +2,52 @@
 
 namespace spillway {
 
-Range Schedule::region(Index stage) const {
-  Range planes{domain.begin + (ghosts_below ? stage * reach : 0),
-               domain.end - (ghosts_above ? stage * reach : 0)};
-  const Index line = split + stage * reach;
+Index Schedule::clear_of_faces(Index boundary) const {
+  if (!domain.contains(boundary)) {
+    return boundary;
+  }
+  if (!ghosts_below && boundary < domain.begin + lean.face_planes) {
+    return domain.begin;
+  }
+  return !ghosts_above && boundary > domain.end - lean.face_planes ? domain.end : boundary;
+}
+
+Range Schedule::region(Offsets offsets) const {
+  Range planes{domain.begin + (ghosts_below ? offsets.rise : 0),
+               domain.end - (ghosts_above ? offsets.lag : 0)};
   if (part == Part::below_split) {
-    planes.end = std::min(planes.end, line);
+    planes.end = std::min(planes.end, clear_of_faces(split + offsets.rise));
   } else if (part == Part::above_split) {
-    planes.begin = std::max(planes.begin, line);
+    planes.begin = std::max(planes.begin, clear_of_faces(split + offsets.rise));
   }
   return planes;
 }
 
 Range Schedule::touched() const {
   if (part == Part::below_split) {
-    return domain.clipped({domain.begin, split + lean()});
+    return domain.clipped({domain.begin, split + lean.seam()});
   }
-  return region(0);
+  return region({});
 }
 
 Range Schedule::seam() const {
-  return part == Part::whole ? Range{} : domain.clipped({split, split + lean()});
+  return part == Part::whole ? Range{} : domain.clipped({split, split + lean.seam()});
 }
 
-Index Schedule::work() const {
-  Index planes = 0;
-  for (Index stage = 1; stage <= stages; ++stage) {
-    planes += region(stage).size();
+double Schedule::work() const {
+  double bytes = 0;
+  for (const PassStage& stage : stages) {
+    bytes += static_cast<double>(stage.cost * region(stage.offsets).clipped(stage.within).size());
   }
-  return planes;
+  return bytes;
 }
 
-Index Schedule::work(Index tile) const {
-  Index planes = 0;
-  for (Index stage = 1; stage <= stages; ++stage) {
-    planes += computed(tile, stage).size();
+double Schedule::work(Index tile) const {
+  double bytes = 0;
+  for (const PassStage& stage : stages) {
+    bytes += static_cast<double>(stage.cost * computed(tile, stage).size());
   }
-  return planes;
+  return bytes;
 }
 
 Index Schedule::tiles() const {
@@ -46,8 +55,7 @@ Index Schedule::tiles() const {
   if (planes.empty()) {
     return 0;
   }
-  const Index top = std::max(planes.end, region(stages).end + stages * reach);
-  return ceil_div(top - planes.begin, slab);
+  return ceil_div(std::max(planes.end, results().end + lean.depth()) - planes.begin, slab);
 }
 
 Range Schedule::slab_of(Index tile) const {
@@ -59,15 +67,18 @@ Range Schedule::fetched(Index tile) const {
   return slab_of(tile).clipped(touched());
 }
 
-Range Schedule::computed(Index tile, Index stage) const {
+Range Schedule::computed(Index tile, const PassStage& stage) const {
   const Range upright = slab_of(tile);
-  return Range{upright.begin - stage * reach, upright.end - stage * reach}.clipped(region(stage));
+  const Index back = stage.offsets.lag + lean.slack();
+  return Range{clear_of_faces(upright.begin - back), clear_of_faces(upright.end - back)}
+      .clipped(region(stage.offsets))
+      .clipped(stage.within);
 }
 
 Range Schedule::released(Index tile) const {
   const Range upright = slab_of(tile);
-  const Index end = tile + 1 == tiles() ? upright.end : upright.end - lean();
-  return Range{upright.begin - lean(), end}.clipped(touched());
+  const Index end = tile + 1 == tiles() ? upright.end : upright.end - lean.depth();
+  return Range{upright.begin - lean.depth(), end}.clipped(touched());
 }
 
 Range Schedule::piece_of(Range planes, Index bottom, Index piece_number) const {
@@ -80,26 +91,28 @@ Range Schedule::fetched(Index tile, Index piece_number) const {
 }
 
 Range Schedule::released(Index tile, Index piece_number) const {
-  return piece_of(released(tile), slab_of(tile).begin - lean(), piece_number);
+  return piece_of(released(tile), slab_of(tile).begin - lean.depth(), piece_number);
 }
 
 Schedule Schedule::with(Part new_part, Index new_split) const {
   Schedule changed = *this;
   changed.part = new_part;
-  changed.split = new_split;
+  // Moved down onto the face, it would give the CPU more planes than it has room for.
+  const bool at_face = new_split > domain.begin && clear_of_faces(new_split) == domain.begin;
+  changed.split = at_face ? domain.begin + lean.face_planes : new_split;
   return changed;
 }
 
 Index split_for_share(const Schedule& whole, double share) {
-  const double wanted = share * static_cast<double>(whole.work());
   const auto work_above = [&](Index split) {
-    return static_cast<double>(whole.with(Schedule::Part::above_split, split).work());
+    return whole.with(Schedule::Part::above_split, split).work();
   };
-  Index all = whole.domain.begin - whole.lean();
+  Index all = whole.domain.begin - whole.lean.seam();
   Index none = whole.domain.end;
   if (share <= 0 || share >= 1) {
     return share <= 0 ? none : all;
   }
+  const double wanted = share * whole.work();
   while (none - all > 1) {
     const Index middle = all + (none - all) / 2;
     (work_above(middle) > wanted ? all : none) = middle;

@@ -86,6 +86,17 @@ void Storage::finish_pinning() {
   }
 }
 
+std::vector<const StoredArray*> Storage::arrays_in(std::span<const Traffic> traffic,
+                                                   bool written) const {
+  std::vector<const StoredArray*> found;
+  for (std::size_t i = 0; i < arrays_.size(); ++i) {
+    if (written ? traffic[i].written : traffic[i].used) {
+      found.push_back(&arrays_[i]);
+    }
+  }
+  return found;
+}
+
 Workspace Storage::device_workspace(int side, Index planes_before) const {
   Workspace workspace = on_device_;
   workspace.records += side * side_bytes_;
@@ -111,8 +122,8 @@ Index copy_planes(Device& device, Stream stream, Direction direction, const Arra
                   const ArrayView& from, Range planes) {
   const Range common = planes.clipped(to.planes).clipped(from.planes);
   const Index plane_bytes = to.ring.stride;
-  to.ring.for_each_run(common, [&](Range outer, std::byte* target) {
-    from.ring.for_each_run(outer, [&](Range run, const std::byte* source) {
+  to.for_each_run(common, [&](Range outer, std::byte* target) {
+    from.for_each_run(outer, [&](Range run, const std::byte* source) {
       device.copy(stream, direction, target + (run.begin - outer.begin) * plane_bytes, source,
                   run.size() * plane_bytes);
     });

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <cstddef>
 #include <functional>
 #include <optional>
-#include <span>
-#include <vector>
 
-#include "core/range.hpp"
+#include "engine/lean.hpp"
+#include "engine/tables.hpp"
 
 namespace spillway {
 
@@ -19,102 +17,53 @@ enum class Role {
 struct ArraySpec {
   Role role;
   Index plane_bytes;
-  /// For an array that exists only in a boundary layer along z. Otherwise it has every plane.
+  /// For an array that exists in only some of the planes. Otherwise it has ghosts too.
   std::optional<Range> planes = std::nullopt;
 };
 
-/// A position in `Workload::arrays`.
-using ArrayId = int;
-
-template <class T>
-struct Table {
-  Index offset = 0;
-  Index count = 0;
+/// What one step costs, or one fused stage. The planner's model needs no more.
+struct StepCost {
+  Index plane_bytes = 0;  ///< What its kernels move in an average plane.
+  Index sweeps = 1;       ///< Its stages that cover the whole grid.
+  Index reach = 1;        ///< The most planes that one of them reads down or up.
+  Index lag = 1;          ///< The planes by which it leans.
 };
 
-/// Small constant tables that kernels need beside the grid, copied to each processor once.
-class TablePool {
- public:
-  template <class T>
-  Table<T> add(const std::vector<T>& values) {
-    const Index offset = round_up(size(), alignof(std::max_align_t));
-    const std::span<const std::byte> added = std::as_bytes(std::span(values));
-    bytes_.resize(offset);
-    bytes_.insert(bytes_.end(), added.begin(), added.end());
-    return {offset, static_cast<Index>(values.size())};
-  }
-
-  const std::byte* data() const { return bytes_.data(); }
-  Index size() const { return static_cast<Index>(bytes_.size()); }
-
- private:
-  std::vector<std::byte> bytes_;
-};
-
-/// All that the engine knows of an equation.
+/// All that the engine and the planner know of a run before its passes.
 struct Workload {
-  Index planes = 0;  ///< Of the whole grid.
-  Portion portion;
+  Index planes = 0;       ///< Of the whole grid.
+  Portion portion;        ///< This rank's.
   bool periodic = false;  ///< Along z.
-  Index reach = 1;        ///< The most planes that any stage looks up or down.
-  Index stages_per_step = 1;
-  Index fusable_steps = 1;    ///< The most that the equation can take in one stage.
-  Index steps_per_stage = 1;  ///< Steps fused into each stage of this plan.
-  /// How often records can cut a fused stage short in so many steps.
-  std::function<Index(Index steps)> most_cuts = [](Index) { return 0; };
-  /// Passes are padded to a multiple of this many stages. An equation that alternates between
-  /// state and scratch asks for 2, and spends a spare stage on copying its result home.
-  Index stage_multiple = 1;
-  /// 1 where records look at a cell's neighbours. A step's neighbours are ready only a stage
-  /// later, so each pass then ends with a stage that only records.
-  Index closing_stages = 0;
-  /// The steps after which something will end a pass anyway, if that is known. For the planner.
-  std::optional<Index> longest_pass;
   std::vector<ArraySpec> arrays;
-  /// What a stage moves in an average plane, beyond one visit to each array. For the planner.
-  Index revisited_plane_bytes = 0;
   TablePool tables;
-  Index signal_bytes_per_step = 0;
-  /// The most bytes of signals, probes, slices and sums in a pass of so many steps.
+  StepCost step;
+  Index steps_per_stage = 1;  ///< More than 1 where steps are fused.
+  /// A pass whose length is no multiple of this ends by copying its result home.
+  Index step_multiple = 1;
+  /// The steps after which something will end a pass anyway, if that is known.
+  std::optional<Index> longest_pass;
+  /// No pass of up to so many steps leans further, or has more bytes of step values and records.
+  std::function<Lean(Index steps)> lean;
   std::function<Index(Index steps)> record_bytes = [](Index) { return 0; };
-
-  ArrayId add(const ArraySpec& array) {
-    arrays.push_back(array);
-    return static_cast<ArrayId>(arrays.size()) - 1;
-  }
-
-  /// Every stage leans as far as one of the most steps reaches.
-  Workload fused() const {
-    Workload changed = *this;
-    changed.reach = reach / steps_per_stage * fusable_steps;
-    changed.steps_per_stage = fusable_steps;
-    return changed;
-  }
-
-  /// Of a pass that stops after so many steps, fused or single.
-  Index stages_for_stops(Index stops) const {
-    return round_up(stops * stages_per_step, stage_multiple) + closing_stages;
-  }
-
-  /// The most in a pass of so many steps.
-  Index stages(Index steps) const {
-    return stages_for_stops(std::min(steps, ceil_div(steps, steps_per_stage) + most_cuts(steps)));
-  }
 
   Range owned() const { return portion.of(planes); }
   bool ghosts_below() const { return periodic || portion.index > 0; }
   bool ghosts_above() const { return periodic || portion.index + 1 < portion.count; }
 
-  /// The owned planes, with the ghosts that a pass of so many stages needs.
-  Range domain(Index stage_count) const {
-    const Index depth = stage_count * reach;
-    return {owned().begin - (ghosts_below() ? depth : 0),
-            owned().end + (ghosts_above() ? depth : 0)};
+  /// The owned planes, with the ghosts that a pass needs.
+  Range domain(const Lean& of_pass) const {
+    return {owned().begin - (ghosts_below() ? of_pass.last.rise : 0),
+            owned().end + (ghosts_above() ? of_pass.last.lag : 0)};
   }
 
-  /// Ghosts come from the next rank alone, so it must own as many planes as a pass needs.
+  /// Ghosts come from the next rank alone, so each must own this many planes.
+  Index least_owned(Index steps) const {
+    const Lean most = lean(steps);
+    return std::max({most.last.lag, most.last.rise, most.face_planes});
+  }
+
   bool allows_pass(Index steps) const {
-    return portion.count == 1 || stages(steps) * reach <= planes / portion.count;
+    return portion.count == 1 || least_owned(steps) <= planes / portion.count;
   }
 
   /// The bytes in an average owned plane of all arrays of that role.

@@ -8,6 +8,8 @@ add_library(spillway_io STATIC
   deck/suggestion.cpp
   field/averaged_volume.cpp
   field/blocks.cpp
+  field/cropped_volume.cpp
+  field/otsu.cpp
   field/regridded_volume.cpp
   field/repeated_volume.cpp
   field/resampled_volume.cpp
@@ -17,8 +19,10 @@ add_library(spillway_io STATIC
   formula/expression.cpp
   formula/folding.cpp
   formula/grid_formula.cpp
+  formula/painted_volume.cpp
   formula/parser.cpp
   formula/quadrature.cpp
+  formula/recomputed_volume.cpp
   formula/texture.cpp
   hdf5.cpp
   output/bulk_writer.cpp
@@ -27,12 +31,14 @@ add_library(spillway_io STATIC
   output/field_file.cpp
   output/folder_lock.cpp
   output/gather_picture.cpp
+  output/legend.cpp
   output/output_folder.cpp
   output/output_names.cpp
   output/ownership.cpp
   output/pending_file.cpp
   output/preview.cpp
   output/receiver_file.cpp
+  output/ruler.cpp
   output/xdmf.cpp
   segy/gather.cpp
   segy/gather_headers.cpp

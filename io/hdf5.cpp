@@ -324,24 +324,25 @@ void File::write_texts(const std::string& name, const std::vector<std::string>& 
   dataset.close();
 }
 
-void File::set(const std::string& name, double value) const {
+void Object::set(const std::string& name, double value) const {
   set(name, H5T_NATIVE_DOUBLE, scalar_space(), &value);
 }
 
-void File::set(const std::string& name, Index value) const {
+void Object::set(const std::string& name, Index value) const {
   set(name, H5T_NATIVE_INT64, scalar_space(), &value);
 }
 
-void File::set(const std::string& name, const Triple<double>& values) const {
+void Object::set(const std::string& name, const Triple<double>& values) const {
   set(name, H5T_NATIVE_DOUBLE, simple_space({values.size()}), values.data());
 }
 
-void File::set(const std::string& name, const std::string& text) const {
+void Object::set(const std::string& name, const std::string& text) const {
   const char* characters = text.c_str();
   set(name, text_type().id(), scalar_space(), static_cast<const void*>(&characters));
 }
 
-void File::set(const std::string& name, hid_t type, const Handle& space, const void* value) const {
+void Object::set(const std::string& name, hid_t type, const Handle& space,
+                 const void* value) const {
   const std::string action = "write attribute " + name + " of " + label();
   Handle attribute(H5Acreate2(id(), name.c_str(), type, space.id(), H5P_DEFAULT, H5P_DEFAULT),
                    action);

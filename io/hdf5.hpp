@@ -74,11 +74,17 @@ class Object {
   std::optional<std::vector<double>> numbers(const std::string& name) const;
   std::optional<double> number(const std::string& name) const;
   std::optional<std::string> text(const std::string& name) const;
+  void set(const std::string& name, double value) const;
+  void set(const std::string& name, Index value) const;
+  void set(const std::string& name, const Triple<double>& values) const;
+  void set(const std::string& name, const std::string& text) const;
+
   /// A file's datasets must be closed first.
   void close() { handle_.close("finish " + label_); }
 
  private:
   std::optional<Handle> attribute(const std::string& name) const;
+  void set(const std::string& name, hid_t type, const Handle& space, const void* value) const;
 
   Handle handle_;
   std::string label_;
@@ -124,15 +130,9 @@ class File : public Object {
   /// Makes a dataset of text in UTF-8.
   void write_texts(const std::string& name, const std::vector<std::string>& texts) const;
 
-  void set(const std::string& name, double value) const;
-  void set(const std::string& name, Index value) const;
-  void set(const std::string& name, const Triple<double>& values) const;
-  void set(const std::string& name, const std::string& text) const;
-
  private:
   File(Handle handle, std::string path) : Object(std::move(handle), std::move(path)) {}
   static File create(const std::filesystem::path& path, hid_t access);
-  void set(const std::string& name, hid_t type, const Handle& space, const void* value) const;
 };
 
 }  // namespace spillway::hdf5

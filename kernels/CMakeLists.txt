@@ -1,4 +1,5 @@
-add_library(spillway_kernels STATIC)
+add_library(spillway_kernels STATIC general_sweep.cpp)
+spillway_kernel_list(spillway_kernels accumulate_kernels.cpp)
 spillway_kernel_list(spillway_kernels item_kernels.cpp)
 target_link_libraries(spillway_kernels PUBLIC spillway_core)
 if(with_cuda)

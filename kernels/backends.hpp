@@ -2,7 +2,7 @@
 
 namespace spillway {
 
-/// Each back end runs an operation (a Sweep, Tally, BoxLoop or ItemLoop) through one of these.
+/// Each back end runs an operation (a sweep, Tally, BoxLoop or ItemLoop) through one of these.
 /// They are only declared here, so that callers need no back end's compiler or headers; a
 /// kernel list (see kernels/instantiate.hpp) supplies the definitions.
 

@@ -1,6 +1,6 @@
 #include "kernels/instantiate.hpp"
 #include "kernels/items.hpp"
-#include "kernels/stencil.hpp"
+#include "kernels/tally.hpp"
 
 namespace spillway {
 
@@ -10,5 +10,7 @@ SPILLWAY_KERNEL(Gather<float>);
 SPILLWAY_KERNEL(Gather<double>);
 SPILLWAY_KERNEL(SumTaps<StoredCells<float>>);
 SPILLWAY_KERNEL(SumTaps<StoredCells<double>>);
+SPILLWAY_KERNEL(Tally<Moments<float>>);
+SPILLWAY_KERNEL(Tally<Moments<double>>);
 
 }  // namespace spillway

@@ -4,9 +4,8 @@
 #include <cstdint>
 
 #include "core/layout.hpp"
-#include "core/plane_ring.hpp"
-#include "core/portable.hpp"
 #include "core/selection.hpp"
+#include "kernels/grid_values.hpp"
 
 namespace spillway {
 
@@ -44,26 +43,24 @@ struct PlaneCopy {
 /// Packs the selected cells of some planes densely, in C order.
 template <class Real>
 struct Gather {
-  Index pitch;
   Selection selection;  ///< On the storage axes.
   Range positions;      ///< Along `selection[2]`.
-  PlaneRing<const Real> values;
+  GridValues<Real> field;
   Real* packed;
 
   constexpr Index size() const {
     return selection[0].count * selection[1].count * positions.size();
   }
 
-  /// The first selected cell of the given row of the packed array.
-  SPILLWAY_PORTABLE const Real* row_start(Index row) const {
-    const Index z = selection[2].at(positions.begin + row / selection[1].count);
-    const Index y = selection[1].at(row % selection[1].count);
-    return values.plane(static_cast<int>(z)) + y * pitch + selection[0].first;
+  /// The y and z of a row of the packed array.
+  SPILLWAY_PORTABLE std::array<int, 2> place_of(Index row) const {
+    return {static_cast<int>(selection[1].at(row % selection[1].count)),
+            static_cast<int>(selection[2].at(positions.begin + row / selection[1].count))};
   }
 
   SPILLWAY_PORTABLE void operator()(Index item) const {
-    packed[item] =
-        row_start(item / selection[0].count)[item % selection[0].count * selection[0].stride];
+    const auto [y, z] = place_of(item / selection[0].count);
+    packed[item] = field.at(static_cast<int>(selection[0].at(item % selection[0].count)), y, z);
   }
 };
 

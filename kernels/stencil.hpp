@@ -7,12 +7,10 @@
 
 #include "core/layout.hpp"
 #include "core/plane_ring.hpp"
-#include "core/portable.hpp"
+#include "kernels/axis.hpp"
+#include "kernels/values.hpp"
 
 namespace spillway {
-
-/// Which material a cell holds.
-using Label = std::uint8_t;
 
 /// A cell and its neighbours along the storage axes: `below[axis][i]` lies i + 1 cells away.
 template <class T, int Radius>
@@ -82,13 +80,9 @@ struct Edges {
     if (n == 1) {
       return 0;
     }
-    while (i < 0 || i >= n) {
-      const int shifted = i < 0 ? i + n : i - n;
-      const int skipped = through_end_cells ? 1 : 0;
-      const int mirrored = i < 0 ? -1 - i + skipped : 2 * n - 1 - i - skipped;
-      i = periodic[axis] ? shifted : mirrored;
-    }
-    return i;
+    const Axis::Ends mirror =
+        through_end_cells ? Axis::Ends::mirror_through : Axis::Ends::mirror_beyond;
+    return Axis{n, periodic[axis] ? Axis::Ends::periodic : mirror}.fold(i).index;
   }
 
   SPILLWAY_PORTABLE unsigned faces_at(int axis, int i) const {
@@ -147,13 +141,5 @@ struct Sweep {
   PlaneRing<Real> result;
   Update update;
 };
-
-/// Zeroes values so small that arithmetic on them would soon turn subnormal, which stalls CPUs.
-/// Done in the update, because the processors' own flush modes do not agree.
-template <class Real>
-SPILLWAY_PORTABLE Real without_tiny(Real value) {
-  constexpr auto tiny = static_cast<Real>(sizeof(Real) == 4 ? 1e-30 : 1e-290);
-  return std::fabs(value) < tiny ? Real{0} : value;
-}
 
 }  // namespace spillway

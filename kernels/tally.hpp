@@ -32,6 +32,16 @@ constexpr int tally_bands(const Layout& layout) {
   return static_cast<int>(ceil_div(layout.ny, tally_band_rows));
 }
 
+/// A Measure of a cell's value and its square.
+template <class RealType>
+struct Moments {
+  using Real = RealType;
+
+  SPILLWAY_PORTABLE Terms operator()(double value, Label /*label*/) const {
+    return {value, value * value};
+  }
+};
+
 template <class Measure>
 concept SeesNeighbours = (Measure::radius > 0);
 

@@ -5,20 +5,38 @@ add_library(spillway_run STATIC
   checkpointer.cpp
   deadline.cpp
   estimate.cpp
+  extract.cpp
+  field_arrays.cpp
+  field_writer.cpp
   folder_checks.cpp
   history.cpp
   identity.cpp
   job.cpp
+  loaded_grid.cpp
   performance.cpp
+  phases.cpp
   pictures.cpp
   planning.cpp
+  probe_sums.cpp
   probes.cpp
   problem.cpp
+  recorded_pass.cpp
   recorder.cpp
+  results.cpp
   resumption.cpp
   runner.cpp
+  sections/checkpoint_section.cpp
+  sections/field_names.cpp
+  sections/output_section.cpp
+  sections/run_section.cpp
+  sections/statistic_section.cpp
+  sinusoid_fit.cpp
+  snapshot_times.cpp
   snapshots.cpp
+  stage_pass.cpp
+  statistic.cpp
   summary.cpp
   trace.cpp
-  trace_finishing.cpp)
+  trace_finishing.cpp
+  workload.cpp)
 target_link_libraries(spillway_run PUBLIC spillway_solvers PRIVATE nlohmann_json::nlohmann_json)

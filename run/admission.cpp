@@ -89,7 +89,7 @@ void check_least_room(const RunOutline& outline, const Machine& machine) {
 void check_least_disk(const RunOutline& outline, const OutputFolder& folder) {
   const OutputSettings& output = outline.output;
   const Index field = cell_count(shape_of(output.cells)) * value_bytes(outline.grid.precision);
-  if ((output.final || output.every) && field > folder.free_bytes()) {
+  if ((output.final || output.has_snapshots()) && field > folder.free_bytes()) {
     outline.deck.root()["output"]["directory"].refuse(fmt::format(
         "the output needs {} of disk or more, but only {} is available for {}; write less with "
         "output.slice, crop, stride or final = false, or choose another disk",
@@ -121,7 +121,7 @@ std::vector<std::string> shortages(const Problem& problem, const Job& job,
             .message(fmt::format(
                 "a run on {} cells needs {} of host memory, but only {} is available {}; "
                 "{}{}, make the grid smaller, or ask for more memory",
-                format_shape(problem.info().grid.shape), format_bytes(needed),
+                format_shape(problem.grid().shape), format_bytes(needed),
                 format_bytes(memory.bytes), memory.source,
                 job.plan.cpu_planes > 0 ? "set run.cpu_share = 0, " : "",
                 job.plan.scratch ? "lower run.host_memory" : "set run.scratch to a folder")));
@@ -140,7 +140,7 @@ std::vector<std::string> shortages(const Problem& problem, const Job& job,
         deck["checkpoint"]
             ? fmt::format(
                   "do without checkpoints (up to three of {}) by 'checkpoint={{final=false}}', ",
-                  format_bytes(problem.checkpoint_bytes(problem.info().clock.steps)))
+                  format_bytes(problem.checkpoint_bytes(problem.clock().steps)))
             : "")));
   }
   return found;
@@ -155,7 +155,7 @@ std::optional<std::string> stop_shortage(const Problem& problem, const OutputFol
       fmt::format("if this run is stopped, its checkpoint needs {}, and a batch job keeps up to "
                   "three; but only {} of disk is free beside the output in {}, so its work "
                   "could be lost",
-                  format_bytes(problem.checkpoint_bytes(problem.info().clock.steps)),
+                  format_bytes(problem.checkpoint_bytes(problem.clock().steps)),
                   format_bytes(free - problem.disk_bytes()), folder.path().string()));
 }
 

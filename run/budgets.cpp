@@ -43,7 +43,7 @@ Index Budgets::whole_gpu_bytes() const {
 
 Index Budgets::working_bytes() const {
   Index bytes = (Index{16} << 20) + 2 * problem_.workload.tables.size() +
-                std::min<Index>(32 * problem_.info().stored_cells(), Index{256} << 20);
+                std::min<Index>(32 * problem_.equation->stored.cells(), Index{256} << 20);
   for (const Recorder* recorder : problem_.recorders) {
     bytes += recorder->host_bytes();
   }
@@ -78,8 +78,7 @@ Budget Budgets::with_gpu(Index whole) const {
 }
 
 void Budgets::refuse(const PlanOverrides& overrides, std::optional<Index> whole_gpu) const {
-  const Footprint least =
-      least_footprint(problem_.workload, problem_.info().clock.steps, overrides);
+  const Footprint least = least_footprint(problem_.workload, problem_.clock().steps, overrides);
   const bool resident = overrides.memory == MemoryMode::device;
   const std::string thinner = overrides.slab || overrides.steps_per_pass
                                   ? ", or lower run.slab and run.steps_per_pass"

@@ -23,31 +23,31 @@ Checkpointer::~Checkpointer() {
 
 Index Checkpointer::next_pass_end(Index step) const {
   const CheckpointSettings& settings = problem_.checkpoint;
-  const Index last = problem_.info().clock.last_whole_step();
+  const Index last = problem_.phases.last_whole_step();
   return std::min(settings.every ? round_up(step + 1, *settings.every) : max_steps,
                   settings.final && step < last ? last : max_steps);
 }
 
 bool Checkpointer::due(Index step) const {
   const CheckpointSettings& settings = problem_.checkpoint;
-  const Clock& clock = problem_.info().clock;
-  if (step == clock.last_whole_step() && settings.final) {
+  if (step == problem_.phases.last_whole_step() && settings.final) {
     return true;
   }
   const bool overdue =
       settings.wall_interval &&
       problem_.ranks.most(timeline_.now() - written_at_) >= *settings.wall_interval;
-  return step < clock.steps && (overdue || (settings.every && step % *settings.every == 0));
+  return step < problem_.phases.last_step() &&
+         (overdue || (settings.every && step % *settings.every == 0));
 }
 
-void Checkpointer::write(Engine& engine, Index step) {
+void Checkpointer::write(LoadedGrid& grid, Index step) {
   if (step == step_) {
     return;
   }
   const OutputFolder& folder = destination_.folder;
   const std::filesystem::path path = folder / output_names::checkpoint(step);
   const double begin = timeline_.now();
-  timeline_.time(Activity::output, [&] { write_file(engine, step, path); });
+  timeline_.time(Activity::output, [&] { write_file(grid, step, path); });
   if (problem_.ranks.leads()) {
     written_ = {static_cast<double>(std::filesystem::file_size(path)), timeline_.now() - begin};
     for (const Index older : folder.steps_of(output_names::checkpoint)) {
@@ -86,8 +86,8 @@ void Checkpointer::check_room(Index step, const std::filesystem::path& path) con
   }
 }
 
-void Checkpointer::write_file(Engine& engine, Index step, const std::filesystem::path& path) {
-  const std::vector<SavedArray> arrays = problem_.equation->state(step);
+void Checkpointer::write_file(LoadedGrid& grid, Index step, const std::filesystem::path& path) {
+  const std::vector<SavedField> arrays = saved_fields(*problem_.equation);
   std::optional<checkpoint::Writer> file;
   std::vector<checkpoint::Place> places;
   std::optional<checkpoint::Place> traces;
@@ -97,18 +97,16 @@ void Checkpointer::write_file(Engine& engine, Index step, const std::filesystem:
       spare_.reset();
     }
     check_room(step, path);
-    file.emplace(path, Instant{step, problem_.info().clock.time(step)}, destination_.provenance);
+    file.emplace(path, Instant{step, problem_.clock().time(step)}, destination_.provenance);
     if (problem_.probes) {  // First, so that they lie at the same place in every checkpoint.
       traces = problem_.probes->reserve_traces(*file, step);
     }
     identity_.save(*file);
-    if (const Iteration* iteration = problem_.equation->iteration()) {
-      iteration->save(*file);
-    }
+    problem_.phases.save(*file);
     for (const Recorder* recorder : problem_.recorders) {
       recorder->save(*file, step);
     }
-    for (const SavedArray& saved : arrays) {
+    for (const SavedField& saved : arrays) {
       places.push_back(file->reserve(saved.name, saved.shape));
     }
     file->finish_layout();
@@ -125,10 +123,11 @@ void Checkpointer::write_file(Engine& engine, Index step, const std::filesystem:
     traces_.emplace(step, *traces);
   }
   for (std::size_t i = 0; i < arrays.size(); ++i) {
-    const Range all = arrays[i].planes();
-    engine.inspect(arrays[i].array, all, [&](Range planes, const std::byte* data) {
-      contents.write(places[i], planes.within(all), data);
-    });
+    const Range all = arrays[i].planes;
+    grid.engine().inspect(grid.array_of(arrays[i].field), all,
+                          [&](Range planes, const std::byte* data) {
+                            contents.write(places[i], planes.within(all), data);
+                          });
   }
   contents.finish();
   problem_.ranks.meet();

@@ -26,7 +26,7 @@ class Checkpointer {
   Index next_pass_end(Index step) const;
   bool due(Index step) const;
   /// Does nothing if the run has a checkpoint at `step` already.
-  void write(Engine& engine, Index step);
+  void write(LoadedGrid& grid, Index step);
 
   /// The newest checkpoint's step, or 0.
   Index step() const { return step_; }
@@ -35,7 +35,7 @@ class Checkpointer {
 
  private:
   void check_room(Index step, const std::filesystem::path& path) const;
-  void write_file(Engine& engine, Index step, const std::filesystem::path& path);
+  void write_file(LoadedGrid& grid, Index step, const std::filesystem::path& path);
   void retire(Index step);
 
   const Problem& problem_;

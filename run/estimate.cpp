@@ -9,12 +9,11 @@ double cpu_step_seconds(const Problem& problem, const Job& job) {
   constexpr double stage_seconds = 1e-6;
   constexpr double fused_gain = 1.3;
   const Workload& workload = problem.workload;
-  const Index cells = problem.info().layout.plane_cells() * workload.owned().size();
+  const Index cells = problem.equation->stored.layout.plane_cells() * workload.owned().size();
   const Rates rates = guessed_rates({cells < cells_worth_threads ? 1 : job.plan.cpu_threads});
-  const auto bytes = static_cast<double>(workload.owned().size() *
-                                         (workload.plane_bytes() + workload.revisited_plane_bytes));
-  return static_cast<double>(workload.stages_per_step) *
-         (stage_seconds + bytes / rates.device / (workload.steps_per_stage > 1 ? fused_gain : 1));
+  const auto bytes = static_cast<double>(workload.owned().size() * workload.step.plane_bytes);
+  return static_cast<double>(workload.step.sweeps) * stage_seconds +
+         bytes / rates.device / (workload.steps_per_stage > 1 ? fused_gain : 1);
 }
 
 }  // namespace
@@ -22,10 +21,8 @@ double cpu_step_seconds(const Problem& problem, const Job& job) {
 double estimated_seconds(const Problem& problem, const Job& job, Index first_step) {
   constexpr double loading_rate = 4e9;  // Bytes a second, with allocation.
   const Workload& workload = problem.workload;
-  const Iteration* iteration = problem.equation->iteration();
-  const Index last = iteration != nullptr ? iteration->likely_steps() : problem.info().clock.steps;
-  const Index steps = std::max<Index>(last - first_step, 0) +
-                      problem.info().receivers.steps_beyond(problem.info().clock);
+  const Index steps = std::max<Index>(problem.phases.likely_steps() - first_step, 0) +
+                      problem.equation->receivers.steps_beyond(problem.clock());
 
   Rates rates = job.ceilings.value_or(Rates{});
   const bool on_cpu = job.backend == Backend::cpu;

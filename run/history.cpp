@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "solvers/scheme/stages.hpp"
+
 namespace spillway {
 namespace {
 
@@ -19,27 +21,73 @@ constexpr const char* saved_history = "history";
 /// The interval doubles with the step count, after this many rows at each.
 constexpr Index rows_before_thinning = 500;
 
+/// The range, mean and rms of each main field's stored values.
+void add_usual_columns(Equation& equation) {
+  std::vector<Stage> measurements;
+  std::vector<double> references;
+  for (const FieldId id : equation.shown_fields(true)) {
+    if (const FieldSpec& field = equation.fields()[id]; field.lifetime == Lifetime::state) {
+      measurements.push_back(moments_stage(equation.stored, id));
+      references.push_back(field.reference);
+      for (const char* column : {"min", "max", "mean", "rms"}) {
+        equation.history_columns.push_back(field.name + "_" + column);
+      }
+    }
+  }
+  const auto row =
+      [references, cells = static_cast<double>(equation.grid().cells())](const Readings& readings) {
+        std::vector<double> values;
+        for (std::size_t i = 0; i < references.size(); ++i) {
+          const Totals totals = readings.totals(i);
+          const double level = references[i];
+          const double rise = totals.sums[0] / cells;
+          const double square = level * (level + 2 * rise) + totals.sums[1] / cells;
+          values.insert(values.end(), {level + totals.min, level + totals.max, level + rise,
+                                       std::sqrt(std::max(square, 0.0))});
+        }
+        return values;
+      };
+  for (Phase& phase : equation.phases) {
+    phase.measurements = measurements;
+    phase.row = row;
+  }
+}
+
 }  // namespace
 
-History::History(Equation& equation, Range owned, std::optional<Index> every)
+History::History(Equation& equation, const Phases& phases, Range owned, std::optional<Index> every)
     : equation_(equation),
-      own_(equation.info().interior()[2].positions_in(owned)),
-      interval_(every.value_or(default_interval(equation.info().grid))),
-      thins_(!every) {}
+      phases_(phases),
+      interval_(every.value_or(default_interval(equation.grid()))),
+      thins_(!every) {
+  if (equation.history_columns.empty()) {
+    add_usual_columns(equation);
+  }
+  for (const Phase& phase : equation.phases) {
+    std::vector<RecordStage>& own = stages_.emplace_back();
+    for (const Stage& stage : phase.measurements) {
+      own.push_back({stage, stage.planes.clipped(owned).size() * stage.record_plane_bytes});
+    }
+  }
+}
+
+bool History::is_handover(Index step) const {
+  return step > 0 && step == phases_.first_step() && !phases_.has_checks();
+}
 
 bool History::due(Index step) const {
-  if (const Iteration* iteration = equation_.iteration()) {
-    return iteration->checks(step);
+  if (phases_.has_checks()) {
+    return phases_.checks(step);
   }
   const Index interval = thins_ ? thinned(interval_, step, rows_before_thinning) : interval_;
-  return step % interval == 0 || step == equation_.info().clock.steps;
+  return (step % interval == 0 || step == phases_.last_step()) && !is_handover(step);
 }
 
 Index History::most_due(Index steps) const {
-  if (Iteration* iteration = equation_.iteration()) {
-    return iteration->monitor().most_due(steps);
-  }
-  return std::min(steps, ceil_div(steps, interval_) + 1);
+  const bool has_checks_alone = std::ranges::all_of(
+      equation_.phases, [](const Phase& phase) { return static_cast<bool>(phase.end.next_check); });
+  // A check ends its pass, and a resumed run may begin with one.
+  return has_checks_alone ? 2 : std::min(steps, ceil_div(steps, interval_) + 1);
 }
 
 double History::saved_bytes(Index step) const {
@@ -47,35 +95,19 @@ double History::saved_bytes(Index step) const {
   constexpr double bytes_per_column = 24;
   const Index rows = std::min(step, ceil_div(step, interval_) + 1);
   return static_cast<double>(thins_ ? std::min(rows, most_thinned_rows) : rows) * bytes_per_column *
-         static_cast<double>(equation_.info().history_columns.size() + 2);
-}
-
-void History::enqueue(ArrayId field, Range planes, Index offset, KernelQueue& queue) const {
-  const Strided along_z = equation_.info().interior()[2];
-  const Range here = along_z.positions_in(planes);
-  if (here.empty()) {
-    return;
-  }
-  equation_.tally(field, {along_z.at(here.begin), along_z.at(here.end)},
-                  queue.record<Totals>(offset, here.within(own_, bands())), queue);
+         static_cast<double>(equation_.history_columns.size() + 2);
 }
 
 void History::start(const Destination& destination) {
   file_.emplace(destination.folder / output_names::history, O_RDWR | O_CREAT | O_TRUNC);
-  file_->append(fmt::format("step,time,{}\n", fmt::join(equation_.info().history_columns, ",")));
+  file_->append(fmt::format("step,time,{}\n", fmt::join(equation_.history_columns, ",")));
 }
 
-void History::collect(Instant instant, std::span<const std::byte> record) {
-  Totals whole;
-  for (const Totals& band : span_of<Totals>(record)) {
-    whole.merge(band);
-  }
-  if (Iteration* iteration = equation_.iteration()) {
-    iteration->judge(instant.step, whole);
-  }
-  const std::vector<double> row = equation_.history_row(whole);
+void History::collect(Instant instant, const Records& records) {
+  const std::vector<double> row =
+      phases_.present().row({instant.step - phases_.first_step(), records});
   if (!std::all_of(row.begin(), row.end(), [](double value) { return std::isfinite(value); })) {
-    report_divergence(equation_.info(), instant);
+    report_divergence(equation_.main_field().name, instant);
   }
   file_->append(fmt::format("{},{},{}\n", instant.step, instant.time, fmt::join(row, ",")));
   last_row_step_ = instant.step;
@@ -91,7 +123,7 @@ void History::finish() {
 
 void History::save(checkpoint::Writer& file, Index step) const {
   std::string text = file_->appended();
-  if (last_row_step_ == step) {
+  if (last_row_step_ == step && !is_handover(step)) {
     text.resize(text.rfind('\n', text.size() - 2) + 1);
   }
   file.add_text(saved_history, text);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "run/phases.hpp"
 #include "run/recorder.hpp"
 
 namespace spillway {
@@ -8,26 +9,28 @@ namespace spillway {
 class History final : public Recorder {
  public:
   /// With no `every`, rows are as frequent as is cheap at first, and thin out in a long run.
-  /// An iteration has one at each check.
-  History(Equation& equation, Range owned, std::optional<Index> every);
+  /// A phase that has checks has one at each of those instead. An equation with no columns is given
+  /// the usual ones.
+  History(Equation& equation, const Phases& phases, Range owned, std::optional<Index> every);
 
   bool due(Index step) const override;
   Index most_due(Index steps) const override;
-  Index record_bytes() const override { return own_.size() * bands() * Index{sizeof(Totals)}; }
-  double disk_bytes() const override { return saved_bytes(equation_.info().clock.steps + 1); }
-  void enqueue(ArrayId field, Range planes, Index offset, KernelQueue& queue) const override;
+  std::span<const RecordStage> stages(int phase) const override { return stages_[phase]; }
+  double disk_bytes() const override { return saved_bytes(equation_.clock.steps + 1); }
   void start(const Destination& destination) override;
-  void collect(Instant instant, std::span<const std::byte> record) override;
+  void collect(Instant instant, const Records& records) override;
   void finish() override;
   void save(checkpoint::Writer& file, Index step) const override;
   double saved_bytes(Index step) const override;
   void restore(const checkpoint::Reader& file) override;
 
  private:
-  Index bands() const { return tally_bands(layout_of(equation_.info().grid.shape)); }
+  /// Whether `step` ended a phase without checks, whose row a resumed run could not make again.
+  bool is_handover(Index step) const;
 
-  Equation& equation_;
-  Range own_;  ///< Among the user's planes.
+  const Equation& equation_;
+  const Phases& phases_;
+  std::vector<std::vector<RecordStage>> stages_;  ///< By phase.
   Index interval_;
   bool thins_;
   Index last_row_step_ = -1;

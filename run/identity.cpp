@@ -5,6 +5,7 @@
 
 #include "core/text.hpp"
 #include "io/volume/fingerprint.hpp"
+#include "solvers/sections/voxels.hpp"
 
 namespace spillway {
 namespace {
@@ -40,6 +41,13 @@ std::string newest_settings(const OutputFolder& folder) {
   return "";
 }
 
+/// The rest of the file, which may be far larger, is never read.
+std::string fingerprint_of_crop(const DeckValue& image, Ranks& ranks) {
+  const std::unique_ptr<Volume> voxels = open_cropped_image(image);
+  return fingerprint(
+      ranks.values(image["file"].blame([&] { return checksum_of(*voxels, ranks.portion()); })));
+}
+
 }  // namespace
 
 void continue_newest_checkpoint(Deck& deck, const OutputFolder& folder, Ranks& ranks) {
@@ -56,12 +64,18 @@ bool Identity::may_change(const std::string& key) const {
 }
 
 Identity::Identity(const Problem& problem)
-    : adjustable_(problem.info().adjustable_keys), values_(problem.deck.values()) {
+    : adjustable_(problem.equation->adjustable_keys), values_(problem.deck.values()) {
   adjustable_.insert(adjustable_.end(),
                      {"run", "checkpoint", "output", "time.end", "time.steps", "receivers.segy"});
   std::erase_if(values_, [this](const auto& entry) { return may_change(entry.first); });
   std::map<std::vector<std::filesystem::path>, std::string> known;
-  for (const auto& input : problem.deck.inputs()) {
+  const auto inputs = problem.deck.inputs();  // Opening the image names it again.
+  for (const auto& input : inputs) {
+    const DeckValue image = problem.deck.root()["image"];
+    if (input.first == image["file"].key() && image["crop"]) {
+      values_[input.first] = "a crop of " + fingerprint_of_crop(image, problem.ranks);
+      continue;
+    }
     std::string& contents = known[input.second];
     if (contents.empty()) {
       const Checksum own = problem.deck.root()[input.first].blame(
@@ -70,7 +84,7 @@ Identity::Identity(const Problem& problem)
     }
     values_[input.first] = contents;
   }
-  values_[reference_key] = fmt::format("{}", problem.info().reference);
+  values_[reference_key] = fmt::format("{}", problem.equation->main_field().reference);
   values_.insert(problem.deck.choices().begin(), problem.deck.choices().end());
   for (auto& [key, value] : values_) {
     value = valid_utf8(value);  // JSON holds nothing else, but an override may.

@@ -14,14 +14,17 @@ struct Verdict {
 
 Verdict link_verdict(const Problem& problem, const Job& job, const Performance& run) {
   const PlanOverrides& overrides = problem.run.overrides;
-  const Index steps = problem.info().clock.steps;
+  const Index steps = problem.clock().steps;
   if (overrides.steps_per_pass || overrides.slab) {
     return {"link",
             "remove run.steps_per_pass and run.slab, so that the planner can hide the link"};
   }
   if (problem.snapshots.next_pass_end(0) < std::min(steps, 4 * job.plan.steps_per_pass) &&
       run.engine.passes > ceil_div(steps, job.plan.steps_per_pass)) {
-    return {"link", "whole snapshots cut passes short: raise output.every, or set output.slice"};
+    return {"link",
+            problem.output.interval
+                ? "whole snapshots cut passes short: raise output.interval, or set output.slice"
+                : "whole snapshots cut passes short: raise output.every, or set output.slice"};
   }
   if (problem.checkpoint.every.value_or(max_steps) < std::min(steps, 4 * job.plan.steps_per_pass)) {
     return {"link", "checkpoints cut passes short: raise checkpoint.every"};
@@ -39,8 +42,11 @@ Verdict verdict_on(const Problem& problem, const Job& job, const Performance& ru
   const Plan& plan = job.plan;
   if (busy(Activity::output) > run.engine.seconds) {
     if (problem.checkpoint.every.value_or(max_steps) <
-        problem.output.every.value_or(problem.info().clock.steps)) {
+        std::min(problem.snapshots.times().least_gap(), problem.clock().steps)) {
       return {"output", "raise checkpoint.every"};
+    }
+    if (problem.output.interval) {
+      return {"output", "raise output.interval, or write less with output.slice, crop or stride"};
     }
     return {"output", problem.output.every
                           ? "raise output.every, or write less with output.slice, crop or stride"
@@ -71,7 +77,7 @@ Verdict verdict_on(const Problem& problem, const Job& job, const Performance& ru
     return link_verdict(problem, job, run);
   }
   return {"kernels",
-          problem.info().grid.precision == Precision::float64
+          problem.grid().precision == Precision::float64
               ? R"(grid.precision = "float32" would halve the bytes, if it is accurate enough)"
               : "nothing to change: the device is busy computing"};
 }
@@ -85,9 +91,9 @@ Performance assess(const Problem& problem, const Job& job, const EngineStatistic
                   .engine = statistics,
                   .peak_host_bytes = peak_resident_bytes()};
   if (statistics.work > 0) {
-    run.gcells_per_second = static_cast<double>(problem.info().stored_cells()) *
+    run.gcells_per_second = static_cast<double>(problem.equation->stored.cells()) *
                             static_cast<double>(steps_done) / statistics.seconds / 1e9;
-    run.cpu_share = static_cast<double>(statistics.cpu_work) / static_cast<double>(statistics.work);
+    run.cpu_share = statistics.cpu_work / statistics.work;
   }
   if (job.plan.memory == MemoryMode::host) {
     run.cpu_share = 1;

@@ -1,66 +1,182 @@
 #include "run/pictures.hpp"
 
+#include <cmath>
+
 #include <fmt/format.h>
 
-#include "io/output/pending_file.hpp"
+#include "io/field/blocks.hpp"
+#include "io/output/preview.hpp"
 #include "run/extract.hpp"
 
 namespace spillway {
 namespace {
 
-/// This rank's part of a section, with NaN in void.
-std::vector<double> own_values(Engine& engine, const Equation& equation, ArrayId array,
-                               const Selection& cells) {
-  const EquationInfo& info = equation.info();
+/// Gives a quantity in some of the grid's cells, in C order.
+using ReadCells = std::function<std::vector<double>(const Quantity&, const Selection&)>;
+
+/// Only the lead gets values.
+std::vector<double> read_loaded(LoadedGrid& grid, const Quantity& quantity,
+                                const Selection& cells) {
   std::vector<double> own;
-  with_real(info.grid.precision, [&]<class Real>(Real) {
-    extract<Real>(engine, info, array, cells, [&](Range, std::span<Real> values) {
-      for (const Real value : values) {
-        own.push_back(info.reference + static_cast<double>(value));
-      }
-    });
+  extract<double>(grid, quantity, cells, [&](Range, std::span<const double> values) {
+    own.insert(own.end(), values.begin(), values.end());
   });
-  if (const std::optional<Voids> voids = equation.voids()) {
-    auto value = own.begin();
-    extract<Label>(engine, info, voids->labels, cells, [&](Range, std::span<Label> labels) {
-      for (const Label label : labels) {
-        *value = voids->is_void[label] ? std::numeric_limits<double>::quiet_NaN() : *value;
-        ++value;
-      }
-    });
+  std::vector<double> all;
+  for (const std::string& part : grid.engine().ranks().gather(bytes_of<double>(own))) {
+    std::ranges::copy(values_in<double>(part), std::back_inserter(all));
   }
-  return own;
+  return all;
 }
 
-void write_picture(const std::filesystem::path& path, Engine& engine, const Equation& equation,
-                   ArrayId array, const std::string& title, const PreviewStyle& style) {
-  const EquationInfo& info = equation.info();
-  std::vector<Section> sections = preview_sections(info.grid);
-  for (Section& section : sections) {
-    const std::vector<double> own = own_values(engine, equation, array, section.cells);
-    for (const std::string& part : engine.ranks().gather(bytes_of<double>(own))) {
-      std::ranges::copy(values_in<double>(part), std::back_inserter(section.values));
+/// Of a constant, rounded as its array would round it.
+std::vector<double> read_input(const Equation& equation, const Quantity& quantity,
+                               Selection cells) {
+  const FieldId field = quantity.parts.front();
+  const FieldValues& input = equation.fields()[field].values.value();
+  const Triple<Index>& shape = equation.stored.shape;
+  for (int axis = 0; axis < 3; ++axis) {
+    cells[axis].first += equation.stored.margin[axis];
+  }
+  std::vector<double> values;
+  std::vector<double> rows;
+  const auto take = [&](const Block& block) {
+    const Range wanted = cells[1].positions_in(block.y);
+    rows.resize(block.rows() * shape[0]);
+    input.volume->read(block, rows);
+    for (Index y = wanted.begin; y < wanted.end; ++y) {
+      for (Index x = 0; x < cells[0].count; ++x) {
+        values.push_back(rows[(cells[1].at(y) - block.y.begin) * shape[0] + cells[0].at(x)]);
+      }
+    }
+  };
+  input.key.blame([&] {
+    Scan scan(cells[2].count);
+    for (Index z = 0; z < cells[2].count; ++z, scan.advance(1)) {
+      const Index plane = cells[2].at(z) * shape[1];
+      std::ranges::for_each(
+          blocks_of(shape, {plane + cells[1].first, plane + cells[1].at(cells[1].count - 1) + 1}),
+          take);
+    }
+  });
+  with_element(equation.layout_of(field), [&]<class T>(T) {
+    for (double& value : values) {
+      value = static_cast<double>(static_cast<T>(value));
+      value = quantity.value ? quantity.value({&value, 1}) : value;
+    }
+  });
+  return values;
+}
+
+/// Where a section's cells lie in the whole grid, if its own grid is those `cells`.
+Selection in_grid(Selection section, const Selection& cells) {
+  for (int axis = 0; axis < 3; ++axis) {
+    section[axis].first += cells[axis].first;
+  }
+  return section;
+}
+
+void blank_voids(const Equation& equation, const ReadCells& read, const Selection& cells,
+                 std::vector<double>& values) {
+  const ModelView& model = equation.model;
+  if (std::ranges::count(model.is_void, true) > 0) {
+    const std::vector<double> labels = read(quantity_of(equation, *model.labels), cells);
+    for (std::size_t cell = 0; cell < labels.size(); ++cell) {
+      values[cell] = model.is_void[static_cast<std::size_t>(labels[cell])] ? NAN : values[cell];
     }
   }
-  if (engine.ranks().leads()) {
-    write_whole_file(path, draw_preview(title, info.grid, sections, style));
+}
+
+std::string title_of(const Quantity& quantity) {
+  return quantity.unit.empty() ? quantity.name
+                               : fmt::format("{} ({})", quantity.name, quantity.unit);
+}
+
+Preview preview_of(const Equation& equation, const ReadCells& read, const Quantity& quantity,
+                   const Selection& cells) {
+  const Grid grid = selected_grid(equation.grid(), cells);
+  Preview preview{title_of(quantity), grid, preview_sections(grid), quantity.about_zero,
+                  equation.model.z_downwards};
+  for (Section& section : preview.sections) {
+    section.values = read(quantity, in_grid(section.cells, cells));
+    blank_voids(equation, read, in_grid(section.cells, cells), section.values);
   }
+  return preview;
+}
+
+/// Marks where the source is within a tenth of the strongest that the sections show.
+void mark_source(const Equation& equation, const ReadCells& read, Preview& preview) {
+  std::vector<std::vector<double>> strengths;
+  double strongest = 0;
+  for (const Section& section : preview.sections) {
+    for (const double value : strengths.emplace_back(
+             read(quantity_of(equation, *equation.model.source), section.cells))) {
+      strongest = std::max(strongest, std::abs(value));
+    }
+  }
+  for (std::size_t i = 0; i < strengths.size(); ++i) {
+    for (const double value : strengths[i]) {
+      preview.sections[i].heated.push_back(std::abs(value) > strongest / 10);
+    }
+  }
+}
+
+Preview model_preview(const Equation& equation, const ReadCells& read) {
+  const ModelView& model = equation.model;
+  const Grid& grid = equation.grid();
+  Preview preview{"", grid, preview_sections(grid), false, model.z_downwards};
+  if (model.labels) {
+    preview =
+        preview_of(equation, read, quantity_of(equation, *model.labels), select_all(grid.shape));
+    for (const MaterialFraction& material : equation.overview.materials) {
+      if (!model.is_void.empty() && model.is_void[preview.materials.size()]) {
+        preview.voids.push_back(preview.materials.size());
+      }
+      preview.materials.push_back(material.name);
+    }
+  } else if (model.medium) {
+    Quantity medium = quantity_of(equation, *model.medium);
+    medium.value = [&model](std::span<const double> stored) {
+      return model.medium_value(stored[0]);
+    };
+    preview = preview_of(equation, read, medium, select_all(grid.shape));
+  } else {
+    preview.materials = {"one material"};
+    for (Section& section : preview.sections) {
+      section.values.resize(cell_count(shape_of(section.cells)));
+    }
+  }
+  preview.title = preview.materials.empty() ? "model, " + preview.title : "model";
+  if (model.source) {
+    mark_source(equation, read, preview);
+  }
+  preview.sources = model.sources;
+  preview.receivers = equation.receivers.positions;
+  return preview;
 }
 
 }  // namespace
 
-void write_pictures(Engine& engine, Equation& equation, const OutputFolder& folder) {
-  const EquationInfo& info = equation.info();
-  write_picture(folder / output_names::preview, engine, equation,
-                equation.field_array(info.clock.steps, 0),
-                equation.iteration() != nullptr
-                    ? fmt::format("{} after {} iterations", info.field, info.clock.steps)
-                    : fmt::format("{} at t = {:.6g} s", info.field, info.clock.end),
-                info.preview);
-  if (const std::optional<ArrayId> peak = equation.peak_array()) {
-    write_picture(folder / output_names::peak_picture, engine, equation, *peak,
-                  "peak " + info.field, {.z_downwards = info.preview.z_downwards});
+std::string draw_quantities(LoadedGrid& grid, const std::vector<QuantityGroup>& groups,
+                            const std::string& moment) {
+  const ReadCells read = std::bind_front(read_loaded, std::ref(grid));
+  std::vector<Preview> previews;
+  for (const QuantityGroup& group : groups) {
+    for (std::size_t i = 0; i < group.quantities.size() && previews.size() < most_previews; ++i) {
+      previews.push_back(preview_of(grid.equation(), read, group.quantities[i], group.cells));
+      previews.back().title += moment;
+    }
   }
+  return grid.engine().ranks().leads() ? draw_previews(previews) : "";
+}
+
+std::string draw_model(LoadedGrid& grid) {
+  const Preview preview =
+      model_preview(grid.equation(), std::bind_front(read_loaded, std::ref(grid)));
+  return grid.engine().ranks().leads() ? draw_previews({preview}) : "";
+}
+
+std::string draw_model(const Equation& equation) {
+  return draw_previews({model_preview(equation, std::bind_front(read_input, std::cref(equation)))});
 }
 
 }  // namespace spillway

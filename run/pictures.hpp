@@ -1,11 +1,20 @@
 #pragma once
 
-#include "io/output/output_folder.hpp"
-#include "solvers/equation.hpp"
+#include "run/loaded_grid.hpp"
+#include "run/quantity.hpp"
 
 namespace spillway {
 
-/// Draws preview.png, and peak.png if there is a peak, from the grid after its last step.
-void write_pictures(Engine& engine, Equation& equation, const OutputFolder& folder);
+// Those of these that read a loaded grid are for every rank, and give the lead alone a PNG.
+
+/// The first few quantities of some groups, each in the cells of its group. `moment` follows each
+/// one's name in its title.
+std::string draw_quantities(LoadedGrid& grid, const std::vector<QuantityGroup>& groups,
+                            const std::string& moment);
+
+/// The materials or the medium, with the sources and receivers.
+std::string draw_model(LoadedGrid& grid);
+/// The same from the inputs, for a plan.
+std::string draw_model(const Equation& equation);
 
 }  // namespace spillway

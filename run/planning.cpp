@@ -4,6 +4,7 @@
 
 #include "core/text.hpp"
 #include "engine/host_memory.hpp"
+#include "run/workload.hpp"
 
 namespace spillway {
 
@@ -94,8 +95,13 @@ Plan Planning::plan_for(const PlanOverrides& overrides, std::optional<Index> gpu
 
 bool Planning::may_fuse() const {
   const Index widest = job_.gpu ? job_.gpu->info().fuses_up_to : Index{sizeof(double)};
-  return workload_.fusable_steps > 1 && widest > 0 &&
-         problem_.run.fusion.value_or(value_bytes(problem_.info().grid.precision) <= widest);
+  return fusable_steps(*problem_.equation) > 1 && widest > 0 &&
+         problem_.run.fusion.value_or(value_bytes(problem_.grid().precision) <= widest);
+}
+
+Workload Planning::fused_workload() const {
+  return workload_of(*problem_.equation, problem_.recorders, problem_.portion,
+                     fusable_steps(*problem_.equation));
 }
 
 /// Halos must be a small part of a fused tile, and records must leave most stages whole.
@@ -105,12 +111,12 @@ bool Planning::suits_fusion() const {
   constexpr Index cells_for_each_probe = Index{1} << 16;
   // A probe's cells are worked out by a single thread, for which a small grid would wait.
   const Index cells_with_probes = Index{1} << (gpu_bytes_ ? 28 : 0);
-  const Layout& layout = problem_.info().layout;
-  const Index probes = std::ssize(problem_.info().receivers.positions);
+  const Layout& layout = problem_.equation->stored.layout;
+  const Index probes = std::ssize(problem_.equation->receivers.positions);
   const Index cells = layout.plane_cells() * workload_.owned().size();
   return layout.nx >= least_side && (layout.ny == 1 || layout.ny >= least_side) &&
          workload_.owned().size() >= least_side &&
-         workload_.most_cuts(sample_steps) <= sample_steps / 6 &&
+         most_cuts(problem_.recorders, sample_steps) <= sample_steps / 6 &&
          (probes == 0 || cells >= std::max(probes * cells_for_each_probe, cells_with_probes));
 }
 
@@ -119,7 +125,7 @@ std::optional<Plan> Planning::fused_plan() const {
   if (!may_fuse()) {
     return std::nullopt;
   }
-  const Workload fused = workload_.fused();
+  const Workload fused = fused_workload();
   std::optional<Plan> plan =
       fused.allows_pass(1) ? plan_with(fused, problem_.run.overrides, gpu_bytes_) : std::nullopt;
   if (plan) {
@@ -155,7 +161,7 @@ void Planning::choose_tiling() {
   const std::optional<Plan> fused = fused_plan();
   const bool all_fuse = problem_.ranks.least(fused ? 1 : 0) == 1;
   if (fused && all_fuse) {
-    workload_ = workload_.fused();
+    workload_ = fused_workload();
     job_.plan = *fused;
   }
   const Index agreed = problem_.ranks.least(job_.plan.steps_per_pass);
@@ -187,7 +193,7 @@ void Planning::note_exposed_link() {
                 : std::numeric_limits<double>::infinity();
   };
   // A resident grid's steps would be fused even where this budget makes that no gain.
-  const Workload best = may_fuse() && suits_fusion() ? workload_.fused() : workload_;
+  const Workload best = may_fuse() && suits_fusion() ? fused_workload() : workload_;
   const double resident = resident_step_seconds(best, rates());
   const double seconds =
       std::min(seconds_within(workload_, *gpu_bytes_), seconds_within(best, *gpu_bytes_));

@@ -25,8 +25,9 @@ class Planning {
   /// Refuses if there is none.
   Plan plan_for(const PlanOverrides& overrides, std::optional<Index> gpu_bytes) const;
   Rates rates() const { return job_.ceilings.value_or(Rates{}); }
-  Index steps() const { return problem_.info().clock.steps; }
+  Index steps() const { return problem_.clock().steps; }
   bool may_fuse() const;
+  Workload fused_workload() const;
   bool suits_fusion() const;
   std::optional<Plan> fused_plan() const;
   Index probe_bytes() const;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "io/output/gather_picture.hpp"
+#include "run/sections/field_names.hpp"
 #include "run/trace_finishing.hpp"
 
 namespace spillway {
@@ -12,71 +13,35 @@ constexpr const char* saved_traces = "traces";
 
 }  // namespace
 
-Probes::Probes(const Equation& equation, Range owned, TablePool& tables)
-    : info_(equation.info()),
-      receivers_(info_.receivers),
-      values_(std::ssize(receivers_.positions)) {
-  std::vector<Tap> taps;
-  std::vector<std::pair<PlaneSum, Index>> sums;
-  const auto add_value = [&](Index value, const auto& weights_along) {
-    const auto add_taps = [&](int storage_axis, Index stride) {
-      const Index first = std::ssize(taps);
-      for (const CellWeight& part : weights_along(info_.layout.user_axis[storage_axis])) {
-        taps.push_back({part.cell * stride, part.weight});
-      }
-      return Range{first, std::ssize(taps)};
-    };
-    const Range columns = add_taps(0, 1);
-    const Range rows = add_taps(1, info_.layout.pitch);
-    for (const CellWeight& z : weights_along(info_.layout.user_axis[2])) {
-      sums.emplace_back(PlaneSum{static_cast<int>(z.cell), z.weight, columns, rows}, value);
-    }
-  };
-  for (Index point = 0; point < std::ssize(receivers_.positions); ++point) {
-    std::optional<CellProbe> probe = equation.cell_probe(point);
-    if (!probe) {
-      add_value(point, [&](int axis) {
-        return equation.weights_along(axis, receivers_.positions[point][axis]);
-      });
-      continue;
-    }
-    derived_.push_back(
-        {point, {values_, values_ + std::ssize(probe->cells)}, std::move(probe->read)});
-    for (const Triple<Index>& cell : probe->cells) {
-      add_value(values_++, [&](int axis) { return std::array{CellWeight{cell[axis], 1}}; });
-    }
+Probes::Probes(Equation& equation, Range owned, const DeckValue& section)
+    : clock_(equation.clock), receivers_(equation.receivers) {
+  const bool has_one_field = equation.shown_fields(false).size() == 1;
+  for (const FieldId field : read_field_names(section["fields"], equation, true)) {
+    datasets_.push_back(has_one_field ? "traces" : equation.fields()[field].name);
+    stages_.push_back(fields_.emplace_back(equation, field).stage(owned));
   }
-  std::stable_sort(sums.begin(), sums.end(),
-                   [](const auto& a, const auto& b) { return a.first.z < b.first.z; });
-  for (const auto& [sum, owner] : sums) {
-    sums_.push_back(sum);
-    owners_.push_back(owner);
-  }
-  own_ = sums_in(owned);
-  sum_table_ = tables.add(sums_);
-  tap_table_ = tables.add(taps);
 }
 
 Index Probes::host_bytes() const {
   constexpr double most_buffer_bytes = 128 << 20;  // For writing traces, and reading them back.
   return static_cast<Index>(std::min(4 * disk_bytes(), most_buffer_bytes)) +
          (receivers_.correction
-              ? correction_bytes(*receivers_.correction, std::ssize(receivers_.positions),
-                                 receivers_.samples(info_.clock))
+              ? correction_bytes(*receivers_.correction, trace_count(), receivers_.samples(clock_))
               : 0);
 }
 
 double Probes::disk_bytes() const {
   const auto points = static_cast<double>(receivers_.positions.size());
-  const auto samples = static_cast<double>(receivers_.samples(info_.clock));
-  const double traces = points * samples * static_cast<double>(value_bytes(receivers_.precision));
+  const auto samples = static_cast<double>(receivers_.samples(clock_));
+  const double traces = static_cast<double>(trace_count()) * samples *
+                        static_cast<double>(value_bytes(receivers_.precision));
   const double picture = receivers_.picture ? 512 << 10 : 0;
   double names = 0;
   for (const std::string& name : receivers_.names) {
     names += static_cast<double>(name.size()) + 48;  // With HDF5's record of where it is.
   }
   return traces + picture + names + sizeof(double) * (samples + 3 * points) +
-         (receivers_.segy_source ? segy_bytes(receivers_.gather(info_.clock)) : 0);
+         (receivers_.segy_source ? segy_bytes(receivers_.gather(clock_)) : 0);
 }
 
 bool Probes::writes(const std::string& name) const {
@@ -85,56 +50,21 @@ bool Probes::writes(const std::string& name) const {
          (name == output_names::gather_segy && receivers_.segy_source);
 }
 
-Range Probes::sums_in(Range planes) const {
-  const auto sums_below = [this](Index z) {
-    return std::partition_point(sums_.begin(), sums_.end(),
-                                [z](const PlaneSum& sum) { return sum.z < z; }) -
-           sums_.begin();
-  };
-  return {sums_below(planes.begin), sums_below(planes.end)};
-}
-
-void Probes::enqueue_within(const std::function<void(const TapSums&)>& launch, Range planes,
-                            Index offset, KernelQueue& queue) const {
-  if (const Range here = sums_in(planes); !here.empty()) {
-    launch({queue.table(sum_table_) + here.begin, here.size(), queue.table(tap_table_),
-            queue.record<double>(offset, here.within(own_))});
-  }
-}
-
-void Probes::enqueue(ArrayId field, Range planes, Index offset, KernelQueue& queue) const {
-  const auto launch = [&](const TapSums& sums) {
-    with_real(info_.grid.precision, [&]<class Real>(Real) {
-      queue.launch(SumTaps<StoredCells<Real>>{sums, {queue.read<Real>(field, planes)}});
-    });
-  };
-  enqueue_within(launch, planes, offset, queue);
-}
-
 void Probes::start(const Destination& destination) {
   folder_ = &destination.folder;
-  file_.emplace(*folder_ / output_names::receivers, receivers_.positions,
-                receivers_.samples(info_.clock), receivers_.precision, destination.provenance);
+  file_.emplace(*folder_ / output_names::receivers, datasets_, receivers_.positions,
+                receivers_.samples(clock_), receivers_.precision, destination.provenance);
   if (!receivers_.names.empty()) {
     file_->name_receivers(receivers_.names);
   }
 }
 
-void Probes::collect(Instant instant, std::span<const std::byte> record) {
-  const std::span partial_sums = span_of<double>(record);
-  std::vector<double> values(values_, info_.reference);
-  for (std::size_t sum = 0; sum < sums_.size(); ++sum) {
-    if (!std::isfinite(partial_sums[sum])) {
-      report_divergence(info_, instant);
-    }
-    values[owners_[sum]] += partial_sums[sum];
+void Probes::collect(Instant instant, const Records& records) {
+  std::vector<double> values;
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    fields_[i].read(records[i], instant, values);
   }
-  for (const Derived& probe : derived_) {
-    values[probe.receiver] = probe.read(
-        std::span(values).subspan(probe.values.begin, probe.values.size()), instant.step);
-  }
-  values.resize(receivers_.positions.size());
-  if (instant.step > info_.clock.steps) {
+  if (instant.step > clock_.steps) {
     beyond_.reserve(receivers_.correction->samples_beyond * values.size());
     beyond_.insert(beyond_.end(), values.begin(), values.end());
   } else {
@@ -152,19 +82,18 @@ void Probes::finish() {
     return;
   }
   const hdf5::File file = hdf5::File::open(*folder_ / output_names::receivers);
-  const hdf5::Dataset traces = file.open_dataset_with_cache("/traces", cache_bytes);
+  const hdf5::Dataset traces = file.open_dataset_with_cache("/" + datasets_.front(), cache_bytes);
   if (receivers_.segy_source) {
-    write_segy_gather(*folder_ / output_names::gather_segy, receivers_.gather(info_.clock), traces);
+    write_segy_gather(*folder_ / output_names::gather_segy, receivers_.gather(clock_), traces);
   }
   if (receivers_.picture) {
     write_whole_file(*folder_ / output_names::gather_picture,
-                     draw_gather(traces, receivers_.interval(info_.clock)));
+                     draw_gather(traces, receivers_.interval(clock_)));
   }
 }
 
 checkpoint::Shape Probes::saved_shape(Index step) const {
-  const Index points = std::ssize(receivers_.positions);
-  return {most_due(step), 1, points, points, value_bytes(receivers_.precision)};
+  return {most_due(step), 1, trace_count(), trace_count(), value_bytes(receivers_.precision)};
 }
 
 bool Probes::continues(const checkpoint::Reader& file) const {
@@ -201,7 +130,7 @@ void Probes::restore(const checkpoint::Reader& file) {
       file.read(saved_traces, shape, batch, std::as_writable_bytes(std::span(values)).data());
       for (Index sample = batch.begin; sample < batch.end; ++sample) {
         const auto row = values.begin() + (sample - first) * shape.columns;
-        file_->append(info_.clock.time(sample * receivers_.every),
+        file_->append(clock_.time(sample * receivers_.every),
                       std::vector<double>(row, row + shape.columns));
       }
     }

@@ -5,7 +5,9 @@
 #include "core/text.hpp"
 #include "engine/host_memory.hpp"
 #include "run/identity.hpp"
-#include "solvers/registry.hpp"
+#include "run/sections/statistic_section.hpp"
+#include "run/workload.hpp"
+#include "solvers/sections/shapes.hpp"
 
 namespace spillway {
 namespace {
@@ -31,25 +33,24 @@ Ranks& ranks_sharing_output(const Deck& deck, Ranks& ranks) {
   return ranks;
 }
 
-std::unique_ptr<Equation> read_shared_equation(Deck& deck, const RunSettings& run, bool resume,
-                                               Workload& workload, Ranks& ranks,
-                                               const RunOutlineCheck& check_outline) {
-  if (ranks.lead_says(resume)) {
+std::unique_ptr<Equation> read_decks_equation(Deck& deck, const RunSettings& run, Ranks& ranks,
+                                              const ProblemOptions& options) {
+  if (ranks.lead_says(options.resume)) {
     continue_newest_checkpoint(deck, OutputFolder(output_directory(deck)), ranks);
   }
   const DeckValue root = deck.root();
   const EarlyCheck check_early = [&](const Grid& grid, Index least_cell_bytes) {
     const OutputSettings output = read_output(root["output"], grid);
     read_checkpoint(root["checkpoint"]);
-    if (check_outline) {
-      check_outline({deck, ranks, run, output, grid,
-                     static_cast<double>(grid.cells()) * static_cast<double>(least_cell_bytes)});
+    if (options.check_outline) {
+      options.check_outline(
+          {deck, ranks, run, output, grid,
+           static_cast<double>(grid.cells()) * static_cast<double>(least_cell_bytes)});
     }
   };
-  std::unique_ptr<Equation> equation;
   try {
-    equation =
-        read_equation(root, {"grid", "output", "checkpoint", "run"}, workload, ranks, check_early);
+    return read_equation(options.equations, {root, ranks, check_early},
+                         {"grid", "output", "checkpoint", "run"});
   } catch (const std::bad_alloc&) {
     const MemoryLimit memory = available_host_memory();
     root["grid"]["shape"].refuse(fmt::format(
@@ -58,57 +59,57 @@ std::unique_ptr<Equation> read_shared_equation(Deck& deck, const RunSettings& ru
         "smaller, or ask for more memory",
         format_bytes(memory.bytes), memory.source));
   }
+}
+
+void check_ranks(const Workload& workload, const DeckValue& key) {
   if (!workload.allows_pass(1)) {
-    const Index each = workload.stages(1) * workload.reach;
-    deck.root()["grid"]["shape"].refuse(fmt::format(
+    const Index each = workload.least_owned(1);
+    key.refuse(fmt::format(
         "{} ranks are too many for {} stored planes, since each needs {}; start at most {}",
         workload.portion.count, workload.planes, each, std::max<Index>(workload.planes / each, 1)));
   }
-  return equation;
 }
 
 }  // namespace
 
 Problem::Problem(const std::filesystem::path& file, const std::vector<std::string>& overrides,
-                 Ranks& all_ranks, bool resume, std::optional<int> planned_ranks,
-                 const RunOutlineCheck& check_outline)
+                 Ranks& all_ranks, const ProblemOptions& options)
     : deck(file, overrides,
            {{"time", {"end", "steps"}},
+            {"output", {"every", "interval"}},
             {"receivers", position_keys()},
-            {"source", position_keys()}}),
+            {"source", position_keys()},
+            {"shape", shape_keys()}}),
       ranks(ranks_sharing_output(deck, all_ranks)),
       run(read_run(deck.root()["run"])),
-      workload{.portion =
-                   planned_ranks ? Portion{*planned_ranks / 2, *planned_ranks} : ranks.portion()},
-      equation(read_shared_equation(deck, run, resume, workload, ranks, check_outline)),
-      output(read_output(deck.root()["output"], info().grid)),
+      equation(read_decks_equation(deck, run, ranks, options)),
+      phases(*equation),
+      portion(options.planned_ranks ? Portion{*options.planned_ranks / 2, *options.planned_ranks}
+                                    : ranks.portion()),
+      output(read_output(deck.root()["output"], grid())),
       checkpoint(read_checkpoint(deck.root()["checkpoint"])),
-      history(*equation, workload.owned(), output.history_every),
-      snapshots(*equation, workload.owned(), output),
+      history(*equation, phases, owned(), output.history_every),
+      snapshots(*equation, phases, owned(), deck.root()["output"], output),
       recorders{&history, &snapshots} {
-  if (Iteration* iteration = equation->iteration()) {
-    recorders.insert(recorders.begin(), &iteration->monitor());
-    if (output.history_every) {
-      deck.root()["output"]["history_every"].warn("has no effect: there is a row for each check");
-    }
+  const DeckValue root = deck.root();
+  if (output.history_every && phases.has_checks()) {
+    root["output"]["history_every"].warn("has no effect: there is a row for each check");
   }
-  if (!info().receivers.positions.empty()) {
-    recorders.push_back(&probes.emplace(*equation, workload.owned(), workload.tables));
+  if (!equation->receivers.positions.empty()) {
+    recorders.push_back(&probes.emplace(*equation, owned(), root["receivers"]));
   }
-  workload.most_cuts = [this](Index steps) {
-    Index cuts = 0;
-    for (const Recorder* recorder : recorders) {
-      cuts += recorder->sees_within_stages() ? 0 : recorder->most_due(steps);
-    }
-    return cuts;
-  };
-  workload.record_bytes = [this](Index steps) {
-    return RecordedPass::most_bytes(workload, recorders, steps);
-  };
+  std::vector<StatisticSpec> specs =
+      read_statistics(root["statistic"], *equation, checkpoint.final);
+  specs.insert(specs.begin(), equation->statistics.begin(), equation->statistics.end());
+  for (const StatisticSpec& spec : specs) {
+    recorders.push_back(&statistics.emplace_back(*equation, spec, output.cells));
+  }
+  workload = workload_of(*equation, recorders, portion);
+  check_ranks(workload, root["grid"]["shape"]);
 }
 
 double Problem::disk_bytes() const {
-  const Index steps = info().clock.steps;
+  const Index steps = clock().steps;
   return disk_bytes_with((checkpoint.every ? (steps - 1) / *checkpoint.every : 0) +
                          (checkpoint.wall_interval ? max_steps : 0) + (checkpoint.final ? 1 : 0));
 }
@@ -118,19 +119,19 @@ double Problem::resumable_disk_bytes() const {
 }
 
 double Problem::disk_bytes_with(Index checkpoints) const {
-  constexpr double pictures_and_summary = 128 << 10;
+  constexpr double pictures_and_summary = 160 << 10;
   constexpr Index most_at_once = 3;  // The two that are kept, and the one being written.
   double bytes = pictures_and_summary;
   for (const Recorder* recorder : recorders) {
     bytes += recorder->disk_bytes() + static_cast<double>(recorder->hdf5_files()) * deck_bytes_;
   }
   return bytes + static_cast<double>(std::clamp<Index>(checkpoints, 0, most_at_once)) *
-                     checkpoint_bytes(info().clock.steps);
+                     checkpoint_bytes(clock().steps);
 }
 
 double Problem::checkpoint_bytes(Index step) const {
   double bytes = (16 << 10) + 2 * deck_bytes_;  // It holds the deck, and the settings once more.
-  for (const SavedArray& saved : equation->state(step)) {
+  for (const SavedField& saved : saved_fields(*equation)) {
     bytes += static_cast<double>(saved.shape.file_bytes() + 4 * saved.shape.planes);
   }
   for (const Recorder* recorder : recorders) {
@@ -141,10 +142,9 @@ double Problem::checkpoint_bytes(Index step) const {
 
 bool Problem::writes(const std::string& name) const {
   if (const std::optional<Index> step = output_names::step_in(name, output_names::checkpoint)) {
-    return *step <= info().clock.steps;  // It may be stopped at any.
+    return *step <= clock().steps;  // It may be stopped at any.
   }
   return output_names::is_always_written(name) ||
-         (name == output_names::peak_picture && equation->peak_array()) ||
          std::ranges::any_of(recorders, [&](const Recorder* one) { return one->writes(name); });
 }
 

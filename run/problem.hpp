@@ -2,9 +2,11 @@
 
 #include "run/history.hpp"
 #include "run/probes.hpp"
+#include "run/sections/checkpoint_section.hpp"
+#include "run/sections/run_section.hpp"
 #include "run/snapshots.hpp"
-#include "solvers/sections/checkpoint_section.hpp"
-#include "solvers/sections/run_section.hpp"
+#include "run/statistic.hpp"
+#include "solvers/registry.hpp"
 
 namespace spillway {
 
@@ -19,19 +21,25 @@ struct RunOutline {
 };
 using RunOutlineCheck = std::function<void(const RunOutline&)>;
 
+struct ProblemOptions {
+  /// If the lead says so, what the deck leaves open is as the folder's newest checkpoint chose.
+  bool resume = false;
+  /// The problem is then that of a middle one of so many ranks, and cannot be run.
+  std::optional<int> planned_ranks;
+  RunOutlineCheck check_outline;  ///< It is called before any long scan of a field.
+  KnownEquations equations = built_in_equations();
+};
+
 /// Everything that a deck asks for, checked, with no grid allocated and no file written.
 /// Its parts refer to each other, so it cannot move.
 class Problem {
  public:
-  /// Keeps, of `all_ranks`, those that name the same output folder. With `planned_ranks`, it is a
-  /// middle one of so many, and cannot be run. If the lead says `resume`, what the deck leaves open
-  /// is as the folder's newest checkpoint chose. `check_outline` is called before any long scan of
-  /// a field. Throws InputError.
+  /// Keeps, of `all_ranks`, those that name the same output folder. Throws InputError.
   Problem(const std::filesystem::path& file, const std::vector<std::string>& overrides,
-          Ranks& all_ranks, bool resume = false, std::optional<int> planned_ranks = std::nullopt,
-          const RunOutlineCheck& check_outline = {});
+          Ranks& all_ranks, const ProblemOptions& options = {});
 
-  const EquationInfo& info() const { return equation->info(); }
+  const Grid& grid() const { return equation->grid(); }
+  const Clock& clock() const { return equation->clock; }
   /// Of the output, and of as many checkpoints as [checkpoint] puts on disk at once.
   double disk_bytes() const;
   /// The same for a run that is stopped and resumed, or has checkpoints by the clock.
@@ -44,16 +52,20 @@ class Problem {
   Deck deck;
   Ranks& ranks;
   RunSettings run;
-  Workload workload;
   std::unique_ptr<Equation> equation;
+  Phases phases;
+  Portion portion;  ///< This rank's, of the planes.
   OutputSettings output;
   CheckpointSettings checkpoint;
   History history;
   Snapshots snapshots;
   std::optional<Probes> probes;
+  std::deque<Statistic> statistics;
   std::vector<Recorder*> recorders;
+  Workload workload;  ///< Planning may replace it by one whose steps are fused.
 
  private:
+  Range owned() const { return portion.of(equation->stored.layout.nz); }
   double disk_bytes_with(Index checkpoints) const;
 
   /// HDF5 keeps text in blocks of this size.

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "engine/ranks.hpp"
 #include "io/checkpoint/reader.hpp"
 #include "io/checkpoint/writer.hpp"
 #include "io/output/field_file.hpp"
 #include "io/output/output_folder.hpp"
-#include "run/background_writer.hpp"
 #include "solvers/equation.hpp"
 
 namespace spillway {
@@ -17,6 +17,14 @@ struct Destination {
   bool leads = ranks.leads();  ///< For threads that may not call MPI.
 };
 
+/// A stage that runs between steps, on a rank's own planes.
+struct RecordStage {
+  Stage stage;
+  Index bytes = 0;  ///< Of this rank's part of the record.
+  /// If the record is such sums, it can be taken of a step that a fused stage keeps on chip.
+  std::function<TapSums(StageCall&)> sums;
+};
+
 /// Something that is measured inside the tiles as steps go by, so that it never ends a pass.
 /// Each rank records its own planes. Only the lead starts, collects, saves and finishes.
 class Recorder {
@@ -27,9 +35,14 @@ class Recorder {
   virtual bool due(Index step) const = 0;
   /// The most steps that are due among so many in a row.
   virtual Index most_due(Index steps) const = 0;
-  /// Of this rank's part of a record.
-  virtual Index record_bytes() const = 0;
-  virtual Index most_record_bytes() const { return record_bytes(); }
+  /// What makes a record in the phase of that number.
+  virtual std::span<const RecordStage> stages(int phase) const = 0;
+  /// Whether all those stages have `sums`. If not, a fused stage must end where it is due.
+  virtual bool sees_within_stages() const { return false; }
+  /// Whether its stages add to fields that checkpoints keep. A resumed run then skips its first
+  /// step, which every other recorder records again.
+  virtual bool accumulates() const { return false; }
+
   /// Its own buffers on the host, beside its tables and records.
   virtual Index host_bytes() const { return 0; }
   /// What it writes over the whole run, but for the deck that each of its HDF5 files holds.
@@ -38,19 +51,10 @@ class Recorder {
   /// Whether it may write a file of this name.
   virtual bool writes(const std::string& /*name*/) const { return false; }
 
-  /// Queues what fills in the part for `planes` of the record at byte `offset`.
-  virtual void enqueue(ArrayId field, Range planes, Index offset, KernelQueue& queue) const = 0;
-
-  /// Whether it can record a step that a fused stage keeps on chip. If not, a stage must end there.
-  virtual bool sees_within_stages() const { return false; }
-  /// Then this stands in for `enqueue`.
-  virtual void enqueue_within(const std::function<void(const TapSums&)>& /*launch*/,
-                              Range /*planes*/, Index /*offset*/, KernelQueue& /*queue*/) const {}
-
   virtual void start(const Destination& /*destination*/) {}
-  /// Takes each record, all ranks' parts in order, once its pass is over. Throws RunError if the
-  /// field is not finite.
-  virtual void collect(Instant instant, std::span<const std::byte> record) = 0;
+  /// Takes what its stages recorded, once their pass is over. Throws RunError if a field is not
+  /// finite.
+  virtual void collect(Instant /*instant*/, const Records& /*records*/) {}
   virtual void finish() {}
 
   /// Adds to a checkpoint what it recorded before `step`. A resumed run records that step again,
@@ -61,50 +65,6 @@ class Recorder {
   virtual void restore(const checkpoint::Reader& /*file*/) {}
 };
 
-template <class T>
-std::span<const T> span_of(std::span<const std::byte> record) {
-  return {reinterpret_cast<const T*>(record.data()), record.size() / sizeof(T)};
-}
-
-[[noreturn]] void report_divergence(const EquationInfo& info, Instant instant);
-
-/// An equation's pass with the recorders' work woven in.
-class RecordedPass final : public Program {
- public:
-  /// Only the `first` pass of a run records the step that it starts from.
-  RecordedPass(Equation& equation, const Workload& workload,
-               const std::vector<Recorder*>& recorders, Range steps, bool first);
-
-  /// The most that a pass of so many steps records, with its signals.
-  static Index most_bytes(const Workload& workload, const std::vector<Recorder*>& recorders,
-                          Index steps);
-
-  Range steps() const { return course_.steps; }
-  Pass pass() const { return {this, steps().size(), workload_.stages_for_stops(stops())}; }
-
-  void enqueue(Index number, Range planes, KernelQueue& queue) const override;
-  std::span<const std::byte> signals() const override { return program_->signals(); }
-  /// Takes a copy of the finished pass's records, for the lead to hand to their recorders in order
-  /// of time. The task does not need the pass.
-  WritingTask gather(const std::byte* records, Ranks& ranks) const;
-
- private:
-  struct Slot {
-    Recorder* recorder;
-    Index offset;
-  };
-
-  Index stops() const { return std::ssize(course_.stops) - 1; }
-  void record_within(Index number, Range owned, KernelQueue& queue) const;
-  /// Calls `visit(slot, instant)` in order of time.
-  template <class Visit>
-  void for_each_slot(const Visit& visit) const;
-
-  const Equation& equation_;
-  const Workload& workload_;
-  Course course_;
-  std::unique_ptr<Program> program_;
-  std::vector<std::vector<Slot>> slots_;  ///< By the steps done in this pass.
-};
+[[noreturn]] void report_divergence(const std::string& field, Instant instant);
 
 }  // namespace spillway

@@ -9,7 +9,7 @@ namespace spillway {
 namespace {
 
 /// A run that is extended too far for float32 goes on in float64.
-void read_widening(const checkpoint::Reader& file, const SavedArray& saved, Range planes,
+void read_widening(const checkpoint::Reader& file, const SavedField& saved, Range planes,
                    std::byte* data) {
   checkpoint::Shape shape = saved.shape;
   if (file.shape_of(saved.name).value_bytes >= shape.value_bytes) {
@@ -27,7 +27,7 @@ void read_widening(const checkpoint::Reader& file, const SavedArray& saved, Rang
 
 }  // namespace
 
-Resumption::Resumption(const Problem& problem, const Identity& identity, const OutputFolder& folder,
+Resumption::Resumption(Problem& problem, const Identity& identity, const OutputFolder& folder,
                        Listener warn)
     : problem_(problem),
       identity_(identity),
@@ -62,8 +62,8 @@ void Resumption::check_continues() const {
         "output.directory, or leave out --resume and give --overwrite to start afresh",
         path().string(), fmt::join(changes, "\n  ")));
   }
-  const Clock& clock = problem_.info().clock;
-  if (step > clock.last_whole_step() && problem_.equation->iteration() == nullptr) {
+  const Clock& clock = problem_.clock();
+  if (step > clock.last_whole_step() && !clock.counts_iterations) {
     deck["time"][deck["time"]["end"] ? "end" : "steps"].refuse(fmt::format(
         "the run ends before {}, which is at step {}, t = {} s; give a later end, choose another "
         "output.directory, or leave out --resume and give --overwrite to start afresh",
@@ -76,22 +76,13 @@ void Resumption::check_continues() const {
                     path().string()));
   }
   check_snapshots_continue();
-  check_parts_continue();
+  check_phases_continue();
 }
 
-std::vector<std::string> Resumption::finished_parts() const {
-  const Iteration* iteration = problem_.equation->iteration();
-  std::vector<std::string> names(iteration != nullptr ? iteration->parts_before(file()) : 0);
-  for (int part = 0; part < std::ssize(names); ++part) {
-    names[part] = iteration->final_name(part);
-  }
-  return names;
-}
-
-/// A part that has ended is not solved again, so its file cannot be written in another way.
-void Resumption::check_parts_continue() const {
+/// A phase that has ended is not solved again, so its file cannot be written in another way.
+void Resumption::check_phases_continue() const {
   const DeckValue output = problem_.deck.root()["output"];
-  for (const std::string& name : finished_parts()) {
+  for (const std::string& name : problem_.phases.files_finished_by(file())) {
     const std::filesystem::path field = folder_ / name;
     const bool written = is_own_output(field) && !std::filesystem::is_empty(field);
     if (problem_.output.final && !written) {
@@ -106,22 +97,24 @@ void Resumption::check_parts_continue() const {
                       "theirs; set this key to true, or move that file away",
                       field.string()));
     }
-    if (written && !problem_.snapshots.continues(field)) {
-      output.refuse(fmt::format(
-          "cannot resume, because output.crop, output.slice and output.stride select other cells "
-          "than {} holds; set them as they were, or start afresh with --overwrite",
-          field.string()));
+    if (written && !problem_.snapshots.continues_final(field)) {
+      output.refuse(
+          fmt::format("cannot resume, because output.fields, output.crop, output.slice and "
+                      "output.stride select other values than {} holds; set them as they were, or "
+                      "start afresh with --overwrite",
+                      field.string()));
     }
   }
 }
 
 NameTest Resumption::continued_files() const {
-  return [last = file().step(), parts = finished_parts()](const std::string& name) {
-    const auto is_of = [&](const std::string& part) {
-      return name == part || name == output_names::description_of(part);
+  return [last = file().step(),
+          finals = problem_.phases.files_finished_by(file())](const std::string& name) {
+    const auto is_of = [&](const std::string& final_file) {
+      return name == final_file || name == output_names::description_of(final_file);
     };
     return output_names::step_in(name).value_or(last + 1) <= last ||
-           std::ranges::any_of(parts, is_of);
+           std::ranges::any_of(finals, is_of);
   };
 }
 
@@ -131,10 +124,10 @@ void Resumption::check_snapshots_continue() const {
     return;
   }
   const std::filesystem::path first = folder_ / output_names::snapshot(steps.front());
-  if (!problem_.snapshots.continues(first)) {
+  if (!problem_.snapshots.continues_snapshot(first)) {
     problem_.deck.root().refuse(fmt::format(
-        "cannot resume, because output.crop, output.slice and output.stride select other cells "
-        "than {} holds; set them as they were, or move the snapshots away",
+        "cannot resume, because output.fields, output.crop, output.slice and output.stride select "
+        "other values than {} holds; set them as they were, or move the snapshots away",
         first.string()));
   }
 }
@@ -162,17 +155,15 @@ bool Resumption::proves_sound(const std::function<void()>& work) {
   return false;
 }
 
-void Resumption::read_state(Engine& engine) const {
+void Resumption::read_state(LoadedGrid& grid) const {
   std::vector<std::string> unread = file_->array_names();
-  for (const SavedArray& saved : problem_.equation->state(file_->step())) {
+  for (const SavedField& saved : saved_fields(*problem_.equation)) {
     std::erase(unread, saved.name);
-    engine.load(saved.array, [&](Range planes, std::byte* data) {
-      read_widening(*file_, saved, planes.within(saved.planes()), data);
+    grid.engine().load(grid.array_of(saved.field), [&](Range planes, std::byte* data) {
+      read_widening(*file_, saved, planes.within(saved.planes), data);
     });
   }
-  if (Iteration* iteration = problem_.equation->iteration()) {
-    iteration->restore(*file_);
-  }
+  problem_.phases.restore(*file_);
   // Records are restored after the folder has been cleared, when it is too late to go back.
   if (problem_.ranks.leads()) {
     for (const std::string& name : unread) {
@@ -181,8 +172,8 @@ void Resumption::read_state(Engine& engine) const {
   }
 }
 
-void Resumption::load(Engine& engine) {
-  while (!proves_sound([&] { read_state(engine); })) {
+void Resumption::load(LoadedGrid& grid) {
+  while (!proves_sound([&] { read_state(grid); })) {
     open_newest();
   }
 }

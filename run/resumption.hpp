@@ -12,12 +12,11 @@ using Listener = std::function<void(const std::string& message)>;
 class Resumption {
  public:
   /// Checks all but the checkpoint's grid. `warn` hears of each damaged file.
-  Resumption(const Problem& problem, const Identity& identity, const OutputFolder& folder,
-             Listener warn);
+  Resumption(Problem& problem, const Identity& identity, const OutputFolder& folder, Listener warn);
 
   const checkpoint::Reader& file() const { return file_.value(); }
   /// Sets the state, from an older checkpoint if the grid in this one proves damaged.
-  void load(Engine& engine);
+  void load(LoadedGrid& grid);
   /// The files in the folder that the resumed run builds on.
   NameTest continued_files() const;
 
@@ -25,14 +24,13 @@ class Resumption {
   void open_newest();
   void check_continues() const;
   void check_snapshots_continue() const;
-  std::vector<std::string> finished_parts() const;
-  void check_parts_continue() const;
+  void check_phases_continue() const;
   /// Does `work`, and passes over the checkpoint unless that finds it sound on every rank.
   bool proves_sound(const std::function<void()>& work);
-  void read_state(Engine& engine) const;
+  void read_state(LoadedGrid& grid) const;
   std::filesystem::path path() const { return folder_ / output_names::checkpoint(steps_.back()); }
 
-  const Problem& problem_;
+  Problem& problem_;
   const Identity& identity_;
   const OutputFolder& folder_;
   Listener warn_;

@@ -4,21 +4,21 @@
 
 #include "run/admission.hpp"
 #include "run/deadline.hpp"
-#include "run/pictures.hpp"
+#include "run/recorded_pass.hpp"
+#include "run/results.hpp"
 #include "run/trace.hpp"
 
 namespace spillway {
 namespace {
 
 /// Returns the step that the grid is then at.
-Index load_grid(Equation& equation, Engine& engine, Resumption* resumption) {
-  equation.load_constants(engine);
+Index load_state(LoadedGrid& grid, Resumption* resumption) {
   if (resumption != nullptr) {
-    resumption->load(engine);
+    resumption->load(grid);
   } else {
-    equation.load_initial_state(engine);
+    grid.load_initial_state();
   }
-  engine.finish_loading();
+  grid.engine().finish_loading();
   return resumption != nullptr ? resumption->file().step() : 0;
 }
 
@@ -34,8 +34,9 @@ class Run {
         folder_(folder),
         destination_{folder, {problem.deck.resolved()}, problem.ranks},
         timeline_(timeline),
-        engine_(problem.workload, job.plan, {problem.ranks, *job.host, job.gpu.get()}, timeline_),
-        first_step_(load_grid(*problem.equation, engine_, resumption)),
+        grid_(*problem.equation, problem.phases, problem.workload, job.plan,
+              {problem.ranks, *job.host, job.gpu.get()}, timeline_),
+        first_step_(load_state(grid_, resumption)),
         step_(first_step_),
         setup_seconds_(timeline_.now()),
         checkpointer_(problem, identity, destination_, timeline_, first_step_),
@@ -58,6 +59,11 @@ class Run {
       throw RunError(fmt::format("cannot see rank 0's {}; choose a folder that all machines share",
                                  folder_.path().string()));
     }
+    timeline_.time(Activity::output, [&] {
+      if (const std::optional<std::string> warning = write_model_picture(grid_, destination_)) {
+        supervision_.warn(*warning);
+      }
+    });
     if (ranks_.lead_says(supervision_.limit.has_value())) {
       start_deadline();
     }
@@ -69,7 +75,7 @@ class Run {
     review();
     do {
       if (step_ < last_step()) {
-        write_from_grid();
+        write_snapshot();
       }
       do {
         advance();
@@ -85,8 +91,9 @@ class Run {
       }
     } while (step_ < last_step());
 
-    write_from_grid();
-    timeline_.time(Activity::output, [&] { write_pictures(engine_, *problem_.equation, folder_); });
+    write_snapshot();
+    writer_.finish();
+    timeline_.time(Activity::output, [&] { write_results(problem_, grid_, destination_, now()); });
     record_beyond_end();
     timeline_.time(Activity::output, [&] {
       for (Recorder* recorder : problem_.recorders) {
@@ -95,7 +102,7 @@ class Run {
         }
       }
     });
-    if (const auto shortfall = iteration_ != nullptr ? iteration_->shortfall() : std::nullopt) {
+    if (const std::optional<std::string> shortfall = phases_.present().end.shortfall()) {
       return conclude(Status::failed, *shortfall);
     }
     Outcome outcome = conclude(Status::done, "");
@@ -120,8 +127,8 @@ class Run {
   }
 
  private:
-  Index last_step() const { return problem_.info().clock.steps; }
-  Instant now() const { return {step_, problem_.info().clock.time(step_)}; }
+  Index last_step() const { return phases_.last_step(); }
+  Instant now() const { return {step_, problem_.clock().time(step_)}; }
 
   void claim_folder(const NameTest& continued) {
     if (!folder_.held()) {  // It did not exist, so another run may have come and gone since.
@@ -148,7 +155,7 @@ class Run {
   /// The first step after `step` at which the grid is needed whole.
   Index next_pass_end(Index step) const {
     return std::min({problem_.snapshots.next_pass_end(step), checkpointer_.next_pass_end(step),
-                     iteration_ != nullptr ? iteration_->next_check(step) : max_steps});
+                     phases_.next_pass_end(step)});
   }
 
   Index pass_end(Index step) const {
@@ -157,7 +164,8 @@ class Run {
   }
 
   std::unique_ptr<RecordedPass> pass_from(Index step, bool first) {
-    return std::make_unique<RecordedPass>(*problem_.equation, problem_.workload, problem_.recorders,
+    return std::make_unique<RecordedPass>(*problem_.equation, phases_, grid_.arrays(),
+                                          problem_.workload, problem_.recorders,
                                           Range{step, pass_end(step)}, first);
   }
 
@@ -177,9 +185,9 @@ class Run {
       supervision_.progress(static_cast<double>(step_) +
                             fraction * static_cast<double>(steps.size()));
     };
-    const std::byte* records = engine_.run_pass(pass->pass(), progress, [&] {
+    const std::byte* records = engine_.run_pass(*pass, progress, [&] {
       begun_ = goes_straight_on(steps.end) ? pass_from(steps.end, false) : nullptr;
-      return begun_ ? std::optional(begun_->pass()) : std::nullopt;
+      return begun_.get();
     });
     const double end = timeline_.now();
     step_ = steps.end;
@@ -195,9 +203,7 @@ class Run {
     }
   }
 
-  Index steps_beyond() const {
-    return problem_.info().receivers.steps_beyond(problem_.info().clock);
-  }
+  Index steps_beyond() const { return problem_.equation->receivers.steps_beyond(problem_.clock()); }
 
   /// Takes the steps that only the traces' correction needs. All else must have been written.
   void record_beyond_end() {
@@ -205,9 +211,9 @@ class Run {
     const Index end = last_step() + steps_beyond();
     for (Index step = last_step(); step < end;) {
       const Index steps = next_pass_steps(problem_.workload, job_.plan.steps_per_pass, end - step);
-      const RecordedPass pass(*problem_.equation, problem_.workload, {&*problem_.probes},
-                              {step, step + steps}, false);
-      const std::byte* records = engine_.run_pass(pass.pass(), [](double) {});
+      const RecordedPass pass(*problem_.equation, phases_, grid_.arrays(), problem_.workload,
+                              {&*problem_.probes}, {step, step + steps}, false);
+      const std::byte* records = engine_.run_pass(pass, [](double) {});
       writer_.post(pass.gather(records, ranks_));
       writer_.finish();
       step += steps;
@@ -220,37 +226,38 @@ class Run {
     return passes;
   }
 
-  /// Lets an iteration end its part, and start the next.
+  /// Lets a phase end, and the next start.
   void review() {
-    if (iteration_ == nullptr) {
-      return;
+    if (phases_.has_checks() || step_ == last_step()) {
+      writer_.finish();
     }
-    writer_.finish();
-    iteration_->review(step_, ranks_);
-    while (step_ == last_step() && !iteration_->shortfall() && iteration_->has_next_part()) {
-      timeline_.time(Activity::output, [&] { problem_.snapshots.write_final(engine_, now()); });
-      iteration_->begin_next_part(step_, engine_);
+    phases_.review(step_, ranks_);
+    while (phases_.hands_over(step_)) {
+      timeline_.time(Activity::output, [&] { problem_.snapshots.write_final(grid_, now()); });
+      phases_.begin_next();
+      grid_.start_phase();
     }
   }
 
-  void write_from_grid() {
+  /// Writes the one that is due from the whole grid, if any is.
+  void write_snapshot() {
     Snapshots& snapshots = problem_.snapshots;
-    if (step_ < last_step() && snapshots.bytes_from_grid(step_) == 0) {
+    if (snapshots.bytes_from_grid(step_) == 0) {
       return;
     }
     const Index copied = snapshots.copied_bytes(ranks_);
     if (step_ < last_step() && copied > 0 && copied <= job_.writing_bytes) {
       writer_.make_room(copied);
-      writer_.post(snapshots.copy_from_grid(engine_, now()));
+      writer_.post(snapshots.copy_from_grid(grid_, now()));
       return;
     }
     writer_.finish();
-    timeline_.time(Activity::output, [&] { snapshots.write_from_grid(engine_, now()); });
+    timeline_.time(Activity::output, [&] { snapshots.write_from_grid(grid_, now()); });
   }
 
   void write_checkpoint() {
     writer_.finish();
-    checkpointer_.write(engine_, step_);
+    checkpointer_.write(grid_, step_);
     if (const auto& written = checkpointer_.written(); written && deadline_) {
       deadline_->note_write(written->bytes, written->seconds);
     }
@@ -288,8 +295,10 @@ class Run {
       return true;
     }
     const Index next = pass_end(step);
-    const Index writing = job_.writing_bytes + problem_.snapshots.bytes_from_grid(step) +
-                          (next == last_step() ? problem_.snapshots.bytes_from_grid(next) : 0);
+    const Index writing =
+        job_.writing_bytes + problem_.snapshots.bytes_from_grid(step) +
+        (next == last_step() ? problem_.snapshots.bytes_from_grid(next) + result_bytes(problem_)
+                             : 0);
     const Index steps = next - step + in_flight + (next == last_step() ? steps_beyond() : 0);
     return deadline_->allows(supervision_.limit->seconds_left(), steps,
                              problem_.checkpoint_bytes(next) + static_cast<double>(writing));
@@ -320,13 +329,14 @@ class Run {
 
   Problem& problem_;
   Ranks& ranks_ = problem_.ranks;
-  Iteration* iteration_ = problem_.equation->iteration();
+  Phases& phases_ = problem_.phases;
   const Job& job_;
   const Supervision& supervision_;
   OutputFolder& folder_;
   Destination destination_;
   Timeline& timeline_;
-  Engine engine_;
+  LoadedGrid grid_;
+  Engine& engine_ = grid_.engine();
   Index first_step_;
   Index step_;
   double setup_seconds_;

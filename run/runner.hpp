@@ -34,7 +34,7 @@ struct Supervision {
 };
 
 /// Runs a job and writes its output folder. Throws InputError or Interruption while earlier output
-/// is still untouched, and RunError after that; an iteration that reaches its cap returns as
+/// is still untouched, and RunError after that; a phase that ends with no answer returns as
 /// failed. It makes at least one pass, so every run gets further.
 Outcome run_job(Problem& problem, const Job& job, const Supervision& supervision);
 

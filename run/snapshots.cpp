@@ -1,235 +1,168 @@
 #include "run/snapshots.hpp"
 
-#include <cmath>
+#include <fmt/format.h>
 
-#include "io/output/bulk_writer.hpp"
 #include "run/extract.hpp"
+#include "run/sections/field_names.hpp"
 
 namespace spillway {
-namespace {
 
-/// Turns stored values into the user's, in place, and writes them.
-template <class Real>
-void write_values(BulkWriter& file, Index offset, const EquationInfo& info, Instant instant,
-                  std::span<Real> values) {
-  Index non_finite = 0;
-  for (Real& value : values) {
-    value = static_cast<Real>(info.reference + static_cast<double>(value));
-    non_finite += std::isfinite(value) ? 0 : 1;
-  }
-  if (non_finite > 0) {
-    report_divergence(info, instant);
-  }
-  file.write(offset, std::as_bytes(values));
-}
-
-DerivedField stored_field(std::string name, ArrayId array) {
-  return {std::move(name), [array](Engine&, Index) { return array; }};
-}
-
-std::vector<std::string> names_of(const std::vector<DerivedField>& fields) {
-  std::vector<std::string> names(fields.size());
-  std::ranges::transform(fields, names.begin(), &DerivedField::name);
-  return names;
-}
-
-}  // namespace
-
-Snapshots::Snapshots(Equation& equation, Range owned, const OutputSettings& settings)
+Snapshots::Snapshots(const Equation& equation, const Phases& phases, Range owned,
+                     const DeckValue& section, const OutputSettings& settings)
     : equation_(equation),
-      info_(equation.info()),
+      phases_(phases),
       settings_(settings),
-      selected_(selected_grid(info_.grid, settings.cells)),
-      stored_(info_.stored(settings.cells)),
-      own_(stored_[2].positions_in(owned)),
-      in_tiles_(settings.every && selected_.cells() <= info_.grid.cells() / 16 &&
-                field_bytes() <= Index{64} << 20) {}
+      times_(section, settings, equation.clock),
+      final_{{}, settings.cells},
+      running_(final_) {
+  for (const FieldId field : read_field_names(section["fields"], equation)) {
+    final_.quantities.push_back(quantity_of(equation, field));
+    if (equation.fields()[field].lifetime != Lifetime::result) {
+      running_.quantities.push_back(final_.quantities.back());
+    }
+  }
+  if (running_.quantities.empty() && settings.has_snapshots()) {
+    section["fields"].refuse(fmt::format(
+        "these exist only at the end, so snapshots would be empty; add \"{}\", or remove "
+        "output.every",
+        equation.main_field().name));
+  }
+  in_tiles_ = settings.has_snapshots() &&
+              cell_count(shape_of(settings.cells)) <= equation.grid().cells() / 16 &&
+              bytes_of_group(running_) <= Index{64} << 20;
+  // Even where these never run, their reach gives the plan the ghosts that reading the grid needs.
+  for (const Quantity& quantity : running_.quantities) {
+    stages_.push_back(gather_stage(quantity.parts.front(), owned));
+  }
+}
 
-Index Snapshots::field_bytes() const {
-  return selected_.cells() * value_bytes(selected_.precision);
+RecordStage Snapshots::gather_stage(FieldId field, Range owned) const {
+  const Selection stored = equation_.stored.place_of(settings_.cells);
+  const Range own = stored[2].positions_in(owned);
+  const Index per_plane = stored[0].count * stored[1].count;
+  const FieldLayout layout = equation_.layout_of(field);
+  const auto launch = [=, precision = equation_.grid().precision](StageCall& call) {
+    if (const Range positions = stored[2].positions_in(call.planes()); !positions.empty()) {
+      with_real(precision, [&]<class Real>(Real) {
+        call.launch(Gather<Real>{stored, positions, layout.on_grid(call.read<Real>(field)),
+                                 call.record<Real>(positions.within(own, per_plane))});
+      });
+    }
+  };
+  return {{.reads = {{field, layout.reach_on_grid()}}, .launch = launch, .coverage = 0},
+          own.size() * per_plane * layout.value_bytes};
+}
+
+Index Snapshots::bytes_of_group(const QuantityGroup& group) const {
+  return std::ssize(group.quantities) * cell_count(shape_of(group.cells)) *
+         value_bytes(equation_.grid().precision);
 }
 
 Index Snapshots::most_due(Index steps) const {
-  return in_tiles_ ? ceil_div(steps, *settings_.every) : 0;
-}
-
-Index Snapshots::likely_snapshots() const {
-  const Iteration* iteration = equation_.iteration();
-  const Index steps = iteration != nullptr ? iteration->likely_steps() : info_.clock.steps;
-  return settings_.every ? steps / *settings_.every + 1 : 0;
-}
-
-std::vector<std::string> Snapshots::final_names() const {
-  std::vector<std::string> names;
-  const Iteration* iteration = equation_.iteration();
-  for (int part = 0; settings_.final && part < (iteration != nullptr ? iteration->parts() : 1);
-       ++part) {
-    names.push_back(iteration != nullptr ? iteration->final_name(part) : output_names::final_field);
-  }
-  if (equation_.peak_array()) {
-    names.emplace_back(output_names::peak_field);
-  }
-  return names;
+  return in_tiles_ ? ceil_div(steps, times_.least_gap()) : 0;
 }
 
 double Snapshots::disk_bytes() const {
   constexpr Index file_overhead = Index{12} << 10;
-  const Iteration* iteration = equation_.iteration();
-  const Index at_ends =
-      final_bytes() / field_bytes() * (iteration != nullptr ? iteration->parts() : 1);
-  return static_cast<double>(likely_snapshots() + at_ends) *
-             static_cast<double>(field_bytes() + file_overhead) +
-         xdmf_bytes(selected_, hdf5_files());
+  const auto bytes = [&](Index files, const QuantityGroup& group) {
+    return static_cast<double>(files) * static_cast<double>(bytes_of_group(group) + file_overhead);
+  };
+  return bytes(likely_snapshots(), running_) + bytes(final_files(), final_) +
+         xdmf_bytes(final_.datasets(equation_.grid()), hdf5_files());
 }
 
 bool Snapshots::writes(const std::string& name) const {
   if (const std::optional<Index> step = output_names::step_in(name, output_names::snapshot)) {
-    return settings_.every && *step % *settings_.every == 0 && *step <= info_.clock.steps;
+    return *step <= equation_.clock.steps && times_.includes(*step);
   }
-  const bool iterates = equation_.iteration() != nullptr;
-  return (name == output_names::series && settings_.every) ||
-         std::ranges::any_of(final_names(), [&](const std::string& field) {
-           const bool described_alone = iterates || field == output_names::peak_field;
-           return name == field ||
-                  (described_alone && name == output_names::description_of(field)) ||
-                  (field == output_names::final_field && name == output_names::series);
-         });
+  const auto writes_it = [&](const Phase& phase) {
+    return name == phase.final_file ||
+           (phase.end.next_check && name == output_names::description_of(phase.final_file)) ||
+           (phase.final_file == output_names::final_field && name == output_names::series);
+  };
+  return (name == output_names::series && settings_.has_snapshots()) ||
+         (settings_.final && std::ranges::any_of(equation_.phases, writes_it));
 }
 
-void Snapshots::enqueue(ArrayId field, Range planes, Index offset, KernelQueue& queue) const {
-  const Range positions = stored_[2].positions_in(planes);
-  if (positions.empty()) {
-    return;
+FieldWriter Snapshots::snapshot_writer(Instant instant) const {
+  return {
+      *destination_, equation_.grid(), output_names::snapshot(instant.step), {running_}, instant};
+}
+
+void Snapshots::write_copies(Instant instant, const Records& copies) {
+  snapshot_writer(instant).write_from_copies(copies);
+  add_to_series(output_names::snapshot(instant.step), instant.time);
+}
+
+void Snapshots::collect(Instant instant, const Records& records) {
+  Records copies = records;
+  for (std::size_t i = 0; i < copies.size(); ++i) {
+    with_real(equation_.grid().precision, [&]<class Real>(Real) {
+      add_reference<Real>(
+          {reinterpret_cast<Real*>(copies[i].data()), copies[i].size() / sizeof(Real)},
+          equation_.fields()[running_.quantities[i].parts.front()].reference);
+    });
   }
-  const Index per_plane = stored_[0].count * stored_[1].count;
-  with_real(selected_.precision, [&]<class Real>(Real) {
-    queue.launch(Gather<Real>{info_.layout.pitch, stored_, positions,
-                              queue.read<Real>(field, planes),
-                              queue.record<Real>(offset, positions.within(own_, per_plane))});
-  });
+  write_copies(instant, copies);
 }
 
-template <class Real>
-void Snapshots::write_alone(Instant instant, std::span<Real> values) {
-  const std::string name = output_names::snapshot(instant.step);
-  const std::filesystem::path path = destination_->folder / name;
-  FieldFile file(path, {info_.field}, selected_, instant, destination_->provenance);
-  BulkWriter contents(pending_path(path));
-  write_values(contents, file.offsets().front(), info_, instant, values);
-  contents.finish();
-  file.commit();
-  add_to_series(name, instant.time);
+Index Snapshots::next_pass_end(Index step) const {
+  return in_tiles_ ? max_steps : times_.next_from(step + 1);
 }
 
-void Snapshots::collect(Instant instant, std::span<const std::byte> record) {
-  with_real(selected_.precision, [&]<class Real>(Real) {
-    std::vector<Real> values = values_in<Real>(bytes_of(record));
-    write_alone<Real>(instant, values);
-  });
+Index Snapshots::bytes_from_grid(Index step) const {
+  return wanted(step) && !in_tiles_ ? bytes_of_group(running_) : 0;
+}
+
+void Snapshots::write_from_grid(LoadedGrid& grid, Instant instant) {
+  snapshot_writer(instant).write_from_grid(grid);
+  add_to_series(output_names::snapshot(instant.step), instant.time);
 }
 
 Index Snapshots::copied_bytes(const Ranks& ranks) const {
   constexpr Index most_copied = Index{2} << 30;
-  const bool copied = settings_.every && !in_tiles_ && ranks.size() == 1;
-  return copied && field_bytes() <= most_copied ? field_bytes() : 0;
+  const bool copied = settings_.has_snapshots() && !in_tiles_ && ranks.size() == 1;
+  return copied && bytes_of_group(running_) <= most_copied ? bytes_of_group(running_) : 0;
 }
 
-WritingTask Snapshots::copy_from_grid(Engine& engine, Instant instant) {
-  return with_real(selected_.precision, [&]<class Real>(Real) {
-    std::vector<Real> copy;
-    copy.reserve(selected_.cells());
-    extract<Real>(engine, info_, equation_.field_array(instant.step, 0), settings_.cells,
-                  [&](Range, std::span<Real> values) {
-                    copy.insert(copy.end(), values.begin(), values.end());
-                  });
-    return WritingTask{field_bytes(), [this, instant, copy = std::move(copy)]() mutable {
-                         write_alone<Real>(instant, copy);
-                       }};
-  });
-}
-
-Index Snapshots::next_pass_end(Index step) const {
-  const bool stops = settings_.every && !in_tiles_;
-  return std::min(info_.clock.steps, stops ? round_up(step + 1, *settings_.every) : max_steps);
-}
-
-void Snapshots::write_from_grid(Engine& engine, Instant instant) {
-  if (wanted(instant.step) && !in_tiles_) {
-    const std::string name = output_names::snapshot(instant.step);
-    write_file(engine, {stored_field(info_.field, equation_.field_array(instant.step, 0))}, name,
-               instant);
-    add_to_series(name, instant.time);
-  }
-  if (instant.step == info_.clock.steps) {
-    write_final(engine, instant);
-  }
-}
-
-void Snapshots::write_final(Engine& engine, Instant instant) {
-  if (settings_.final) {
-    const Iteration* iteration = equation_.iteration();
-    const std::string name = iteration != nullptr ? iteration->final_name(iteration->present_part())
-                                                  : output_names::final_field;
-    std::vector<DerivedField> fields = equation_.derived_fields();
-    fields.insert(fields.begin(),
-                  stored_field(info_.field, equation_.field_array(instant.step, 0)));
-    write_file(engine, fields, name, instant);
-    if (iteration != nullptr) {
-      describe_alone(fields, name, instant);
-    }
-    if (name == output_names::final_field && !wanted(instant.step) && instant.step != kept_step_) {
-      add_to_series(name, instant.time);
-    }
-  }
-  if (const std::optional<ArrayId> peak = equation_.peak_array()) {
-    const std::vector fields{stored_field("peak_" + info_.field, *peak)};
-    write_file(engine, fields, output_names::peak_field, instant);
-    describe_alone(fields, output_names::peak_field, instant);
-  }
-}
-
-Index Snapshots::final_bytes() const {
-  return field_bytes() * ((settings_.final ? 1 + std::ssize(equation_.derived_fields()) : 0) +
-                          (equation_.peak_array() ? 1 : 0));
-}
-
-Index Snapshots::bytes_from_grid(Index step) const {
-  return (wanted(step) && !in_tiles_ ? field_bytes() : 0) +
-         (step == info_.clock.steps ? final_bytes() : 0);
-}
-
-void Snapshots::write_file(Engine& engine, const std::vector<DerivedField>& fields,
-                           const std::string& name, Instant instant) const {
-  Ranks& ranks = destination_->ranks;
-  const std::filesystem::path path = destination_->folder / name;
-  std::optional<FieldFile> file;
-  if (ranks.leads()) {
-    file.emplace(path, names_of(fields), selected_, instant, destination_->provenance);
-  }
-  const std::vector<Index> offsets = ranks.from_lead(file ? file->offsets() : std::vector<Index>{});
-  BulkWriter contents(pending_path(path));
-  for (std::size_t i = 0; i < fields.size(); ++i) {
-    with_real(selected_.precision, [&]<class Real>(Real) {
-      extract<Real>(engine, info_, fields[i].compute(engine, instant.step), settings_.cells,
-                    [&](Range positions, std::span<Real> values) {
-                      write_values(contents, offsets[i] + positions.begin * plane_bytes(), info_,
-                                   instant, values);
-                    });
+WritingTask Snapshots::copy_from_grid(LoadedGrid& grid, Instant instant) {
+  Records copies;
+  for (const Quantity& quantity : running_.quantities) {
+    std::vector<std::byte>& copy = copies.emplace_back();
+    copy.reserve(bytes_of_group(running_) / std::ssize(running_.quantities));
+    with_real(equation_.grid().precision, [&]<class Real>(Real) {
+      extract<Real>(grid, quantity, running_.cells, [&](Range, std::span<const Real> values) {
+        const std::span bytes = std::as_bytes(values);
+        copy.insert(copy.end(), bytes.begin(), bytes.end());
+      });
     });
   }
-  contents.finish();
-  ranks.meet();
-  if (file) {
-    file->commit();
+  return {bytes_of_group(running_),
+          [this, instant, copies = std::move(copies)] { write_copies(instant, copies); }};
+}
+
+void Snapshots::write_final(LoadedGrid& grid, Instant instant) {
+  if (!settings_.final) {
+    return;
+  }
+  const std::string& name = phases_.present().final_file;
+  const FieldWriter writer(*destination_, equation_.grid(), name, {final_}, instant);
+  writer.write_from_grid(grid);
+  if (phases_.has_checks()) {  // It is an answer, and not just the last of a series.
+    writer.describe();
+  }
+  if (name == output_names::final_field && !running_.quantities.empty() && !wanted(instant.step) &&
+      instant.step != kept_step_) {
+    add_to_series(name, instant.time);
   }
 }
 
-void Snapshots::describe_alone(const std::vector<DerivedField>& fields, const std::string& name,
-                               Instant instant) const {
-  if (destination_->ranks.leads()) {
-    write_whole_file(destination_->folder / output_names::description_of(name),
-                     xdmf_series(names_of(fields), selected_, {{name, instant.time}}));
-  }
+bool Snapshots::continues_snapshot(const std::filesystem::path& file) const {
+  return holds_just(file, running_.datasets(equation_.grid()));
+}
+
+bool Snapshots::continues_final(const std::filesystem::path& file) const {
+  return holds_just(file, final_.datasets(equation_.grid()));
 }
 
 void Snapshots::add_to_series(const std::string& name, double time) {
@@ -246,14 +179,14 @@ void Snapshots::finish() {
       return !std::filesystem::exists(destination_->folder.path() / entry.file);
     });
     write_whole_file(destination_->folder / output_names::series,
-                     xdmf_series({info_.field}, selected_, series_));
+                     xdmf_series({running_.datasets(equation_.grid())}, series_));
     entries_listed_ = series_.size();
   }
 }
 
 void Snapshots::restore(const checkpoint::Reader& /*file*/) {
   for (const Index step : destination_->folder.steps_of(output_names::snapshot)) {
-    series_.push_back({output_names::snapshot(step), info_.clock.time(step)});
+    series_.push_back({output_names::snapshot(step), equation_.clock.time(step)});
     kept_step_ = step;
   }
   finish();

@@ -1,75 +1,74 @@
 #pragma once
 
 #include "io/output/xdmf.hpp"
-#include "run/recorder.hpp"
-#include "solvers/sections/output_section.hpp"
+#include "run/background_writer.hpp"
+#include "run/field_writer.hpp"
+#include "run/snapshot_times.hpp"
 
 namespace spillway {
 
-/// Writes fields_*.h5, final.h5, peak.h5 and their XDMF. A small selection is recorded inside the
-/// tiles. A large one is read from the grid itself, so a pass must end at it.
+/// Writes fields_*.h5, each phase's final file, and their XDMF. A small selection is recorded
+/// inside the tiles. A large one is read from the grid itself, so a pass must end at it.
 class Snapshots final : public Recorder {
  public:
-  Snapshots(Equation& equation, Range owned, const OutputSettings& settings);
+  Snapshots(const Equation& equation, const Phases& phases, Range owned, const DeckValue& section,
+            const OutputSettings& settings);
 
   bool due(Index step) const override { return in_tiles_ && wanted(step); }
   Index most_due(Index steps) const override;
-  Index record_bytes() const override { return in_tiles_ ? own_.size() * plane_bytes() : 0; }
+  std::span<const RecordStage> stages(int /*phase*/) const override { return stages_; }
   double disk_bytes() const override;
-  Index hdf5_files() const override { return likely_snapshots() + std::ssize(final_names()); }
+  Index hdf5_files() const override { return likely_snapshots() + final_files(); }
   bool writes(const std::string& name) const override;
-  void enqueue(ArrayId field, Range planes, Index offset, KernelQueue& queue) const override;
+
   /// On every rank.
   void start(const Destination& destination) override { destination_ = &destination; }
-  void collect(Instant instant, std::span<const std::byte> record) override;
+  void collect(Instant instant, const Records& records) override;
   void finish() override;
   void restore(const checkpoint::Reader& file) override;
-
   /// Follows `restore`, on every rank.
   void learn_from_lead(Ranks& ranks) { kept_step_ = ranks.most(kept_step_); }
-  /// The first step after `step` at which a pass must end.
+
+  const SnapshotTimes& times() const { return times_; }
+  /// The fields of a snapshot, which are also those of preview.png.
+  const std::vector<Quantity>& quantities() const { return running_.quantities; }
+
+  /// The first step after `step` at which it needs a pass to end.
   Index next_pass_end(Index step) const;
-  /// Writes what is due from the grid as it lies between passes. Every rank writes its own planes.
-  void write_from_grid(Engine& engine, Instant instant);
+  /// The bytes of a snapshot that is due from the grid at `step`, or 0.
+  Index bytes_from_grid(Index step) const;
+  /// Writes that one as the grid lies between passes. Every rank writes its own planes.
+  void write_from_grid(LoadedGrid& grid, Instant instant);
   /// Of a snapshot that suits `copy_from_grid`, or 0: it must be small, and on one rank.
   Index copied_bytes(const Ranks& ranks) const;
-  /// The same as `write_from_grid` before the last step, but only as far as taking a copy.
-  WritingTask copy_from_grid(Engine& engine, Instant instant);
-  /// How much is due from the grid.
-  Index bytes_from_grid(Index step) const;
-  /// The part of it that is due at the end.
-  void write_final(Engine& engine, Instant instant);
-  /// Whether an earlier run's snapshot has the cells that this run's will.
-  bool continues(const std::filesystem::path& snapshot) const {
-    return holds_cells(snapshot, info_.field, selected_);
-  }
+  /// The same as `write_from_grid`, but only as far as taking a copy.
+  WritingTask copy_from_grid(LoadedGrid& grid, Instant instant);
+
+  Index final_bytes() const { return settings_.final ? bytes_of_group(final_) : 0; }
+  void write_final(LoadedGrid& grid, Instant instant);
+
+  /// Whether an earlier run's file has the fields and cells that this run's will.
+  bool continues_snapshot(const std::filesystem::path& file) const;
+  bool continues_final(const std::filesystem::path& file) const;
 
  private:
-  bool wanted(Index step) const {
-    return settings_.every && step % *settings_.every == 0 && step != kept_step_;
-  }
-  Index likely_snapshots() const;
-  /// Of the HDF5 files that are written at the ends.
-  std::vector<std::string> final_names() const;
-  Index field_bytes() const;
-  Index plane_bytes() const { return field_bytes() / stored_[2].count; }
-  Index final_bytes() const;
-  template <class Real>
-  void write_alone(Instant instant, std::span<Real> values);
-  void write_file(Engine& engine, const std::vector<DerivedField>& fields, const std::string& name,
-                  Instant instant) const;
-  /// Gives a file an XDMF file of its own.
-  void describe_alone(const std::vector<DerivedField>& fields, const std::string& name,
-                      Instant instant) const;
+  bool wanted(Index step) const { return times_.includes(step) && step != kept_step_; }
+  Index likely_snapshots() const { return times_.count(phases_.likely_steps()); }
+  Index final_files() const { return settings_.final ? std::ssize(equation_.phases) : 0; }
+  Index bytes_of_group(const QuantityGroup& group) const;
+  RecordStage gather_stage(FieldId field, Range owned) const;
+  FieldWriter snapshot_writer(Instant instant) const;
+  void write_copies(Instant instant, const Records& copies);
   void add_to_series(const std::string& name, double time);
 
-  Equation& equation_;
-  const EquationInfo& info_;
+  const Equation& equation_;
+  const Phases& phases_;
   OutputSettings settings_;
-  Grid selected_;
-  Selection stored_;
-  Range own_;  ///< Positions along `stored_[2]`.
-  bool in_tiles_;
+  SnapshotTimes times_;
+  QuantityGroup final_;
+  QuantityGroup running_;  ///< Those that exist before a phase's end.
+  bool in_tiles_ = false;
+  std::vector<RecordStage> stages_;
   const Destination* destination_ = nullptr;
   std::vector<SeriesEntry> series_;
   std::size_t entries_listed_ = 0;

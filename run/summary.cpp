@@ -22,9 +22,9 @@ bool lies_in(const std::filesystem::path& file, const std::filesystem::path& fol
                                      missing);
 }
 
-Json describe_model(const EquationInfo& info) {
-  const Grid& grid = info.grid;
-  const Overview& overview = info.overview;
+Json describe_model(const Equation& equation) {
+  const Grid& grid = equation.grid();
+  const Overview& overview = equation.overview;
   Json document{{"spacing", grid.spacing},
                 {"origin", grid.origin},
                 {"extent", Triple<double>{grid.extent(0), grid.extent(1), grid.extent(2)}},
@@ -51,13 +51,13 @@ Json describe_model(const EquationInfo& info) {
 }
 
 Json describe_job(const Problem& problem, const Job& job) {
-  const EquationInfo& info = problem.info();
+  const Equation& equation = *problem.equation;
   Json document{{"spillway_version", version},
-                {"field", info.field},
-                {"shape", info.grid.shape},
-                {"stored_cells", info.stored_cells()},
-                {"precision", name_of(info.grid.precision)},
-                {"dt", info.clock.dt},
+                {"field", equation.main_field().name},
+                {"shape", equation.grid().shape},
+                {"stored_cells", equation.stored.cells()},
+                {"precision", name_of(equation.grid().precision)},
+                {"dt", equation.clock.dt},
                 {"backend", name_of(job.backend)},
                 {"device", job.device_name},
                 {"memory", name_of(job.plan.memory)},
@@ -67,7 +67,7 @@ Json describe_job(const Problem& problem, const Job& job) {
                 {"steps_per_pass", job.plan.steps_per_pass},
                 {"steps_per_stage", problem.workload.steps_per_stage},
                 {"tiles", tiles_per_pass(problem, job.plan)}};
-  document.update(describe_model(info));
+  document.update(describe_model(equation));
   document["notes"] = problem.deck.notes();
   if (job.ceilings) {
     document["ceilings"] = {{"device_bytes_per_second", job.ceilings->device},
@@ -87,20 +87,19 @@ std::string plan_json(const Problem& problem, const Job& job, Index first_step,
                       const std::vector<std::string>& warnings) {
   const auto whole = [](double bytes) { return static_cast<Index>(std::min(bytes, 9e18)); };
   Json document = describe_job(problem, job);
-  document.update(
-      {{"steps", problem.info().clock.steps},
-       {"time", problem.info().clock.end},
-       {"host_bytes", job.host_bytes},
-       {"gpu_bytes", job.gpu_bytes},
-       {"disk_bytes", whole(problem.disk_bytes())},
-       {"resumable_disk_bytes", whole(problem.resumable_disk_bytes())},
-       {"checkpoint_bytes", whole(problem.checkpoint_bytes(problem.info().clock.steps))},
-       {"has_checkpoint_section", static_cast<bool>(problem.deck.root()["checkpoint"])},
-       {"has_host_memory", problem.run.host_memory.has_value()},
-       {"output_directory", problem.output.directory.string()},
-       {"resumed_from_step", first_step},
-       {"estimated_seconds", estimated_seconds(problem, job, first_step)},
-       {"warnings", warnings}});
+  document.update({{"steps", problem.clock().steps},
+                   {"time", problem.clock().end},
+                   {"host_bytes", job.host_bytes},
+                   {"gpu_bytes", job.gpu_bytes},
+                   {"disk_bytes", whole(problem.disk_bytes())},
+                   {"resumable_disk_bytes", whole(problem.resumable_disk_bytes())},
+                   {"checkpoint_bytes", whole(problem.checkpoint_bytes(problem.clock().steps))},
+                   {"has_checkpoint_section", static_cast<bool>(problem.deck.root()["checkpoint"])},
+                   {"has_host_memory", problem.run.host_memory.has_value()},
+                   {"output_directory", problem.output.directory.string()},
+                   {"resumed_from_step", first_step},
+                   {"estimated_seconds", estimated_seconds(problem, job, first_step)},
+                   {"warnings", warnings}});
   return as_text(document);
 }
 
@@ -121,8 +120,8 @@ std::string summary_json(const Problem& problem, const Job& job, const Outcome& 
   if (outcome.checkpoint_step > 0) {
     document["checkpoint"] = output_names::checkpoint(outcome.checkpoint_step);
   }
-  if (const Iteration* iteration = problem.equation->iteration()) {
-    document["result"] = Json::parse(iteration->result());
+  if (const std::optional<Answer> answer = problem.equation->answer()) {
+    document["result"] = Json::parse(answer->json);
   }
   document.update(describe_job(problem, job));
   document["performance"] = {{"gcells_per_second", run.gcells_per_second},

@@ -13,10 +13,10 @@ Index traces_in_a_batch(Index receivers, Index samples) {
 }
 
 std::vector<Range> batches_of(const ReceiverFile& file) {
-  const Index size = traces_in_a_batch(file.receivers(), file.samples());
+  const Index size = traces_in_a_batch(file.traces(), file.samples());
   std::vector<Range> batches;
-  for (Index first = 0; first < file.receivers(); first += size) {
-    batches.push_back({first, std::min(first + size, file.receivers())});
+  for (Index first = 0; first < file.traces(); first += size) {
+    batches.push_back({first, std::min(first + size, file.traces())});
   }
   return batches;
 }
@@ -67,7 +67,7 @@ void correct_traces(ReceiverFile& file, const Correction& correction,
       const auto own = traces.begin() + item * samples;
       std::vector<double> whole(own, own + samples);
       for (Index sample = 0; sample < correction.samples_beyond; ++sample) {
-        whole.push_back(beyond[sample * file.receivers() + batch.begin + item]);
+        whole.push_back(beyond[sample * file.traces() + batch.begin + item]);
       }
       correction.apply(whole);
       std::copy_n(whole.begin(), samples, own);

@@ -8,6 +8,7 @@ add_library(spillway_solvers STATIC
   conduction/results.cpp
   conduction/sample.cpp
   conduction/settings.cpp
+  equation.cpp
   heat/heat.cpp
   heat/limits.cpp
   heat/overview.cpp
@@ -17,24 +18,28 @@ add_library(spillway_solvers STATIC
   heat/trial.cpp
   heat/voids.cpp
   registry.cpp
+  scheme/field.cpp
+  scheme/stage.cpp
+  scheme/stages.cpp
   sections/averaged_field.cpp
   sections/boundary.cpp
-  sections/checkpoint_section.cpp
   sections/clock.cpp
   sections/contact_volume.cpp
-  sections/input_field.cpp
+  sections/file_values.cpp
   sections/grid_section.cpp
   sections/image.cpp
+  sections/input_field.cpp
   sections/input_volume.cpp
-  sections/output_section.cpp
   sections/placement.cpp
   sections/positions.cpp
   sections/precision.cpp
+  sections/receivers_section.cpp
   sections/refinement.cpp
-  sections/run_section.cpp
+  sections/shapes.cpp
   sections/signal.cpp
   sections/stated_spacing.cpp
   sections/thin_materials.cpp
+  sections/voxels.cpp
   wave/accuracy.cpp
   wave/dispersion.cpp
   wave/injection.cpp

@@ -2,33 +2,19 @@
 
 #include <cmath>
 
-#include "solvers/equation.hpp"
 #include "solvers/materials.hpp"
+#include "solvers/scheme/stage.hpp"
 
 // What cell-centred equations have in common.
 namespace spillway {
 
-/// Linear between cell centres, and level beyond the outermost ones unless the axis is periodic.
-inline std::vector<CellWeight> cell_weights(const Grid& grid, const Triple<bool>& periodic,
-                                            int axis, double position) {
-  if (!grid.spans(axis)) {
-    return {{0, 1}};
-  }
-  const Index cells = grid.shape[axis];
-  const double place = grid.index_at(axis, position);
-  const auto below = static_cast<Index>(std::floor(place));
-  const double fraction = place - std::floor(place);
-  const auto fold = periodic[axis] ? wrap : mirror;
-  return {{fold(below, cells), 1 - fraction}, {fold(below + 1, cells), fraction}};
-}
-
-/// 1 / h^2 on the storage axes; 0 along an axis of one cell.
+/// 1 / h^2 on the user's axes; 0 along an axis of one cell.
 inline Triple<double> inverse_squares(const Grid& grid) {
   Triple<double> weights{};
   for (int axis = 0; axis < 3; ++axis) {
     weights[axis] = grid.spans(axis) ? 1 / (grid.spacing[axis] * grid.spacing[axis]) : 0;
   }
-  return layout_of(grid.shape).from_user(weights);
+  return weights;
 }
 
 template <class Real>
@@ -45,11 +31,11 @@ inline double face_conductivity(double a, double b) {
   return a > 0 && b > 0 ? 2 / (1 / a + 1 / b) : 0;
 }
 
-/// Keeps the materials' FaceConductivities among a workload's tables.
+/// Keeps the materials' FaceConductivities among an equation's tables.
 template <class Real>
 class FaceTable {
  public:
-  FaceTable(const std::vector<double>& conductivities, Workload& workload) {
+  FaceTable(const std::vector<double>& conductivities, TablePool& tables) {
     const double largest = std::ranges::max(conductivities);
     std::vector<Real> values;
     for (const double own : conductivities) {
@@ -58,14 +44,14 @@ class FaceTable {
         values.push_back(static_cast<Real>(across > 0 ? across / largest : 0));
       }
     }
-    table_ = workload.tables.add(values);
+    table_ = tables.add(values);
     const auto count = static_cast<int>(conductivities.size());
     const int second = std::min(count - 1, 1);
     faces_ = {nullptr, count, {values[0], values[second], values[second * count + second]}};
   }
 
-  FaceConductivities<Real> on(KernelQueue& queue) const {
-    return {queue.table(table_), faces_.count, faces_.pair};
+  FaceConductivities<Real> in(StageCall& call) const {
+    return {call.table(table_), faces_.count, faces_.pair};
   }
 
  private:

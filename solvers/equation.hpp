@@ -1,62 +1,19 @@
 #pragma once
 
-#include <memory>
-#include <string>
-#include <vector>
+#include <utility>
 
-#include "core/layout.hpp"
-#include "core/selection.hpp"
-#include "engine/engine.hpp"
-#include "io/checkpoint/format.hpp"
-#include "io/output/preview.hpp"
-#include "kernels/items.hpp"
-#include "kernels/tally.hpp"
 #include "solvers/early_check.hpp"
-#include "solvers/iteration.hpp"
 #include "solvers/overview.hpp"
-#include "solvers/sections/clock.hpp"
+#include "solvers/scheme/phase.hpp"
+#include "solvers/scheme/statistic.hpp"
 #include "solvers/sections/receivers_section.hpp"
 
 namespace spillway {
 
-/// The name of `EquationInfo::reference` among a checkpoint's settings.
+class Ranks;
+
+/// The name, among a checkpoint's settings, of the main field's `reference`.
 inline constexpr const char* reference_key = "reference";
-
-/// What the run loop needs to know of an equation to plan it and to write its results.
-struct EquationInfo {
-  std::string field;       ///< The name of its dataset.
-  Grid grid;               ///< The user's.
-  Layout layout;           ///< What is stored: that grid, with any layers around it.
-  Triple<Index> margin{};  ///< Cells of layer before the grid, on the user's axes.
-  Clock clock;
-  double reference = 0;  ///< Cells hold their difference from this value.
-  std::vector<std::string> history_columns;
-  Receivers receivers;
-  PreviewStyle preview;
-  /// Keys that a resumed run may change, beside those of all decks.
-  std::vector<std::string> adjustable_keys;
-  Overview overview;
-
-  /// The cells that a step updates.
-  Index stored_cells() const { return layout.plane_cells() * layout.nz; }
-
-  /// Where some of the grid's cells are stored, on the storage axes.
-  Selection stored(Selection cells) const {
-    for (int axis = 0; axis < 3; ++axis) {
-      cells[axis].first += margin[axis];
-    }
-    return layout.from_user(cells);
-  }
-
-  /// The stored cells that are the grid's own.
-  Selection interior() const { return stored(select_all(grid.shape)); }
-};
-
-/// A stored cell's part, along one axis, in the value at some position.
-struct CellWeight {
-  Index cell;
-  double weight;
-};
 
 /// A receiver whose value is no fixed weighting of cells.
 struct CellProbe {
@@ -65,88 +22,95 @@ struct CellProbe {
   std::function<double(std::span<const double> values, Index step)> read;
 };
 
-/// The cells that hold no matter, by their label in an array.
-struct Voids {
-  ArrayId labels;
-  std::vector<bool> is_void;
+/// What pictures show of the model. Each field here is a constant.
+struct ModelView {
+  std::optional<FieldId> labels;  ///< Positions among the overview's materials.
+  std::vector<bool> is_void;      ///< By label. Pictures leave such cells blank.
+  /// Shown where there are no labels, by `medium_value` of what it stores.
+  std::optional<FieldId> medium;
+  std::function<double(double)> medium_value;
+  std::optional<FieldId> source;
+  Positions sources;
+  bool z_downwards = false;
 };
 
-/// An array that a checkpoint keeps. Its name and shape are part of the checkpoint's format.
-struct SavedArray {
-  std::string name;
-  ArrayId array;
-  Index first_plane;
-  checkpoint::Shape shape;
-
-  Range planes() const { return {first_plane, first_plane + shape.planes}; }
+/// A run's answer, where that is more than its fields.
+struct Answer {
+  std::vector<std::string> lines;
+  std::string json;
 };
 
-/// An array of Real that has every stored cell.
-template <class Real>
-SavedArray saved_field(std::string name, ArrayId array, const Layout& layout) {
-  return {std::move(name), array, 0, {layout.nz, layout.ny, layout.nx, layout.pitch, sizeof(Real)}};
-}
-
-/// The steps of a pass, and where the grid is in memory whole.
-struct Course {
-  Range steps;
-  std::vector<Index> stops;  ///< Every step from the first to the last, unless steps are fused.
-};
-
-/// A program whose stages may take several steps.
-class FusedProgram : public Program {
- public:
-  /// Queues sums over the field as it is after the first `steps` of stage `number`.
-  virtual void sum_within(Index number, Index steps, const TapSums& sums, Range planes,
-                          KernelQueue& queue) const = 0;
-};
-
-/// A field that is written at the end, beside the equation's own.
-struct DerivedField {
-  std::string name;
-  /// Returns the array that it has put the values in. It may spoil all state but the field.
-  std::function<ArrayId(Engine& engine, Index step)> compute;
-};
-
-/// A deck's physics. docs/adding-an-equation.md shows how to add one.
+/// A deck's physics: its fields, and the stages of its phases. docs/adding-an-equation.md shows how
+/// to write one. Stages refer to it, so it cannot move.
 class Equation {
  public:
+  /// It starts with one phase, which has no stages yet and ends with the clock.
+  Equation(const StoredGrid& stored_grid, const Clock& run_clock);
+  Equation(const Equation&) = delete;
+  Equation& operator=(const Equation&) = delete;
   virtual ~Equation() = default;
 
-  virtual const EquationInfo& info() const = 0;
+  FieldId add_field(FieldSpec field);
+  void add_stage(Stage stage) { phases.back().step.push_back(std::move(stage)); }
 
-  /// Set the read-only arrays, and the state at step 0. They throw InputError where an input file
-  /// is unusable.
-  virtual void load_constants(Engine& engine) = 0;
-  virtual void load_initial_state(Engine& engine) = 0;
-  /// Every array of state, as it lies between passes at `step`.
-  virtual std::vector<SavedArray> state(Index step) const = 0;
+  const Grid& grid() const { return stored.grid; }
+  const std::vector<FieldSpec>& fields() const { return fields_; }
+  const FieldLayout& layout_of(FieldId field) const { return layouts_[field]; }
+  /// Those that outputs can have or, if `by_default`, have unless the deck names others.
+  std::vector<FieldId> shown_fields(bool by_default) const;
 
-  /// The stages that take the grid along a course: a FusedProgram if the workload has
-  /// `fusable_steps`.
-  virtual std::unique_ptr<Program> program(const Course& course) = 0;
+  /// The first of the latter.
+  const FieldSpec& main_field() const { return fields_[shown_fields(true).at(0)]; }
+  /// Hands over what a field starts from, so that its readers' buffers go once it is loaded.
+  std::optional<FieldValues> take_values(FieldId field) {
+    return std::exchange(fields_[field].values, std::nullopt);
+  }
 
-  /// The array that holds the field at `step`, which is so many `stops` into a pass.
-  virtual ArrayId field_array(Index step, Index stops) const = 0;
-  /// An array that keeps the field's largest magnitude so far, if there is one.
-  virtual std::optional<ArrayId> peak_array() const { return std::nullopt; }
+  /// Throws std::logic_error unless the fields suit an update with those reads and outputs.
+  void check_operands(const std::vector<FieldId>& inputs, std::span<const Reach> reads,
+                      const std::vector<FieldId>& outputs, int output_count,
+                      Index real_bytes) const;
 
-  virtual std::vector<DerivedField> derived_fields() const { return {}; }
-  /// Null where steps are steps in time.
-  virtual Iteration* iteration() { return nullptr; }
+  /// Is called once the constants are loaded.
+  virtual void examine(FieldStore& /*store*/) {}
 
-  /// How the field is interpolated to a position along one of the user's axes.
-  virtual std::vector<CellWeight> weights_along(int axis, double position) const = 0;
+  /// How a field is interpolated to a position along one of the user's axes. By default that is
+  /// linear, with the field's mirrors.
+  virtual std::vector<CellWeight> weights_along(FieldId field, int axis, double position) const;
   /// What stands in for that at a receiver, if anything does.
-  virtual std::optional<CellProbe> cell_probe(Index /*receiver*/) const { return std::nullopt; }
-  /// Pictures leave these cells out.
-  virtual std::optional<Voids> voids() const { return std::nullopt; }
+  virtual std::optional<CellProbe> cell_probe(FieldId /*field*/, Index /*receiver*/) const {
+    return std::nullopt;
+  }
 
-  /// Queues a Tally of the interior of some planes of the field in `array`. It may read their
-  /// neighbours if the workload has a closing stage.
-  virtual void tally(ArrayId array, Range planes, Totals* totals, KernelQueue& queue) const = 0;
-  /// A value for each of the history's columns, from the Totals of the whole grid.
-  virtual std::vector<double> history_row(const Totals& totals) const = 0;
+  /// What the phases have learnt beside the fields, as a JSON object or nothing. Checkpoints keep
+  /// it, and after each check the lead hands it to the other ranks.
+  virtual std::string progress() const { return ""; }
+  virtual void restore_progress(const std::string& /*json*/) {}
+  virtual std::optional<Answer> answer() const { return std::nullopt; }
+
+  const StoredGrid stored;
+  const Clock clock;
+  std::vector<Phase> phases;
+  TablePool tables;
+  /// With none, the history has the range, mean and rms of each field that is shown by default.
+  std::vector<std::string> history_columns;
+  std::vector<StatisticSpec> statistics;  ///< Its own, beside the deck's [[statistic]]s.
+  Receivers receivers;
+  ModelView model;
+  Overview overview;
+  /// Keys that a resumed run may change, beside those of all decks.
+  std::vector<std::string> adjustable_keys;
+
+ private:
+  std::vector<FieldSpec> fields_;
+  std::vector<FieldLayout> layouts_;
+};
+
+/// What an equation is read from.
+struct EquationInput {
+  const DeckValue& deck;
+  Ranks& ranks;
+  const EarlyCheck& check_early;
 };
 
 }  // namespace spillway

@@ -1,11 +1,10 @@
 #pragma once
 
+#include <array>
 #include <limits>
 
-#include "core/layout.hpp"
 #include "core/parallel.hpp"
-#include "engine/ranks.hpp"
-#include "kernels/stencil.hpp"
+#include "solvers/scheme/field_store.hpp"
 
 namespace spillway {
 

@@ -11,24 +11,9 @@
 namespace spillway {
 namespace {
 
-struct KnownEquation {
-  KeyList sections;  ///< The first names the equation.
-  std::unique_ptr<Equation> (*read)(const DeckValue& deck, Workload& workload, Ranks& ranks,
-                                    const EarlyCheck& check_early);
-};
-
-std::vector<KnownEquation> known_equations() {
-  return {
-      {{"heat", "image", "material", "boundary", "time", "receivers"}, heat::read_equation},
-      {{"wave", "source", "boundary", "time", "receivers"}, wave::read_equation},
-      {{"conduction", "image", "material", "boundary"}, conduction::read_equation},
-      {{"cahn_hilliard", "boundary", "time", "receivers"}, cahn_hilliard::read_equation},
-  };
-}
-
-void refuse_second_equation(const DeckValue& deck) {
+void refuse_second_equation(const KnownEquations& equations, const DeckValue& deck) {
   std::string_view first;
-  for (const KnownEquation& known : known_equations()) {
+  for (const KnownEquation& known : equations) {
     const std::string_view name = known.sections.front();
     if (deck[name] && !first.empty()) {
       deck[name].refuse(fmt::format("[{}] is given too; keep one equation in a deck", first));
@@ -39,23 +24,35 @@ void refuse_second_equation(const DeckValue& deck) {
 
 }  // namespace
 
-std::unique_ptr<Equation> read_equation(const DeckValue& deck, const KeyList& shared_sections,
-                                        Workload& workload, Ranks& ranks,
-                                        const EarlyCheck& check_early) {
-  refuse_second_equation(deck);
-  KeyList any_section = shared_sections;
+KnownEquations built_in_equations() {
+  return {
+      {{"heat", "image", "material", "shape", "boundary", "time"}, heat::read_equation},
+      {{"wave", "source", "boundary", "time"}, wave::read_equation},
+      {{"conduction", "image", "material", "shape", "boundary"}, conduction::read_equation},
+      {{"cahn_hilliard", "boundary", "time"}, cahn_hilliard::read_equation},
+  };
+}
+
+std::unique_ptr<Equation> read_equation(const KnownEquations& equations, const EquationInput& input,
+                                        const KeyList& common_sections) {
+  const DeckValue& deck = input.deck;
+  refuse_second_equation(equations, deck);
+  KeyList any_section = common_sections;
   KeyList names;
-  for (const KnownEquation& known : known_equations()) {
-    KeyList sections = shared_sections;
+  for (const KnownEquation& known : equations) {
+    KeyList sections = common_sections;
     sections.insert(sections.end(), known.sections.begin(), known.sections.end());
+    if (std::ranges::count(sections, "time") > 0) {
+      sections.insert(sections.end(), {"receivers", "statistic"});
+    }
     if (deck[known.sections.front()]) {
-      return known.read(deck.allow_only(sections), workload, ranks, check_early);
+      deck.allow_only(sections);
+      return known.read(input);
     }
     names.push_back(known.sections.front());
-    std::copy_if(known.sections.begin(), known.sections.end(), std::back_inserter(any_section),
-                 [&](std::string_view name) {
-                   return std::count(any_section.begin(), any_section.end(), name) == 0;
-                 });
+    std::ranges::copy_if(sections, std::back_inserter(any_section), [&](std::string_view name) {
+      return std::ranges::count(any_section, name) == 0;
+    });
   }
   deck.allow_only(any_section);  // A misspelt equation is the likeliest cause.
   deck.refuse(fmt::format("the deck names no equation; add [{}]", fmt::join(names, "] or [")));

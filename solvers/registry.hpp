@@ -5,10 +5,19 @@
 
 namespace spillway {
 
-/// Reads the equation that a deck names, and declares its arrays and tables in `workload`.
-/// Refuses any section that is neither the equation's nor among `shared_sections`.
-std::unique_ptr<Equation> read_equation(const DeckValue& deck, const KeyList& shared_sections,
-                                        Workload& workload, Ranks& ranks,
-                                        const EarlyCheck& check_early);
+struct KnownEquation {
+  /// The first names the equation. One with "time" also gets [receivers] and [[statistic]].
+  KeyList sections;
+  std::function<std::unique_ptr<Equation>(const EquationInput&)> read;
+};
+
+using KnownEquations = std::vector<KnownEquation>;
+
+KnownEquations built_in_equations();
+
+/// Reads the equation that a deck names. Refuses any section that is neither the equation's nor
+/// among `common_sections`.
+std::unique_ptr<Equation> read_equation(const KnownEquations& equations, const EquationInput& input,
+                                        const KeyList& common_sections);
 
 }  // namespace spillway

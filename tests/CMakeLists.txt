@@ -15,20 +15,25 @@ include(GoogleTest)
 add_executable(spillway_tests
   runs/large_grid_test.cpp
   runs/managed_gpu_test.cpp
+  runs/on_ranks_test.cpp
   runs/paging_test.cpp
   runs/resume_test.cpp
   runs/same_bits_test.cpp
+  runs/stages_test.cpp
   runs/stepping_time_test.cpp
   simulator/paging.cpp
   simulator/simulator.cpp
   support/deck_run.cpp
   support/random_cells.cpp
   support/random_heat.cpp
+  support/random_scheme.cpp
+  support/random_stages.cpp
   support/random_wave.cpp
   unit/balancer_test.cpp
   unit/deadline_test.cpp
   unit/formula_test.cpp
   unit/host_memory_test.cpp
+  unit/lean_test.cpp
   unit/number_table_test.cpp
   unit/picture_test.cpp
   unit/pinned_pieces_test.cpp
@@ -39,9 +44,13 @@ add_executable(spillway_tests
   unit/volume_array_test.cpp
   unit/volume_segy_test.cpp
   unit/volume_tiff_test.cpp)
-target_link_libraries(spillway_tests PRIVATE spillway_run GTest::gmock_main PNG::PNG TIFF::TIFF)
+spillway_kernel_list(spillway_tests support/random_kernels.cpp)
+target_compile_definitions(spillway_tests PRIVATE SPILLWAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_subdirectory(../docs/examples/gray_scott gray_scott)
+target_link_libraries(spillway_tests PRIVATE spillway_run gray_scott
+                      GTest::gmock_main PNG::PNG TIFF::TIFF)
 # Tests spend their time in the libraries, so they need not be slow to compile.
-target_compile_options(spillway_tests PRIVATE -O1)
+target_compile_options(spillway_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
 
 # The command-line tests preload this, and look for it beside the program.
 add_library(cluster_file_system MODULE support/cluster_file_system.cpp)
@@ -53,7 +62,7 @@ function(add_gtests filter)
                        DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES ENVIRONMENT "SPILLWAY_DATA=${SPILLWAY_DATA}" ${ARGN})
 endfunction()
-add_gtests("-Gpu*:Managed.*:LargeGrid.*" LABELS cpu)
+add_gtests("-Gpu*:Managed.*:LargeGrid.*:OnRanks.*" LABELS cpu)
 add_gtests("LargeGrid.*" LABELS large RUN_SERIAL ON)
 add_gtests("Gpu*" LABELS gpu RUN_SERIAL ON)
 add_gtests("Managed.SameBits*" LABELS managed RUN_SERIAL ON)
@@ -63,6 +72,14 @@ add_test(NAME Managed.Oversubscribed CONFIGURATIONS oversubscribe
          COMMAND spillway_tests --gtest_also_run_disabled_tests --gtest_filter=*DISABLED_Oversubscribed)
 set_tests_properties(Managed.Oversubscribed PROPERTIES
                      RUN_SERIAL ON SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
+
+if(TARGET CUDA::nvrtc)
+  add_executable(nvrtc_test nvrtc_test.cpp)
+  target_compile_definitions(nvrtc_test PRIVATE SPILLWAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(nvrtc_test PRIVATE spillway_flags CUDA::nvrtc GTest::gtest_main)
+  add_test(NAME Nvrtc.CompilesTheGeneralKernel COMMAND nvrtc_test)
+  set_tests_properties(Nvrtc.CompilesTheGeneralKernel PROPERTIES LABELS cpu)
+endif()
 
 find_package(Python3 3.11 QUIET COMPONENTS Interpreter)
 execute_process(COMMAND "${Python3_EXECUTABLE}"

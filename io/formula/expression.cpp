@@ -28,14 +28,17 @@ struct Sheet {
   double at(Index number, Index column) const { return row(number)[columns > 1 ? column : 0]; }
 };
 
-void fill_term(const Instruction& term, const Expression::Lattice& points, Sheet& sheet) {
+void fill_term(const Instruction& term, const Expression::Lattice& points,
+               std::span<const double> fourth, Sheet& sheet) {
   if (term.operation == Operation::constant) {
     sheet.reshape(1, 1);
     sheet.values[0] = term.offset;
     return;
   }
-  const std::span<const double> own = points[term.variable];
-  sheet.reshape(term.variable == 0 ? 1 : std::ssize(own), term.variable == 0 ? std::ssize(own) : 1);
+  const std::span<const double> own = term.variable == 3 ? fourth : points[term.variable];
+  const bool by_column = term.variable == 0 || term.variable == 3;
+  sheet.reshape(term.variable == 0 ? 1 : std::ssize(points[1]),
+                by_column ? std::ssize(points[0]) : 1);
   std::ranges::transform(own, sheet.values.begin(),
                          [&](double value) { return formula::term_at(term, value); });
 }
@@ -110,7 +113,8 @@ double Expression::at(const Triple<double>& point) const {
   return value;
 }
 
-void Expression::evaluate(const Lattice& points, std::span<double> values) const {
+void Expression::evaluate(const Lattice& points, std::span<double> values,
+                          std::span<const double> fourth) const {
   thread_local std::vector<Sheet> stack;
   thread_local Sheet spare;
   std::size_t depth = 0;
@@ -119,7 +123,7 @@ void Expression::evaluate(const Lattice& points, std::span<double> values) const
     depth = depth + 1 - operands;
     stack.resize(std::max(stack.size(), depth));
     if (operands == 0) {
-      fill_term(instruction, points, stack[depth - 1]);
+      fill_term(instruction, points, fourth, stack[depth - 1]);
     } else {
       carry_out(instruction.operation, &stack[depth - 1], spare);
     }

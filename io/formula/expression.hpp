@@ -6,7 +6,8 @@
 
 namespace spillway {
 
-/// A user's formula in up to three variables. Any thread may evaluate it.
+/// A user's formula in up to three variables, or four for `evaluate` alone. Any thread may evaluate
+/// it.
 class Expression {
  public:
   /// Rows of points. The first variable has a value for each column, and the others for each row.
@@ -21,7 +22,9 @@ class Expression {
 
   double at(const Triple<double>& point) const;
   /// Fills `values`, [row][column]. What depends on the row or the column alone is worked out once.
-  void evaluate(const Lattice& points, std::span<double> values) const;
+  /// A fourth variable has a value for each point.
+  void evaluate(const Lattice& points, std::span<double> values,
+                std::span<const double> fourth = {}) const;
   formula::Bounds bounds(const formula::Region& region) const {
     return formula::bounds_of(instructions_, region);
   }

@@ -6,6 +6,7 @@
 #include <png.h>
 
 #include "core/errors.hpp"
+#include "core/text.hpp"
 
 namespace spillway {
 namespace {
@@ -17,7 +18,7 @@ struct Glyph {
   bool inks(int row, int column) const;
 };
 
-constexpr std::array<Glyph, 43> font{{
+constexpr std::array<Glyph, 48> font{{
     {'0', ".###. #...# #..## #.#.# ##..# #...# .###."},
     {'1', "..#.. .##.. ..#.. ..#.. ..#.. ..#.. .###."},
     {'2', ".###. #...# ....# ...#. ..#.. .#... #####"},
@@ -35,6 +36,11 @@ constexpr std::array<Glyph, 43> font{{
     {'=', "..... ..... ##### ..... ##### ..... ....."},
     {'(', "...#. ..#.. .#... .#... .#... ..#.. ...#."},
     {')', ".#... ..#.. ...#. ...#. ...#. ..#.. .#..."},
+    {'_', "..... ..... ..... ..... ..... ..... #####"},
+    {'/', "....# ....# ...#. ..#.. .#... #.... #...."},
+    {'^', "..#.. .#.#. #...# ..... ..... ..... ....."},
+    {'[', ".###. .#... .#... .#... .#... .#... .###."},
+    {']', ".###. ...#. ...#. ...#. ...#. ...#. .###."},
     {'a', "..... ..... .###. ....# .#### #...# .####"},
     {'b', "#.... #.... ####. #...# #...# #...# ####."},
     {'c', "..... ..... .#### #.... #.... #.... .####"},
@@ -63,7 +69,6 @@ constexpr std::array<Glyph, 43> font{{
     {'z', "..... ..... ##### ...#. ..#.. .#... #####"},
 }};
 
-constexpr Colour paper{255, 255, 255};
 constexpr int dot_size = 2;
 
 bool Glyph::inks(int row, int column) const {
@@ -127,8 +132,15 @@ void Canvas::fill(int left, int top, int width, int height, Colour colour) {
   }
 }
 
+void Canvas::frame(int left, int top, int width, int height) {
+  fill(left - 1, top - 1, width + 2, 1, ink);
+  fill(left - 1, top + height, width + 2, 1, ink);
+  fill(left - 1, top, 1, height, ink);
+  fill(left + width, top, 1, height, ink);
+}
+
 void Canvas::write(int x, int y, std::string_view text) {
-  for (const char letter : text) {
+  for (const char letter : lower_case(std::string(text))) {
     const auto* glyph = std::find_if(
         font.begin(), font.end(), [letter](const Glyph& known) { return known.letter == letter; });
     for (int row = 0; glyph != font.end() && row < letter_height; ++row) {

@@ -16,6 +16,7 @@ class Canvas {
  public:
   static constexpr int letter_width = 12;
   static constexpr int letter_height = 14;
+  static constexpr Colour paper{255, 255, 255};
   static constexpr Colour ink{40, 40, 40};
 
   static int text_width(std::string_view text) {
@@ -29,7 +30,9 @@ class Canvas {
 
   void set(int x, int y, Colour colour);
   void fill(int left, int top, int width, int height, Colour colour);
-  /// Digits, lower-case letters and a little punctuation, with the top left corner at x, y.
+  /// A line of one pixel just outside that box.
+  void frame(int left, int top, int width, int height);
+  /// Digits, a little punctuation and letters, all in lower case, with the top left corner at x, y.
   void write(int x, int y, std::string_view text);
   std::string png() const;
 

@@ -9,6 +9,11 @@ std::vector<hsize_t> slowest_first(const Triple<Index>& values) {
   return {values.rbegin(), values.rend()};
 }
 
+void place(const hdf5::Object& object, const Grid& grid) {
+  object.set("spacing", grid.spacing);
+  object.set("origin", grid.origin);
+}
+
 }  // namespace
 
 void describe(const hdf5::File& file, const Provenance& provenance, Index format_version) {
@@ -17,26 +22,39 @@ void describe(const hdf5::File& file, const Provenance& provenance, Index format
   file.set("deck", provenance.deck);
 }
 
-bool holds_cells(const std::filesystem::path& path, const std::string& field, const Grid& grid) {
+bool holds_just(const std::filesystem::path& path, const FieldGroup& fields) {
   const hdf5::File file = hdf5::File::open(path);
-  return file.open_dataset("/" + field).extents() == slowest_first(grid.shape) &&
+  const Grid& grid = fields.grid;
+  const std::vector<std::string> held = file.dataset_names();
+  const auto is_held = [&](const std::string& name) {
+    return std::ranges::count(held, "/" + name) > 0;
+  };
+  return held.size() == fields.names.size() && std::ranges::all_of(fields.names, is_held) &&
+         file.open_dataset(held.front()).extents() == slowest_first(grid.shape) &&
          file.numbers("spacing") == std::vector(grid.spacing.begin(), grid.spacing.end()) &&
          file.numbers("origin") == std::vector(grid.origin.begin(), grid.origin.end());
 }
 
-FieldFile::FieldFile(const std::filesystem::path& path, const std::vector<std::string>& fields,
-                     const Grid& grid, Instant instant, const Provenance& provenance)
+FieldFile::FieldFile(const std::filesystem::path& path, const std::vector<FieldGroup>& groups,
+                     Instant instant, const Provenance& provenance, bool places_each)
     : pending_(path) {
   hdf5::File file = hdf5::File::create(pending_.path());
   describe(file, provenance);
   file.set("time", instant.time);
   file.set("step", instant.step);
-  file.set("spacing", grid.spacing);
-  file.set("origin", grid.origin);
-  file.set("centring", std::string(grid.centring == Centring::cell ? "cell" : "node"));
-  for (const std::string& field : fields) {
-    offsets_.push_back(file.reserve_dataset("/" + field, hdf5::native_type(grid.precision),
-                                            slowest_first(grid.shape)));
+  const Grid& first = groups.front().grid;
+  place(file, first);
+  file.set("centring", std::string(first.centring == Centring::cell ? "cell" : "node"));
+  for (const auto& [names, grid] : groups) {
+    for (const std::string& name : names) {
+      offsets_.push_back(file.reserve_dataset("/" + name, hdf5::native_type(grid.precision),
+                                              slowest_first(grid.shape)));
+      if (places_each) {
+        hdf5::Dataset dataset = file.open_dataset("/" + name);
+        place(dataset, grid);
+        dataset.close();
+      }
+    }
   }
   file.close();
 }

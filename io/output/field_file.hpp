@@ -20,15 +20,23 @@ struct Instant {
   double time = 0;
 };
 
-/// Whether a FieldFile has just these cells.
-bool holds_cells(const std::filesystem::path& path, const std::string& field, const Grid& grid);
+/// Fields that have the same cells.
+struct FieldGroup {
+  std::vector<std::string> names;
+  Grid grid;
+};
+
+/// Whether a FieldFile has just these fields and cells.
+bool holds_just(const std::filesystem::path& path, const FieldGroup& fields);
 
 /// Fields at one instant. It lays the file out; any process may then write the values, in C order
 /// and of the grid's precision, into the pending file.
 class FieldFile {
  public:
-  FieldFile(const std::filesystem::path& path, const std::vector<std::string>& fields,
-            const Grid& grid, Instant instant, const Provenance& provenance);
+  /// The file takes its origin and spacing from the first group. With `places_each`, every dataset
+  /// has its own too.
+  FieldFile(const std::filesystem::path& path, const std::vector<FieldGroup>& groups,
+            Instant instant, const Provenance& provenance, bool places_each = false);
 
   /// Where in the file each field begins.
   const std::vector<Index>& offsets() const { return offsets_; }

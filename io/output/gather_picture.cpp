@@ -7,6 +7,7 @@
 
 #include "core/errors.hpp"
 #include "io/output/colour_scale.hpp"
+#include "io/output/ruler.hpp"
 
 namespace spillway {
 namespace {
@@ -16,7 +17,6 @@ constexpr int plot_height = 640;
 constexpr int plot_left = 136;
 constexpr int plot_top = 104;
 constexpr int plot_margin = 32;
-constexpr int tick_length = 6;
 constexpr Index most_curves = 12;
 /// Low enough to give up the direct wave for the sake of the reflections.
 constexpr Index clip_percentile = 90;
@@ -81,17 +81,6 @@ double magnitude_at_percentile(const std::vector<Column>& columns, Index percent
   const auto wanted = magnitudes.begin() + (std::ssize(magnitudes) - 1) * percentile / 100;
   std::nth_element(magnitudes.begin(), wanted, magnitudes.end());
   return *wanted;
-}
-
-/// The least of 1, 2 or 5 times a power of ten that cuts `length` into no more than `parts`.
-double round_step(double length, int parts) {
-  const double power = std::pow(10.0, std::floor(std::log10(length / parts)));
-  for (const double factor : {1.0, 2.0, 5.0}) {
-    if (factor * power * parts >= length) {
-      return factor * power;
-    }
-  }
-  return 10 * power;
 }
 
 void draw_receiver_axis(Canvas& canvas, Index receivers) {

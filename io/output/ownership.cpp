@@ -1,6 +1,7 @@
 #include "io/output/ownership.hpp"
 
 #include <fstream>
+#include <regex>
 
 #include <nlohmann/json.hpp>
 
@@ -50,9 +51,13 @@ bool is_own_hdf5(const fs::path& path) try {
   }
   const auto suits_name = [&](const std::string& dataset) {
     if (name == output_names::peak_field || name == output_names::receivers) {
-      return dataset.starts_with(name == output_names::receivers ? "/traces" : "/peak_");
+      return dataset.starts_with(name == output_names::receivers ? "/positions" : "/peak_");
     }
-    return name == output_names::final_field || dataset == "/potential";
+    if (name == output_names::statistics) {
+      return file.open_dataset(dataset).has("origin");
+    }
+    return name == output_names::final_field || dataset == "/potential" ||
+           dataset.starts_with("/flux_");
   };
   return std::ranges::any_of(file.dataset_names(), suits_name);
 } catch (const RunError&) {
@@ -64,7 +69,9 @@ bool is_own_history(const fs::path& file) {
   constexpr std::array headings{"step,time,min,max,mean,energy\n", "step,time,min,max,rms\n",
                                 "step,time,min,max,mean,mass,free_energy\n",
                                 "step,time,axis,effective_conductivity,flux_imbalance,change\n"};
-  return std::ranges::any_of(headings, [&](const char* line) { return start.starts_with(line); });
+  static const std::regex by_field(R"(^step,time,(\w+)_min,\1_max,\1_mean,\1_rms[,\n])");
+  return std::regex_search(start, by_field) ||
+         std::ranges::any_of(headings, [&](const char* line) { return start.starts_with(line); });
 }
 
 }  // namespace

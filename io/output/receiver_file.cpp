@@ -11,9 +11,8 @@ Index samples_per_block(Index receivers, Index samples) {
 }
 
 /// A block adds a little to every trace. Without chunks, each little would be a write of its own.
-std::vector<hsize_t> chunk_of(Index receivers, Index samples) {
+std::vector<hsize_t> chunk_of(Index receivers, Index samples, Index block) {
   constexpr Index most_receivers = 128;
-  const Index block = samples_per_block(receivers, samples);
   if (block == samples || receivers <= most_receivers) {
     return {};
   }
@@ -32,20 +31,46 @@ std::vector<double> transposed(const std::vector<double>& values, Index rows, Ra
   return result;
 }
 
+std::vector<hdf5::Dataset> create_datasets(const hdf5::File& file,
+                                           const std::vector<std::string>& names,
+                                           Precision precision, Index receivers, Index samples,
+                                           Index block) {
+  std::vector<hdf5::Dataset> datasets;
+  datasets.reserve(names.size());
+  for (const std::string& name : names) {
+    datasets.push_back(file.create_dataset("/" + name, hdf5::native_type(precision),
+                                           hdf5::extents({receivers, samples}),
+                                           chunk_of(receivers, samples, block)));
+  }
+  return datasets;
+}
+
 }  // namespace
 
+template <class Visit>
+void ReceiverFile::for_each_slab(Range wanted, Range samples, const Visit& visit) const {
+  for (Index number = 0; number < std::ssize(datasets_); ++number) {
+    const Index first = number * receivers_;
+    if (const Range own = wanted.clipped({first, first + receivers_}); !own.empty()) {
+      visit(datasets_[number],
+            hdf5::Slab{hdf5::extents({own.begin - first, samples.begin}),
+                       hdf5::extents({own.size(), samples.size()})},
+            (own.begin - wanted.begin) * samples.size());
+    }
+  }
+}
+
 ReceiverFile::ReceiverFile(const std::filesystem::path& path,
+                           const std::vector<std::string>& datasets,
                            const std::vector<Triple<double>>& positions, Index samples,
                            Precision precision, const Provenance& provenance)
     : receivers_(std::ssize(positions)),
-      block_samples_(samples_per_block(receivers_, samples)),
+      block_samples_(samples_per_block(receivers_ * std::ssize(datasets), samples)),
       pending_(path),
       file_(hdf5::File::create(pending_.path())),
-      traces_(file_.create_dataset("/traces", hdf5::native_type(precision),
-                                   hdf5::extents({receivers_, samples}),
-                                   chunk_of(receivers_, samples))),
+      datasets_(create_datasets(file_, datasets, precision, receivers_, samples, block_samples_)),
       time_(file_.create_dataset("/time", H5T_NATIVE_DOUBLE, hdf5::extents({samples}))) {
-  block_.reserve(block_samples_ * receivers_);
+  block_.reserve(block_samples_ * traces());
   describe(file_, provenance);
   const std::vector<hsize_t> shape = hdf5::extents({receivers_, 3});
   hdf5::Dataset places = file_.create_dataset("/positions", H5T_NATIVE_DOUBLE, shape);
@@ -67,36 +92,39 @@ void ReceiverFile::replay(Range samples,
   const Range stored = samples.clipped({0, written_});
   for (Index first = stored.begin; first < stored.end; first += block_samples_) {
     const Range block = stored.clipped({first, first + block_samples_});
-    std::vector<double> values(block.size() * receivers_);
-    traces_.read(slab_of(block), values);
+    const std::vector<double> values = read({0, traces()}, block);
     for (Index done = 0; done < block.size(); done += at_once) {
-      take(transposed(values, receivers_, {done, std::min(done + at_once, block.size())}));
+      take(transposed(values, traces(), {done, std::min(done + at_once, block.size())}));
     }
   }
   for (Index first = std::max(samples.begin, written_); first < samples.end; first += at_once) {
-    take(std::span(block_).subspan((first - written_) * receivers_,
-                                   std::min(at_once, samples.end - first) * receivers_));
+    take(std::span(block_).subspan((first - written_) * traces(),
+                                   std::min(at_once, samples.end - first) * traces()));
   }
 }
 
-hdf5::Slab ReceiverFile::slab_of(Range samples) const {
-  return {hdf5::extents({0, samples.begin}), hdf5::extents({receivers_, samples.size()})};
-}
-
-hdf5::Slab ReceiverFile::whole_traces(Range receivers) const {
-  return {hdf5::extents({receivers.begin, 0}), hdf5::extents({receivers.size(), samples()})};
-}
-
-std::vector<double> ReceiverFile::read_traces(Range receivers) {
-  flush();
-  std::vector<double> values(receivers.size() * samples());
-  traces_.read(whole_traces(receivers), values);
+std::vector<double> ReceiverFile::read(Range wanted, Range samples) const {
+  std::vector<double> values(wanted.size() * samples.size());
+  for_each_slab(wanted, samples, [&](const auto& dataset, const hdf5::Slab& slab, Index offset) {
+    dataset.read(slab, H5T_NATIVE_DOUBLE, &values[offset]);
+  });
   return values;
 }
 
-void ReceiverFile::replace_traces(Range receivers, std::span<const double> values) {
+void ReceiverFile::write(Range wanted, Range samples, std::span<const double> values) const {
+  for_each_slab(wanted, samples, [&](const auto& dataset, const hdf5::Slab& slab, Index offset) {
+    dataset.write(slab, H5T_NATIVE_DOUBLE, &values[offset]);
+  });
+}
+
+std::vector<double> ReceiverFile::read_traces(Range wanted) {
   flush();
-  traces_.write(whole_traces(receivers), H5T_NATIVE_DOUBLE, values.data());
+  return read(wanted, {0, samples()});
+}
+
+void ReceiverFile::replace_traces(Range wanted, std::span<const double> values) {
+  flush();
+  write(wanted, {0, samples()}, values);
 }
 
 void ReceiverFile::flush() {
@@ -104,8 +132,7 @@ void ReceiverFile::flush() {
     return;
   }
   const Range samples{written_, written_ + std::ssize(times_)};
-  traces_.write(slab_of(samples), H5T_NATIVE_DOUBLE,
-                transposed(block_, samples.size(), {0, receivers_}).data());
+  write({0, traces()}, samples, transposed(block_, samples.size(), {0, traces()}));
   time_.write(hdf5::slab_of(samples), H5T_NATIVE_DOUBLE, times_.data());
   written_ = samples.end;
   times_.clear();
@@ -114,7 +141,9 @@ void ReceiverFile::flush() {
 
 void ReceiverFile::commit() {
   flush();
-  traces_.close();
+  for (hdf5::Dataset& dataset : datasets_) {
+    dataset.close();
+  }
   time_.close();
   file_.close();
   pending_.commit();

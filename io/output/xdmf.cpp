@@ -12,13 +12,16 @@ std::string zyx(const Triple<T>& values) {
   return fmt::format("{} {} {}", values[2], values[1], values[0]);
 }
 
-constexpr std::string_view series_form = R"(<?xml version="1.0" encoding="utf-8"?>
+constexpr std::string_view opening = R"(<?xml version="1.0" encoding="utf-8"?>
 <Xdmf Version="2.0">
   <Domain>
-    <Grid Name="{}" GridType="Collection" CollectionType="Temporal">
+)";
+
+constexpr std::string_view closing = "  </Domain>\n</Xdmf>\n";
+
+constexpr std::string_view series_form =
+    R"(    <Grid Name="{}" GridType="Collection" CollectionType="Temporal">
 {}    </Grid>
-  </Domain>
-</Xdmf>
 )";
 
 constexpr std::string_view entry_form = R"(      <Grid Name="{0}" GridType="Uniform">
@@ -74,18 +77,8 @@ std::string mesh_of(const Grid& grid) {
   return fmt::format(mesh_form, "3DRectMesh", zyx(nodes), "VXVYVZ", lists);
 }
 
-}  // namespace
-
-bool opens_xdmf_series(std::string_view text) {
-  const std::size_t name_at = series_form.find("{}");
-  const std::string_view after_name =
-      series_form.substr(name_at + 2, series_form.rfind("{}") - name_at - 2);
-  return text.starts_with(series_form.substr(0, name_at)) &&
-         text.find(std::string(after_name) + "      <Grid Name=") != std::string_view::npos;
-}
-
-std::string xdmf_series(const std::vector<std::string>& fields, const Grid& grid,
-                        const std::vector<SeriesEntry>& entries) {
+std::string series_of(const std::vector<std::string>& fields, const Grid& grid,
+                      const std::vector<SeriesEntry>& entries) {
   const std::string mesh = mesh_of(grid);
   std::string grids;
   for (const SeriesEntry& entry : entries) {
@@ -102,9 +95,28 @@ std::string xdmf_series(const std::vector<std::string>& fields, const Grid& grid
   return fmt::format(series_form, fields.front(), grids);
 }
 
-double xdmf_bytes(const Grid& grid, Index entries) {
-  constexpr Index rest_of_entry = 600;
-  const Index mesh = std::ssize(mesh_of(grid));
+}  // namespace
+
+bool opens_xdmf_series(std::string_view text) {
+  const std::size_t name_at = series_form.find("{}");
+  const std::string_view after_name =
+      series_form.substr(name_at + 2, series_form.rfind("{}") - name_at - 2);
+  return text.starts_with(std::string(opening).append(series_form.substr(0, name_at))) &&
+         text.find(std::string(after_name) + "      <Grid Name=") != std::string_view::npos;
+}
+
+std::string xdmf_series(const std::vector<FieldGroup>& groups,
+                        const std::vector<SeriesEntry>& entries) {
+  std::string text(opening);
+  for (const FieldGroup& group : groups) {
+    text += series_of(group.names, group.grid, entries);
+  }
+  return text.append(closing);
+}
+
+double xdmf_bytes(const FieldGroup& fields, Index entries) {
+  const Index rest_of_entry = 300 + 300 * std::ssize(fields.names);
+  const Index mesh = std::ssize(mesh_of(fields.grid));
   return static_cast<double>(mesh) +
          static_cast<double>(entries) *
              static_cast<double>(rest_of_entry + (mesh <= longest_repeated_mesh ? mesh : 0));

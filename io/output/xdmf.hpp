@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/grid.hpp"
+#include "io/output/field_file.hpp"
 
 namespace spillway {
 
@@ -12,12 +12,13 @@ struct SeriesEntry {
   double time;
 };
 
-/// An XDMF 2 time series of files that each hold these fields.
-std::string xdmf_series(const std::vector<std::string>& fields, const Grid& grid,
+/// An XDMF 2 time series for each group, of files that each hold all their fields. Only a single
+/// group may have several entries.
+std::string xdmf_series(const std::vector<FieldGroup>& groups,
                         const std::vector<SeriesEntry>& entries);
 
 /// About the size of one.
-double xdmf_bytes(const Grid& grid, Index entries);
+double xdmf_bytes(const FieldGroup& fields, Index entries);
 
 /// Whether the text is the start of such a series.
 bool opens_xdmf_series(std::string_view text);

@@ -5,6 +5,7 @@
 
 #include "core/parallel.hpp"
 #include "core/scan.hpp"
+#include "io/field/blocks.hpp"
 
 namespace spillway {
 namespace {
@@ -54,6 +55,15 @@ Checksum checksum_of(const std::vector<std::filesystem::path>& files, Portion po
       sum = continued(sum, volume::InputFile(files[i]), part.within(whole), scan);
     }
   }
+  return sum;
+}
+
+Checksum checksum_of(Volume& volume, Portion portion) {
+  Checksum sum;
+  census_of(volume, portion, [&](const Block&, std::span<const double> values) {
+    sum = {sum.bytes + static_cast<Index>(values.size_bytes()),
+           crc32_z(sum.crc, reinterpret_cast<const Bytef*>(values.data()), values.size_bytes())};
+  });
   return sum;
 }
 

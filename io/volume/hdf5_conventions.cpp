@@ -140,9 +140,14 @@ void describe_coordinates(const Dimension& dimension, int axis, bool counts, Fil
   }
 }
 
-void describe_own_output(const hdf5::File& file, StatedGeometry& geometry) {
-  const std::vector<double> spacing = file.numbers("spacing").value_or(std::vector<double>());
-  const std::vector<double> origin = file.numbers("origin").value_or(std::vector<double>());
+void describe_own_output(const hdf5::File& file, const hdf5::Dataset& dataset,
+                         StatedGeometry& geometry) {
+  const auto lengths = [&](const char* name) {  // Each statistic has a place of its own.
+    return (dataset.has(name) ? dataset.numbers(name) : file.numbers(name))
+        .value_or(std::vector<double>());
+  };
+  const std::vector<double> spacing = lengths("spacing");
+  const std::vector<double> origin = lengths("origin");
   if (!file.has("spillway_version") || spacing.size() != 3 || origin.size() != 3) {
     return;
   }
@@ -200,7 +205,7 @@ bool is_auxiliary(const std::string& name, const hdf5::Dataset& dataset) {
 void describe_dataset(const hdf5::File& file, const hdf5::Dataset& dataset,
                       const VolumeFile& request, DatasetAxes& axes, FileHeader& header) {
   describe_values(dataset, header);
-  describe_own_output(file, header.geometry);
+  describe_own_output(file, dataset, header.geometry);
   if (const auto microns = dataset.numbers("element_size_um"); microns && microns->size() <= 3) {
     for (std::size_t axis = 0; axis < microns->size(); ++axis) {
       header.geometry.spacing[axis] = 1e-6 * (*microns)[microns->size() - 1 - axis];

@@ -222,10 +222,10 @@ class FusedMarcher {
       Real west = __shfl_up_sync(all_lanes, centre[row][lanes - 1], 1);
       Real east = __shfl_down_sync(all_lanes, centre[row][0], 1);
       if (asks_west_) {
-        west = own_[-1].patches[turn][level][row].cells.back();
+        west = own_[-1].patches[turn][level][row].cells[lanes - 1];
       }
       if (asks_east_) {
-        east = own_[1].patches[turn][level][row].cells.front();
+        east = own_[1].patches[turn][level][row].cells[0];
       }
 #pragma unroll
       for (int lane = 0; lane < lanes; ++lane) {

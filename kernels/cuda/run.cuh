@@ -3,9 +3,9 @@
 #include "kernels/backends.hpp"
 #include "kernels/cuda/box.cuh"
 #include "kernels/cuda/fused.cuh"
-#include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/general_launch.cuh"
+#include "kernels/cuda/items.cuh"
 #include "kernels/cuda/sweep.cuh"
-#include "kernels/items.hpp"
 #include "kernels/line_sums.hpp"
 #include "kernels/tally.hpp"
 
@@ -39,22 +39,6 @@ template <class Measure>
 void run(const Tally<Measure>& tally, cudaStream_t stream) {
   const auto blocks = static_cast<unsigned>(tally.planes.size() * tally_bands(tally.edges.layout));
   launch(tally_kernel<Measure>, blocks, tally_lanes, stream, tally);
-}
-
-template <class Operation>
-__global__ void item_kernel(const __grid_constant__ Operation operation) {
-  await_kernel_before();
-  const Index item = Index{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (item < operation.size()) {
-    operation(item);
-  }
-}
-
-template <ItemLoop Operation>
-void run(const Operation& operation, cudaStream_t stream) {
-  constexpr int threads = 256;
-  const auto blocks = static_cast<unsigned>(ceil_div(operation.size(), threads));
-  launch(item_kernel<Operation>, blocks, threads, stream, operation);
 }
 
 /// A warp for each row.

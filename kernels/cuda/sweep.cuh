@@ -171,20 +171,13 @@ template <class Shape, int BlocksPerMultiprocessor, class Update>
 void launch_sweep(Sweep<Update> sweep, cudaStream_t stream) {
   // Long marches read fewer planes twice, but neighbours drift apart and miss each other's halos.
   constexpr Index march = Update::radius > 2 && Shape::lanes == 4 ? longest_march : 32;
-  constexpr Index blocks_to_fill_gpu = 2048;
-  constexpr Index most_marches = 65535;  // CUDA's limit on a grid's y.
   const Layout& layout = sweep.edges.layout;
   const Index tiles = ceil_div(layout.nx, Shape::width) * ceil_div(layout.ny, Shape::rows);
-  const Range planes = sweep.planes;
-  const Index depth =
-      ceil_div(planes.size(), std::max(ceil_div(planes.size(), march), blocks_to_fill_gpu / tiles));
-  for (Index z = planes.begin; z < planes.end; z = sweep.planes.end) {
-    sweep.planes = {z, std::min(planes.end, z + most_marches * depth)};
-    const dim3 blocks(static_cast<unsigned>(tiles),
-                      static_cast<unsigned>(ceil_div(sweep.planes.size(), depth)));
+  for_each_march(sweep.planes, tiles, march, [&](Range planes, dim3 blocks, int depth) {
+    sweep.planes = planes;
     launch(sweep_kernel<Update, Shape, BlocksPerMultiprocessor>, blocks, Shape::threads, stream,
-           sweep, static_cast<int>(depth));
-  }
+           sweep, depth);
+  });
 }
 
 /// Tiles as measured on an H100, with as many blocks at once as need not spill registers.

@@ -7,6 +7,7 @@
 #include "kernels/backends.hpp"
 #include "kernels/box.hpp"
 #include "kernels/fused_sweep.hpp"
+#include "kernels/general_sweep.hpp"
 #include "kernels/items.hpp"
 #include "kernels/kokkos/sweep.hpp"
 #include "kernels/tally.hpp"
@@ -51,6 +52,11 @@ template <ItemLoop Operation>
 void run(const Operation& operation) {
   Kokkos::parallel_for("items", Kokkos::RangePolicy<Kokkos::IndexType<Index>>(0, operation.size()),
                        operation);
+}
+
+template <class Update>
+void run(const GeneralSweep<Update>& sweep) {
+  run(UntiledSweep<Update>{sweep});
 }
 
 template <class Operation>

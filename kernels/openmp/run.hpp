@@ -5,6 +5,7 @@
 #include "kernels/box.hpp"
 #include "kernels/items.hpp"
 #include "kernels/openmp/fused.hpp"
+#include "kernels/openmp/general.hpp"
 #include "kernels/openmp/sweep.hpp"
 #include "kernels/openmp/tally.hpp"
 
@@ -24,9 +25,17 @@ template <class Real>
 void run(const Gather<Real>& gather) {
   const Strided& along_x = gather.selection[0];
   parallel_for(gather.size() / along_x.count, gather.size(), [&](Index row) {
-    const Real* cells = gather.row_start(row);
+    const auto [y, z] = gather.place_of(row);
+    Real* packed = gather.packed + row * along_x.count;
+    if (gather.field.is_staggered()) {
+      for (Index x = 0; x < along_x.count; ++x) {
+        packed[x] = gather.field.at(static_cast<int>(along_x.at(x)), y, z);
+      }
+      return;
+    }
+    const Real* cells = gather.field.row(y, z) + along_x.first;
     for (Index x = 0; x < along_x.count; ++x) {
-      gather.packed[row * along_x.count + x] = cells[x * along_x.stride];
+      packed[x] = cells[x * along_x.stride];
     }
   });
 }

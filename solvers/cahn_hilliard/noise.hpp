@@ -9,13 +9,13 @@ namespace spillway::cahn_hilliard {
 /// Another volume plus uniform noise, which depends on nothing but the seed and a cell's place.
 class NoisyVolume final : public Volume {
  public:
-  NoisyVolume(Volume& source, double amplitude, Index seed)
-      : source_(source), amplitude_(amplitude), start_(random_bits(seed)) {}
+  NoisyVolume(std::shared_ptr<Volume> source, double amplitude, Index seed)
+      : source_(std::move(source)), amplitude_(amplitude), start_(random_bits(seed)) {}
 
-  Triple<Index> shape() const override { return source_.shape(); }
+  Triple<Index> shape() const override { return source_->shape(); }
 
   void read(const Block& block, std::span<double> values) override {
-    source_.read(block, values);
+    source_->read(block, values);
     const Triple<Index> cells = shape();
     parallel_for(block.rows(), std::ssize(values), [&](Index row) {
       const Index y = block.y_of(row);
@@ -29,7 +29,7 @@ class NoisyVolume final : public Volume {
   }
 
  private:
-  Volume& source_;
+  std::shared_ptr<Volume> source_;
   double amplitude_;
   std::uint64_t start_;
 };

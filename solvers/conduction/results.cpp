@@ -11,7 +11,7 @@ namespace spillway::conduction {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Check, iteration, conductivity, imbalance, change, residual)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Convergence, interval, lowest, cycle_start, cycle_residual,
                                    scheduled, latest)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, part, first_step, axes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, axes)
 
 namespace {
 
@@ -23,7 +23,7 @@ double to_twelve_digits(double value) {
 }
 
 double fraction_of(const Settings& settings, Index voxels) {
-  return static_cast<double>(voxels) / static_cast<double>(settings.grid.cells());
+  return static_cast<double>(voxels) / static_cast<double>(settings.stored.cells());
 }
 
 /// The conductivity of straight channels of the same volume, if one phase conducts.
@@ -57,16 +57,6 @@ Json answer_along(int axis, const Settings& settings, const Sample& sample,
       {"converged", when(solved, blocked || progress.axes[axis].meets(settings.tolerance))},
       {"iterations", when(solved, check.iteration)},
       {"flux_imbalance", when(checked, check.imbalance)}};
-}
-
-}  // namespace
-
-std::string Progress::text() const {
-  return nlohmann::json(*this).dump(1);
-}
-
-Progress Progress::from_text(const std::string& text) {
-  return nlohmann::json::parse(text).get<Progress>();
 }
 
 std::string result_json(const Settings& settings, const Sample& sample, const Progress& progress) {
@@ -109,6 +99,20 @@ std::vector<std::string> result_lines(const Settings& settings, const Sample& sa
     }
   }
   return lines;
+}
+
+}  // namespace
+
+std::string Progress::text() const {
+  return nlohmann::json(*this).dump(1);
+}
+
+Progress Progress::from_text(const std::string& text) {
+  return nlohmann::json::parse(text).get<Progress>();
+}
+
+Answer answer_of(const Settings& settings, const Sample& sample, const Progress& progress) {
+  return {result_lines(settings, sample, progress), result_json(settings, sample, progress)};
 }
 
 }  // namespace spillway::conduction

@@ -7,8 +7,6 @@ namespace spillway::conduction {
 
 /// How far a run has got: all that it carries from pass to pass, beside the grid.
 struct Progress {
-  Index part = 0;        ///< A position among the axes to solve.
-  Index first_step = 0;  ///< Of that part.
   Triple<Convergence> axes;
 
   /// For checkpoints.
@@ -16,9 +14,6 @@ struct Progress {
   static Progress from_text(const std::string& text);
 };
 
-/// The summary's `result`, as JSON.
-std::string result_json(const Settings& settings, const Sample& sample, const Progress& progress);
-std::vector<std::string> result_lines(const Settings& settings, const Sample& sample,
-                                      const Progress& progress);
+Answer answer_of(const Settings& settings, const Sample& sample, const Progress& progress);
 
 }  // namespace spillway::conduction

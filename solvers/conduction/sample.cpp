@@ -12,12 +12,12 @@ constexpr Index chunks_at_once = 16;
 
 }  // namespace
 
-Sample::Sample(const Settings& settings, Engine& engine, ArrayId labels)
+Sample::Sample(const Settings& settings, FieldStore& store, FieldId labels)
     : settings_(&settings), labels_(labels), counts_(settings.conductivities.size()) {
-  const Layout layout = layout_of(settings.grid.shape);
+  const Layout layout = settings.stored.layout;
   chunk_planes_ = std::clamp<Index>(chunk_cells / layout.plane_stride(), 1, ceil_div(layout.nz, 4));
   LabelCounter counter(layout);
-  read(engine, [&](Range planes, const Label* data) {
+  read(store, [&](Range planes, const Label* data) {
     counter.add(planes.size(), data);
     for (const int axis : settings.axes) {
       std::vector<Stack> stacks = chunks(axis, planes, data);
@@ -30,24 +30,23 @@ Sample::Sample(const Settings& settings, Engine& engine, ArrayId labels)
       }
     }
   });
-  std::copy_n(counter.total(engine.ranks()).begin(), counts_.size(), counts_.begin());
+  std::copy_n(counter.total(store.ranks()).begin(), counts_.size(), counts_.begin());
   for (const int axis : settings.axes) {
-    join_ranks(axis, engine.ranks());
+    join_ranks(axis, store.ranks());
   }
 }
 
-void Sample::read(Engine& engine, const std::function<void(Range, const Label*)>& work) const {
-  const Index stride = layout_of(settings_->grid.shape).plane_stride();
+void Sample::read(FieldStore& store, const std::function<void(Range, const Label*)>& work) const {
+  const Index stride = settings_->stored.layout.plane_stride();
   const Index batch = chunk_planes_ * std::clamp<Index>(4 * chunks_at_once * chunk_cells / stride,
                                                         1, chunks_at_once);
   std::vector<Label> labels;
   const ScanSubject subject("the image's clusters");
-  Scan scan(engine.owned().size());
-  for (Index z = engine.owned().begin; z < engine.owned().end; z += batch) {
-    const Range planes = engine.owned().clipped({z, z + batch});
+  Scan scan(store.owned().size());
+  for (Index z = store.owned().begin; z < store.owned().end; z += batch) {
+    const Range planes = store.owned().clipped({z, z + batch});
     labels.clear();
-    engine.inspect(labels_, planes, [&](Range part, const std::byte* data) {
-      const auto* first = reinterpret_cast<const Label*>(data);
+    store.inspect<Label>(labels_, planes, [&](Range part, const Label* first) {
       labels.insert(labels.end(), first, first + part.size() * stride);
     });
     work(planes, labels.data());
@@ -91,14 +90,14 @@ void Sample::join_ranks(int axis, Ranks& ranks) {
   }
 }
 
-void Sample::trace(Engine& engine, int axis,
+void Sample::trace(FieldStore& store, int axis,
                    const std::function<void(Range, const VisitRuns&)>& work) {
   Index part = 0;
-  read(engine, [&](Range planes, const Label* labels) {
+  read(store, [&](Range planes, const Label* labels) {
     std::vector<Stack> stacks = chunks(axis, planes, labels);
     std::vector<std::vector<std::uint8_t>> faces(stacks.size());
     std::ranges::generate(faces, [&] { return outlines_[axis].faces_of_part(part++); });
-    const Index cells = planes.size() * layout_of(settings_->grid.shape).plane_cells();
+    const Index cells = planes.size() * settings_->stored.layout.plane_cells();
     parallel_for(std::ssize(stacks), cells,
                  [&](Index chunk) { stacks[chunk].learn(faces[chunk]); });
     work(planes, [&](Range wanted, const VisitRun& visit) {

@@ -2,6 +2,7 @@
 
 #include "solvers/conduction/clusters.hpp"
 #include "solvers/conduction/settings.hpp"
+#include "solvers/scheme/field_store.hpp"
 
 namespace spillway::conduction {
 
@@ -12,7 +13,7 @@ class Sample {
   Sample() = default;
   /// Reads the loaded labels. Every rank gets the answers for the whole grid. `settings` must
   /// outlive it.
-  Sample(const Settings& settings, Engine& engine, ArrayId labels);
+  Sample(const Settings& settings, FieldStore& store, FieldId labels);
 
   /// By label.
   const std::vector<Index>& counts() const { return counts_; }
@@ -23,18 +24,18 @@ class Sample {
   using VisitRun = std::function<void(Index z, Range cells, unsigned faces)>;
   /// Calls `work` for consecutive owned planes, with a way to visit their runs on many threads.
   using VisitRuns = std::function<void(Range planes, const VisitRun& visit)>;
-  void trace(Engine& engine, int axis,
+  void trace(FieldStore& store, int axis,
              const std::function<void(Range planes, const VisitRuns& runs)>& work);
 
  private:
   /// Calls `work` with consecutive planes, each a whole number of chunks, and their labels.
-  void read(Engine& engine, const std::function<void(Range, const Label*)>& work) const;
+  void read(FieldStore& store, const std::function<void(Range, const Label*)>& work) const;
   /// The chunks in such planes.
   std::vector<Stack> chunks(int axis, Range planes, const Label* labels) const;
   void join_ranks(int axis, Ranks& ranks);
 
   const Settings* settings_ = nullptr;
-  ArrayId labels_ = 0;
+  FieldId labels_ = 0;
   Index chunk_planes_ = 1;
   std::vector<Index> counts_;
   Triple<bool> percolates_{};

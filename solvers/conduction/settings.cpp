@@ -67,12 +67,14 @@ Settings read_settings(const DeckValue& deck, const EarlyCheck& check_early) {
   const DeckValue section =
       deck["conduction"].allow_only({"axis", "tolerance", "max_iterations", "fixed_on", "flux"});
   const DeckValue image = deck["image"];
-  if (!image) {
-    image.refuse("missing; [conduction] needs an [image] with a file of voxels or a formula");
+  if (!has_materials(deck)) {
+    image.refuse(
+        "missing; [conduction] needs an [image] with a file of voxels or a formula, or a "
+        "[[shape]]");
   }
   const Grid grid = read_grid(
-      deck["grid"], [&] { return image_outline(image); }, Grid{.precision = Precision::float64},
-      false);
+      deck["grid"], [&] { return image ? image_outline(image) : std::nullopt; },
+      Grid{.precision = Precision::float64}, false);
   const std::vector<DeckValue> tables = material_tables(deck, {"conductivity", "heat_capacity"});
   std::vector<double> conductivities;
   conductivities.reserve(tables.size());
@@ -83,12 +85,12 @@ Settings read_settings(const DeckValue& deck, const EarlyCheck& check_early) {
   const std::vector<int> axes = axes_of(section["axis"], chosen, grid);
   const DeckValue cap = section["max_iterations"];
   const double contrast = contrast_of(conductivities);
-  return {grid,
+  Image voxels = read_image(deck, tables, grid, check_early);
+  return {StoredGrid(grid, read_sides(deck["boundary"], grid, axes)),
           std::move(conductivities),
-          read_image(deck, tables, grid, check_early),
+          std::move(voxels),
           axes,
           chosen == every_axis,
-          read_sides(deck["boundary"], grid, axes),
           section["fixed_on"] && section["fixed_on"].choice({"faces", "centres", "centers"}) > 0,
           read_tolerance(section["tolerance"], grid.precision, contrast),
           cap ? cap.integer(1, max_steps / 3)
@@ -97,16 +99,11 @@ Settings read_settings(const DeckValue& deck, const EarlyCheck& check_early) {
           !section["flux"] || section["flux"].boolean()};
 }
 
-int stored_axis(const Grid& grid, int axis) {
-  const Triple<int> order = layout_of(grid.shape).user_axis;
-  return static_cast<int>(std::ranges::find(order, axis) - order.begin());
-}
-
 Edges edges_along(const Settings& settings, int axis) {
-  const Layout layout = layout_of(settings.grid.shape);
-  Triple<bool> periodic = settings.periodic;
-  periodic[axis] = false;
-  return {layout, layout.from_user(periodic), 3U << (2 * stored_axis(settings.grid, axis))};
+  const int along = settings.stored.layout.storage_axis(axis);
+  Edges edges = settings.stored.edges(3U << (2 * along));
+  edges.periodic[along] = false;
+  return edges;
 }
 
 }  // namespace spillway::conduction

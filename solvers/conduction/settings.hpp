@@ -1,18 +1,16 @@
 #pragma once
 
-#include "kernels/stencil.hpp"
 #include "solvers/sections/image.hpp"
 
 namespace spillway::conduction {
 
 /// A conduction problem as the deck states it, on the user's axes.
 struct Settings {
-  Grid grid;
+  StoredGrid stored;
   std::vector<double> conductivities;  ///< By label.
   Image image;
   std::vector<int> axes;  ///< To solve along, in turn.
   bool all_axes;
-  Triple<bool> periodic;  ///< As sides.
   bool on_centres;
   double tolerance;
   Index max_iterations;  ///< For each axis.
@@ -20,19 +18,16 @@ struct Settings {
 
   /// The voxels in a cross-section.
   double section(int axis) const {
-    return static_cast<double>(grid.shape[(axis + 1) % 3] * grid.shape[(axis + 2) % 3]);
+    return static_cast<double>(stored.shape[(axis + 1) % 3] * stored.shape[(axis + 2) % 3]);
   }
 
   /// From one fixed value to the other, in cells.
   double span(int axis) const {
-    return static_cast<double>(grid.shape[axis] - (on_centres ? 1 : 0));
+    return static_cast<double>(stored.shape[axis] - (on_centres ? 1 : 0));
   }
 };
 
 Settings read_settings(const DeckValue& deck, const EarlyCheck& check_early);
-
-/// The storage axis that stands for one of the user's.
-int stored_axis(const Grid& grid, int axis);
 
 /// For a solve along one of the user's axes, whose two faces it watches.
 Edges edges_along(const Settings& settings, int axis);

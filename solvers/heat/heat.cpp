@@ -5,154 +5,159 @@
 #include "solvers/heat/overview.hpp"
 #include "solvers/heat/probes.hpp"
 #include "solvers/heat/rounding.hpp"
-#include "solvers/heat/steps.hpp"
 #include "solvers/heat/voids.hpp"
+#include "solvers/heat/weights.hpp"
 #include "solvers/label_counts.hpp"
+#include "solvers/scheme/stages.hpp"
 #include "solvers/sections/precision.hpp"
 
 namespace spillway::heat {
 namespace {
 
-Edges edges_of(const Settings& settings, const EquationInfo& info) {
-  Edges edges{info.layout, info.layout.from_user(settings.periodic())};
-  for (int number = 0; number < face_count; ++number) {
-    const Face& face = settings.faces[info.layout.user_face(number)];
-    edges.watched_faces |= (face.temperature || face.flux ? 1U : 0U) << number;
-  }
-  return edges;
-}
-
 template <class Real>
 class Heat final : public Equation {
  public:
-  Heat(const DeckValue& deck, Settings settings, EquationInfo info, Workload& workload)
-      : settings_(std::move(settings)),
-        info_(std::move(info)),
-        edges_(edges_of(settings_, info_)),
-        places_(settings_, edges_, workload),
-        thermometers_(deck["receivers"], settings_, info_) {
-    step_weights<Real>(settings_, info_, 0);  // Refuses a formula that fails from the start.
+  Heat(const DeckValue& deck, Settings settings, ClockAndReceivers timing, double reference)
+      : Equation(StoredGrid(settings.grid, settings.periodic()), timing.clock),
+        settings_(std::move(settings)) {
+    receivers = std::move(timing.receivers);
+    thermometers_.emplace(deck["receivers"], receivers.positions, settings_, clock);
+    overview = overview_of(settings_, clock);
+    add_fields(reference);
+    const auto weights = [this, reference](Index step) {
+      return step_weights<Real>(settings_, stored.layout, clock, reference, step);
+    };
+    weights(0);  // This refuses a formula that fails from the start.
+    Stage step = !model.labels                     ? step_in<Materials::one>()
+                 : settings_.materials.size() <= 2 ? step_in<Materials::two>()
+                                                   : step_in<Materials::many>();
+    step.step_values = StepValues::of(weights);
+    add_stage(std::move(step));
+    add_history(reference);
   }
 
-  const EquationInfo& info() const override { return info_; }
-
-  void load_constants(Engine& engine) override {
-    if (places_.labels) {
-      settings_.image->labels.template load<Label>(engine, *places_.labels, info_.layout);
-    }
+  void examine(FieldStore& store) override {
     if (settings_.has_void()) {
-      LabelCounter counter(info_.layout);
-      engine.inspect(*places_.labels, engine.owned(), [&](Range planes, const std::byte* data) {
-        counter.add(planes.size(), reinterpret_cast<const Label*>(data));
+      LabelCounter counter(stored.layout);
+      store.inspect<Label>(*model.labels, store.owned(), [&](Range planes, const Label* labels) {
+        counter.add(planes.size(), labels);
       });
-      const LabelCounts counts = counter.total(engine.ranks());
+      const LabelCounts counts = counter.total(store.ranks());
       for (std::size_t label = 0; label < settings_.materials.size(); ++label) {
         cells_of_matter_ -= settings_.is_void(label) ? counts[label] : 0;
       }
     }
-    if (places_.source) {
-      settings_.source.load<Real>(engine, *places_.source, info_.layout);
-    }
   }
 
-  void load_initial_state(Engine& engine) override {
-    settings_.initial.load<Real>(engine, places_.temperature.home, info_.layout, info_.reference);
-  }
-
-  std::vector<SavedArray> state(Index /*step*/) const override {
-    return {saved_field<Real>("temperature_rise", places_.temperature.home, info_.layout)};
-  }
-
-  std::unique_ptr<Program> program(const Course& course) override {
-    std::vector<StepWeights<Real>> weights;
-    for (Index step = course.steps.begin; step < course.steps.end; ++step) {
-      weights.push_back(step_weights<Real>(settings_, info_, step));
-    }
-    return std::make_unique<Steps<Real>>(places_, edges_, course.stops, std::move(weights));
-  }
-
-  ArrayId field_array(Index /*step*/, Index stops) const override {
-    return places_.temperature.after(stops);
-  }
-
-  std::vector<CellWeight> weights_along(int axis, double position) const override {
-    return cell_weights(info_.grid, settings_.periodic(), axis, position);
-  }
-
-  std::optional<CellProbe> cell_probe(Index receiver) const override {
-    return thermometers_.probe(receiver);
-  }
-
-  std::optional<Voids> voids() const override {
-    if (!settings_.has_void()) {
-      return std::nullopt;
-    }
-    Voids found{*places_.labels};
-    for (std::size_t label = 0; label < settings_.materials.size(); ++label) {
-      found.is_void.push_back(settings_.is_void(label));
-    }
-    return found;
-  }
-
-  void tally(ArrayId array, Range planes, Totals* totals, KernelQueue& queue) const override {
-    queue.launch(Tally<Measure<Real>>{.edges = edges_,
-                                      .planes = planes,
-                                      .values = queue.read<Real>(array, planes),
-                                      .labels = places_.labels
-                                                    ? queue.read<Label>(*places_.labels, planes)
-                                                    : PlaneRing<const Label>{},
-                                      .totals = totals,
-                                      .measure = {info_.reference, queue.table(places_.capacity)}});
-  }
-
-  std::vector<double> history_row(const Totals& totals) const override {
-    return {info_.reference + totals.min, info_.reference + totals.max,
-            totals.sums[0] / static_cast<double>(cells_of_matter_),
-            totals.sums[1] * info_.grid.cell_volume()};
+  std::optional<CellProbe> cell_probe(FieldId /*field*/, Index receiver) const override {
+    return thermometers_->probe(receiver);
   }
 
  private:
+  void add_fields(double reference) {
+    temperature_ = add_field({.name = "temperature",
+                              .values = settings_.initial.values(),
+                              .reference = reference,
+                              .saved_name = "temperature_rise"});
+    if (settings_.image) {
+      add_materials(*this, *settings_.image);
+      for (std::size_t label = 0; label < settings_.materials.size(); ++label) {
+        model.is_void.push_back(settings_.is_void(label));
+      }
+    }
+    if (!settings_.source.uniform()) {
+      model.source = add_field({.name = "source",
+                                .unit = "W/m^3",
+                                .lifetime = Lifetime::constant,
+                                .shown = Shown::never,
+                                .values = settings_.source.values()});
+    }
+  }
+
+  Edges edges() const {
+    unsigned watched = 0;
+    for (int number = 0; number < face_count; ++number) {
+      const Face& face = settings_.faces[stored.layout.user_face(number)];
+      watched |= (face.temperature || face.flux ? 1U : 0U) << number;
+    }
+    return stored.edges(watched);
+  }
+
+  template <Materials Count>
+  Stage step_in() {
+    return model.source ? step_with<Update<Real, Count, true>>()
+                        : step_with<Update<Real, Count, false>>();
+  }
+
+  template <class Kind>
+  Stage step_with() {
+    std::vector<double> conductivities;
+    for (const Material& material : settings_.materials) {
+      conductivities.push_back(material.conductivity);
+    }
+    const std::vector<Real> inverses = inverse_capacities<Real>(settings_);
+    const auto update = [faces = FaceTable<Real>(conductivities, tables),
+                         inverse = tables.add(inverses),
+                         pair = std::array{inverses.front(), inverses.back()}](StageCall& call) {
+      return Kind{call.step_value<StepWeights<Real>>(),
+                  {faces.in(call), call.table(inverse), pair}};
+    };
+    if constexpr (Fusable<Kind>) {
+      return fusable_stage(edges(), temperature_, update);
+    } else {
+      const auto inputs = model.source ? std::vector{*model.source} : std::vector<FieldId>{};
+      return sweep_stage(edges(), {temperature_, model.labels, inputs}, temperature_, update);
+    }
+  }
+
+  void add_history(double reference) {
+    std::vector<double> capacities;
+    for (const Material& material : settings_.materials) {
+      capacities.push_back(settings_.is_void(capacities.size()) ? 0 : material.heat_capacity);
+    }
+    history_columns = {"min", "max", "mean", "energy"};
+    phases[0].measurements = {
+        tally_stage(stored, edges(), {temperature_, model.labels},
+                    [reference, capacity = tables.add(capacities)](StageCall& call) {
+                      return Measure<Real>{reference, call.table(capacity)};
+                    })};
+    phases[0].row = [this, reference](const Readings& readings) {
+      const Totals totals = readings.totals();
+      return std::vector{reference + totals.min, reference + totals.max,
+                         totals.sums[0] / static_cast<double>(cells_of_matter_),
+                         totals.sums[1] * grid().cell_volume()};
+    };
+  }
+
   Settings settings_;
-  EquationInfo info_;
-  Edges edges_;
-  Places<Real> places_;
-  Thermometers thermometers_;
-  Index cells_of_matter_ = info_.grid.cells();
+  std::optional<Thermometers> thermometers_;
+  FieldId temperature_ = 0;
+  Index cells_of_matter_ = grid().cells();
 };
 
 }  // namespace
 
-std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workload, Ranks& /*ranks*/,
-                                        const EarlyCheck& check_early) {
-  Settings settings = read_settings(deck, check_early);
-  const Clock clock =
-      read_clock(deck["time"], continued(step_limits(settings), deck["time"]), LastStep::shortened);
-  Receivers receivers = read_receivers(deck["receivers"], settings.grid);
+std::unique_ptr<Equation> read_equation(const EquationInput& input) {
+  const DeckValue& deck = input.deck;
+  Settings settings = read_settings(deck, input.check_early);
+  ClockAndReceivers timing = read_time_and_receivers(deck, settings.grid, step_limits(settings));
   for (const Signal* signal : settings.signals()) {
-    signal->check_resolved(clock);
+    signal->check_resolved(timing.clock);
   }
   check_voids(deck, settings);
 
-  Precision& precision = settings.grid.precision;
+  const bool single = settings.grid.precision == Precision::float32;
   const std::optional<double> earlier = deck[reference_key].earlier();
-  const double reference =
-      earlier.value_or(precision == Precision::float32 ? float32_reference(settings) : 0);
-  const double error =
-      precision == Precision::float32 ? float32_error(settings, clock, reference) : 0;
-  precision = settle_precision(deck["grid"]["precision"], precision, error);
-
-  EquationInfo info{.field = "temperature",
-                    .grid = settings.grid,
-                    .layout = layout_of(settings.grid.shape),
-                    .clock = clock,
-                    .reference = earlier || precision == Precision::float32 ? reference : 0,
-                    .history_columns = {"min", "max", "mean", "energy"},
-                    .receivers = std::move(receivers),
-                    .overview = overview_of(settings, clock)};
-  add_rounding_error(info.overview, precision, error);
-  return with_real(info.grid.precision, [&]<class Real>(Real) -> std::unique_ptr<Equation> {
-    return std::make_unique<Heat<Real>>(deck, std::move(settings), info, workload);
+  const double reference = earlier.value_or(single ? float32_reference(settings) : 0);
+  const double error = single ? float32_error(settings, timing.clock, reference) : 0;
+  const Precision precision = settings.grid.precision =
+      settle_precision(deck["grid"]["precision"], settings.grid.precision, error);
+  auto heat = with_real(precision, [&]<class Real>(Real) -> std::unique_ptr<Equation> {
+    return std::make_unique<Heat<Real>>(deck, std::move(settings), std::move(timing),
+                                        earlier || precision == Precision::float32 ? reference : 0);
   });
+  add_rounding_error(heat->overview, precision, error);
+  return heat;
 }
 
 }  // namespace spillway::heat

@@ -48,9 +48,6 @@ Overview overview_of(const Settings& settings, const Clock& clock) {
   if (settings.source.key()) {
     overview.fields.push_back(settings.source.range("source", "W/m^3"));
   }
-  if (settings.image) {
-    overview.materials = settings.image->materials;
-  }
   if (const std::optional<ExpectedError> error = spacing_error(settings, clock, slowest)) {
     overview.errors.push_back(*error);
   }

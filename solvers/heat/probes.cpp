@@ -122,9 +122,9 @@ Triple<Index> Site::cell(int corner) const {
   return {along(0), along(1), along(2)};
 }
 
-Thermometers::Thermometers(const DeckValue& key, Settings& settings, const EquationInfo& info)
-    : settings_(settings), info_(info) {
-  const Positions& positions = info.receivers.positions;
+Thermometers::Thermometers(const DeckValue& key, const Positions& positions, Settings& settings,
+                           const Clock& clock)
+    : positions_(positions), settings_(settings), clock_(clock) {
   if (settings.image) {
     labels_ = corner_labels(settings, positions);
   }
@@ -144,7 +144,7 @@ Thermometers::Thermometers(const DeckValue& key, Settings& settings, const Equat
 }
 
 Site Thermometers::site_of(Index receiver) const {
-  Site site = site_at(settings_, info_.receivers.positions[receiver]);
+  Site site = site_at(settings_, positions_[receiver]);
   for (int corner = 0; corner < 8; ++corner) {
     site.conductivity[corner] =
         settings_.materials[labels_.empty() ? 0 : labels_[receiver][corner]].conductivity;
@@ -206,7 +206,7 @@ double Thermometers::read(const Site& site, std::array<double, 8> values, Index 
 const FaceValues& Thermometers::values_on(int face, Index step) const {
   auto& [held, values] = latest_[face];
   if (std::exchange(held, step) != step) {
-    values = settings_.faces[face].over(info_.clock, step);
+    values = settings_.faces[face].over(clock_, step);
   }
   return values;
 }
@@ -215,10 +215,10 @@ double Thermometers::at_face(const Reach& reach, double conductivity, double own
                              Index step) const {
   const Face& face = settings_.faces[reach.face];
   if (face.temperature && !face.film) {
-    return face.temperature->finite_at(info_.clock.time(step)).value_or(own);
+    return face.temperature->finite_at(clock_.time(step)).value_or(own);
   }
   const FaceValues& last = values_on(reach.face, std::max<Index>(step - 1, 0));
-  const double half_cell = 2 * conductivity / info_.grid.spacing[reach.face / 2];
+  const double half_cell = 2 * conductivity / settings_.grid.spacing[reach.face / 2];
   const double rise = face.film ? last.film / (last.film + half_cell) * (last.temperature - own)
                                 : last.flux / half_cell;
   // At the start no heat has crossed it, so it has only as much of that as the field slopes.

@@ -9,8 +9,9 @@ namespace spillway::heat {
 /// cools, across a contact, and beside void.
 class Thermometers {
  public:
-  /// Warns at `key` of positions in void. `settings` and `info` must outlive it.
-  Thermometers(const DeckValue& key, Settings& settings, const EquationInfo& info);
+  /// Warns at `key` of positions in void. All else must outlive it.
+  Thermometers(const DeckValue& key, const Positions& positions, Settings& settings,
+               const Clock& clock);
 
   /// None where linear interpolation is right.
   std::optional<CellProbe> probe(Index receiver) const;
@@ -39,8 +40,9 @@ class Thermometers {
   double at_face(const Reach& reach, double conductivity, double own, double inner,
                  Index step) const;
 
+  const Positions& positions_;
   const Settings& settings_;
-  const EquationInfo& info_;
+  const Clock& clock_;
   std::vector<std::array<Label, 8>> labels_;  ///< By receiver and corner; empty with no image.
   /// Each face's values over one step, which all its probes share. They are read on one thread.
   mutable std::array<std::pair<std::optional<Index>, FaceValues>, face_count> latest_;

@@ -45,15 +45,17 @@ std::optional<FileOutline> grid_file(const DeckValue& deck) {
 /// The tables that give each material's properties.
 std::vector<DeckValue> property_tables(const DeckValue& deck) {
   const KeyList properties{"conductivity", "heat_capacity"};
-  if (!deck["image"]) {
+  if (!has_materials(deck)) {
     if (deck["material"]) {
-      deck["material"].refuse("materials need an [image] that says where they lie; add one");
+      deck["material"].refuse(
+          "materials need an [image] or a [[shape]] that says where they lie; add one");
     }
     return {deck["heat"]};
   }
   for (const std::string_view name : properties) {
     if (const DeckValue key = deck["heat"][name]) {
-      key.refuse("with an [image], each [[material]] gives this; remove it here");
+      key.refuse(fmt::format("with {}, each [[material]] gives this; remove it here",
+                             deck["image"] ? "an [image]" : "a [[shape]]"));
     }
   }
   return material_tables(deck, properties);
@@ -158,8 +160,9 @@ Settings read_settings(const DeckValue& deck, const EarlyCheck& check_early) {
   std::vector<Face> faces = read_faces(deck["boundary"], grid);
   const Signal history(heat["source_history"], 1);
   check_time_keys(deck["time"]);
-  std::optional<Image> image =
-      deck["image"] ? std::optional(read_image(deck, tables, grid, check_early)) : std::nullopt;
+  std::optional<Image> image = has_materials(deck)
+                                   ? std::optional(read_image(deck, tables, grid, check_early))
+                                   : std::nullopt;
   InputField initial = read_level(heat["initial"], grid, image);
   InputField source = read_source(heat["source"], grid, image, materials, history);
   Settings settings{

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "solvers/equation.hpp"
 #include "solvers/heat/settings.hpp"
 #include "solvers/heat/update.hpp"
 
@@ -30,10 +29,11 @@ std::vector<Real> inverse_capacities(const Settings& settings) {
 
 /// Works out one step's numbers, on the storage axes.
 template <class Real>
-StepWeights<Real> step_weights(const Settings& settings, const EquationInfo& info, Index number) {
+StepWeights<Real> step_weights(const Settings& settings, const Layout& layout, const Clock& clock,
+                               double reference, Index number) {
   constexpr double no_contact = 1e30;  // A resistance that float32 can still multiply.
   const Material scales = scales_of(settings.materials);
-  const Step step = info.clock.step(number);
+  const Step step = clock.step(number);
   const double rise_per_heat = step.length / scales.heat_capacity;
   const double source = settings.source.uniform() ? settings.source.census().mean : 1;
 
@@ -41,19 +41,19 @@ StepWeights<Real> step_weights(const Settings& settings, const EquationInfo& inf
   weights.source =
       static_cast<Real>(rise_per_heat * source * settings.source_history.rate_over(step));
   for (int side = 0; side < face_count; ++side) {
-    const int axis = info.layout.user_axis[side / 2];
-    const double h = info.grid.spacing[axis];
+    const int axis = layout.user_axis[side / 2];
+    const double h = settings.grid.spacing[axis];
     Real& along = weights.axis[side / 2];
-    along = static_cast<Real>(info.grid.spans(axis) ? rise_per_heat * scales.conductivity / (h * h)
-                                                    : 0);
+    along = static_cast<Real>(
+        settings.grid.spans(axis) ? rise_per_heat * scales.conductivity / (h * h) : 0);
 
-    const Face& face = settings.faces[info.layout.user_face(side)];
-    const FaceValues values = face.over(info.clock, number);
+    const Face& face = settings.faces[layout.user_face(side)];
+    const FaceValues values = face.over(clock, number);
     FaceExchange<Real>& exchange = weights.faces[side];
     exchange.inflow = static_cast<Real>(rise_per_heat * values.flux / h);
     if (face.temperature) {
       const double resistance = scales.conductivity / (values.film * h);
-      exchange.temperature = static_cast<Real>(values.temperature - info.reference);
+      exchange.temperature = static_cast<Real>(values.temperature - reference);
       exchange.weight = resistance < no_contact ? along : 0;
       exchange.resistance = static_cast<Real>(resistance < no_contact ? resistance : 0);
     }

@@ -18,9 +18,10 @@ struct Clock {
   Index steps = 0;
   double end = 0;
   double last_dt = 0;
+  bool counts_iterations = false;
 
   /// For iterations, whose time is their number.
-  static Clock counting(Index steps) { return {1, steps, static_cast<double>(steps), 1}; }
+  static Clock counting(Index steps) { return {1, steps, static_cast<double>(steps), 1, true}; }
 
   double time(Index step) const { return step == steps ? end : static_cast<double>(step) * dt; }
   double length(Index step) const { return step + 1 == steps ? last_dt : dt; }

@@ -26,6 +26,12 @@ Triple<Index> read_counts(const DeckValue& key) {
   return key.triple([](const DeckValue& count) { return count.integer(1, max_axis_cells); });
 }
 
+Range read_crop(const DeckValue& key, Index cells) {
+  const std::vector<DeckValue> ends = key.list(2, "[start, stop] in cells");
+  const Index start = ends[0].integer(0, cells - 1);
+  return {start, ends[1].integer(start + 1, cells)};
+}
+
 Triple<double> read_spacing(const DeckValue& key) {
   if (key.is_list()) {
     return key.triple(read_length);

@@ -19,6 +19,9 @@ Grid read_grid(const DeckValue& section, const GridFile& open_file, const Grid& 
 /// A list of three counts of cells, or of copies.
 Triple<Index> read_counts(const DeckValue& key);
 
+/// [start, stop] among so many cells along an axis. The stop is left out.
+Range read_crop(const DeckValue& key, Index cells);
+
 /// One length for all axes, or a list of three.
 Triple<double> read_spacing(const DeckValue& key);
 

@@ -5,13 +5,10 @@
 
 #include <fmt/format.h>
 
-#include "core/text.hpp"
 #include "io/field/mapped_volume.hpp"
+#include "io/field/repeated_volume.hpp"
 #include "io/formula/expression_volume.hpp"
-#include "kernels/stencil.hpp"
-#include "solvers/sections/grid_section.hpp"
-#include "solvers/sections/signal.hpp"
-#include "solvers/sections/stated_spacing.hpp"
+#include "solvers/sections/shapes.hpp"
 #include "solvers/sections/thin_materials.hpp"
 
 namespace spillway {
@@ -42,11 +39,18 @@ ValueRange read_value_range(const DeckValue& material, int label) {
   return {ends[0].number(), ends[1].number(), label};
 }
 
-/// In ascending order.
-std::vector<ValueRange> read_value_ranges(const std::vector<DeckValue>& materials) {
+/// In ascending order. A material that shapes are made of needs none.
+std::vector<ValueRange> read_value_ranges(const std::vector<DeckValue>& materials,
+                                          const std::vector<Shape>& shapes) {
   std::vector<ValueRange> ranges;
-  for (const DeckValue& material : materials) {
-    const ValueRange range = read_value_range(material, static_cast<int>(ranges.size()));
+  for (int label = 0; label < std::ssize(materials); ++label) {
+    const DeckValue& material = materials[label];
+    if (!material["value"] && !material["values"] &&
+        std::ranges::any_of(shapes,
+                            [&](const Shape& shape) { return shape.paint.value == label; })) {
+      continue;
+    }
+    const ValueRange range = read_value_range(material, label);
     for (const ValueRange& earlier : ranges) {
       if (range.low <= earlier.high && earlier.low <= range.high) {
         material[material["value"] ? "value" : "values"].refuse(fmt::format(
@@ -61,42 +65,6 @@ std::vector<ValueRange> read_value_ranges(const std::vector<DeckValue>& material
   return ranges;
 }
 
-InputVolume open_image(const DeckValue& image) {
-  KeyList keys = volume_keys();
-  keys.insert(keys.end(), {"repeat", "formula"});
-  return open_input(image.allow_only(keys), InputRole::image);
-}
-
-Triple<Index> repeated_shape(const DeckValue& image, Triple<Index> shape) {
-  if (const DeckValue repeat = image["repeat"]) {
-    const Triple<Index> copies = read_counts(repeat);
-    for (int axis = 0; axis < 3; ++axis) {
-      shape[axis] *= copies[axis];
-    }
-    if (!within_size_limits(shape)) {
-      repeat.refuse(fmt::format("{} cells are more than any memory holds; repeat it less",
-                                format_shape(shape)));
-    }
-  }
-  return shape;
-}
-
-std::unique_ptr<Volume> open_voxels(const DeckValue& image, const Grid& grid) {
-  if (image["formula"]) {
-    return std::make_unique<ExpressionVolume>(
-        read_grid_formula(image.allow_only({"formula"})["formula"], grid));
-  }
-  InputVolume voxels = open_image(image);
-  if (const Triple<Index> shape = repeated_shape(image, voxels.values->shape());
-      shape != grid.shape) {
-    image["file"].refuse(fmt::format(
-        "{} gives {} cells (x, y, z) but grid.shape is {}; remove grid.shape, or correct it",
-        image["file"].text(), format_shape(shape), format_shape(grid.shape)));
-  }
-  compare_voxel_size(voxels.outline(), image.section("grid"), grid);
-  return std::move(voxels.values);
-}
-
 std::unique_ptr<Volume> labels_of(std::unique_ptr<Volume> voxels,
                                   const std::vector<ValueRange>& ranges, const DeckValue& key) {
   auto label_of = [ranges](double value) {
@@ -104,22 +72,105 @@ std::unique_ptr<Volume> labels_of(std::unique_ptr<Volume> voxels,
         ranges.begin(), ranges.end(), [value](const ValueRange& r) { return r.high < value; });
     return range != ranges.end() && range->low <= value ? range->label : refused_value;
   };
-  const auto explain = [file = key.key() == "image.formula" ? "the formula" : key.text()](
+  const auto explain = [file = key.key() == "image.formula" ? "the formula" : key.text(),
+                        kind = key.section("image")["threshold"] ? "thresholded" : "voxel"](
                            double value, const std::string& cell) {
     return fmt::format(
-        "{} has voxel value {} at {}, and no material has it; add a [[material]], or widen one's "
+        "{} has {} value {} at {}, and no material has it; add a [[material]], or widen one's "
         "'values'",
-        file, value, cell);
+        file, kind, value, cell);
   };
   return mapped(std::move(voxels), std::move(label_of), explain);
 }
 
+/// The labels under any shapes.
+struct Ground {
+  DeckValue key;
+  std::unique_ptr<Volume> labels;
+  std::vector<std::string> regions;
+};
+
+Ground read_ground(const DeckValue& deck, const std::vector<DeckValue>& materials,
+                   const std::vector<Shape>& shapes, const Grid& grid) {
+  std::vector<std::string> regions(materials.size(), "0");
+  const DeckValue image = deck["image"];
+  if (!image) {
+    regions.front() = "1";
+    return {deck["shape"],
+            std::make_unique<ExpressionVolume>(formula::GridFormula(Expression("0"), grid)),
+            regions};
+  }
+  Voxels voxels = read_voxels(image, grid);
+  const DeckValue key = image[image["formula"] ? "formula" : "file"];
+  const std::vector<ValueRange> ranges = read_value_ranges(materials, shapes);
+  for (const ValueRange& range : ranges) {
+    regions[range.label] =
+        fmt::format("({0}) >= {1} && ({0}) <= {2}", voxels.formula, range.low, range.high);
+  }
+  regions.resize(voxels.formula.empty() ? 0 : regions.size());
+  return {key, labels_of(std::move(voxels.values), ranges, key), regions};
+}
+
+/// The regions of very many shapes would take too long to integrate, so they then have none.
+void paint_regions(const std::vector<Shape>& shapes, std::vector<std::string>& regions) {
+  constexpr std::size_t most_shapes = 32;
+  regions.resize(shapes.size() > most_shapes ? 0 : regions.size());
+  for (const Shape& shape : shapes) {
+    for (int label = 0; label < std::ssize(regions); ++label) {
+      const bool adds = shape.paint.value == label;
+      std::string& region = regions[label];
+      if (region != (adds ? "1" : "0")) {
+        region = fmt::format(
+            adds ? fmt::runtime("({}) || ({}) != 0") : fmt::runtime("({}) && ({}) == 0"), region,
+            shape.paint.inside.text());
+      }
+    }
+  }
+}
+
+/// Thin shapes are named here only if their materials have no `regions` to show the harm.
+void warn_of_shapes(const std::vector<Shape>& shapes, PaintedVolume& labels, bool has_regions) {
+  constexpr int most_warnings = 8;
+  int warnings = 0;
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    const DeckValue& table = shapes[i].table;
+    const auto showing = table.blame([&] { return labels.showing_of(i); });
+    const bool thin = shapes[i].thinnest < 1 - 1e-6;
+    std::string problem;
+    if (showing == PaintedVolume::Showing::covered) {
+      problem = "paints no cell, since later shapes cover it; put it after them";
+    } else if (showing == PaintedVolume::Showing::nowhere) {
+      problem = thin ? "paints no cell, since it is thinner than one; use a finer grid.spacing"
+                     : "paints no cell; check its place against the grid's extent, in metres";
+    } else if (thin && !has_regions) {
+      problem = fmt::format(
+          "is only {:.2g} of a cell thick, so the cells misshape it; use a finer grid.spacing",
+          shapes[i].thinnest);
+    }
+    if (!problem.empty() && ++warnings <= most_warnings) {
+      table.warn(problem);
+    }
+  }
+  if (warnings > most_warnings) {
+    shapes.front().table.section("shape").warn(
+        fmt::format("{} more paint no cell, or are thinner than one", warnings - most_warnings));
+  }
+}
+
 }  // namespace
+
+bool has_materials(const DeckValue& deck) {
+  return deck["image"] || deck["shape"];
+}
 
 std::vector<DeckValue> material_tables(const DeckValue& deck, const KeyList& properties) {
   const DeckValue list = deck["material"];
   if (!list.is_list() || list.list().empty()) {
-    list.refuse("[image] needs a [[material]], with double brackets, for each range of its values");
+    list.refuse(
+        deck["image"]
+            ? "[image] needs a [[material]], with double brackets, for each range of its values"
+            : "[[shape]] needs a [[material]], with double brackets, for the ground and for each "
+              "shape");
   }
   std::vector<DeckValue> tables = list.list();
   if (tables.size() > max_materials) {
@@ -135,16 +186,24 @@ std::vector<DeckValue> material_tables(const DeckValue& deck, const KeyList& pro
 
 Image read_image(const DeckValue& deck, const std::vector<DeckValue>& materials, const Grid& grid,
                  const EarlyCheck& check_early) {
-  const DeckValue image = deck["image"];
-  std::unique_ptr<Volume> voxels = open_voxels(image, grid);
-  const DeckValue key = image[image["formula"] ? "formula" : "file"];
-  const std::vector<ValueRange> ranges = read_value_ranges(materials);
-  if (cell_count(voxels->shape()) > most_census_cells) {
+  const std::vector<Shape> shapes = read_shapes(deck["shape"], materials, grid);
+  Ground ground = read_ground(deck, materials, shapes, grid);
+  const DeckValue& key = ground.key;
+  std::unique_ptr<Volume> labels = std::move(ground.labels);
+  PaintedVolume* painted = nullptr;
+  if (!shapes.empty()) {
+    std::vector<Paint> paints;
+    std::ranges::transform(shapes, std::back_inserter(paints), &Shape::paint);
+    auto whole = std::make_unique<PaintedVolume>(repeated(std::move(labels), grid.shape), grid,
+                                                 std::move(paints));
+    painted = whole.get();
+    labels = std::move(whole);
+    paint_regions(shapes, ground.regions);
+  }
+  if (cell_count(labels->shape()) > most_census_cells) {
     check_early(grid, sizeof(Label) + value_bytes(grid.precision));
   }
-  std::unique_ptr<Volume> labels = labels_of(std::move(voxels), ranges, key);
   Volume& unrepeated = *labels;
-
   std::vector<double> counts(materials.size());
   const BlockVisitor count = [&](const Block&, std::span<const double> values) {
     std::array<Index, max_materials> found{};
@@ -166,25 +225,20 @@ Image read_image(const DeckValue& deck, const std::vector<DeckValue>& materials,
     result.materials.push_back({table["name"].is_text() ? table["name"].text() : table.key(),
                                 counts[result.materials.size()] / cells, sampled});
   }
-  if (image["formula"]) {
-    result.regions.resize(ranges.size());
-    for (const ValueRange& range : ranges) {
-      result.regions[range.label] =
-          fmt::format("({0}) >= {1} && ({0}) <= {2}", read_formula(key, ""), range.low, range.high);
-    }
+  result.regions = std::move(ground.regions);
+  if (painted != nullptr) {
+    warn_of_shapes(shapes, *painted, !result.regions.empty());
   }
   warn_of_thin_materials(deck, result.materials, result.regions, grid);
   return result;
 }
 
-std::optional<FileOutline> image_outline(const DeckValue& image) {
-  if (image["formula"]) {
-    image.allow_only({"formula"});
-    return std::nullopt;
-  }
-  const InputVolume voxels = open_image(image);
-  return FileOutline{image, repeated_shape(image, voxels.values->shape()), voxels.header.geometry,
-                     true};
+void add_materials(Equation& equation, const Image& image) {
+  equation.model.labels = equation.add_field({.name = "material",
+                                              .lifetime = Lifetime::constant,
+                                              .element = Element::label,
+                                              .values = image.labels.values()});
+  equation.overview.materials = image.materials;
 }
 
 }  // namespace spillway

@@ -1,25 +1,30 @@
 #pragma once
 
-#include "solvers/early_check.hpp"
-#include "solvers/sections/input_field.hpp"
+#include "solvers/equation.hpp"
+#include "solvers/sections/voxels.hpp"
 
 namespace spillway {
 
 struct Image {
   InputField labels;                        ///< Each voxel's position among the materials.
   std::vector<MaterialFraction> materials;  ///< A fraction of 0 means that it fills no cell at all.
-  /// For each material, a formula that is 1 in it and 0 elsewhere. A file has none.
+  /// For each material, a formula that is 1 in it and 0 elsewhere. A file has none, and nor
+  /// have very many shapes.
   std::vector<std::string> regions;
 };
+
+/// Whether the deck has an [image] or [[shape]]s.
+bool has_materials(const DeckValue& deck);
 
 /// The tables of [[material]], in label order. `properties` are the equation's own keys in them.
 std::vector<DeckValue> material_tables(const DeckValue& deck, const KeyList& properties);
 
-/// Reads the deck's [image], and warns of `materials` that its cells do not show as they are.
+/// Reads the deck's [image] and paints its [[shape]]s. It warns of `materials` that its cells do
+/// not show as they are.
 Image read_image(const DeckValue& deck, const std::vector<DeckValue>& materials, const Grid& grid,
                  const EarlyCheck& check_early);
 
-/// Its shape includes its repeats. A formula has none.
-std::optional<FileOutline> image_outline(const DeckValue& image);
+/// Gives an equation the image's labels as a field, and its materials.
+void add_materials(Equation& equation, const Image& image);
 
 }  // namespace spillway

@@ -9,6 +9,7 @@
 #include "io/field/regridded_volume.hpp"
 #include "io/field/repeated_volume.hpp"
 #include "io/formula/expression_volume.hpp"
+#include "solvers/sections/file_values.hpp"
 #include "solvers/sections/signal.hpp"
 
 namespace spillway {
@@ -44,15 +45,10 @@ std::unique_ptr<Volume> open_field_file(const DeckValue& key, const Grid& grid, 
   const FileOutline file = input.outline();
   const FilePlacement placed = place_file(file, key.section("grid"), grid, beyond);
   const Triple<bool> ends_early = check_reach(file, placed, grid, beyond);
-  std::unique_ptr<Volume> values = std::move(input.values);
-  if (const std::optional<double> scale = stated_scale(input)) {
-    values = mapped(
-        std::move(values), [factor = *scale](double value) { return factor * value; },
-        [name = file.name()](double, const std::string& cell) {
-          return fmt::format("{} holds NaN at {}; every value must be a finite number", name, cell);
-        });
-  }
-  values = repeated(regridded(std::move(values), placed.model, grid, averaged), grid.shape);
+  const std::optional<double> scale = stated_scale(input);
+  Grid model = placed.model;
+  std::unique_ptr<Volume> values = converted(std::move(input.values), key, scale, model, grid);
+  values = repeated(regridded(std::move(values), model, grid, averaged), grid.shape);
   if (ends_early == Triple<bool>{}) {
     return values;
   }

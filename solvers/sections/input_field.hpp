@@ -1,28 +1,17 @@
 #pragma once
 
 #include "core/grid.hpp"
-#include "engine/engine.hpp"
 #include "io/deck/deck.hpp"
 #include "io/field/blocks.hpp"
 #include "io/formula/grid_formula.hpp"
 #include "solvers/overview.hpp"
+#include "solvers/scheme/field.hpp"
 #include "solvers/sections/placement.hpp"
 
 namespace spillway {
 
 /// A key's number or formula on a grid. A missing key is 0.
 formula::GridFormula read_grid_formula(const DeckValue& key, const Grid& grid);
-
-/// Sets each cell of an array to its difference from `reference`. Faults are blamed on `key`.
-template <class T>
-void load_volume(const DeckValue& key, Volume& volume, Engine& engine, ArrayId array,
-                 const Layout& layout, double reference = 0) {
-  Scan scan(engine.owned().size() * layout.plane_cells());
-  engine.load(array, [&](Range planes, std::byte* data) {
-    key.blame(
-        [&] { fill_planes(volume, layout, planes, reference, reinterpret_cast<T*>(data), scan); });
-  });
-}
 
 /// A value for each of a grid's cells, read only as it is loaded.
 class InputField {
@@ -53,10 +42,7 @@ class InputField {
     return read({{cell[1], cell[1] + 1}, {cell[2], cell[2] + 1}});
   }
 
-  template <class T>
-  void load(Engine& engine, ArrayId array, const Layout& layout, double reference = 0) {
-    load_volume<T>(key_, *volume_, engine, array, layout, reference);
-  }
+  FieldValues values() const { return {key_, volume_}; }
 
  private:
   DeckValue key_;
@@ -64,7 +50,7 @@ class InputField {
   Census extremes_ = census_;
   bool sampled_;
   bool uniform_;
-  std::unique_ptr<Volume> volume_;
+  std::shared_ptr<Volume> volume_;
 };
 
 /// Reads a number, a formula in x, y and z, or { file = ... }. A missing key is 0.

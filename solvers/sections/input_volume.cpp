@@ -85,7 +85,7 @@ KeyList volume_keys() {
 
 KeyList field_file_keys() {
   KeyList keys = volume_keys();
-  keys.insert(keys.end(), {"spacing", "origin", "scale"});
+  keys.insert(keys.end(), {"spacing", "origin", "scale", "formula"});
   return keys;
 }
 

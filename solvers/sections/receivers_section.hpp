@@ -40,13 +40,22 @@ struct Receivers {
 };
 
 /// The positions and names in [receivers], if there is one. `other_keys` are the equation's own.
-inline Receivers read_receivers(const DeckValue& section, const Grid& grid,
-                                KeyList other_keys = {}) {
-  const KeyList places = position_keys();
-  other_keys.insert(other_keys.begin(), places.begin(), places.end());
-  Points points =
-      section.allow_only(other_keys) ? read_points(section, grid, PointRole::receiver) : Points{};
-  return {std::move(points.positions), std::move(points.names)};
-}
+Receivers read_receivers(const DeckValue& section, const Grid& grid, KeyList other_keys = {});
+
+/// The seconds between samples, if [receivers] gives them.
+std::optional<double> read_sample_interval(const DeckValue& section);
+
+/// Reads [time] so that samples `interval` apart fall on steps, and sets the steps between them.
+Clock read_sampled_clock(const DeckValue& deck, StepLimits limits, LastStep last_step,
+                         std::optional<double> interval, Receivers& receivers);
+
+struct ClockAndReceivers {
+  Clock clock;
+  Receivers receivers;
+};
+
+/// Reads both sections, for an equation whose last step is shortened to land on time.end.
+ClockAndReceivers read_time_and_receivers(const DeckValue& deck, const Grid& grid,
+                                          const StepLimits& limits);
 
 }  // namespace spillway

@@ -78,9 +78,10 @@ std::optional<std::string> fault_of(const DeckValue& deck,
   const auto harm = [&](double found) { return consequence(deck, materials, label, meant, found); };
   const auto wrong_fraction = [&] {
     return fmt::format(
-        "fills {}, though the formula gives it {} of the volume, {}",
+        "fills {}, though {} it {} of the volume, {}",
         material.fraction == 0 ? "no cell" : format_percent(material.fraction) + " of the cells",
-        format_percent(meant), harm(material.fraction));
+        deck["shape"] ? "the shapes give" : "the formula gives", format_percent(meant),
+        harm(material.fraction));
   };
   if (meant == 0 || is_noise(region)) {
     return std::nullopt;
@@ -127,7 +128,9 @@ void warn_of_thin_materials(const DeckValue& deck, const std::vector<MaterialFra
       deck["material"].list()[label].warn(fmt::format(
           "\"{}\" {}", materials[label].name,
           warning.value_or(
-              "fills no cell, so it has no effect; check its value against the image's")));
+              deck["shape"]
+                  ? "fills no cell, so it has no effect"
+                  : "fills no cell, so it has no effect; check its value against the image's")));
     }
   }
 }

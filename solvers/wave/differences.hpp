@@ -37,4 +37,14 @@ constexpr Differences differences_of(int radius) {
       {4.0 / 5, -1.0 / 5, 4.0 / 105, -1.0 / 280}, {8.0 / 5, -1.0 / 5, 8.0 / 315, -1.0 / 560}, 3.5};
 }
 
+template <class Real, int Radius>
+std::array<Real, Radius> weighted(const std::array<double, max_radius>& differences,
+                                  double weight) {
+  std::array<Real, Radius> weights{};
+  for (int i = 0; i < Radius; ++i) {
+    weights[i] = static_cast<Real>(weight * differences[i]);
+  }
+  return weights;
+}
+
 }  // namespace spillway::wave

@@ -2,8 +2,7 @@
 
 #include <limits>
 
-#include "core/grid.hpp"
-#include "kernels/stencil.hpp"
+#include "solvers/scheme/stored_grid.hpp"
 
 namespace spillway::wave {
 
@@ -23,6 +22,12 @@ struct Face {
 struct Domain {
   Grid grid;
   std::array<Face, face_count> faces;
+
+  StoredGrid stored() const {
+    StoredGrid::Layers layers{};
+    std::ranges::transform(faces, layers.begin(), &Face::thickness);
+    return StoredGrid(grid, {}, layers);
+  }
 
   Triple<Index> margin() const {
     return {faces[0].thickness, faces[2].thickness, faces[4].thickness};

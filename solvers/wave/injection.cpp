@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/parallel.hpp"
+#include "solvers/wave/inject.hpp"
 #include "solvers/wave/interpolation.hpp"
 
 namespace spillway::wave {
@@ -51,36 +52,53 @@ std::vector<PlacedTerm> placed_terms(const Sources& sources, const Domain& domai
   return terms;
 }
 
+/// Each point's strength at each step.
+StepValues strengths_of(const Sources& sources, double dt) {
+  const Index points = std::ssize(sources.points);
+  return {points * Index{sizeof(double)}, [&sources, dt, points](Range steps, std::byte* values) {
+            parallel_for(steps.size() * points, steps.size() * points, [&](Index item) {
+              const Index step = steps.begin + item / points;
+              reinterpret_cast<double*>(values)[item] =
+                  sources.strength(item % points, static_cast<double>(step) * dt);
+            });
+          }};
+}
+
 }  // namespace
 
-Injection::Injection(const Sources& sources, const Domain& domain, Workload& workload)
-    : points_(std::ssize(sources.points)) {
-  const Layout layout = layout_of(domain.shape());
+Stage injection_stage(Equation& equation, const Sources& sources, const Domain& domain,
+                      FieldId medium, FieldId result) {
+  const Index stride = equation.stored.layout.plane_stride();
   std::vector<SourceNode> nodes;
   std::vector<SourceTerm> terms;
+  std::vector<int> planes;
   Index last_node = -1;
-  for (const PlacedTerm& placed : placed_terms(sources, domain, layout)) {
+  for (const PlacedTerm& placed : placed_terms(sources, domain, equation.stored.layout)) {
     if (std::exchange(last_node, placed.node) != placed.node) {
-      node_planes_.push_back(static_cast<int>(placed.node / layout.plane_stride()));
-      nodes.push_back(
-          {node_planes_.back(), placed.node % layout.plane_stride(), {std::ssize(terms), 0}});
+      planes.push_back(static_cast<int>(placed.node / stride));
+      nodes.push_back({planes.back(), placed.node % stride, {std::ssize(terms), 0}});
     }
     terms.push_back(placed.term);
     nodes.back().terms.end = std::ssize(terms);
   }
-  nodes_ = workload.tables.add(nodes);
-  terms_ = workload.tables.add(terms);
-  workload.signal_bytes_per_step = points_ * Index{sizeof(double)};
-}
-
-std::vector<double> Injection::amplitudes(const Sources& sources, double dt, Range steps) {
-  const Index points = std::ssize(sources.points);
-  std::vector<double> values(steps.size() * points);
-  parallel_for(std::ssize(values), std::ssize(values), [&](Index item) {
-    const Index step = steps.begin + item / points;
-    values[item] = sources.strength(item % points, static_cast<double>(step) * dt);
-  });
-  return values;
+  const auto launch = [=, node_table = equation.tables.add(nodes),
+                       term_table = equation.tables.add(terms),
+                       precision = domain.grid.precision](StageCall& call) {
+    const Range here{std::ranges::lower_bound(planes, call.planes().begin) - planes.begin(),
+                     std::ranges::lower_bound(planes, call.planes().end) - planes.begin()};
+    if (!here.empty()) {
+      with_real(precision, [&]<class Real>(Real) {
+        call.launch(Inject<Real>{call.table(node_table) + here.begin, here.size(),
+                                 call.table(term_table), call.step_table<double>(),
+                                 call.read<Real>(medium), call.write<Real>(result)});
+      });
+    }
+  };
+  return {.reads = {{medium}, {result}},
+          .writes = {result},
+          .launch = launch,
+          .coverage = 0,
+          .step_values = strengths_of(sources, equation.clock.dt)};
 }
 
 }  // namespace spillway::wave

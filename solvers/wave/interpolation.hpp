@@ -1,6 +1,5 @@
 #pragma once
 
-#include "solvers/equation.hpp"
 #include "solvers/wave/domain.hpp"
 
 namespace spillway::wave {

@@ -1,5 +1,4 @@
 #include "kernels/instantiate.hpp"
-#include "solvers/wave/diagnostics.hpp"
 #include "solvers/wave/faces.hpp"
 #include "solvers/wave/inject.hpp"
 
@@ -11,13 +10,11 @@
   SPILLWAY_KERNEL(wave::FaceCorrection<Real, radius, true, false>);  \
   SPILLWAY_KERNEL(wave::FaceCorrection<Real, radius, true, true>)
 
-#define SPILLWAY_WAVE_PRECISION(Real)     \
-  SPILLWAY_WAVE_ORDER(Real, 1);           \
-  SPILLWAY_WAVE_ORDER(Real, 2);           \
-  SPILLWAY_WAVE_ORDER(Real, 4);           \
-  SPILLWAY_KERNEL(wave::Inject<Real>);    \
-  SPILLWAY_KERNEL(wave::TrackPeak<Real>); \
-  SPILLWAY_KERNEL(Tally<wave::Measure<Real>>)
+#define SPILLWAY_WAVE_PRECISION(Real) \
+  SPILLWAY_WAVE_ORDER(Real, 1);       \
+  SPILLWAY_WAVE_ORDER(Real, 2);       \
+  SPILLWAY_WAVE_ORDER(Real, 4);       \
+  SPILLWAY_KERNEL(wave::Inject<Real>)
 // NOLINTEND(bugprone-macro-parentheses)
 
 namespace spillway {

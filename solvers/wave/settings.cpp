@@ -59,9 +59,7 @@ Domain read_domain(const DeckValue& deck, int radius) {
 
 /// Their values are used only once the step is known.
 void check_recording_keys(const DeckValue& receivers) {
-  if (receivers["interval"]) {
-    receivers["interval"].positive();
-  }
+  read_sample_interval(receivers);
   for (const char* name : {"segy", "remove_dispersion"}) {
     if (receivers[name]) {
       receivers[name].boolean();
@@ -84,7 +82,7 @@ Settings read_settings(const DeckValue& deck, Ranks& ranks, const EarlyCheck& ch
   };
   Sources sources = read_sources(deck["source"], domain);
   Receivers receivers =
-      read_receivers(deck["receivers"], domain.grid, {"interval", "segy", "remove_dispersion"});
+      read_receivers(deck["receivers"], domain.grid, {"segy", "remove_dispersion"});
   return {radius,
           domain,
           std::move(sources),

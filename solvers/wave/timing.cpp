@@ -96,15 +96,6 @@ double segy_interval(double dt) {
                                           max_segy_microseconds);
 }
 
-Index steps_between_samples(const DeckValue& key, double interval, double dt) {
-  const double steps = std::round(interval / dt);
-  if (steps > static_cast<double>(max_steps) || std::abs(steps * dt / interval - 1) > 1e-6) {
-    key.refuse(fmt::format(
-        "{} s is not a whole number of steps of {} s; change it, or remove time.dt", interval, dt));
-  }
-  return static_cast<Index>(steps);
-}
-
 void check_aliasing(const DeckValue& section, double interval, double frequency) {
   if (2 * frequency * interval <= 1) {
     return;
@@ -152,10 +143,7 @@ Timing read_timing(const DeckValue& deck, const Settings& settings) {
       .positions = settings.receivers, .names = settings.receiver_names, .picture = true};
   const bool segy = section["segy"] && section["segy"].boolean();
   const double highest_frequency = settings.sources.widest_band().highest;
-  std::optional<double> interval;
-  if (section["interval"]) {
-    interval = section["interval"].positive();
-  }
+  std::optional<double> interval = read_sample_interval(section);
   const bool aliased = 2 * highest_frequency * interval.value_or(0) > 1;
   const DeckValue removal = section["remove_dispersion"];
   const bool usually_removed = removal.choose(section && !deck["time"]["dt"] ? 1 : 0, 0) != 0;
@@ -170,13 +158,8 @@ Timing read_timing(const DeckValue& deck, const Settings& settings) {
   if (segy && !interval && !deck["time"]["dt"]) {
     interval = segy_interval(limits.automatic);
   }
+  Clock clock = read_sampled_clock(deck, limits, LastStep::whole, interval, receivers);
   if (interval) {
-    limits.automatic =
-        *interval / std::max(std::ceil(*interval / limits.automatic - division_slack), 1.0);
-  }
-  Clock clock = read_clock(deck["time"], limits, LastStep::whole);
-  if (interval) {
-    receivers.every = steps_between_samples(section["interval"], *interval, clock.dt);
     if (deck["time"]["end"]) {  // The record, too, must reach it.
       clock.steps = round_up(clock.steps, receivers.every);
       clock.end = static_cast<double>(clock.steps) * clock.dt;

@@ -33,7 +33,8 @@ std::unique_ptr<Volume> positive(std::unique_ptr<Volume> source, const DeckValue
   const auto scaled = [scale](double value) {
     return value * scale > 0 && std::isfinite(value * scale) ? value * scale : refused_value;
   };
-  const std::string origin = key.is_table() ? key["file"].text() + " holds" : "it is";
+  const bool is_as_read = key.is_table() && !key["formula"];
+  const std::string origin = is_as_read ? key["file"].text() + " holds" : "it is";
   return mapped(std::move(source), scaled, [origin, cut](double value, const std::string& cell) {
     return fmt::format("{} {} at {}{}; every velocity must be a finite number above 0", origin,
                        std::isnan(value) ? "NaN" : fmt::format("{}", value), cell,
@@ -112,14 +113,15 @@ Velocity::Velocity(const DeckValue& key, const Grid& grid, Ranks& ranks,
   on_nodes_ = onto_nodes(key, std::move(source), model, grid);
 }
 
-std::unique_ptr<Volume> Velocity::squared(const Domain& domain, double scale) {
+FieldValues Velocity::squared(const StoredGrid& stored, double scale) {
   // The layers continue the grid's edge, even where the model goes on.
   Triple<double> before{};
   for (int axis = 0; axis < 3; ++axis) {
-    before[axis] = -static_cast<double>(domain.margin()[axis]);
+    before[axis] = -static_cast<double>(stored.margin[axis]);
   }
-  return mapped(resampled(std::move(on_nodes_), domain.shape(), before, {1, 1, 1}),
-                [scale](double velocity) { return (velocity * scale) * (velocity * scale); }, {});
+  return {key_,
+          mapped(resampled(std::move(on_nodes_), stored.shape, before, {1, 1, 1}),
+                 [scale](double velocity) { return (velocity * scale) * (velocity * scale); }, {})};
 }
 
 }  // namespace spillway::wave

@@ -20,15 +20,10 @@ class Velocity {
   /// Where a file's samples lie, if it takes some of its spacing from the grid.
   const std::optional<Grid>& model_tied_to_grid() const { return model_tied_to_grid_; }
 
-  /// Sets an array to (c `scale`)^2. The layers repeat the grid's edge. It can be called once.
-  template <class Real>
-  void load(Engine& engine, ArrayId array, const Domain& domain, double scale) {
-    load_volume<Real>(key_, *squared(domain, scale), engine, array, layout_of(domain.shape()));
-  }
+  /// (c `scale`)^2. The layers repeat the grid's edge. It can be called once.
+  FieldValues squared(const StoredGrid& stored, double scale);
 
  private:
-  std::unique_ptr<Volume> squared(const Domain& domain, double scale);
-
   DeckValue key_;
   double slowest_ = 0;
   double fastest_ = 0;

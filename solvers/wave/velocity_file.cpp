@@ -9,6 +9,7 @@
 #include "io/field/blocks.hpp"
 #include "io/field/resampled_volume.hpp"
 #include "io/field/upright_volume.hpp"
+#include "solvers/sections/file_values.hpp"
 #include "solvers/sections/placement.hpp"
 
 namespace spillway::wave {
@@ -131,12 +132,17 @@ VelocityFile open_velocity_file(const DeckValue& key, const Grid& grid) {
   check_orientation(key, placed.model, grid);
   check_covers(file, placed, grid);
   const std::optional<double> scale = stated_scale(input);
-  const double factor = scale ? *scale : unit_factor(input);
+  const double factor = scale || key["formula"] ? scale.value_or(1) : unit_factor(input);
   const bool borrows_spacing = std::ranges::any_of(std::array{0, 1, 2}, [&](int axis) {
     return placed.model.spans(axis) && !placed.has_spacing[axis];
   });
   std::unique_ptr<Volume> values = used_part(std::move(input.values), placed.model, grid);
-  return {std::move(values),          placed.model,   placed.model.shape != file.shape, factor,
+  const bool cut = placed.model.shape != file.shape;
+  if (key["formula"]) {  // The file may then hold anything, so its values cast no doubt on it.
+    values = converted(std::move(values), key, scale, placed.model, grid);
+    return {std::move(values), placed.model, cut, 1, std::nullopt, borrows_spacing};
+  }
+  return {std::move(values),          placed.model,   cut, factor,
           input.header.other_reading, borrows_spacing};
 }
 

@@ -1,129 +1,109 @@
 #include "solvers/wave/wave.hpp"
 
+#include "solvers/scheme/stages.hpp"
 #include "solvers/wave/accuracy.hpp"
+#include "solvers/wave/face_stage.hpp"
+#include "solvers/wave/injection.hpp"
 #include "solvers/wave/interpolation.hpp"
 #include "solvers/wave/layer_choice.hpp"
-#include "solvers/wave/scheme.hpp"
 
 namespace spillway::wave {
 namespace {
 
-template <class Real, int Radius>
-class Steps final : public Program {
- public:
-  Steps(const Scheme<Real, Radius>& scheme, Index begin, std::vector<double> amplitudes)
-      : scheme_(scheme), begin_(begin), amplitudes_(std::move(amplitudes)) {}
-
-  void enqueue(Index number, Range planes, KernelQueue& queue) const override {
-    scheme_.enqueue(begin_, begin_ + number - 1, planes, queue);
-  }
-
-  std::span<const std::byte> signals() const override {
-    return std::as_bytes(std::span(amplitudes_));
-  }
-
- private:
-  const Scheme<Real, Radius>& scheme_;
-  Index begin_;
-  std::vector<double> amplitudes_;
-};
-
-template <class Real, int Radius>
 class Wave final : public Equation {
  public:
-  Wave(Settings settings, EquationInfo info, Workload& workload)
-      : settings_(std::move(settings)),
-        info_(std::move(info)),
-        scheme_(settings_, info_.clock.dt, workload) {}
+  Wave(Settings settings, Timing timing)
+      : Equation(settings.domain.stored(), timing.clock), settings_(std::move(settings)) {
+    const double scale = clock.dt / settings_.domain.unit_length();
+    const Levels levels{add_field({.name = "pressure", .about_zero = true}),
+                        add_field({.name = "previous_pressure", .shown = Shown::never}),
+                        add_field({.name = "velocity",
+                                   .unit = "m/s",
+                                   .lifetime = Lifetime::constant,
+                                   .shown = Shown::never,
+                                   .values = settings_.velocity.squared(stored, scale)})};
+    with_real(grid().precision, [&]<class Real>(Real) {
+      settings_.radius == 1   ? add_sweep<Real, 1>(levels)
+      : settings_.radius == 2 ? add_sweep<Real, 2>(levels)
+                              : add_sweep<Real, 4>(levels);
+    });
+    add_stage(
+        injection_stage(*this, settings_.sources, settings_.domain, levels.medium, levels.next));
+    phases[0].swaps = {{levels.now, levels.next}};
 
-  const EquationInfo& info() const override { return info_; }
-
-  void load_constants(Engine& engine) override {
-    settings_.velocity.load<Real>(engine, scheme_.medium(), settings_.domain,
-                                  info_.clock.dt / settings_.domain.unit_length());
-  }
-
-  void load_initial_state(Engine& engine) override {
-    for (const SavedArray& saved : state(0)) {
-      engine.clear(saved.array);
+    history_columns = {"min", "max", "rms"};
+    phases[0].measurements = {moments_stage(stored, levels.now)};
+    phases[0].row = [cells = static_cast<double>(grid().cells())](const Readings& readings) {
+      const Totals totals = readings.totals();
+      return std::vector{totals.min, totals.max, std::sqrt(totals.sums[1] / cells)};
+    };
+    if (settings_.peak_pressure) {
+      statistics = {{.kind = StatisticSpec::peak,
+                     .field = levels.now,
+                     .name = "pressure",
+                     .has_own_file = true}};
     }
+    receivers = std::move(timing.receivers);
+    model = {.medium = levels.medium,
+             .medium_value = [scale](double squared) { return std::sqrt(squared) / scale; },
+             .sources = settings_.sources.live_positions(),
+             .z_downwards = true};
+    adjustable_keys = {"receivers.remove_dispersion"};
   }
 
-  std::vector<SavedArray> state(Index step) const override { return scheme_.state(step); }
-
-  std::unique_ptr<Program> program(const Course& course) override {
-    const Range steps = course.steps;
-    return std::make_unique<Steps<Real, Radius>>(
-        scheme_, steps.begin, Injection::amplitudes(settings_.sources, info_.clock.dt, steps));
-  }
-
-  ArrayId field_array(Index step, Index /*stops*/) const override { return scheme_.level(step); }
-  std::optional<ArrayId> peak_array() const override { return scheme_.peak(); }
-
-  std::vector<CellWeight> weights_along(int axis, double position) const override {
+  std::vector<CellWeight> weights_along(FieldId /*field*/, int axis,
+                                        double position) const override {
     return node_weights(settings_.domain, axis, position, Transducer::receiver);
   }
 
-  void tally(ArrayId array, Range planes, Totals* totals, KernelQueue& queue) const override {
-    const Selection interior = info_.interior();
-    Layout window = layout_of(info_.grid.shape);
-    window.pitch = info_.layout.pitch;
-    PlaneRing<const Real> values = queue.read<Real>(array, planes);
-    values.base += interior[1].first * window.pitch + interior[0].first;
-    queue.launch(Tally<Measure<Real>>{
-        .edges = {window}, .planes = planes, .values = values, .totals = totals});
-  }
-
-  std::vector<double> history_row(const Totals& totals) const override {
-    return {totals.min, totals.max,
-            std::sqrt(totals.sums[0] / static_cast<double>(info_.grid.cells()))};
-  }
-
  private:
-  Settings settings_;
-  EquationInfo info_;
-  Scheme<Real, Radius> scheme_;
-};
+  /// A sweep that takes every face for rigid, and then a correction for each that is not.
+  template <class Real, int Radius>
+  void add_sweep(const Levels& levels) {
+    Update<Real, Radius> update{};
+    for (int axis = 0; axis < 3; ++axis) {
+      update.weights[axis] =
+          weighted<Real, Radius>(differences_of(Radius).second,
+                                 settings_.domain.axis_weight(stored.layout.user_axis[axis]));
+    }
+    add_stage(sweep_stage(stored.edges(),
+                          {.values = levels.now, .inputs = {levels.next, levels.medium}},
+                          levels.next, [update](StageCall&) { return update; }));
+    for (int face = 0; face < face_count; ++face) {
+      face < 2 ? add_face<Real, Radius, true>(face, levels)
+               : add_face<Real, Radius, false>(face, levels);
+    }
+  }
 
-template <class Real>
-std::unique_ptr<Equation> make_wave(Settings settings, EquationInfo info, Workload& workload) {
-  if (settings.radius == 1) {
-    return std::make_unique<Wave<Real, 1>>(std::move(settings), std::move(info), workload);
+  template <class Real, int Radius, bool AcrossRows>
+  void add_face(int face, const Levels& levels) {
+    const Face::Kind kind = settings_.domain.faces[stored.layout.user_face(face)].kind;
+    if (kind == Face::absorbing) {
+      add_stage(face_stage<Real, Radius, AcrossRows, true>(*this, settings_, face, levels));
+    } else if (kind == Face::free) {
+      add_stage(face_stage<Real, Radius, AcrossRows, false>(*this, settings_, face, levels));
+    }
   }
-  if (settings.radius == 2) {
-    return std::make_unique<Wave<Real, 2>>(std::move(settings), std::move(info), workload);
-  }
-  return std::make_unique<Wave<Real, 4>>(std::move(settings), std::move(info), workload);
-}
+
+  Settings settings_;
+};
 
 }  // namespace
 
-std::unique_ptr<Equation> read_equation(const DeckValue& deck, Workload& workload, Ranks& ranks,
-                                        const EarlyCheck& check_early) {
-  Settings settings = read_settings(deck, ranks, check_early);
+std::unique_ptr<Equation> read_equation(const EquationInput& input) {
+  const DeckValue& deck = input.deck;
+  Settings settings = read_settings(deck, input.ranks, input.check_early);
   const double returned = fit_layers(deck, settings);
   Timing timing = read_timing(deck, settings);
   timing.receivers.precision = settings.domain.grid.precision =
       choose_precision(deck["grid"]["precision"], settings, timing.clock.dt);
   filter_wavelets(deck["source"], settings.sources, timing.clock.dt);
   Overview overview = assess_accuracy(deck, settings, timing, returned);
-  const Domain& domain = settings.domain;
-  EquationInfo info{.field = "pressure",
-                    .grid = domain.grid,
-                    .layout = layout_of(domain.shape()),
-                    .margin = domain.margin(),
-                    .clock = timing.clock,
-                    .history_columns = {"min", "max", "rms"},
-                    .receivers = std::move(timing.receivers),
-                    .preview = {.signed_field = true, .z_downwards = true},
-                    .adjustable_keys = {"receivers.remove_dispersion"},
-                    .overview = std::move(overview)};
   // All that can still be refused is the size of the sources' tables.
-  return deck["source"].blame([&] {
-    return with_real(info.grid.precision, [&]<class Real>(Real) {
-      return make_wave<Real>(std::move(settings), std::move(info), workload);
-    });
-  });
+  auto wave = deck["source"].blame(
+      [&] { return std::make_unique<Wave>(std::move(settings), std::move(timing)); });
+  wave->overview = std::move(overview);
+  return wave;
 }
 
 }  // namespace spillway::wave

@@ -94,9 +94,18 @@ class Output:
         with h5py.File(self.path / name) as file:
             return dict(file.attrs)
 
+    def datasets(self, name):
+        with h5py.File(self.path / name) as file:
+            return {key: dataset[...] for key, dataset in file.items()}
+
     def receivers(self):
-        with h5py.File(self.path / "receivers.h5") as file:
-            return {name: dataset[...] for name, dataset in file.items()}
+        return self.datasets("receivers.h5")
+
+    def snapshot_steps(self):
+        return [int(file.stem.removeprefix("fields_")) for file in self.snapshots()]
+
+    def snapshots(self):
+        return sorted(self.path.glob("fields_*.h5"))
 
     def history(self):
         return np.genfromtxt(self.path / "history.csv", delimiter=",", names=True, ndmin=1)

@@ -10,6 +10,7 @@ HEAT = heat_deck(
     receivers={"positions": [[2, -1, 4], [3.1, -0.4, 3.3]]},
     time={"steps": 100},
     output={"every": 15},
+    statistic=[{"type": "maximum"}, {"type": "rms", "slice": {"y": 3}}],
 )
 
 _box = lopsided_box_deck([13, 10, 12], time={"steps": 100, "dt": 0.001})
@@ -19,6 +20,7 @@ WAVE = varied(
     boundary={"z_min": "free"},
     receivers={"positions": scattered(_box["grid"], 5), "interval": 0.003, "segy": True},
     output={"every": 15},
+    statistic=[{"type": "spectrum", "frequency": 20, "start": 0.034, "crop": {"z": [2, 9]}}],
 )
 
 CAHN_HILLIARD = {
@@ -61,6 +63,7 @@ TALL_DECKS = {
         wave={"peak_pressure": True},
         boundary={"z_min": "free"},
         receivers={"positions": scattered(_shaft["grid"], 9), "segy": True},
+        statistic=[{"type": "spectrum", "frequency": 20, "crop": {"z": [2, 9]}}, {"type": "rms"}],
         output={"every": 15},
     ),
 }

@@ -56,7 +56,7 @@ def test_deck_without_mistakes_runs(spillway):
         ("conductivity", "conductivty = 2", ["'heat.conductivty'", "mean 'heat.conductivity'"]),
         ("[boundary]", "[boundry]", ["'boundry'", "did you mean 'boundary'"]),
         ("[heat]", "[haet]", ["'haet'", "did you mean 'heat'"]),
-        ("every", "banana = 5", ["'output.banana'", "directory, every"]),
+        ("every", "banana = 5", ["'output.banana'", "directory, fields, every"]),
         ("x_min", 'xmin = { type = "insulated" }', ["did you mean 'boundary.x_min'"]),
         ("x_min", 'x_min = { type = "fixd" }', ["boundary.x_min.type", 'did you mean "fixed"']),
         ("x_min", 'x_min = { type = "flux", valu = 1 }', ["did you mean 'boundary.x_min.value'"]),

@@ -1,21 +1,41 @@
 """spillway bench: what it reports, not how fast."""
 
 import json
+import math
+import time
 
 import pytest
 from harness import BAD_INPUT, assert_mentions
 
-EQUATIONS = {"heat": 8, "heat_materials": 9, "wave": 16, "conduction": 25, "cahn_hilliard": 20}
+# What a step must read and write of each cell, counted from the manual's equations.
+STEP_BYTES = {
+    "heat": 4 + 4,
+    "heat_materials": 4 + 1 + 4,
+    "wave": 4 + 4 + 4 + 4,
+    "conduction": 8 + 8 + 1 + 8,
+    "cahn_hilliard": (4 + 4) + (4 + 4 + 4),
+    "general_kernel": 4 + 4,
+}
 
 
-def test_json_has_every_equation_against_its_roofline(spillway):
+def test_json_accounts_for_its_work_and_its_time(spillway):
+    begin = time.monotonic()
     report = json.loads(spillway.call("bench", "--cpu", "--size=4MiB", "--json").stdout)
-    assert list(report["equations"]) == list(EQUATIONS)
-    for name, step_bytes in EQUATIONS.items():
-        (resident,) = report["equations"][name].values()
-        roofline = report["ceilings"]["host_bytes_per_second"] / step_bytes / 1e9
-        assert resident["of_roofline"] == pytest.approx(resident["gcells_per_second"] / roofline)
-        assert resident["steps"] > 0
+    elapsed = time.monotonic() - begin
+    cases = report["equations"] | {"general_kernel": report["general_kernel"]}
+    runs = {name: case["resident"] for name, case in cases.items()}
+    assert {name: run["step_bytes"] for name, run in runs.items()} == STEP_BYTES
+    assert math.prod(runs["heat"]["shape"]) == runs["heat"]["stored_cells"] == 2**20
+
+    # Each figure implies a time, which this test's own clock must have seen pass.
+    copy_rate = report["ceilings"]["host_bytes_per_second"]
+    by_rate = by_roofline = 0
+    for name, run in runs.items():
+        updates = run["steps"] * run["stored_cells"]
+        by_rate += updates / (1e9 * run["gcells_per_second"])
+        by_roofline += updates * STEP_BYTES[name] / (run["of_roofline"] * copy_rate)
+    assert 0 < by_rate < elapsed
+    assert by_roofline == pytest.approx(by_rate)
     assert not list(spillway.folder.iterdir())
 
 

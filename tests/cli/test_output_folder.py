@@ -88,7 +88,7 @@ def test_full_disk_fails_and_leaves_no_half_written_file(spillway, sections, fil
     result = spillway.attempt(rising_deck(**sections), status=FAILED, preexec_fn=limit_file_size)
     assert_mentions(result.stderr, file, "File too large")
     assert "HDF5-DIAG" not in result.stderr
-    allowed = {"history.csv", "summary.json", "fields.xdmf", "final.h5", "preview.png"}
+    allowed = {"history.csv", "summary.json", "fields.xdmf", "final.h5", "model.png", "preview.png"}
     assert output.names() - {output.previous().path.name} <= allowed - {file}
     for whole in output.path.glob("*.h5"):
         assert_array_equal(output.field(whole.name), START + output.attributes(whole.name)["time"])

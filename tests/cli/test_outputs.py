@@ -10,7 +10,7 @@ from decks import GRID, cell_centres, ramp, rising_deck
 from numpy.testing import assert_allclose, assert_array_equal
 from selections import SELECTIONS
 
-ALWAYS_WRITTEN = {"history.csv", "preview.png", "summary.json"}
+ALWAYS_WRITTEN = {"history.csv", "model.png", "preview.png", "summary.json"}
 START = ramp(*cell_centres(GRID))
 
 

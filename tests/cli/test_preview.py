@@ -1,11 +1,20 @@
-"""preview.png shows the field, with x to the right and y or z upwards."""
+"""preview.png shows the field and model.png the medium, with x to the right."""
 
 import numpy as np
 import pytest
-from decks import rising_deck
+from decks import rising_deck, voxel_deck
+from harness import BAD_INPUT, Output, assert_mentions
 from PIL import Image
+from resumable_decks import CONDUCTION, DECKS
+from wave_decks import SOURCE, wave_deck
 
 SIDE = 21
+
+
+def pixels_of(path):
+    """As [row, column, colour]."""
+    with Image.open(path, formats=["PNG"]) as picture:
+        return np.asarray(picture.convert("RGB"), int)
 
 
 def preview_of(spillway, initial, shape=(SIDE, SIDE, SIDE)):
@@ -50,3 +59,61 @@ def test_uniform_field_is_drawn_in_one_colour(spillway):
     background = picture[0, 0]
     drawn = picture[picture != background]
     assert np.bincount(drawn).max() > 0.8 * drawn.size
+
+
+def test_1d_field_is_a_curve(spillway):
+    rising, falling = (preview_of(spillway, initial, (1, 1, 200)) for initial in ("z", "200 - z"))
+    rows, columns = np.nonzero(np.abs(rising - rising[0, 0]) > np.abs(falling - falling[0, 0]))
+    assert np.corrcoef(rows, columns)[0, 1] < -0.99
+    assert np.ptp(rows) > 100
+
+
+def test_void_is_left_blank(spillway):
+    labels = np.zeros((1, 20, 20))
+    solid = voxel_deck(spillway.folder, labels, [1, 0], [1, 1], heat={"initial": 300})
+    whole = pixels_of(spillway.run(solid).path / "preview.png")
+    labels[0, :5, :] = 1
+    holed = voxel_deck(spillway.folder, labels, [1, 0], [1, 1], heat={"initial": 300})
+    picture = pixels_of(spillway.run(holed).path / "preview.png")
+    changed = (picture != whole).any(-1)
+    assert changed.mean() > 0.05
+    assert (picture[changed] == picture[0, 0]).all()
+
+
+@pytest.mark.parametrize("deck", [*DECKS.values(), CONDUCTION], ids=[*DECKS, "conduction"])
+def test_plan_draws_the_model_that_a_run_draws(spillway, deck):
+    spillway.call("plan", spillway.deck_file(deck), "--picture", "output.directory=planned")
+    planned = Output(spillway.folder / "planned")
+    assert planned.names() == {"model.png"}
+    assert planned.results()["model.png"] == spillway.run(deck).results()["model.png"]
+
+
+@pytest.mark.parametrize("section", ["source", "receivers"])
+def test_model_marks_a_point_in_its_place(spillway, section):
+    def drawn(x, z):
+        point = {"position": [x, 0, z]}
+        deck = wave_deck(**{section: [SOURCE | point] if section == "source" else point})
+        spillway.call("plan", spillway.deck_file(deck), "--picture")
+        return pixels_of(spillway.folder / "out/model.png")
+
+    first, second, third = drawn(50, 50), drawn(350, 50), drawn(50, 200)
+
+    def middle_of_mark(picture, *others):
+        differs = np.all([(picture != other).any(-1) for other in others], axis=0)
+        return np.argwhere(differs).mean(0)
+
+    start = middle_of_mark(first, second, third)
+    right = middle_of_mark(second, first, third) - start
+    down = middle_of_mark(third, first, second) - start
+    assert right[1] > 100
+    assert [right[0], *down] == pytest.approx([0, right[1] / 2, 0], abs=2)
+
+
+def test_users_own_model_picture_is_left_alone(spillway):
+    own = spillway.folder / "out/model.png"
+    own.parent.mkdir()
+    Image.new("L", (4, 4)).save(own)
+    before = own.read_bytes()
+    assert_mentions(spillway.attempt(rising_deck()).stderr, "model.png", "leaves it alone")
+    spillway.call("plan", "deck.toml", "--picture", status=BAD_INPUT)
+    assert own.read_bytes() == before

@@ -255,3 +255,11 @@ def test_plan_for_ranks_counts_one_ranks_memory(spillway):
     whole, part = (spillway.plan(TALL, *large, f"--ranks={count}") for count in (1, 8))
     assert part["ranks"] == 8 and 1 / 8 < part["host_bytes"] / whole["host_bytes"] < 1 / 6
     spillway.call("plan", "deck.toml", "--ranks=1000", status=BAD_INPUT)
+
+
+def test_random_stages_on_three_ranks(spillway):
+    tests = spillway.program.parent / "spillway_tests"
+    if not tests.exists():
+        pytest.skip("the C++ tests are not beside the program")
+    launched = Spillway(tests, spillway.folder, spillway.on_ranks(3).launcher)
+    assert launched.call("--gtest_filter=OnRanks.*").stdout.count("[  PASSED  ] 1 test") == 3

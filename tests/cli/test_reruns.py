@@ -89,6 +89,7 @@ def test_every_output_is_known_by_its_contents_alone(spillway, deck):
     del bare["receivers"]
     assert spillway.run(bare, "--overwrite").names() == {
         "history.csv",
+        "model.png",
         "preview.png",
         "summary.json",
     }

@@ -146,7 +146,7 @@ def test_changed_initial_field_is_refused(spillway):
 def test_spelling_and_output_intervals_may_change(spillway):
     spillway.run(HEAT, "time.steps=37", FINAL)
     output = spillway.run(HEAT, "--resume", "heat.conductivity=2", "output.every=50")
-    steps = [int(name[7:13]) for name in sorted(output.names()) if name.startswith("fields_")]
+    steps = output.snapshot_steps()
     assert steps == [0, 15, 30, 50, 100]
     assert (output.path / "fields.xdmf").read_text().count("<Time ") == len(steps)
 
@@ -183,15 +183,17 @@ def test_later_format_is_refused_and_kept(spillway):
     assert_mentions(refused_resume(spillway, HEAT), path.name, "format 2")
 
 
-@pytest.mark.parametrize("name", [f"format_1/{equation}" for equation in [*DECKS, "conduction"]])
+@pytest.mark.parametrize("name", [*DECKS, "conduction", "statistics"])
 def test_released_checkpoint_resumes(spillway, name):
-    """These files are never rewritten: each later version must resume them as they are."""
-    deck = RELEASED / name / "deck.toml"
+    """The version that wrote each checkpoint wrote the results beside it. Neither is rewritten."""
+    folder = RELEASED / "format_1" / name
     (spillway.folder / "out").mkdir()
-    shutil.copy(RELEASED / name / "checkpoint_000037.h5", spillway.folder / "out")
-    output = spillway.run(deck, "--resume")
+    shutil.copy(folder / "checkpoint_000037.h5", spillway.folder / "out")
+    output = spillway.run(folder / "deck.toml", "--resume")
     assert output.summary()["resumed_from_step"] == 37
-    assert_same_results(output, spillway.run(deck, into="whole"))
+    stored, found = Output(folder / "results").results(), output.results()
+    assert "history.csv" in stored and len(stored) > 1
+    assert [file for file in stored if found[file] != stored[file]] == []
 
 
 @pytest.mark.parametrize(

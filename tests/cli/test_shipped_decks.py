@@ -10,6 +10,14 @@ from harness import SHIPPED_DECKS
 from numpy.testing import assert_allclose
 from wave_reference import exact_traces, misfit, ricker, tone_burst
 
+# The other decks fit.
+MEMORY_IN_12_GIB = {
+    "heat_96gib": "staged",
+    "heat_managed": "managed",
+    "heat_managed_faults": "managed",
+    "wave_96gib": "staged",
+}
+
 
 @pytest.mark.parametrize("deck", sorted(SHIPPED_DECKS.glob("*.toml")), ids=lambda path: path.stem)
 def test_every_deck_plans(spillway, deck):
@@ -26,7 +34,7 @@ def test_every_deck_plans(spillway, deck):
     # With any real GPU hidden, the plan is the same everywhere and no memory mode is refused.
     plan = spillway.plan(deck, *overrides, env={"CUDA_VISIBLE_DEVICES": ""})
     assert plan["shape"] == shape
-    assert plan["memory"] == keys.get("run", {}).get("memory", plan["memory"])
+    assert plan["memory"] == MEMORY_IN_12_GIB.get(deck.stem, "device")
     assert plan["steps"] > 0
     assert [warning for warning in plan["warnings"] if "is available" not in warning] == []
 

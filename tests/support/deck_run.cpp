@@ -4,6 +4,9 @@
 #include <numeric>
 #include <sstream>
 
+#include "docs/examples/gray_scott/gray_scott.hpp"
+#include "tests/support/random_scheme.hpp"
+
 namespace spillway::test {
 namespace {
 
@@ -17,18 +20,29 @@ std::vector<double> values_of(const hdf5::Dataset& dataset) {
 
 }  // namespace
 
+KnownEquations test_equations() {
+  KnownEquations equations = built_in_equations();
+  equations.push_back({{"stages", "time"}, read_random_scheme});
+  equations.push_back({{"gray_scott", "time"}, gray_scott::read_equation});
+  return equations;
+}
+
 Results run_deck_into(const std::filesystem::path& folder, const std::filesystem::path& deck,
                       const Overrides& overrides, const Machine& machine,
-                      const Supervision& supervision) {
+                      const Supervision& supervision, Ranks* ranks) {
   Ranks alone;
-  Problem problem(deck, overrides + Overrides{"output.directory=" + folder.string()}, alone,
-                  supervision.succession.resume);
+  Problem problem(deck, overrides + Overrides{"output.directory=" + folder.string()},
+                  ranks != nullptr ? *ranks : alone,
+                  {.resume = supervision.succession.resume, .equations = test_equations()});
   const Job job = plan_job(problem, Purpose::run, machine);
   const Outcome outcome = run_job(problem, job, supervision);
   Results results{.plan = job.plan,
                   .gpu_bytes = job.gpu_bytes,
                   .performance = outcome.performance,
                   .status = outcome.status};
+  if (!problem.ranks.leads()) {
+    return results;
+  }
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     if (entry.path().extension() == ".h5" &&
         !entry.path().stem().string().starts_with("checkpoint")) {
@@ -54,9 +68,14 @@ Results run_deck(const std::filesystem::path& deck, const Overrides& overrides,
 std::string differences(const Results& first, const Results& second) {
   std::string names = first.history == second.history ? "" : "history.csv ";
   names += first.datasets.size() == second.datasets.size() ? "" : "(the list of files) ";
-  for (const auto& [name, values] : first.datasets) {
-    const auto other = second.datasets.find(name);
-    if (other == second.datasets.end() || other->second.size() != values.size() ||
+  return names + differences(first.datasets, second.datasets);
+}
+
+std::string differences(const Datasets& expected, const Datasets& found) {
+  std::string names;
+  for (const auto& [name, values] : expected) {
+    const auto other = found.find(name);
+    if (other == found.end() || other->second.size() != values.size() ||
         std::memcmp(values.data(), other->second.data(), values.size() * sizeof(double)) != 0) {
       names += name + " ";
     }

@@ -14,9 +14,15 @@ inline Overrides operator+(Overrides first, const Overrides& second) {
   return first;
 }
 
+/// By "file:/dataset".
+using Datasets = std::map<std::string, std::vector<double>>;
+
+/// The built-in ones, [stages] and [gray_scott].
+KnownEquations test_equations();
+
 /// What a run left in its output folder.
 struct Results {
-  std::map<std::string, std::vector<double>> datasets;  ///< By "file:/dataset".
+  Datasets datasets;
   std::string history;
   Plan plan;
   Index gpu_bytes;
@@ -24,10 +30,10 @@ struct Results {
   Status status;
 };
 
-/// Runs a deck as `spillway run` would.
+/// Runs a deck as `spillway run` would. Of several ranks, the lead alone reads the output.
 Results run_deck_into(const std::filesystem::path& folder, const std::filesystem::path& deck,
                       const Overrides& overrides, const Machine& machine,
-                      const Supervision& supervision);
+                      const Supervision& supervision, Ranks* ranks = nullptr);
 
 /// The same, into a folder that it then removes.
 Results run_deck(
@@ -36,5 +42,7 @@ Results run_deck(
 
 /// The names of the outputs whose bits differ; empty if there are none.
 std::string differences(const Results& first, const Results& second);
+/// The same for those that are `expected`.
+std::string differences(const Datasets& expected, const Datasets& found);
 
 }  // namespace spillway::test

@@ -92,9 +92,8 @@ class RandomHeat::NaiveLoop {
  public:
   NaiveLoop(const RandomHeat& inputs, const Problem& problem)
       : inputs_(inputs),
-        info_(problem.info()),
+        equation_(*problem.equation),
         settings_(heat::read_settings(problem.deck.root(), [](const Grid&, Index) {})) {
-    info_.layout.user_axis = {0, 1, 2};
     const heat::Material scales = heat::scales_of(settings_.materials);
     for (const heat::Material& own : settings_.materials) {
       inverse_capacity_.push_back(
@@ -108,12 +107,13 @@ class RandomHeat::NaiveLoop {
 
   std::vector<double> run() {
     for (const double value : inputs_.initial_) {
-      now_.push_back(static_cast<Real>(value - info_.reference));
+      now_.push_back(static_cast<Real>(value - equation_.main_field().reference));
     }
     std::vector<Real> next(now_.size());
-    for (Index step = 0; step < info_.clock.steps; ++step) {
+    for (Index step = 0; step < equation_.clock.steps; ++step) {
       const heat::Update<Real, Materials::many, true> update{
-          heat::step_weights<Real>(settings_, info_, step),
+          heat::step_weights<Real>(settings_, Layout{}, equation_.clock,
+                                   equation_.main_field().reference, step),
           {{conductivity_.data(), static_cast<int>(inverse_capacity_.size())},
            inverse_capacity_.data()}};
       for (Index cell = 0; cell < std::ssize(now_); ++cell) {
@@ -123,7 +123,8 @@ class RandomHeat::NaiveLoop {
     }
     std::vector<double> result;
     for (const Real value : now_) {
-      result.push_back(static_cast<Real>(info_.reference + static_cast<double>(value)));
+      result.push_back(
+          static_cast<Real>(equation_.main_field().reference + static_cast<double>(value)));
     }
     return result;
   }
@@ -137,8 +138,8 @@ class RandomHeat::NaiveLoop {
     point.label.centre = label_at(cell);
     point.input[0] = inputs_.source_.empty() ? 1 : static_cast<Real>(inputs_.source_[cell]);
     Index stride = 1;
-    for (int axis = 0; axis < 3; stride *= info_.grid.shape[axis++]) {
-      const Index n = info_.grid.shape[axis];
+    for (int axis = 0; axis < 3; stride *= settings_.grid.shape[axis++]) {
+      const Index n = settings_.grid.shape[axis];
       const Index i = cell / stride % n;
       const Index across = settings_.periodic()[axis] ? (n - 1) * stride : 0;
       const Index below = i > 0 ? cell - stride : cell + across;
@@ -153,18 +154,19 @@ class RandomHeat::NaiveLoop {
   }
 
   const RandomHeat& inputs_;
-  EquationInfo info_;
+  const Equation& equation_;
   heat::Settings settings_;
   std::vector<Real> conductivity_;
   std::vector<Real> inverse_capacity_;
   std::vector<Real> now_;
 };
 
-std::vector<double> RandomHeat::naive_result() const {
+Datasets RandomHeat::naive_results() const {
   Ranks alone;
   const Problem problem(deck(), {}, alone);
-  return with_real(problem.info().grid.precision,
-                   [&]<class Real>(Real) { return NaiveLoop<Real>(*this, problem).run(); });
+  return {{"final.h5:/temperature", with_real(problem.grid().precision, [&]<class Real>(Real) {
+             return NaiveLoop<Real>(*this, problem).run();
+           })}};
 }
 
 Triple<Index> random_shape(Dice& dice, const Triple<Index>& largest) {

@@ -14,7 +14,7 @@ class RandomHeat {
   std::filesystem::path deck() const { return folder_ / "deck.toml"; }
 
   /// The last step's temperatures from a plain loop over whole arrays, with no engine or kernels.
-  std::vector<double> naive_result() const;
+  Datasets naive_results() const;
 
  private:
   template <class Real>

@@ -6,6 +6,7 @@
 
 #include "tests/support/random_cells.hpp"
 #include "tests/support/random_heat.hpp"
+#include "tests/support/random_stages.hpp"
 #include "tests/support/random_wave.hpp"
 
 namespace spillway::test {
@@ -32,9 +33,8 @@ void expect_same_bits(unsigned cases, const Triple<Index>& largest,
     const Overrides output =
         thinned ? Overrides{"output.stride=[3,4,2]", "output.every=3"} : Overrides{};
     const Results expected = run_deck(random.deck(), output + Overrides{"run.backend=cpu"});
-    if constexpr (requires { random.naive_result(); }) {
-      ASSERT_TRUE(thinned || expected.datasets.at("final.h5:/temperature") == random.naive_result())
-          << seed;
+    if constexpr (requires { random.naive_results(); }) {
+      ASSERT_EQ(thinned ? "" : differences(random.naive_results(), expected.datasets), "") << seed;
     }
     for (const Overrides& mode : modes) {
       const Overrides settings =
@@ -46,8 +46,8 @@ void expect_same_bits(unsigned cases, const Triple<Index>& largest,
   }
 }
 
-using RandomDecks =
-    testing::Types<RandomHeat, RandomWave, RandomConduction, RandomCahnHilliard, RandomUniformHeat>;
+using RandomDecks = testing::Types<RandomHeat, RandomWave, RandomConduction, RandomCahnHilliard,
+                                   RandomUniformHeat, RandomStages>;
 
 /// A memory mode of the CUDA back end, at each of the CPU's shares.
 inline std::vector<Overrides> at_every_share(const Overrides& mode) {

@@ -6,6 +6,7 @@
 #include "io/output/canvas.hpp"
 #include "io/output/gather_picture.hpp"
 #include "io/output/preview.hpp"
+#include "io/output/ruler.hpp"
 #include "tests/support/stored_traces.hpp"
 
 namespace spillway::test {
@@ -78,12 +79,28 @@ TEST(Preview, DrawsASignedFieldAboutZeroWithDepthDownwards) {
   std::vector<Section> sections = preview_sections(grid);
   sections[0].values = {2, 2, 0, 0, -1, -1};
   for (const bool downwards : {false, true}) {
-    const std::string png = draw_preview("p", grid, sections, {true, downwards});
-    const Patch shallow = patch_of(png, red, 310);
-    const Patch deep = patch_of(png, blue, 310);
+    const std::string png = draw_previews({{"p", grid, sections, true, downwards}});
+    const Patch shallow = patch_of(png, red, 365);
+    const Patch deep = patch_of(png, blue, 365);
     EXPECT_EQ(shallow.pixels, deep.pixels);
     EXPECT_EQ(shallow.y < deep.y, downwards);
   }
+}
+
+TEST(Ruler, PutsRoundValuesWhereTheyLieWithRoomForTheirLabels) {
+  const auto labels_of = [](const Ruler& ruler) {
+    std::string text;
+    for (const Ruler::Tick& tick : ruler.ticks()) {
+      text += tick.label + " at " + std::to_string(tick.pixel) + "; ";
+    }
+    return text;
+  };
+  EXPECT_EQ(labels_of({-1, 3, 80, true, true}), "0 at 60; 2 at 20; ");
+  EXPECT_EQ(labels_of({0, 2048, 256, false, false}),
+            "0 at 0; 500 at 62; 1000 at 125; 1500 at 187; 2000 at 250; ");
+  EXPECT_EQ(labels_of({6'500'000, 6'500'256, 256, false, false}),
+            "6500000 at 0; 6500100 at 100; 6500200 at 200; ");
+  EXPECT_EQ(labels_of({300, 300, 100, true, true}), "300 at 50; ");
 }
 
 }  // namespace

@@ -10,19 +10,43 @@ namespace {
 constexpr Index gib = Index{1} << 30;
 constexpr CpuResources cpu{.threads = 15, .cache_bytes = Index{32} << 20};
 
-Workload one_level(Index planes, Index plane_bytes) {
-  Workload workload{.planes = planes, .stage_multiple = 2};
-  workload.add({Role::state, plane_bytes});
-  workload.add({Role::temporary, plane_bytes});
-  return workload;
+/// A field that alternates between its home and a temporary array.
+Workload one_level(Index planes, Index plane_bytes, Index reach = 1) {
+  return {.planes = planes,
+          .arrays = {{Role::state, plane_bytes}, {Role::temporary, plane_bytes}},
+          .step = {2 * plane_bytes, 1, reach, reach},
+          .step_multiple = 2,
+          .lean = [reach](Index steps) {
+            const Index lag = round_up(steps, 2) * reach;
+            return Lean{{lag, lag}, lag + reach, lag + reach};
+          }};
+}
+
+/// A plan that the user has left free must at least be one that can run.
+void expect_obeyed(const PlanOverrides& overrides, const Plan& plan, Index run_steps) {
+  if (overrides.slab) {
+    EXPECT_EQ(plan.slab, *overrides.slab);
+  }
+  if (overrides.steps_per_pass) {
+    EXPECT_EQ(plan.steps_per_pass, std::clamp<Index>(run_steps, 1, *overrides.steps_per_pass));
+  }
+  if (overrides.memory) {
+    EXPECT_EQ(plan.memory, *overrides.memory);
+  } else {
+    EXPECT_TRUE(plan.memory == MemoryMode::device || plan.memory == MemoryMode::staged);
+  }
+  EXPECT_GE(plan.slab, 1);
+  EXPECT_GE(plan.steps_per_pass, 1);
+  EXPECT_LE(plan.steps_per_pass, std::max<Index>(run_steps, 1));
 }
 
 TEST(Planner, KeepsWithinAnyBudgetAndKnowsTheLeast) {
   for (unsigned seed = 0; seed < 300; ++seed) {
     SCOPED_TRACE(seed);
     Dice dice(seed);
-    Workload workload = one_level(dice.between(1, 3000), 16 * dice.between(1, 1 << 20));
-    workload.reach = dice.between(1, 4);
+    const Index planes = dice.between(1, 3000);
+    const Index plane_bytes = 16 * dice.between(1, 1 << 20);
+    Workload workload = one_level(planes, plane_bytes, dice.between(1, 4));
     workload.periodic = dice.one_in(3);
     workload.record_bytes = [per_step = dice.between(0, 5000)](Index steps) {
       return per_step * steps;
@@ -39,7 +63,7 @@ TEST(Planner, KeepsWithinAnyBudgetAndKnowsTheLeast) {
     for (const Index budget : {least, least * dice.between(2, 100)}) {
       const Plan plan = fastest_plan(workload, run_steps, overrides, {budget}, {}, cpu).value();
       EXPECT_LE(footprint(workload, plan).gpu_bytes, budget);
-      EXPECT_EQ(plan.slab, overrides.slab.value_or(plan.slab));
+      expect_obeyed(overrides, plan, run_steps);
     }
   }
 }

@@ -9,24 +9,52 @@
 namespace spillway::test {
 namespace {
 
-Schedule random_schedule(Dice& dice) {
-  Schedule whole{.ghosts_below = dice.one_in(3),
-                 .ghosts_above = dice.one_in(3),
-                 .reach = dice.between(1, 4),
-                 .stages = dice.between(0, 12),
-                 .slab = dice.between(1, dice.one_in(4) ? 200 : 9)};
-  const Index depth = whole.stages * whole.reach;
-  whole.domain = {whole.ghosts_below ? -depth : 0,
-                  dice.between(1, 60) + (whole.ghosts_above ? depth : 0)};
-  return whole;
-}
+/// Stages that each read two arrays, unevenly, and write a third or one of those in place.
+class RandomPass final : public Pass {
+ public:
+  static constexpr int arrays = 3;
 
-/// Follows a schedule with two buffers that hold, for each plane, the stage last written to it.
+  explicit RandomPass(Dice& dice) : Pass(0, arrays) {
+    const bool even = dice.one_in(3);
+    for (Index count = dice.between(0, 12); count > 0; --count) {
+      const auto written = static_cast<ArrayId>(dice.between(0, arrays - 1));
+      std::vector<ArrayUse> uses{{written}, {written, true}};
+      for (int other = 1; other < arrays; ++other) {
+        const Index down = dice.pick({0, 0, 1, 4});
+        const Index up = even ? down : dice.pick({0, 0, 1, 3});
+        uses.push_back(
+            {(written + other) % arrays, false, down, up, down == up ? 1 : std::max(down, up) + 2});
+      }
+      add_stage(uses, all_planes, 1, true);
+    }
+    schedule = {.ghosts_below = dice.one_in(3),
+                .ghosts_above = dice.one_in(3),
+                .lean = lean(),
+                .stages = stages(),
+                .slab = dice.between(1, dice.one_in(4) ? 200 : 9)};
+    const bool has_ghosts = schedule.ghosts_below || schedule.ghosts_above;
+    owned = {0, dice.between(has_ghosts ? std::max<Index>(lean().face_planes, 5) : 1, 60)};
+    schedule.domain = {schedule.ghosts_below ? -lean().last.rise : 0,
+                       owned.end + (schedule.ghosts_above ? lean().last.lag : 0)};
+  }
+
+  void enqueue(Index /*number*/, KernelQueue& /*queue*/) const override {}
+  std::span<const std::byte> step_values() const override { return {}; }
+
+  Schedule schedule;
+  Range owned;
+};
+
+/// Follows a schedule with arrays that hold, for each plane, the last stage that wrote it.
 class Replay {
  public:
-  explicit Replay(const Schedule& whole) : whole_(whole) {
-    for (Index z = whole.domain.begin; z < whole.domain.end; ++z) {
-      held_[z] = {0, -1};
+  explicit Replay(const RandomPass& pass) : pass_(pass), expected_{{-1, -1, -1}} {
+    for (Index stage = 0; stage < std::ssize(pass.stages()); ++stage) {
+      expected_.push_back(expected_.back());
+      expected_.back()[pass.uses_of(stage).front().array] = stage;
+    }
+    for (Index z = pass.schedule.domain.begin; z < pass.schedule.domain.end; ++z) {
+      held_[z] = expected_.front();
     }
   }
 
@@ -34,9 +62,9 @@ class Replay {
     Range present{part.touched().begin, part.touched().begin};
     for (Index tile = 0; tile < part.tiles(); ++tile) {
       present.end += take_next(present.end, part.fetched(tile));
-      ASSERT_LE(present.size(), part.lean() + part.slab);
-      for (Index stage = 1; stage <= part.stages; ++stage) {
-        compute(stage, part.computed(tile, stage), present);
+      ASSERT_LE(present.size(), part.lean.depth() + part.slab);
+      for (Index stage = 0; stage < std::ssize(part.stages); ++stage) {
+        compute(stage, part.computed(tile, part.stages[stage]), present);
       }
       present.begin += take_next(present.begin, part.released(tile));
     }
@@ -45,10 +73,9 @@ class Replay {
   }
 
   void expect_finished() const {
-    EXPECT_EQ(work_, whole_.work());
-    const Range owned = whole_.region(whole_.stages);
-    for (Index z = owned.begin; z < owned.end; ++z) {
-      EXPECT_EQ(held_.at(z)[whole_.stages % 2], whole_.stages);
+    EXPECT_EQ(work_, pass_.schedule.work());
+    for (Index z = pass_.owned.begin; z < pass_.owned.end; ++z) {
+      EXPECT_EQ(held_.at(z), expected_.back());
     }
   }
 
@@ -58,44 +85,57 @@ class Replay {
     return planes.size();
   }
 
+  /// Mirrors pass through the end planes, which turns a read furthest.
+  Index reflected(Index z) const {
+    const Schedule& whole = pass_.schedule;
+    const Index last = whole.domain.end - 1;
+    while (last > 0 && ((z < 0 && !whole.ghosts_below) || (z > last && !whole.ghosts_above))) {
+      z = z < 0 ? -z : 2 * last - z;
+    }
+    return whole.domain.size() == 1 ? 0 : z;
+  }
+
   void compute(Index stage, Range planes, Range present) {
     for (Index z = planes.begin; z < planes.end; ++z, ++work_) {
-      const Range read = Range{z, z + 1}.widened(whole_.reach).clipped(whole_.domain);
-      ASSERT_EQ(read.clipped(present), read);
-      for (Index neighbour = read.begin; neighbour < read.end; ++neighbour) {
-        ASSERT_EQ(held_.at(neighbour)[(stage - 1) % 2], stage - 1);
+      for (const ArrayUse& use : pass_.uses_of(stage)) {
+        for (Index read = z - use.down; read <= z + use.up; ++read) {
+          ASSERT_TRUE(present.contains(reflected(read)));
+          ASSERT_EQ(held_.at(reflected(read))[use.array], expected_[stage][use.array]);
+        }
       }
-      ASSERT_EQ(held_.at(z)[stage % 2], stage - 2);  // A leapfrog step needs the level before last.
-      held_.at(z)[stage % 2] = stage;
+      held_.at(z)[pass_.uses_of(stage).front().array] = stage;
     }
   }
 
-  Schedule whole_;
-  std::map<Index, std::array<Index, 2>> held_;
-  Index work_ = 0;
+  const RandomPass& pass_;
+  std::vector<Triple<Index>> expected_;  ///< Before each stage, and after the last.
+  std::map<Index, Triple<Index>> held_;
+  double work_ = 0;
 };
 
 TEST(Schedule, ComputesEachPlaneOnceFromPlanesThatArePresent) {
-  for (unsigned seed = 0; seed < 1000 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < 3000 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     Dice dice(seed);
-    const Schedule whole = random_schedule(dice);
-    Replay replay(whole);
+    const RandomPass pass(dice);
+    const Schedule whole = pass.schedule;
+    Replay replay(pass);
     replay.follow(whole);
     replay.expect_finished();
   }
 }
 
 TEST(Schedule, TheCpuNeedsNothingFromTheGpuWhichThenFillsTheGap) {
-  for (unsigned seed = 0; seed < 1000 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < 3000 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     Dice dice(seed);
-    const Schedule whole = random_schedule(dice);
+    const RandomPass pass(dice);
+    const Schedule whole = pass.schedule;
     const Index split = split_for_share(whole, dice.real(-0.1, 1.1));
     Schedule above = whole.with(Schedule::Part::above_split, split);
     above.slab = dice.between(1, 9);
-    EXPECT_GE(above.touched().begin, split);
-    Replay replay(whole);
+    EXPECT_TRUE(above.touched().empty() || above.touched().begin >= split);
+    Replay replay(pass);
     replay.follow(above);
     replay.follow(whole.with(Schedule::Part::below_split, split));
     replay.expect_finished();
@@ -103,10 +143,11 @@ TEST(Schedule, TheCpuNeedsNothingFromTheGpuWhichThenFillsTheGap) {
 }
 
 TEST(Schedule, PiecesMakeUpTilesAndFindTheirRoomFree) {
-  for (unsigned seed = 0; seed < 1000 && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < 3000 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     Dice dice(seed);
-    Schedule whole = random_schedule(dice);
+    const RandomPass pass(dice);
+    Schedule whole = pass.schedule;
     whole.piece = dice.between(1, whole.slab);
     std::vector<Index> released_below;  // After each piece of each tile.
     Index fetched = whole.domain.begin;
@@ -127,7 +168,11 @@ TEST(Schedule, PiecesMakeUpTilesAndFindTheirRoomFree) {
 }
 
 TEST(Schedule, AShareIsTheTrapezoidsArea) {
-  const Schedule whole{.domain = {0, 1000}, .reach = 2, .stages = 99};
+  std::vector<PassStage> stages;
+  for (Index offset = 2; offset < 200; offset += 2) {
+    stages.push_back({{offset, offset}, all_planes, 1});
+  }
+  const Schedule whole{.domain = {0, 1000}, .lean = {{198, 198}, 200, 200}, .stages = stages};
   // Above 700 the stages have 298, 296, ... 102 planes: 200 on average.
   EXPECT_EQ(split_for_share(whole, 0.2), 700);
 }

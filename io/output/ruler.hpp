@@ -1,0 +1,34 @@
+#pragma once
+
+#include "io/output/canvas.hpp"
+
+namespace spillway {
+
+inline constexpr int tick_length = 6;
+
+/// The least of 1, 2 or 5 times a power of ten that cuts `length` into no more than `parts`.
+double round_step(double length, int parts);
+
+/// One side of a plot, which spans the values from `low` to `high` in so many pixels.
+struct Ruler {
+  double low;
+  double high;
+  int pixels;
+  bool upright;
+  bool reversed;  ///< Whether values fall as the canvas' own x or y rises.
+
+  struct Tick {
+    int pixel;
+    std::string label;
+  };
+
+  /// From the plot's left or top edge.
+  int pixel_of(double value) const;
+  /// At round values, as many as have room for their labels.
+  std::vector<Tick> ticks() const;
+  int widest_label() const;
+  /// Along the bottom or, if it is upright, the left side of a plot, whose corner is at x, y.
+  void draw(Canvas& canvas, int x, int y) const;
+};
+
+}  // namespace spillway

@@ -1,0 +1,116 @@
+#pragma once
+
+#include "kernels/box.hpp"
+#include "kernels/grid_values.hpp"
+
+// The kernels of running statistics.
+namespace spillway {
+
+/// Keeps the greatest or least value so far.
+template <class Real>
+struct Extreme {
+  using Kept = Real;
+  static constexpr int count = 1;
+
+  Real direction;  ///< 1 for the greatest, and -1 for the least.
+  bool of_magnitude;
+  Real reference;  ///< It is added before a magnitude is taken.
+  bool is_first;
+
+  SPILLWAY_PORTABLE void add(Real value, const Array<Kept, 1>& kept, const Array<Kept*, 1>& rows,
+                             int lane) const {
+    const Real candidate = of_magnitude ? magnitude_of(reference + value) : value;
+    // Most cells keep what they have, and so need no store.
+    if (is_first | (direction * candidate > direction * kept[0])) {
+      rows[0][lane] = candidate;
+    }
+  }
+};
+
+template <class Sum>
+struct SumOfSquares {
+  using Kept = Sum;
+  static constexpr int count = 1;
+
+  Sum reference;
+
+  SPILLWAY_PORTABLE void add(Sum value, const Array<Kept, 1>& kept, const Array<Kept*, 1>& rows,
+                             int lane) const {
+    rows[0][lane] = without_tiny(multiply_add(reference + value, reference + value, kept[0]));
+  }
+};
+
+template <class Sum, int Count>
+struct WeightedSums {
+  using Kept = Sum;
+  static constexpr int count = Count;
+
+  Array<Sum, Count> weights;
+
+  SPILLWAY_PORTABLE void add(Sum value, const Array<Kept, Count>& kept,
+                             const Array<Kept*, Count>& rows, int lane) const {
+    SPILLWAY_UNROLL
+    for (int i = 0; i < Count; ++i) {
+      rows[i][lane] = multiply_add(weights[i], value, kept[i]);
+    }
+  }
+};
+
+/// Adds a field's present values in a box to what a `Rule` keeps for each of its cells.
+template <class Real, class Rule, bool Staggered>
+struct Accumulate {
+  using Kept = typename Rule::Kept;
+
+  static constexpr int widest_strip = whole_row;
+
+  Box box;
+  int first_column;
+  int first_row;
+  GridValues<Real> field;
+  Index kept_pitch;
+  Array<PlaneRing<Kept>, Rule::count> kept;
+  Rule rule;
+
+  struct Strip {
+    const Accumulate& work;
+    int x;
+    int y;
+    int z;
+    const Real* values;
+    Array<Kept*, Rule::count> rows;
+
+    struct Loaded {
+      Real value;
+      Array<Kept, Rule::count> kept;
+    };
+
+    SPILLWAY_PORTABLE Loaded load(int lane) const {
+      Loaded loaded{Staggered ? work.field.at(x + lane, y, z) : values[lane], {}};
+      SPILLWAY_UNROLL
+      for (int i = 0; i < Rule::count; ++i) {
+        loaded.kept[i] = rows[i][lane];
+      }
+      return loaded;
+    }
+
+    SPILLWAY_PORTABLE void store(int lane, const Loaded& loaded) const {
+      work.rule.add(loaded.value, loaded.kept, rows, lane);
+    }
+
+    SPILLWAY_PORTABLE void operator()(int lane) const { store(lane, load(lane)); }
+  };
+
+  template <int Width>
+  SPILLWAY_PORTABLE Strip strip(int column, int row, int z) const {
+    const int x = first_column + column;
+    const int y = first_row + row;
+    Strip made{*this, x, y, z, field.row(y, z) + x, {}};
+    SPILLWAY_UNROLL
+    for (int i = 0; i < Rule::count; ++i) {
+      made.rows[i] = kept[i].plane(z) + row * kept_pitch + column;
+    }
+    return made;
+  }
+};
+
+}  // namespace spillway

@@ -1,0 +1,23 @@
+#include "kernels/accumulate.hpp"
+#include "kernels/instantiate.hpp"
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define SPILLWAY_ACCUMULATE(Real, ...)                   \
+  SPILLWAY_KERNEL(Accumulate<Real, __VA_ARGS__, false>); \
+  SPILLWAY_KERNEL(Accumulate<Real, __VA_ARGS__, true>)
+
+#define SPILLWAY_SUMS(Real, Sum)                   \
+  SPILLWAY_ACCUMULATE(Real, SumOfSquares<Sum>);    \
+  SPILLWAY_ACCUMULATE(Real, WeightedSums<Sum, 2>); \
+  SPILLWAY_ACCUMULATE(Real, WeightedSums<Sum, 3>)
+// NOLINTEND(bugprone-macro-parentheses)
+
+namespace spillway {
+
+SPILLWAY_ACCUMULATE(float, Extreme<float>);
+SPILLWAY_ACCUMULATE(double, Extreme<double>);
+SPILLWAY_SUMS(float, float);
+SPILLWAY_SUMS(float, double);
+SPILLWAY_SUMS(double, double);
+
+}  // namespace spillway

@@ -1,0 +1,241 @@
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "core/parallel.hpp"
+#include "kernels/general_sweep.hpp"
+#include "kernels/openmp/instruction_set.hpp"
+
+namespace spillway::openmp {
+
+/// Marches one x-y tile of a GeneralSweep along z. Inputs that are read beyond the own cell are
+/// copied into a core's cache with their mirrors and signs, so that one plain loop serves all rows.
+template <class Update>
+class GeneralMarcher {
+ public:
+  using Real = typename Update::Real;
+
+  static constexpr auto reads = Update::reads();
+  static constexpr int most_columns = 4096 / sizeof(Real);
+
+  /// Of all inputs' planes, for each row of a tile.
+  static Index row_bytes(Index columns) {
+    Index bytes = 0;
+    for (const Reach& reach : reads.items) {
+      bytes += reach.is_own_cell() ? 0 : depth_of(reach) * pitch_for(columns) * value_bytes(reach);
+    }
+    return bytes;
+  }
+
+  GeneralMarcher(const GeneralSweep<Update>& sweep, Range columns, Range rows)
+      : sweep_(sweep), columns_(columns), rows_(rows) {
+    Index bytes = 0;
+    for (int input = 0; input < reads.size; ++input) {
+      const Reach& reach = reads[input];
+      const Index stride = pitch_for(columns.size()) * value_bytes(reach);
+      row_strides_[input] = flat() ? 0 : stride;
+      sheet_bytes_[input] = reach.is_own_cell() ? 0 : stride * rows_of(reach).size();
+      offsets_[input] = bytes;
+      bytes += depth_of(reach) * sheet_bytes_[input];
+    }
+    thread_local std::vector<Line> lines;
+    lines.resize(std::max<std::size_t>(lines.size(), ceil_div(bytes, sizeof(Line))));
+    sheets_ = reinterpret_cast<std::byte*>(lines.data());
+  }
+
+  void march(Range planes) {
+    for (auto z = static_cast<int>(planes.begin); z < planes.end; ++z) {
+      for (int input = 0; input < reads.size; ++input) {
+        const Reach& reach = reads[input];
+        for (int dz = z == planes.begin ? -reach.down[2] : reach.up[2];
+             dz <= reach.up[2] && !reach.is_own_cell(); ++dz) {
+          reach.labels ? load<Label>(input, z + dz) : load<Real>(input, z + dz);
+        }
+      }
+      update_plane(z);
+    }
+  }
+
+ private:
+  struct alignas(64) Line {
+    std::array<std::byte, 64> bytes;
+  };
+
+  template <class Measure>
+  static constexpr int most_of(const Measure& measure) {
+    int most = 0;
+    for (const Reach& reach : reads.items) {
+      most = std::max(most, measure(reach));
+    }
+    return most;
+  }
+
+  static constexpr int depth_of(const Reach& reach) { return reach.along(2) + 1; }
+
+  static constexpr Index value_bytes(const Reach& reach) {
+    return reach.labels ? sizeof(Label) : sizeof(Real);
+  }
+
+  static constexpr int most_depth = most_of([](const Reach& reach) { return reach.along(2) + 1; });
+  /// The cells before and after a row of a sheet, which keep its vectors aligned.
+  static constexpr Index margin = round_up(
+      most_of([](const Reach& reach) { return std::max(reach.down[0], reach.up[0]); }), 16);
+
+  static constexpr Index pitch_for(Index columns) { return round_up(columns, 16) + 2 * margin; }
+
+  /// The first cell of one row in each plane that each input has.
+  struct Rows {
+    Array<Array<const std::byte*, most_depth>, reads.size> starts;
+    Array<Index, reads.size> strides;
+  };
+
+  struct Source {
+    const Rows& rows;
+    Index column;
+
+    template <class T>
+    SPILLWAY_PORTABLE T read(int input, int dx, int dy, int dz) const {
+      const std::byte* row =
+          rows.starts[input][reads[input].down[2] + dz] + dy * rows.strides[input];
+      return reinterpret_cast<const T*>(row)[column + dx];
+    }
+  };
+
+  /// In planes of one row, every offset along y gives the same cell.
+  bool flat() const { return sweep_.grid.extent[1] == 1; }
+
+  Range rows_of(const Reach& reach) const {
+    return flat() ? rows_ : Range{rows_.begin - reach.down[1], rows_.end + reach.up[1]};
+  }
+
+  /// Where the copy of the tile's first cell in a row lies.
+  std::byte* copy_of(int input, Index y, int z) const {
+    const Reach& reach = reads[input];
+    return sheets_ + offsets_[input] + wrap(z, depth_of(reach)) * sheet_bytes_[input] +
+           (y - rows_of(reach).begin) * row_strides_[input] + margin * value_bytes(reach);
+  }
+
+  template <class T>
+  void load(int input, int z) const {
+    const Reach& reach = reads[input];
+    const Operand& field = sweep_.inputs[input];
+    const Range wanted{columns_.begin - reach.down[0], columns_.end + reach.up[0]};
+    const Range held = wanted.clipped({0, field.axes[0].count});
+    const Axis::Image plane = field.axes[2].fold(z);
+    for (auto y = static_cast<int>(rows_of(reach).begin); y < rows_of(reach).end; ++y) {
+      const Axis::Image line = field.axes[1].fold(y);
+      const T* from = field.plane<T>(plane.index) + line.index * sweep_.grid.pitch;
+      T* to = reinterpret_cast<T*>(copy_of(input, y, z));
+      const bool negated = line.negated != plane.negated;
+#pragma omp simd
+      for (Index x = held.begin; x < held.end; ++x) {
+        to[x - columns_.begin] = negated ? static_cast<T>(-from[x]) : from[x];
+      }
+      for (const Range beyond : {Range{wanted.begin, held.begin}, Range{held.end, wanted.end}}) {
+        for (Index x = std::max(beyond.begin, wanted.begin); x < beyond.end; ++x) {
+          const Axis::Image cell = field.axes[0].fold(static_cast<int>(x));
+          to[x - columns_.begin] =
+              cell.negated != negated ? static_cast<T>(-from[cell.index]) : from[cell.index];
+        }
+      }
+    }
+  }
+
+  Rows rows_at(int y, int z) const {
+    Rows rows{};
+    SPILLWAY_UNROLL
+    for (int input = 0; input < reads.size; ++input) {
+      const Reach& reach = reads[input];
+      rows.strides[input] = row_strides_[input];
+      SPILLWAY_UNROLL
+      for (int i = 0; i < most_depth; ++i) {
+        rows.starts[input][i] =
+            reach.is_own_cell() ? sweep_.inputs[input].template plane<std::byte>(z) +
+                                      (y * sweep_.grid.pitch + columns_.begin) * value_bytes(reach)
+                                : copy_of(input, y, z - reach.down[2] + i);
+      }
+    }
+    return rows;
+  }
+
+  using Targets = Array<Real*, Update::outputs>;
+
+  SPILLWAY_PORTABLE void update_cell(const Rows& rows, const Targets& targets, int x, int y, int z,
+                                     unsigned faces) const {
+    const Source source{rows, x - columns_.begin};
+    const auto results = sweep_.update(Cell<Update, Source>{sweep_, source, x, y, z, faces});
+    SPILLWAY_UNROLL
+    for (int i = 0; i < Update::outputs; ++i) {
+      targets[i][x] = results[i];
+    }
+  }
+
+  void update_row(int y, int z) const {
+    const SweepGrid& grid = sweep_.grid;
+    const Rows rows = rows_at(y, z);
+    Targets targets{};
+    SPILLWAY_UNROLL
+    for (int i = 0; i < Update::outputs; ++i) {
+      targets[i] = sweep_.outputs[i].template plane<Real>(z) + y * grid.pitch;
+    }
+    const auto begin = static_cast<int>(columns_.begin);
+    const auto end = static_cast<int>(columns_.end);
+    // Cells on a watched face are few, and take the slow way.
+    const unsigned row_faces = grid.faces_at(1, y) | grid.faces_at(2, z);
+    const int first = row_faces != 0 ? end : begin + (grid.faces_at(0, begin) != 0 ? 1 : 0);
+    const int last = std::max(first, end - (grid.faces_at(0, end - 1) != 0 ? 1 : 0));
+#pragma omp simd
+    for (int x = first; x < last; ++x) {
+      update_cell(rows, targets, x, y, z, 0);
+    }
+    for (int x = first > begin ? begin : last; x < end; x = x + 1 == first ? last : x + 1) {
+      update_cell(rows, targets, x, y, z, row_faces | grid.faces_at(0, x));
+    }
+    for (int i = 0; i < Update::outputs; ++i) {
+      const Operand& field = sweep_.outputs[i];
+      const int held = field.holds(0, y, z) ? std::clamp(field.axes[0].count, begin, end) : begin;
+      std::fill(targets[i] + held, targets[i] + end, Real{0});
+    }
+  }
+
+  void update_plane(int z) const {
+    for (auto y = static_cast<int>(rows_.begin); y < rows_.end; ++y) {
+      update_row(y, z);
+    }
+  }
+
+  const GeneralSweep<Update> sweep_;  ///< A copy, which no store can alias.
+  Range columns_;
+  Range rows_;
+  Array<Index, reads.size> row_strides_{};
+  Array<Index, reads.size> sheet_bytes_{};
+  Array<Index, reads.size> offsets_{};
+  std::byte* sheets_;
+};
+
+template <class Update>
+void run(const GeneralSweep<Update>& sweep) {
+  using Marcher = GeneralMarcher<Update>;
+  constexpr Index cache_bytes = Index{512} << 10;
+  const Index nx = sweep.grid.extent[0];
+  const Index ny = sweep.grid.extent[1];
+  const Index nz = sweep.end_plane - sweep.first_plane;
+  const Index columns = round_up(ceil_div(nx, ceil_div(nx, Marcher::most_columns)), 16);
+  const Index rows = std::clamp<Index>(cache_bytes / (Marcher::row_bytes(columns) + 1), 4, 64);
+  const Index across = ceil_div(nx, columns);
+  const Index tiles = across * ceil_div(ny, rows);
+  const Index marches = std::clamp<Index>(ceil_div(2 * omp_get_max_threads(), tiles), 1, nz);
+  parallel_for(tiles * marches, nx * ny * nz, [&](Index item) {
+    const Index x = item % across * columns;
+    const Index y = item % tiles / across * rows;
+    const Range planes = Portion{static_cast<int>(item / tiles), static_cast<int>(marches)}.of(nz);
+    call_vectorised([&] {
+      Marcher(sweep, {x, std::min(x + columns, nx)}, {y, std::min(y + rows, ny)})
+          .march({sweep.first_plane + planes.begin, sweep.first_plane + planes.end});
+    });
+  });
+}
+
+}  // namespace spillway::openmp

@@ -1,0 +1,149 @@
+#include "run/field_arrays.hpp"
+
+#include <set>
+
+namespace spillway {
+namespace {
+
+Role role_of(Lifetime lifetime) {
+  if (lifetime == Lifetime::constant) {
+    return Role::read_only;
+  }
+  return lifetime == Lifetime::temporary ? Role::temporary : Role::state;
+}
+
+/// A read that goes as far down as up finds its mirror image among the planes that it declares,
+/// unless the last plane lies beyond the face.
+Index face_planes_of(const Reach& reach, const Axis& values, int stored_planes) {
+  const bool has_mirrors =
+      values.ends == Axis::Ends::mirror_beyond || values.ends == Axis::Ends::mirror_through;
+  const bool is_even = reach.down[2] == reach.up[2] && values.count == stored_planes;
+  return !has_mirrors || is_even || reach.is_own_cell() ? 1
+                                                        : std::max(reach.down[2], reach.up[2]) + 2;
+}
+
+void check_step(const Equation& equation, const Phase& phase) {
+  const auto require = [&](bool holds, FieldId field, const char* otherwise) {
+    if (!holds) {
+      throw std::logic_error(equation.fields()[field].name + otherwise);
+    }
+  };
+  const auto lifetime = [&](FieldId field) { return equation.fields()[field].lifetime; };
+  const Range planes = equation.stored.layout.planes();
+  std::set<FieldId> written;
+  for (const Stage& stage : phase.step) {
+    for (const FieldRead& read : stage.reads) {
+      require(lifetime(read.field) != Lifetime::temporary || written.contains(read.field),
+              read.field, " is temporary, but a step reads it before it writes all of it");
+    }
+    const bool is_whole = stage.coverage == 1 && stage.planes.clipped(planes) == planes;
+    for (const FieldId field : stage.writes) {
+      require(lifetime(field) != Lifetime::constant, field, " is constant, but a stage writes it");
+      require(is_whole || !stage.needs_second_array(field), field,
+              " is read beyond the own cell by a stage that overwrites only some of it");
+      if (is_whole) {
+        written.insert(field);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+FieldArrays::FieldArrays(const Equation& equation)
+    : equation_(&equation), second_(equation.fields().size()) {
+  for (const FieldSpec& field : equation.fields()) {
+    const auto id = static_cast<FieldId>(present_.size());
+    present_.push_back(field.lifetime == Lifetime::result ? -1
+                                                          : add_array(id, role_of(field.lifetime)));
+  }
+  const auto give_second = [this](FieldId field) {
+    second_[field] = second_[field] ? *second_[field] : add_array(field, Role::temporary);
+  };
+  for (const Phase& phase : equation.phases) {
+    check_step(equation, phase);
+    for (const Stage& stage : phase.step) {
+      for (const FieldId field : stage.writes) {
+        if (stage.needs_second_array(field)) {
+          give_second(field);
+        }
+      }
+    }
+  }
+  // Fields that trade arrays must be alike, however long the chain of trades.
+  for (std::size_t round = 0; round < present_.size(); ++round) {
+    for (const Phase& phase : equation.phases) {
+      for (const auto& [one, other] : phase.swaps) {
+        if (second_[one] || second_[other]) {
+          give_second(one);
+          give_second(other);
+        }
+      }
+    }
+  }
+}
+
+ArrayId FieldArrays::add_array(FieldId field, Role role) {
+  const FieldLayout& layout = equation_->layout_of(field);
+  const bool has_window = equation_->fields()[field].window.has_value();
+  specs_.push_back(
+      {role, layout.plane_bytes(), has_window ? std::optional(layout.planes) : std::nullopt});
+  return static_cast<ArrayId>(specs_.size()) - 1;
+}
+
+ArrayId FieldArrays::array_of(FieldId field) const {
+  const FieldSpec& spec = equation_->fields()[field];
+  return present_[spec.lifetime == Lifetime::result ? spec.lies_in : field];
+}
+
+std::vector<ArrayUse> FieldArrays::reads_of(const Stage& stage, Index steps) const {
+  const Index times = steps > 1 ? stage.most_steps : 1;
+  std::vector<ArrayUse> uses;
+  uses.reserve(stage.reads.size() + stage.writes.size());
+  for (const auto& [field, reach] : stage.reads) {
+    uses.push_back(
+        {array_of(field), false, times * reach.down[2], times * reach.up[2],
+         face_planes_of(reach, equation_->layout_of(field).axes[2], equation_->stored.layout.nz)});
+  }
+  return uses;
+}
+
+std::vector<ArrayUse> FieldArrays::take(const Stage& stage, Index steps) {
+  std::vector<ArrayUse> uses = reads_of(stage, steps);
+  for (const FieldId field : stage.writes) {
+    if (stage.needs_second_array(field)) {
+      std::swap(present_[field], second_[field].value());
+    }
+    uses.push_back({array_of(field), true});
+  }
+  return uses;
+}
+
+void FieldArrays::end_step(const Phase& phase) {
+  for (const auto& [one, other] : phase.swaps) {
+    std::swap(present_[one], present_[other]);
+    std::swap(second_[one], second_[other]);
+  }
+}
+
+std::vector<std::vector<ArrayUse>> FieldArrays::bring_home() {
+  std::vector<std::vector<ArrayUse>> copies;
+  for (std::size_t field = 0; field < present_.size(); ++field) {
+    if (second_[field] && specs_[*second_[field]].role == Role::state) {
+      copies.push_back({{present_[field]}, {*second_[field], true}});
+      std::swap(present_[field], *second_[field]);
+    }
+  }
+  return copies;
+}
+
+Index FieldArrays::cost_of(const Stage& stage, std::span<const ArrayUse> uses) const {
+  double bytes = 0;
+  for (const ArrayUse& use : uses) {
+    const ArraySpec& array = specs_[use.array];
+    bytes += static_cast<double>(array.plane_bytes) * (array.planes ? 1 : stage.coverage);
+  }
+  return std::max<Index>(std::llround(bytes), 1);
+}
+
+}  // namespace spillway

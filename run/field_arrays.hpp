@@ -1,0 +1,42 @@
+#pragma once
+
+#include "engine/workload.hpp"
+#include "solvers/equation.hpp"
+
+namespace spillway {
+
+/// The engine's arrays for an equation's fields, and which of them holds each as stages go by.
+///
+/// A stage that overwrites a field which it reads beyond the own cell writes to a second array, and
+/// the two then trade places. That array is temporary, so a pass may end by copying a field home.
+class FieldArrays {
+ public:
+  /// Throws std::logic_error if the stages could not give the same bits on every plan.
+  explicit FieldArrays(const Equation& equation);
+
+  const std::vector<ArraySpec>& specs() const { return specs_; }
+  /// By field.
+  const std::vector<ArrayId>& present() const { return present_; }
+
+  /// The uses of a stage's reads, when it takes so many steps.
+  std::vector<ArrayUse> reads_of(const Stage& stage, Index steps) const;
+  /// Those, and then the uses of its writes. The fields then lie where the stage has put them.
+  std::vector<ArrayUse> take(const Stage& stage, Index steps);
+  void end_step(const Phase& phase);
+  /// The read and the write of each copy that ends a pass.
+  std::vector<std::vector<ArrayUse>> bring_home();
+
+  /// The bytes that a stage with those uses moves in each of its planes.
+  Index cost_of(const Stage& stage, std::span<const ArrayUse> uses) const;
+
+ private:
+  ArrayId add_array(FieldId field, Role role);
+  ArrayId array_of(FieldId field) const;
+
+  const Equation* equation_;
+  std::vector<ArraySpec> specs_;
+  std::vector<ArrayId> present_;
+  std::vector<std::optional<ArrayId>> second_;
+};
+
+}  // namespace spillway

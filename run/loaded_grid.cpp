@@ -1,0 +1,88 @@
+#include "run/loaded_grid.hpp"
+
+#include "io/field/blocks.hpp"
+#include "run/stage_pass.hpp"
+
+namespace spillway {
+
+std::vector<SavedField> saved_fields(const Equation& equation) {
+  std::vector<SavedField> saved;
+  for (FieldId field = 0; field < std::ssize(equation.fields()); ++field) {
+    const FieldSpec& spec = equation.fields()[field];
+    const FieldLayout& layout = equation.layout_of(field);
+    if (spec.is_saved()) {
+      saved.push_back(
+          {spec.saved_name.empty() ? spec.name : spec.saved_name,
+           field,
+           layout.planes,
+           {layout.planes.size(), layout.rows, layout.columns, layout.pitch, layout.value_bytes}});
+    }
+  }
+  return saved;
+}
+
+LoadedGrid::LoadedGrid(Equation& equation, const Phases& phases, const Workload& workload,
+                       const Plan& plan, Processors processors, Timeline& timeline)
+    : equation_(equation),
+      phases_(phases),
+      arrays_(equation),
+      engine_(workload, plan, processors, timeline) {
+  for (FieldId field = 0; field < std::ssize(equation.fields()); ++field) {
+    if (equation.fields()[field].lifetime == Lifetime::constant) {
+      load(field);
+    }
+  }
+  equation.examine(store_);
+}
+
+void LoadedGrid::load(FieldId field) {
+  const FieldSpec& spec = equation_.fields()[field];
+  const std::optional<FieldValues> values = equation_.take_values(field);
+  if (!values) {
+    engine_.clear(array_of(field));
+    return;
+  }
+  const Layout& layout = equation_.stored.layout;
+  Scan scan(engine_.owned().size() * layout.plane_cells());
+  with_element(equation_.layout_of(field), [&]<class T>(T) {
+    engine_.load(array_of(field), [&](Range planes, std::byte* data) {
+      values->key.blame([&] {
+        fill_planes(*values->volume, layout, planes, spec.reference, reinterpret_cast<T*>(data),
+                    scan);
+      });
+    });
+  });
+}
+
+void LoadedGrid::load_initial_state() {
+  for (FieldId field = 0; field < std::ssize(equation_.fields()); ++field) {
+    const Lifetime lifetime = equation_.fields()[field].lifetime;
+    if (lifetime == Lifetime::accumulated ||
+        (lifetime == Lifetime::state && !phases_.present().start)) {
+      load(field);
+    }
+  }
+  start_phase();
+}
+
+void LoadedGrid::start_phase() {
+  if (phases_.present().start) {
+    phases_.present().start(store_);
+  }
+}
+
+void LoadedGrid::work_out(FieldId result) {
+  const Index step = phases_.last_step();
+  StagePass pass(equation_, arrays_, engine_.owned(), 0);
+  for (const Stage& stage : phases_.present().results) {
+    if (stage.writes == std::vector{result}) {
+      pass.add(stage, {{step, step}, phases_.first_step()});
+    }
+  }
+  if (pass.stages().empty()) {
+    throw std::logic_error("no stage of this phase writes " + equation_.fields()[result].name);
+  }
+  engine_.run_aside(pass);
+}
+
+}  // namespace spillway

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "io/output/field_file.hpp"
+#include "solvers/equation.hpp"
+
+namespace spillway {
+
+/// A value for each of the grid's cells, which can be written or drawn.
+struct Quantity {
+  std::string name;
+  std::string unit;
+  bool about_zero = false;
+  std::vector<FieldId> parts;
+  /// From what those store in a cell. Without it, this is the one field as the user knows it.
+  std::function<double(std::span<const double> stored)> value;
+};
+
+inline Quantity quantity_of(const Equation& equation, FieldId field) {
+  const FieldSpec& spec = equation.fields()[field];
+  return {spec.name, spec.unit, spec.about_zero, {field}};
+}
+
+/// Quantities that are written for the same cells.
+struct QuantityGroup {
+  std::vector<Quantity> quantities;
+  Selection cells;
+
+  FieldGroup datasets(const Grid& grid) const {
+    FieldGroup group{std::vector<std::string>(quantities.size()), selected_grid(grid, cells)};
+    std::ranges::transform(quantities, group.names.begin(), &Quantity::name);
+    return group;
+  }
+};
+
+}  // namespace spillway

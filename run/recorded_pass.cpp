@@ -1,0 +1,143 @@
+#include "run/recorded_pass.hpp"
+
+namespace spillway {
+namespace {
+
+/// Where the stage ends that starts at the first of some `steps`.
+Index end_of_stage(Range steps, Index steps_per_stage, const std::vector<Recorder*>& recorders) {
+  const Index latest = std::min(steps.begin + steps_per_stage, steps.end);
+  Index step = steps.begin + 1;
+  const auto needs_grid = [&step](const Recorder* recorder) {
+    return !recorder->sees_within_stages() && recorder->due(step);
+  };
+  while (step < latest && std::ranges::none_of(recorders, needs_grid)) {
+    ++step;
+  }
+  return step;
+}
+
+}  // namespace
+
+template <class Add>
+void RecordedPass::add_record(Recorder& recorder, Index step, const Add& add_one) {
+  Slot slot{&recorder, step};
+  for (const RecordStage& record : recorder.stages(phases_.number())) {
+    add_one(record, record_bytes_);
+    slot.parts.push_back({record_bytes_, record_bytes_ + record.bytes});
+    record_bytes_ += aligned_bytes(record.bytes);
+  }
+  if (!recorder.accumulates()) {
+    slots_.push_back(std::move(slot));
+  }
+}
+
+RecordedPass::RecordedPass(const Equation& equation, const Phases& phases, FieldArrays& arrays,
+                           const Workload& workload, const std::vector<Recorder*>& recorders,
+                           Range steps, bool first)
+    : StagePass(equation, arrays, workload.owned(), steps.size()), phases_(phases), steps_(steps) {
+  std::vector<Index> values_offsets;
+  for (const Stage& stage : phases.present().step) {
+    values_offsets.push_back(add_step_values(stage, steps));
+  }
+  record_bytes_ = std::ssize(step_values());
+  if (first) {
+    add_records(recorders, steps.begin, steps.begin > 0);
+  }
+  for (Index step = steps.begin; step < steps.end;) {
+    const Index end = end_of_stage({step, steps.end}, workload.steps_per_stage, recorders);
+    add_steps(recorders, {step, end}, values_offsets);
+    add_records(recorders, end, false);
+    step = end;
+  }
+  bring_home();
+}
+
+void RecordedPass::add_records(const std::vector<Recorder*>& recorders, Index step, bool resumes) {
+  for (Recorder* recorder : recorders) {
+    if (recorder->due(step) && !(resumes && recorder->accumulates())) {
+      add_record(*recorder, step, [&](const RecordStage& record, Index offset) {
+        add(record.stage, {{step, step}, phases_.first_step(), 0, offset});
+      });
+    }
+  }
+}
+
+void RecordedPass::add_steps(const std::vector<Recorder*>& recorders, Range steps,
+                             const std::vector<Index>& values_offsets) {
+  const Phase& phase = phases_.present();
+  for (std::size_t i = 0; i < phase.step.size(); ++i) {
+    const Stage& stage = phase.step[i];
+    const Index values = values_offsets[i] + (steps.begin - steps_.begin) * stage.step_values.bytes;
+    for (Index step = steps.begin + 1; step < steps.end; ++step) {
+      for (Recorder* recorder : recorders) {
+        if (recorder->due(step)) {
+          add_record(*recorder, step, [&](const RecordStage& record, Index offset) {
+            add_within(stage, record, {{steps.begin, step}, phases_.first_step(), values, offset});
+          });
+        }
+      }
+    }
+    add(stage, {steps, phases_.first_step(), values});
+  }
+  end_step(phase);
+}
+
+Index RecordedPass::most_bytes(const Equation& equation, const std::vector<Recorder*>& recorders,
+                               Index steps) {
+  Index most = 0;
+  for (int phase = 0; phase < std::ssize(equation.phases); ++phase) {
+    Index bytes = 0;
+    for (const Stage& stage : equation.phases[phase].step) {
+      bytes += aligned_bytes(stage.step_values.bytes * steps);
+    }
+    for (const Recorder* recorder : recorders) {
+      for (const RecordStage& record : recorder->stages(phase)) {
+        bytes += recorder->most_due(steps + 1) * aligned_bytes(record.bytes);
+      }
+    }
+    most = std::max(most, bytes);
+  }
+  return most;
+}
+
+WritingTask RecordedPass::gather(const std::byte* records, Ranks& ranks) const {
+  const auto own = [records](Range part) { return std::span(records + part.begin, part.size()); };
+  // One message for the pass, in which each part follows its length.
+  std::string message;
+  for (std::size_t slot = 0; slot < slots_.size() && !ranks.leads(); ++slot) {
+    for (const Range part : slots_[slot].parts) {
+      const Index length = part.size();
+      message.append(bytes_of<Index>({&length, 1})).append(bytes_of(own(part)));
+    }
+  }
+  const std::vector<std::string> messages = ranks.gather(message);
+  if (!ranks.leads() || slots_.empty()) {
+    return {};
+  }
+
+  std::vector<std::string_view> unread(messages.begin() + 1, messages.end());
+  std::vector<std::tuple<Recorder*, Instant, Records>> wholes;
+  Index bytes = 0;
+  for (const Slot& slot : slots_) {
+    Records found;
+    for (const Range part : slot.parts) {
+      std::vector<std::byte>& whole = found.emplace_back(own(part).begin(), own(part).end());
+      for (std::string_view& rest : unread) {
+        const Index length = values_in<Index>(rest.substr(0, sizeof(Index))).front();
+        const auto other = std::as_bytes(std::span(rest.substr(sizeof(Index), length)));
+        whole.insert(whole.end(), other.begin(), other.end());
+        rest.remove_prefix(sizeof(Index) + length);
+      }
+      bytes += std::ssize(whole);
+    }
+    wholes.emplace_back(slot.recorder, Instant{slot.step, equation().clock.time(slot.step)},
+                        std::move(found));
+  }
+  return {bytes, [wholes = std::move(wholes)] {
+            for (const auto& [recorder, instant, found] : wholes) {
+              recorder->collect(instant, found);
+            }
+          }};
+}
+
+}  // namespace spillway

@@ -1,0 +1,104 @@
+#include "run/results.hpp"
+
+#include <fmt/format.h>
+
+#include "io/output/ownership.hpp"
+#include "run/pictures.hpp"
+
+namespace spillway {
+namespace {
+
+void write_picture(const Destination& destination, const std::string& name,
+                   const std::string& png) {
+  if (destination.leads) {
+    write_whole_file(destination.folder / name, png);
+  }
+}
+
+void write_preview(const Problem& problem, LoadedGrid& grid, const Destination& destination,
+                   Instant instant) {
+  const Equation& equation = *problem.equation;
+  std::vector<Quantity> shown = problem.snapshots.quantities();
+  if (shown.empty()) {
+    shown.push_back(quantity_of(equation, equation.shown_fields(true).front()));
+  }
+  const std::string moment = equation.clock.counts_iterations
+                                 ? fmt::format(" after {} iterations", instant.step)
+                                 : fmt::format(" at t = {:.6g} s", instant.time);
+  write_picture(destination, output_names::preview,
+                draw_quantities(grid, {{shown, select_all(equation.grid().shape)}}, moment));
+}
+
+void write_statistics(const Problem& problem, LoadedGrid& grid, const Destination& destination,
+                      Instant instant, const std::string& file) {
+  std::vector<QuantityGroup> written;
+  std::vector<QuantityGroup> drawn;
+  std::string picture;
+  for (const Statistic& statistic : problem.statistics) {
+    if (statistic.file() == file && statistic.result_bytes() > 0) {
+      written.push_back(statistic.results(instant.step));
+      drawn.push_back({written.back().quantities, statistic.cells()});
+      picture = statistic.picture();
+    }
+  }
+  if (!written.empty()) {
+    const FieldWriter writer(destination, problem.equation->grid(), file, written, instant);
+    writer.write_from_grid(grid, file == output_names::statistics);
+    writer.describe();
+    write_picture(destination, picture, draw_quantities(grid, drawn, ""));
+  }
+}
+
+std::optional<std::string> model_picture_obstacle(const OutputFolder& folder) {
+  const std::filesystem::path path = folder / output_names::model;
+  if (!std::filesystem::exists(std::filesystem::symlink_status(path)) || is_own_output(path)) {
+    return std::nullopt;
+  }
+  return fmt::format(
+      "Spillway did not write {}, and leaves it alone; move it away to have the model drawn there",
+      path.string());
+}
+
+}  // namespace
+
+std::filesystem::path write_planned_model(const Problem& problem, const OutputFolder& folder) {
+  const DeckValue key = problem.deck.root()["output"]["directory"];
+  std::filesystem::path path = folder / output_names::model;
+  key.blame([&] { check_creatable(path); });
+  if (const std::optional<std::string> obstacle = model_picture_obstacle(folder)) {
+    key.refuse(*obstacle);
+  }
+  const std::string png = draw_model(*problem.equation);
+  std::filesystem::create_directories(folder.path());
+  write_whole_file(path, png);
+  return path;
+}
+
+std::optional<std::string> write_model_picture(LoadedGrid& grid, const Destination& destination) {
+  const std::string png = draw_model(grid);
+  std::optional<std::string> obstacle =
+      destination.leads ? model_picture_obstacle(destination.folder) : std::nullopt;
+  if (!obstacle) {
+    write_picture(destination, output_names::model, png);
+  }
+  return obstacle;
+}
+
+void write_results(Problem& problem, LoadedGrid& grid, const Destination& destination,
+                   Instant instant) {
+  problem.snapshots.write_final(grid, instant);
+  for (const char* file : {output_names::peak_field, output_names::statistics}) {
+    write_statistics(problem, grid, destination, instant, file);
+  }
+  write_preview(problem, grid, destination, instant);
+}
+
+Index result_bytes(const Problem& problem) {
+  Index bytes = problem.snapshots.final_bytes();
+  for (const Statistic& statistic : problem.statistics) {
+    bytes += statistic.result_bytes();
+  }
+  return bytes;
+}
+
+}  // namespace spillway

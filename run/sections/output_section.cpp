@@ -1,0 +1,78 @@
+#include "run/sections/output_section.hpp"
+
+#include <fmt/format.h>
+
+#include "solvers/sections/clock.hpp"
+#include "solvers/sections/grid_section.hpp"
+
+namespace spillway {
+namespace {
+
+Range read_kept_cells(const DeckValue& crop, const DeckValue& slice, Index cells) {
+  if (crop && slice) {
+    slice.refuse(fmt::format("{} is given too; keep one of them", crop.key()));
+  }
+  if (crop) {
+    return read_crop(crop, cells);
+  }
+  if (slice.is_text()) {
+    slice.choice({"middle"});
+    return {cells / 2, cells / 2 + 1};
+  }
+  if (slice) {
+    const Index cell = slice.integer(0, cells - 1);
+    return {cell, cell + 1};
+  }
+  return {0, cells};
+}
+
+}  // namespace
+
+Selection read_selection(const DeckValue& section, const Grid& grid) {
+  Triple<Index> strides{1, 1, 1};
+  if (const DeckValue stride = section["stride"]; stride.is_list()) {
+    strides = read_counts(stride);
+  } else if (stride) {
+    strides.fill(stride.integer(1, max_axis_cells));
+  }
+  const KeyList axes{"x", "y", "z"};
+  const DeckValue crop = section["crop"].allow_only(axes);
+  const DeckValue slice = section["slice"].allow_only(axes);
+  Selection selection;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Range kept = read_kept_cells(crop[axes[axis]], slice[axes[axis]], grid.shape[axis]);
+    const Index count = ceil_div(kept.size(), strides[axis]);
+    selection[axis] = {kept.begin, count, count > 1 ? strides[axis] : 1};
+  }
+  return selection;
+}
+
+OutputSettings read_output(const DeckValue& section, const Grid& grid) {
+  section.allow_only({"directory", "fields", "every", "interval", "start", "final", "history_every",
+                      "crop", "stride", "slice"});
+  OutputSettings settings{.cells = read_selection(section, grid)};
+  if (const DeckValue directory = section["directory"]) {
+    settings.directory = directory.text();
+  }
+  if (const DeckValue every = section["every"]) {
+    settings.every = every.integer(1, max_steps);
+  }
+  if (const DeckValue interval = section["interval"]) {
+    if (settings.every) {
+      interval.refuse("output.every is given too; keep one of them");
+    }
+    settings.interval = interval.positive();
+  }
+  if (const DeckValue start = section["start"]) {
+    settings.start = start.non_negative();
+  }
+  if (const DeckValue every = section["history_every"]) {
+    settings.history_every = every.integer(1, max_steps);
+  }
+  if (const DeckValue final = section["final"]) {
+    settings.final = final.boolean();
+  }
+  return settings;
+}
+
+}  // namespace spillway

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/selection.hpp"
+#include "io/deck/deck.hpp"
+
+namespace spillway {
+
+struct OutputSettings {
+  std::filesystem::path directory = "out";
+  std::optional<Index> every;
+  std::optional<double> interval;  ///< In seconds, as is the next.
+  std::optional<double> start;
+  std::optional<Index> history_every;
+  bool final = true;
+  Selection cells;  ///< What snapshots and final.h5 hold.
+
+  bool has_snapshots() const { return every || interval || start; }
+};
+
+/// The cells that a table's `crop`, `slice` and `stride` leave.
+Selection read_selection(const DeckValue& section, const Grid& grid);
+
+OutputSettings read_output(const DeckValue& section, const Grid& grid);
+
+}  // namespace spillway

@@ -1,0 +1,84 @@
+#include "run/sections/run_section.hpp"
+
+#include "core/grid.hpp"
+#include "core/text.hpp"
+
+namespace spillway {
+namespace {
+
+/// One of `options` by its name, or nothing for "auto" or a missing key.
+template <class Option>
+std::optional<Option> read_option(const DeckValue& key, const std::vector<Option>& options) {
+  KeyList names{"auto"};
+  for (const Option option : options) {
+    names.push_back(name_of(option));
+  }
+  const std::size_t chosen = key ? key.choice(names) : 0;
+  return chosen > 0 ? std::optional(options[chosen - 1]) : std::nullopt;
+}
+
+std::optional<double> read_cpu_share(const DeckValue& key) {
+  if (!key || (key.is_text() && lower_case(key.text()) == "auto")) {
+    return std::nullopt;
+  }
+  if (!key.is_number() || key.number() < 0 || key.number() > 1) {
+    key.expected("\"auto\" or a number from 0 to 1");
+  }
+  return key.number();
+}
+
+void check_suits_files(const DeckValue& section, const PlanOverrides& overrides) {
+  if (overrides.memory.value_or(MemoryMode::staged) != MemoryMode::staged) {
+    section["memory"].refuse(
+        R"(run.scratch keeps the grid in files, which needs "staged"; remove one of the two keys)");
+  }
+  if (overrides.cpu_share.value_or(0) > 0) {
+    section["cpu_share"].refuse(
+        "the CPU cannot share a grid that run.scratch keeps in files; remove one of the two keys");
+  }
+}
+
+}  // namespace
+
+RunSettings read_run(const DeckValue& section) {
+  section.allow_only({"backend", "memory", "prefetch", "gpu_memory", "cpu_share", "slab",
+                      "steps_per_pass", "fusion", "scratch", "host_memory", "trace"});
+  RunSettings settings;
+  PlanOverrides& overrides = settings.overrides;
+  settings.backend =
+      read_option<Backend>(section["backend"], {Backend::cuda, Backend::cpu, Backend::kokkos});
+  overrides.memory = read_option<MemoryMode>(
+      section["memory"],
+      {MemoryMode::managed, MemoryMode::mapped, MemoryMode::staged, MemoryMode::device});
+  overrides.cpu_share = read_cpu_share(section["cpu_share"]);
+  if (const DeckValue prefetch = section["prefetch"]) {
+    overrides.prefetch = prefetch.boolean();
+  }
+  if (const DeckValue budget = section["gpu_memory"]) {
+    settings.gpu_memory = budget.bytes();
+  }
+  if (const DeckValue fusion = section["fusion"]; fusion.is_text()) {
+    fusion.choice({"auto"});
+  } else if (fusion) {
+    settings.fusion = fusion.boolean();
+  }
+  if (const DeckValue bound = section["host_memory"]) {
+    settings.host_memory = bound.bytes();
+  }
+  if (const DeckValue scratch = section["scratch"]) {
+    overrides.scratch = scratch.text();
+    check_suits_files(section, overrides);
+  }
+  if (const DeckValue slab = section["slab"]) {
+    overrides.slab = slab.integer(1, max_axis_cells);
+  }
+  if (const DeckValue steps = section["steps_per_pass"]) {
+    overrides.steps_per_pass = steps.integer(1, max_steps_per_pass);
+  }
+  if (const DeckValue trace = section["trace"]) {
+    settings.trace = trace.text();
+  }
+  return settings;
+}
+
+}  // namespace spillway

@@ -1,0 +1,51 @@
+#include "run/stage_pass.hpp"
+
+namespace spillway {
+
+void StagePass::add(const Stage& stage, const StageCall::Occasion& occasion) {
+  const bool on_ghosts = !occasion.steps.empty();
+  const std::vector<ArrayUse> uses = arrays_.take(stage, occasion.steps.size());
+  add_stage(uses, on_ghosts ? stage.planes : stage.planes.clipped(owned_),
+            arrays_.cost_of(stage, uses), on_ghosts);
+  entries_.push_back({&stage, occasion});
+}
+
+Index StagePass::add_step_values(const Stage& stage, Range steps) {
+  const Index offset = std::ssize(step_values_);
+  if (const Index bytes = stage.step_values.bytes * steps.size(); bytes > 0) {
+    step_values_.resize(offset + aligned_bytes(bytes));
+    stage.step_values.fill(steps, &step_values_[offset]);
+  }
+  return offset;
+}
+
+void StagePass::add_within(const Stage& fused, const RecordStage& record,
+                           const StageCall::Occasion& occasion) {
+  add_stage(arrays_.reads_of(fused, fused.most_steps), record.stage.planes.clipped(owned_), 1,
+            false);
+  entries_.push_back({&fused, occasion, &record});
+}
+
+void StagePass::bring_home() {
+  for (const std::vector<ArrayUse>& uses : arrays_.bring_home()) {
+    add_stage(uses, all_planes, arrays_.cost_of({}, uses), true);
+    entries_.push_back({});
+  }
+}
+
+void StagePass::enqueue(Index number, KernelQueue& queue) const {
+  const Entry& entry = entries_[number];
+  if (entry.stage == nullptr) {
+    queue.launch(PlaneCopy{queue.planes(), queue.view(0).as<const PlaneCopy::Word>(),
+                           queue.view(1).as<PlaneCopy::Word>()});
+    return;
+  }
+  StageCall call(*entry.stage, queue, entry.occasion, equation_.clock, step_values_.data(), owned_);
+  if (entry.within == nullptr) {
+    entry.stage->launch(call);
+  } else if (const TapSums sums = entry.within->sums(call); sums.count > 0) {
+    entry.stage->sum_within(call, sums);
+  }
+}
+
+}  // namespace spillway

@@ -1,0 +1,148 @@
+#include "run/workload.hpp"
+
+#include "run/recorded_pass.hpp"
+
+namespace spillway {
+namespace {
+
+/// The lean of a phase's passes when every record is due after every step. No pass leans further,
+/// since leaving a stage out moves no other stage back.
+class WorstPass {
+ public:
+  WorstPass(const Equation& equation, int phase, std::vector<Recorder*> recorders,
+            Index steps_per_stage)
+      : phase_(equation.phases[phase]),
+        number_(phase),
+        recorders_(std::move(recorders)),
+        steps_per_stage_(steps_per_stage),
+        arrays_(equation),
+        counter_(arrays_.specs().size()) {
+    add_records();
+    for (const Stage& stage : phase_.results) {
+      LeanCounter alone(arrays_.specs().size());
+      alone.add_stage(arrays_.reads_of(stage, 1));
+      leans_.back() = leans_.back().joined(alone.lean());
+    }
+  }
+
+  /// Of up to so many turns through the phase's stages.
+  const Lean& lean(Index turns) {
+    while (std::ssize(leans_) <= turns) {
+      for (const Stage& stage : phase_.step) {
+        counter_.add_stage(arrays_.take(stage, steps_per_stage_));
+      }
+      arrays_.end_step(phase_);
+      add_records();
+    }
+    return leans_[turns];
+  }
+
+ private:
+  void add_records() {
+    for (const Recorder* recorder : recorders_) {
+      for (const RecordStage& record : recorder->stages(number_)) {
+        counter_.add_stage(arrays_.take(record.stage, 1));
+      }
+    }
+    LeanCounter ending = counter_;
+    for (const std::vector<ArrayUse>& copy : FieldArrays(arrays_).bring_home()) {
+      ending.add_stage(copy);
+    }
+    leans_.push_back(leans_.empty() ? ending.lean() : leans_.back().joined(ending.lean()));
+  }
+
+  const Phase& phase_;
+  int number_;
+  std::vector<Recorder*> recorders_;
+  Index steps_per_stage_;
+  FieldArrays arrays_;
+  LeanCounter counter_;
+  std::vector<Lean> leans_;
+};
+
+struct Turn {
+  StepCost cost{.sweeps = 0};
+  bool leaves_home = false;  ///< It leaves some state in a temporary array.
+};
+
+/// One turn through a phase's stages and its statistics.
+Turn turn_of(const Equation& equation, int phase, const std::vector<Recorder*>& recorders,
+             const Workload& workload) {
+  FieldArrays arrays(equation);
+  Turn turn;
+  const Range owned = workload.owned();
+  const auto add = [&](const Stage& stage) {
+    const std::vector<ArrayUse> uses = arrays.take(stage, workload.steps_per_stage);
+    const Index planes = stage.planes.clipped(owned).size();
+    turn.cost.plane_bytes +=
+        arrays.cost_of(stage, uses) * planes / std::max<Index>(owned.size(), 1);
+    turn.cost.sweeps += stage.coverage == 1 && planes == owned.size() ? 1 : 0;
+    for (const ArrayUse& use : uses) {
+      turn.cost.reach = std::max({turn.cost.reach, use.down, use.up});
+    }
+  };
+  std::ranges::for_each(equation.phases[phase].step, add);
+  for (const Recorder* recorder : recorders) {
+    if (recorder->accumulates()) {
+      std::ranges::for_each(recorder->stages(phase), add, &RecordStage::stage);
+    }
+  }
+  turn.leaves_home = !arrays.bring_home().empty();
+  return turn;
+}
+
+}  // namespace
+
+Index fusable_steps(const Equation& equation) {
+  Index steps = max_steps;
+  for (const Phase& phase : equation.phases) {
+    steps = std::min(steps, phase.step.size() == 1 ? phase.step.front().most_steps : 1);
+  }
+  return steps;
+}
+
+Index most_cuts(const std::vector<Recorder*>& recorders, Index steps) {
+  Index cuts = 0;
+  for (const Recorder* recorder : recorders) {
+    cuts += recorder->sees_within_stages() ? 0 : recorder->most_due(steps);
+  }
+  return cuts;
+}
+
+Workload workload_of(const Equation& equation, const std::vector<Recorder*>& recorders,
+                     Portion portion, Index steps_per_stage) {
+  Workload workload{.planes = equation.stored.layout.nz,
+                    .portion = portion,
+                    .periodic = equation.stored.edges().periodic[2],
+                    .arrays = FieldArrays(equation).specs(),
+                    .tables = equation.tables,
+                    .steps_per_stage = steps_per_stage,
+                    .step_multiple = steps_per_stage};
+  const auto passes = std::make_shared<std::vector<WorstPass>>();
+  for (int phase = 0; phase < std::ssize(equation.phases); ++phase) {
+    WorstPass& worst = passes->emplace_back(equation, phase, recorders, steps_per_stage);
+    Turn turn = turn_of(equation, phase, recorders, workload);
+    const Index lag = worst.lean(4).last.lag;
+    turn.cost.lag = std::max<Index>((lag - worst.lean(2).last.lag) / 2, 1);
+    workload.step = std::ranges::max(turn.cost, workload.step, {}, &StepCost::plane_bytes);
+    workload.step_multiple = turn.leaves_home ? 2 * steps_per_stage : workload.step_multiple;
+    if (const auto& next_check = equation.phases[phase].end.next_check) {
+      workload.longest_pass = std::max(workload.longest_pass.value_or(0), next_check(0));
+    }
+  }
+  workload.lean = [=](Index steps) {
+    const Index turns =
+        std::min(steps, ceil_div(steps, steps_per_stage) + most_cuts(recorders, steps));
+    Lean most;
+    for (WorstPass& pass : *passes) {
+      most = most.joined(pass.lean(turns));
+    }
+    return most;
+  };
+  workload.record_bytes = [&equation, recorders](Index steps) {
+    return RecordedPass::most_bytes(equation, recorders, steps);
+  };
+  return workload;
+}
+
+}  // namespace spillway

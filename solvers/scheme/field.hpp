@@ -1,0 +1,100 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "io/deck/deck.hpp"
+#include "io/volume/volume.hpp"
+#include "kernels/general_sweep.hpp"
+#include "kernels/grid_values.hpp"
+#include "solvers/scheme/stored_grid.hpp"
+
+namespace spillway {
+
+/// A position among an equation's fields.
+using FieldId = int;
+
+enum class Lifetime {
+  state,        ///< It lasts from step to step, and checkpoints keep it.
+  accumulated,  ///< The same, but it starts at 0 in any case, and no step reads it.
+  temporary,    ///< Each step writes it before it reads it.
+  constant,
+  result,  ///< It is worked out at the end of a phase, in the array of a field of state.
+};
+
+enum class Element {
+  real,  ///< Of the grid's precision.
+  float64,
+  label,
+};
+
+/// Whether snapshots, final.h5 and receivers have a field.
+enum class Shown { by_default, on_request, never };
+
+/// A box of stored cells, on the storage axes.
+using Window = Triple<Range>;
+
+/// What a field holds at the start.
+struct FieldValues {
+  DeckValue key;                   ///< Faults in reading them are blamed on it.
+  std::shared_ptr<Volume> volume;  ///< Of the stored grid's shape.
+};
+
+struct FieldSpec {
+  std::string name;
+  std::string unit;
+  Lifetime lifetime = Lifetime::state;
+  Element element = Element::real;
+  Shown shown = Shown::by_default;    ///< Only state, constants and results can be.
+  std::optional<FieldValues> values;  ///< With none, it starts at 0.
+  /// Cells hold their difference from this value, which keeps digits for a small change.
+  double reference = 0;
+  /// It swings about 0, as a wave does. Pictures and spectra then assume so.
+  bool about_zero = false;
+  /// The storage axes along which it lies half a cell off: above a node, or below a cell's centre.
+  Triple<bool> staggered{};
+  unsigned odd_faces = 0;  ///< A bit for each stored face whose mirror changes its sign.
+  /// It exists only here, with so many `components` that each take a plane's rows in turn.
+  std::optional<Window> window;
+  Index components = 1;
+  FieldId lies_in = 0;     ///< For a result.
+  std::string saved_name;  ///< Its name in checkpoints, if that is another.
+
+  bool is_saved() const { return lifetime == Lifetime::state || lifetime == Lifetime::accumulated; }
+};
+
+/// How a field lies in its array.
+struct FieldLayout {
+  Range planes;
+  Index rows;
+  Index columns;
+  Index pitch;
+  Index value_bytes;
+  Array<Axis, 3> axes;
+  Array<int, 3> other_side{};  ///< As in GridValues.
+
+  FieldLayout(const FieldSpec& field, const StoredGrid& stored);
+
+  Index plane_bytes() const { return rows * pitch * value_bytes; }
+
+  template <class T>
+  GridValues<T> on_grid(const PlaneRing<const T>& values) const {
+    return {values, pitch, other_side, axes};
+  }
+
+  /// What those read.
+  Reach reach_on_grid() const;
+};
+
+/// Calls `action` with a zero of the type that a field stores.
+template <class Action>
+void with_element(const FieldLayout& layout, const Action& action) {
+  if (layout.value_bytes == sizeof(Label)) {
+    action(Label{});
+  } else {
+    with_real(layout.value_bytes == sizeof(float) ? Precision::float32 : Precision::float64,
+              action);
+  }
+}
+
+}  // namespace spillway

@@ -1,0 +1,155 @@
+#pragma once
+
+#include "kernels/fused_sweep.hpp"
+#include "kernels/tally.hpp"
+#include "solvers/equation.hpp"
+
+// A stage for each kind of kernel, whose reads are those that its update declares. In each,
+// `make(call)` gives the update, with the numbers of the call's step.
+namespace spillway {
+
+template <class Make>
+using MadeBy = std::invoke_result_t<Make, StageCall&>;
+
+SweepGrid sweep_grid_of(const StoredGrid& stored, unsigned watched_faces);
+
+/// The general kernel. `inputs` are in the order of the update's `reads()`.
+template <class Make>
+Stage general_stage(const Equation& equation, const std::vector<FieldId>& inputs,
+                    const std::vector<FieldId>& outputs, Make make, unsigned watched_faces = 0) {
+  using Update = MadeBy<Make>;
+  constexpr auto reads = Update::reads();
+  equation.check_operands(inputs, reads.items, outputs, Update::outputs,
+                          sizeof(typename Update::Real));
+  Stage stage{.writes = outputs};
+  for (int i = 0; i < reads.size; ++i) {
+    stage.reads.push_back({inputs[i], reads[i]});
+  }
+  stage.launch = [=, &equation,
+                  grid = sweep_grid_of(equation.stored, watched_faces)](StageCall& call) {
+    GeneralSweep<Update> sweep{.grid = grid,
+                               .first_plane = static_cast<int>(call.planes().begin),
+                               .end_plane = static_cast<int>(call.planes().end),
+                               .time = call.step().start,
+                               .update = make(call)};
+    for (int i = 0; i < sweep.inputs.size; ++i) {
+      const PlaneRing<const unsigned char> bytes = call.read<unsigned char>(inputs[i]);
+      sweep.inputs[i] = {
+          {const_cast<unsigned char*>(bytes.base), bytes.stride, bytes.first, bytes.slots},
+          equation.layout_of(inputs[i]).axes};
+    }
+    for (int i = 0; i < sweep.outputs.size; ++i) {
+      sweep.outputs[i] = {call.write<unsigned char>(outputs[i]),
+                          equation.layout_of(outputs[i]).axes};
+    }
+    call.launch(sweep);
+  };
+  return stage;
+}
+
+/// The fields of a kernel that sees a star of `values` and of any `labels`, and `inputs` at the
+/// own cell.
+struct StarFields {
+  FieldId values;
+  std::optional<FieldId> labels;
+  std::vector<FieldId> inputs;
+
+  std::vector<FieldRead> reads(int radius) const;
+
+  PlaneRing<const Label> labels_in(const StageCall& call) const {
+    return labels ? call.read<Label>(*labels) : PlaneRing<const Label>{};
+  }
+};
+
+/// Beyond a face that is not periodic there are no planes to update, even where another phase has
+/// ghosts.
+inline Range planes_within(const Edges& edges) {
+  return edges.periodic[2] ? all_planes : edges.layout.planes();
+}
+
+/// The tuned kernel for one field and a star.
+template <class Make>
+Stage sweep_stage(const Edges& edges, const StarFields& fields, FieldId result, Make make) {
+  using Update = MadeBy<Make>;
+  using Real = typename Update::Real;
+  const auto launch = [=](StageCall& call) {
+    Sweep<Update> sweep{.edges = edges,
+                        .planes = call.planes(),
+                        .values = call.read<Real>(fields.values),
+                        .labels = fields.labels_in(call),
+                        .result = call.write<Real>(result),
+                        .update = make(call)};
+    for (int i = 0; i < Update::inputs; ++i) {
+      sweep.inputs[i] = call.read<Real>(fields.inputs.at(i));
+    }
+    call.launch(sweep);
+  };
+  return {fields.reads(Update::radius), {result}, launch, planes_within(edges)};
+}
+
+/// The same for an update that is Fusable, and so can take several steps at once.
+template <class Make>
+Stage fusable_stage(const Edges& edges, FieldId field, Make make) {
+  using Update = MadeBy<Make>;
+  using Real = typename Update::Real;
+  const auto fused = [=](StageCall& call) {
+    FusedSweep<Update> sweep{.edges = edges,
+                             .planes = call.planes(),
+                             .values = call.read<Real>(field),
+                             .steps = static_cast<int>(call.steps().size())};
+    for (int i = 0; i < sweep.steps; ++i) {
+      StageCall one = call.for_step(i);
+      sweep.updates[i] = make(one);
+    }
+    return sweep;
+  };
+  Stage stage = sweep_stage(edges, {field}, field, make);
+  stage.most_steps = most_fused_steps;
+  stage.launch = [=, single = stage.launch](StageCall& call) {
+    if (call.steps().size() == 1) {
+      return single(call);
+    }
+    FusedSweep<Update> sweep = fused(call);
+    sweep.result = call.write<Real>(field);
+    call.launch(sweep);
+  };
+  stage.sum_within = [fused](StageCall& call, const TapSums& sums) {
+    call.launch(SumTaps<CellsAhead<Update>>{sums, {fused(call)}});
+  };
+  return stage;
+}
+
+/// A measurement of the grid's own cells, for `Readings::totals`. A measure that sees neighbours
+/// needs a grid with no layers.
+template <class Make>
+Stage tally_stage(const StoredGrid& stored, Edges edges, const StarFields& fields, Make make) {
+  using Measure = MadeBy<Make>;
+  const Selection interior = stored.interior();
+  const Index corner = interior[1].first * edges.layout.pitch + interior[0].first;
+  edges.layout.nx = static_cast<int>(interior[0].count);
+  edges.layout.ny = static_cast<int>(interior[1].count);
+  int radius = 0;
+  if constexpr (SeesNeighbours<Measure>) {
+    radius = Measure::radius;
+  }
+  const auto launch = [=](StageCall& call) {
+    Tally<Measure> tally{edges,
+                         call.planes(),
+                         call.read<typename Measure::Real>(fields.values),
+                         fields.labels_in(call),
+                         call.record<Totals>(),
+                         make(call)};
+    tally.values.base += corner;
+    tally.labels.base += fields.labels ? corner : 0;
+    call.launch(tally);
+  };
+  return {.reads = fields.reads(radius),
+          .launch = launch,
+          .planes = {interior[2].first, interior[2].at(interior[2].count)},
+          .record_plane_bytes = tally_bands(edges.layout) * Index{sizeof(Totals)}};
+}
+
+/// A measurement of a field's stored values and their squares.
+Stage moments_stage(const StoredGrid& stored, FieldId field);
+
+}  // namespace spillway

@@ -1,0 +1,60 @@
+#include "solvers/sections/receivers_section.hpp"
+
+#include <cmath>
+
+#include <fmt/format.h>
+
+namespace spillway {
+namespace {
+
+Index steps_between_samples(const DeckValue& key, double interval, double dt) {
+  const double steps = std::round(interval / dt);
+  if (steps > static_cast<double>(max_steps)) {
+    key.refuse(fmt::format("{} s is more steps of {} s than a run may have; check the units",
+                           interval, dt));
+  }
+  if (std::abs(steps * dt / interval - 1) > 1e-6) {
+    key.refuse(fmt::format(
+        "{} s is not a whole number of steps of {} s; change it, or remove time.dt", interval, dt));
+  }
+  return static_cast<Index>(steps);
+}
+
+}  // namespace
+
+Receivers read_receivers(const DeckValue& section, const Grid& grid, KeyList other_keys) {
+  KeyList keys = position_keys();
+  keys.insert(keys.end(), {"fields", "interval"});
+  other_keys.insert(other_keys.begin(), keys.begin(), keys.end());
+  Points points =
+      section.allow_only(other_keys) ? read_points(section, grid, PointRole::receiver) : Points{};
+  return {std::move(points.positions), std::move(points.names)};
+}
+
+std::optional<double> read_sample_interval(const DeckValue& section) {
+  return section["interval"] ? std::optional(section["interval"].positive()) : std::nullopt;
+}
+
+Clock read_sampled_clock(const DeckValue& deck, StepLimits limits, LastStep last_step,
+                         std::optional<double> interval, Receivers& receivers) {
+  constexpr double division_slack = 1e-9;
+  if (interval) {
+    limits.automatic =
+        *interval / std::max(std::ceil(*interval / limits.automatic - division_slack), 1.0);
+  }
+  const Clock clock = read_clock(deck["time"], limits, last_step);
+  if (interval) {
+    receivers.every = steps_between_samples(deck["receivers"]["interval"], *interval, clock.dt);
+  }
+  return clock;
+}
+
+ClockAndReceivers read_time_and_receivers(const DeckValue& deck, const Grid& grid,
+                                          const StepLimits& limits) {
+  Receivers receivers = read_receivers(deck["receivers"], grid);
+  const Clock clock = read_sampled_clock(deck, continued(limits, deck["time"]), LastStep::shortened,
+                                         read_sample_interval(deck["receivers"]), receivers);
+  return {clock, std::move(receivers)};
+}
+
+}  // namespace spillway

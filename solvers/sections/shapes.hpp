@@ -1,0 +1,22 @@
+#pragma once
+
+#include "io/deck/deck.hpp"
+#include "io/formula/painted_volume.hpp"
+
+namespace spillway {
+
+/// The keys of which a [[shape]] has one.
+KeyList shape_keys();
+
+struct Shape {
+  DeckValue table;
+  Paint paint;      ///< Its value is its material's label.
+  double thinnest;  ///< In cells; infinite for a formula.
+};
+
+/// Reads every [[shape]], whose materials are among those tables. Along an axis of one cell, a
+/// shape is cut where it is nearest to its own middle within that cell.
+std::vector<Shape> read_shapes(const DeckValue& list, const std::vector<DeckValue>& materials,
+                               const Grid& grid);
+
+}  // namespace spillway

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "solvers/equation.hpp"
+#include "solvers/sections/boundary.hpp"
+#include "solvers/wave/differences.hpp"
+#include "solvers/wave/faces.hpp"
+#include "solvers/wave/layers.hpp"
+
+namespace spillway::wave {
+
+/// What a step reads and writes.
+struct Levels {
+  FieldId now;
+  FieldId next;  ///< It holds the level before, until the step's sweep overwrites that.
+  FieldId medium;
+};
+
+/// The stage that corrects a step near a stored face that is not rigid. It gives the equation the
+/// memory and the profile of any layer there.
+template <class Real, int Radius, bool AcrossRows, bool Absorbing>
+Stage face_stage(Equation& equation, const Settings& settings, int stored_face,
+                 const Levels& levels) {
+  const Layout& layout = equation.stored.layout;
+  const int face = layout.user_face(stored_face);
+  const int axis = stored_face / 2;
+  const int extent = equation.stored.edges().extent(axis);
+  const Index depth = Absorbing ? settings.domain.faces[face].thickness : Radius;
+  const bool low = stored_face % 2 == 0;
+  Window window{Range{0, layout.nx}, {0, layout.ny}, layout.planes()};
+  window[axis] = low ? Range{0, depth} : Range{extent - depth, extent};
+
+  const double weight = settings.domain.axis_weight(face / 2);
+  const FaceCorrection<Real, Radius, AcrossRows, Absorbing> correction{
+      .box = {static_cast<int>(window[0].size()), static_cast<int>(window[1].size())},
+      .axis = axis,
+      .nodes = window[axis],
+      .end = low ? 0 : extent - 1,
+      .last = extent - 1,
+      .pitch = layout.pitch,
+      .first_weights = weighted<Real, Radius>(differences_of(Radius).first, weight),
+      .second_weights = weighted<Real, Radius>(differences_of(Radius).second, weight)};
+  Stage stage{.reads = {{levels.now, Reach::star(Radius)}, {levels.medium}, {levels.next}},
+              .writes = {levels.next},
+              .planes = window[2],
+              .coverage = static_cast<double>(correction.box.plane_cells()) /
+                          static_cast<double>(layout.plane_cells())};
+  FieldId memory = 0;
+  Table<Real> profile;
+  if constexpr (Absorbing) {
+    memory = equation.add_field({.name = "layer_" + std::string(face_names[face]),
+                                 .window = window,
+                                 .components = filters_per_node});
+    stage.reads.push_back({memory});
+    stage.writes.push_back(memory);
+    const std::vector<double> values = layer_profile(settings, face, equation.clock.dt);
+    profile = equation.tables.add(std::vector<Real>(values.begin(), values.end()));
+  }
+  stage.launch = [=](StageCall& call) {
+    auto work = correction;
+    work.box.planes = call.planes();
+    work.pressure = call.read<Real>(levels.now);
+    work.medium = call.read<Real>(levels.medium);
+    work.result = call.write<Real>(levels.next);
+    if constexpr (Absorbing) {
+      work.profile = call.table(profile);
+      work.memory = call.write<Real>(memory);
+    }
+    call.launch(work);
+  };
+  return stage;
+}
+
+}  // namespace spillway::wave
