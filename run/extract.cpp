@@ -44,19 +44,23 @@ class FieldReader {
     return stored_[2].stride > 1 ? 1 : std::max<Index>(batch_cells / cells, 1);
   }
 
-  template <class T>
-  void read(Range positions, std::vector<T>& values) const {
-    values.resize(positions.size() * plane_cells());
+  /// Takes in the cells of some positions along z, and returns how many those are.
+  Index read(Range positions) {
+    const Index cells = positions.size() * plane_cells();
+    batch_.resize(cells * layout_.value_bytes);
     with_element(layout_, [&]<class Stored>(Stored) {
-      if constexpr (std::is_same_v<Stored, T>) {
-        gather(positions, values.data());
-      } else {
-        std::vector<Stored> stored(values.size());
-        gather(positions, stored.data());
-        std::ranges::transform(stored, values.begin(),
-                               [](Stored one) { return static_cast<T>(one); });
-      }
+      gather(positions, reinterpret_cast<Stored*>(batch_.data()));
     });
+    return cells;
+  }
+
+  /// Of the last batch.
+  double at(Index cell) const {
+    double value = 0;
+    with_element(layout_, [&]<class Stored>(Stored) {
+      value = static_cast<double>(reinterpret_cast<const Stored*>(batch_.data())[cell]);
+    });
+    return value;
   }
 
  private:
@@ -93,21 +97,24 @@ class FieldReader {
   const FieldLayout& layout_;
   Selection stored_;
   ArrayId array_;
+  std::vector<std::byte> batch_;
 };
 
+/// From the readers' last batches.
 template <class T>
-void combine(const Quantity& quantity, const std::vector<FieldReader>& readers, Range positions,
+void combine(const Quantity& quantity, const std::vector<FieldReader>& readers, double reference,
              std::vector<T>& values) {
-  constexpr std::size_t most_parts = 3;
-  std::array<std::vector<double>, most_parts> parts;
-  for (std::size_t i = 0; i < readers.size(); ++i) {
-    readers[i].read(positions, parts.at(i));
+  if (!quantity.value) {
+    for_each_cell(std::ssize(values), [&, reference](Index cell) {
+      values[cell] = static_cast<T>(reference + readers.front().at(cell));
+    });
+    return;
   }
-  values.resize(parts[0].size());
   for_each_cell(std::ssize(values), [&](Index cell) {
+    constexpr std::size_t most_parts = 3;
     std::array<double, most_parts> stored{};
     for (std::size_t i = 0; i < readers.size(); ++i) {
-      stored[i] = parts[i][cell];
+      stored.at(i) = readers[i].at(cell);
     }
     values[cell] = static_cast<T>(quantity.value({stored.data(), readers.size()}));
   });
@@ -133,15 +140,14 @@ void extract(LoadedGrid& grid, const Quantity& quantity, const Selection& cells,
   const Equation& equation = grid.equation();
   const Range own = equation.stored.place_of(cells)[2].positions_in(grid.engine().owned());
   const Index batch = readers.front().most_positions();
+  const double reference = equation.fields()[quantity.parts.front()].reference;
   std::vector<T> values;
   for (Index first = own.begin; first < own.end; first += batch) {
     const Range positions = own.clipped({first, first + batch});
-    if (quantity.value) {
-      combine(quantity, readers, positions, values);
-    } else {
-      readers.front().read(positions, values);
-      add_reference<T>(values, equation.fields()[quantity.parts.front()].reference);
+    for (FieldReader& reader : readers) {
+      values.resize(reader.read(positions));
     }
+    combine(quantity, readers, reference, values);
     take(positions, values);
   }
 }

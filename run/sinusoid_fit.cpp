@@ -1,7 +1,6 @@
 #include "run/sinusoid_fit.hpp"
 
 #include <numbers>
-#include <numeric>
 
 namespace spillway {
 
@@ -34,10 +33,11 @@ SinusoidFit::SinusoidFit(const Clock& clock, Range steps, double frequency, bool
 }
 
 std::complex<double> SinusoidFit::operator()(std::span<const double> sums) const {
-  const auto coefficient = [&](int term) {
-    return std::inner_product(sums.begin(), sums.end(), inverse_[term].begin(), 0.0);
+  const double plain_sum = sums.size() > 2 ? sums[2] : 0;
+  const auto coefficient = [&](const Triple<double>& row) {
+    return 0 + row[0] * sums[0] + row[1] * sums[1] + row[2] * plain_sum;
   };
-  return {coefficient(0), 0 - coefficient(1)};
+  return {coefficient(inverse_[0]), 0 - coefficient(inverse_[1])};
 }
 
 }  // namespace spillway

@@ -141,7 +141,7 @@ QuantityGroup Statistic::results(Index last_step) const {
   const SinusoidFit fit(equation_.clock, {spec_.first_step, last_step + 1}, spec_.frequency,
                         kept_.size() == 3);
   return {{{spec_.name + "_amplitude", first.unit, false, kept_,
-            [fit](auto sums) { return std::abs(fit(sums)); }},
+            [fit](auto sums) { return std::sqrt(std::norm(fit(sums))); }},
            {spec_.name + "_phase", "rad", true, kept_,
             [fit](auto sums) { return std::arg(fit(sums)); }}},
           written_cells_};

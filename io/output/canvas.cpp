@@ -1,6 +1,7 @@
 #include "io/output/canvas.hpp"
 
 #include <algorithm>
+#include <bitset>
 #include <memory>
 
 #include <png.h>
@@ -103,16 +104,22 @@ bool Canvas::drew(const std::filesystem::path& file) {
 }
 
 bool Canvas::has_letter_at(int x, int y) const {
-  return std::ranges::any_of(font, [&](const Glyph& glyph) {
-    for (int row = 0; row < letter_height; ++row) {
-      for (int column = 0; column < letter_width; ++column) {
-        if (pixels_[(y + row) * width_ + x + column] != (glyph.inks(row, column) ? ink : paper)) {
-          return false;
-        }
-      }
+  std::bitset<std::size_t{letter_height} * letter_width> inked;
+  for (std::size_t i = 0; i < inked.size(); ++i) {
+    const Colour& pixel = pixels_[(y + i / letter_width) * width_ + x + i % letter_width];
+    inked[i] = pixel != paper;
+    if (inked[i] && pixel != ink) {
+      return false;
     }
-    return true;
-  });
+  }
+  return inked.any() && std::ranges::any_of(font, [&](const Glyph& glyph) {
+           for (int i = 0; i < letter_height * letter_width; ++i) {
+             if (inked[i] != glyph.inks(i / letter_width, i % letter_width)) {
+               return false;
+             }
+           }
+           return true;
+         });
 }
 
 Canvas::Canvas(int width, int height)
@@ -160,6 +167,7 @@ std::string Canvas::png() const {
   image.width = width_;
   image.height = height_;
   image.format = PNG_FORMAT_RGB;
+  image.flags = PNG_IMAGE_FLAG_FAST;  // Otherwise its pictures are most of a small run's time.
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
   std::string bytes(size, '\0');
   if (png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels_.data(), 0, nullptr) == 0) {

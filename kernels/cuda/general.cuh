@@ -11,51 +11,68 @@ struct InputWindows {
   using Earlier = InputWindows<Tile, Count - 1>;
   using Window = InputWindow<Tile, Count - 1>;
 
-  static constexpr int shared_bytes = Earlier::shared_bytes + Window::shared_bytes;
+  struct Shared {
+    typename Earlier::Shared earlier;
+    typename Window::Shared own;
+  };
+
   static constexpr int registers = Earlier::registers + Window::registers;
 
   Earlier earlier;
   Window window;
 
-  /// Calls `visit(window, input, offset of its shared memory)` for each.
+  /// Calls `visit(window, its shared memory, input)` for each.
   template <class Visit>
-  __device__ __forceinline__ void for_each(const Visit& visit) {
-    earlier.for_each(visit);
-    visit(window, Count - 1, int{Earlier::shared_bytes});
+  __device__ __forceinline__ void for_each(Shared& shared, const Visit& visit) {
+    earlier.for_each(shared.earlier, visit);
+    visit(window, shared.own, Count - 1);
   }
 
   template <class T>
-  __device__ __forceinline__ T read(const unsigned char* shared, int input, int lane, int dy,
+  __device__ __forceinline__ T read(const Shared& shared, int input, int lane, int dy,
                                     int dz) const {
     if constexpr (sizeof(T) == sizeof(typename Window::Value)) {
       if (input == Count - 1) {
-        return window.read(shared + Earlier::shared_bytes, lane, dy, dz);
+        return window.read(shared.own, lane, dy, dz);
       }
     }
-    return earlier.template read<T>(shared, input, lane, dy, dz);
+    return earlier.template read<T>(shared.earlier, input, lane, dy, dz);
   }
 };
 
 template <class Tile>
 struct InputWindows<Tile, 0> {
-  static constexpr int shared_bytes = 0;
+  struct Shared {};
+
   static constexpr int registers = 0;
 
   template <class Visit>
-  __device__ void for_each(const Visit& /*visit*/) {}
+  __device__ void for_each(Shared& /*shared*/, const Visit& /*visit*/) {}
 
   template <class T>
-  __device__ T read(const unsigned char* /*shared*/, int /*input*/, int /*lane*/, int /*dy*/,
+  __device__ T read(const Shared& /*shared*/, int /*input*/, int /*lane*/, int /*dy*/,
                     int /*dz*/) const {
     return {};
   }
+};
+
+/// All of a block's shared memory.
+template <class Tile>
+struct GeneralShared {
+  struct Plane {
+    Array<typename Tile::Update::Real*, Tile::Update::outputs> outputs;
+    bool near_face;
+  };
+
+  typename InputWindows<Tile>::Shared inputs;
+  Array<Plane, Tile::longest_march> planes;
 };
 
 /// Where the update of one of a thread's cells finds its values.
 template <class Tile>
 struct LaneSource {
   const InputWindows<Tile>& windows;
-  const unsigned char* shared;
+  const typename InputWindows<Tile>::Shared& shared;
   int lane;
 
   template <class T>
@@ -64,11 +81,12 @@ struct LaneSource {
   }
 };
 
-/// Updates and stores the pack of cells that starts at x, y, z.
+/// Updates and stores the pack of cells that starts at x, y, z, on that `turn` of the march.
 template <class Tile, bool NearFace>
 __device__ __forceinline__ void update_pack(const GeneralSweep<typename Tile::Update>& sweep,
                                             const InputWindows<Tile>& windows,
-                                            const unsigned char* shared, int x, int y, int z) {
+                                            const GeneralShared<Tile>& shared, int turn, int x,
+                                            int y, int z) {
   using Update = typename Tile::Update;
   using Real = typename Update::Real;
   using Cells = Pack<Real, Tile::lanes>;
@@ -76,7 +94,7 @@ __device__ __forceinline__ void update_pack(const GeneralSweep<typename Tile::Up
   Array<Cells, Update::outputs> packs;
 #pragma unroll
   for (int lane = 0; lane < Tile::lanes; ++lane) {
-    const LaneSource<Tile> source{windows, shared, lane};
+    const LaneSource<Tile> source{windows, shared.inputs, lane};
     const unsigned faces =
         NearFace ? grid.faces_at(0, x + lane) | grid.faces_at(1, y) | grid.faces_at(2, z) : 0;
     const auto results =
@@ -89,7 +107,7 @@ __device__ __forceinline__ void update_pack(const GeneralSweep<typename Tile::Up
   const auto offset = static_cast<unsigned>(y * grid.pitch + x);
 #pragma unroll
   for (int i = 0; i < Update::outputs; ++i) {
-    *in_device_memory<Cells>(sweep.outputs[i].template plane<Real>(z), offset) = packs[i];
+    *in_device_memory<Cells>(shared.planes[turn].outputs[i], offset) = packs[i];
   }
 }
 
@@ -117,9 +135,7 @@ template <class Tile>
 __global__ void __launch_bounds__(Tile::threads, blocks_per_multiprocessor<Tile>())
     general_kernel(const __grid_constant__ GeneralSweep<typename Tile::Update> sweep, int depth) {
   await_kernel_before();
-  constexpr int shared_bytes = InputWindows<Tile>::shared_bytes;
-  __shared__ Array<int4, shared_bytes / 16 + 1> storage;
-  auto* shared = reinterpret_cast<unsigned char*>(&storage);
+  __shared__ GeneralShared<Tile> shared;
 
   const SweepGrid& grid = sweep.grid;
   const unsigned tiles_across = (grid.extent[0] + Tile::width - 1) / Tile::width;
@@ -136,26 +152,33 @@ __global__ void __launch_bounds__(Tile::threads, blocks_per_multiprocessor<Tile>
   const int end = first + depth < sweep.end_plane ? first + depth : sweep.end_plane;
 
   InputWindows<Tile> windows;
-  windows.for_each([&](auto& window, int input, int offset) {
-    window.start(sweep.inputs[input], grid, tile, shared + offset, first);
+  windows.for_each(shared.inputs, [&](auto& window, auto& own, int input) {
+    window.look_up(sweep.inputs[input], tile, own, first, end);
   });
-  for (int z = first; z < end; ++z) {
-    windows.for_each([&](auto& window, int input, int offset) {
-      window.advance(shared + offset);
-      if (z + 1 < end) {
-        window.request(sweep.inputs[input], tile, z + 1);
-      }
-      if (z + 2 < end) {
-        window.prefetch(sweep.inputs[input], z + 2);
-      }
-    });
-    if constexpr (shared_bytes > 0) {
-      __syncthreads();
+  if (const int z = first + static_cast<int>(threadIdx.x); z < end) {
+    shared.planes[z - first].near_face = is_near_face(sweep, 2, z, z);
+#pragma unroll
+    for (int i = 0; i < Tile::Update::outputs; ++i) {
+      shared.planes[z - first].outputs[i] =
+          sweep.outputs[i].template plane<typename Tile::Update::Real>(z);
     }
-    if (inside && (near_side || is_near_face(sweep, 2, z, z))) {
-      update_pack<Tile, true>(sweep, windows, shared, x, y, z);
+  }
+  __syncthreads();
+
+  windows.for_each(shared.inputs, [&](auto& window, auto& own, int input) {
+    window.start(sweep.inputs[input], grid, tile, own);
+  });
+  for (int turn = 0; turn < end - first; ++turn) {
+    windows.for_each(shared.inputs, [&](auto& window, auto& own, int) {
+      window.advance(own);
+      window.request(own, turn + 1);
+      window.prefetch(own, turn + 2);
+    });
+    __syncthreads();
+    if (inside && (near_side || shared.planes[turn].near_face)) {
+      update_pack<Tile, true>(sweep, windows, shared, turn, x, y, first + turn);
     } else if (inside) {
-      update_pack<Tile, false>(sweep, windows, shared, x, y, z);
+      update_pack<Tile, false>(sweep, windows, shared, turn, x, y, first + turn);
     }
   }
 }

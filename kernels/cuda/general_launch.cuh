@@ -8,11 +8,11 @@ namespace spillway::cuda {
 /// Runs a sweep in the first of some tiles whose shared memory every GPU can give.
 template <class Update, class Tile, class... Smaller>
 void run_in_tiles(GeneralSweep<Update> sweep, cudaStream_t stream) {
-  constexpr int most_shared_bytes = 48 << 10;
-  if constexpr (InputWindows<Tile>::shared_bytes < most_shared_bytes) {
+  constexpr std::size_t most_shared_bytes = 48 << 10;
+  if constexpr (sizeof(GeneralShared<Tile>) <= most_shared_bytes) {
     const Index tiles =
         ceil_div(sweep.grid.extent[0], Tile::width) * ceil_div(sweep.grid.extent[1], Tile::rows);
-    for_each_march({sweep.first_plane, sweep.end_plane}, tiles, 32,
+    for_each_march({sweep.first_plane, sweep.end_plane}, tiles, Tile::longest_march,
                    [&](Range planes, dim3 blocks, int depth) {
                      sweep.first_plane = static_cast<int>(planes.begin);
                      sweep.end_plane = static_cast<int>(planes.end);

@@ -26,6 +26,8 @@ struct GeneralTile {
   static constexpr int threads = Columns * Rows;
   static constexpr int lanes = 16 / sizeof(typename Update::Real);
   static constexpr int width = Columns * lanes;
+  /// Long marches read fewer planes twice, but neighbours drift apart and miss each other's halos.
+  static constexpr int longest_march = 32;
 
   int x;  ///< Of the tile's first cell.
   int y;
@@ -70,15 +72,43 @@ class InputWindow {
   using Value = typename ValueOf<reach().labels, typename Tile::Update::Real>::Type;
   using Cells = Pack<Value, lanes>;
 
-  static constexpr int shared_bytes =
-      tiled ? static_cast<int>(round_up(slots * plane_packs * Index{sizeof(Cells)}, 16)) : 0;
+  /// Mirrors and rings are looked up once, since their arithmetic would cost more than an update.
+  struct alignas(16) Shared {
+    struct alignas(16) Plane {
+      const Value* cells;
+      bool negated;
+    };
+
+    Array<Plane, Tile::longest_march + depth + 1> planes;   ///< From the lowest that is read.
+    Array<Pack<int, lanes>, own_cell ? 1 : pitch> columns;  ///< What stands in for each.
+    Array<Cells, tiled ? slots * plane_packs : 1> tile;
+  };
+
   static constexpr int registers =
       static_cast<int>(ceil_div(sizeof(Cells), 4)) * (column_planes + 1 + halo_copies) +
       2 * (1 + halo_copies);
 
-  /// Loads all that `advance` needs to arrive at plane `z`.
+  /// Prepares a march through the planes from `first` to `end`. A barrier must follow.
+  __device__ static void look_up(const Operand& field, const Tile& tile, Shared& shared, int first,
+                                 int end) {
+    const auto thread = static_cast<int>(threadIdx.x);
+    for (int i = thread; i < shared.planes.size; i += Tile::threads) {
+      // The last turns ask for planes too many, and get the last one again.
+      const int z = first - down + i < end + up ? first - down + i : end + up - 1;
+      const Axis::Image image = own_cell ? Axis::Image{z, false} : field.axes[2].fold(z);
+      shared.planes[i] = {field.plane<Value>(image.index), image.negated};
+    }
+    for (int i = thread; !own_cell && i < pitch * lanes; i += Tile::threads) {
+      // No copy starts further out, and a short axis would take many reflections to get there.
+      if (const int x = tile.x - left * lanes + i; x <= field.axes[0].count + (right + 1) * lanes) {
+        shared.columns[i / lanes].set(i % lanes, field.axes[0].fold(x).index);
+      }
+    }
+  }
+
+  /// Loads all that `advance` needs to arrive at the march's first plane.
   __device__ void start(const Operand& field, const SweepGrid& grid, const Tile& tile,
-                        unsigned char* shared, int z) {
+                        Shared& shared) {
     own_ = copy_at(field, grid, tile, tile.column, tile.row);
     if constexpr (tiled) {
 #pragma unroll
@@ -88,43 +118,35 @@ class InputWindow {
     }
 #pragma unroll
     for (int ahead = 1 - depth; ahead < 0; ++ahead) {
-      request<ringed>(field, tile, z + ahead);
+      request<ringed>(shared, ahead);
       advance<ringed>(shared);
     }
-    request(field, tile, z);
+    request(shared, 0);
   }
 
-  /// Starts the loads for plane `z`. Nothing waits for them until `advance`.
+  /// Starts the loads for a plane of the march. Nothing waits for them until `advance`.
   template <bool WithHalo = tiled>
-  __device__ void request(const Operand& field, const Tile& tile, int z) {
-    if constexpr (own_cell) {
-      if (own_.active()) {
-        own_cells_ = load<Cells>(field.plane<Value>(z), own_.offset);
-      }
-    } else {
-      const Axis::Image leading = field.axes[2].fold(z + up);
-      own_negated_ = leading.negated;
-      fetch(own_cells_, field, tile, field.plane<Value>(leading.index), own_);
-      if constexpr (WithHalo) {
-        const Axis::Image level = ringed ? leading : field.axes[2].fold(z);
-        halo_negated_ = level.negated;
+  __device__ void request(const Shared& shared, int turn) {
+    const auto leading = shared.planes[turn + down + up];
+    own_negated_ = leading.negated;
+    fetch(own_cells_, shared, leading.cells, own_);
+    if constexpr (WithHalo) {
+      const auto level = ringed ? leading : shared.planes[turn + down];
+      halo_negated_ = level.negated;
 #pragma unroll
-        for (int i = 0; i < halo_copies; ++i) {
-          fetch(halo_cells_[i], field, tile, field.plane<Value>(level.index), halo_[i]);
-        }
+      for (int i = 0; i < halo_copies; ++i) {
+        fetch(halo_cells_[i], shared, level.cells, halo_[i]);
       }
     }
   }
 
-  __device__ void prefetch(const Operand& field, int z) const {
-    if (field.axes[2].holds(z + up)) {
-      prefetch_to_cache(field.plane<Value>(z + up), own_.offset);
-    }
+  __device__ void prefetch(const Shared& shared, int turn) const {
+    prefetch_to_cache(shared.planes[turn + down + up].cells, own_.offset);
   }
 
   /// Moves on to the requested plane and publishes it. A barrier must follow.
   template <bool WithHalo = tiled>
-  __device__ void advance(unsigned char* shared) {
+  __device__ void advance(Shared& shared) {
 #pragma unroll
     for (int i = 1; i < column_planes; ++i) {
       column_[i - 1] = column_[i];
@@ -132,7 +154,7 @@ class InputWindow {
     column_[column_planes - 1] = own_cell ? own_cells_ : with_signs(own_cells_, own_, own_negated_);
     if constexpr (WithHalo) {
       newest_ = newest_ + 1 < slots ? newest_ + 1 : 0;
-      Cells* plane = reinterpret_cast<Cells*>(shared) + newest_ * plane_packs;
+      Cells* plane = &shared.tile[newest_ * plane_packs];
       plane[own_.slot()] = column_[ringed ? 0 : down];
 #pragma unroll
       for (int i = 0; i < halo_copies; ++i) {
@@ -144,7 +166,7 @@ class InputWindow {
   }
 
   /// `lane` counts from the thread's first cell, and may lie outside its pack.
-  __device__ Value read(const unsigned char* shared, int lane, int dy, int dz) const {
+  __device__ Value read(const Shared& shared, int lane, int dy, int dz) const {
     const int rows_away = Tile::rows > 1 ? dy : 0;
     if (!ringed && rows_away == 0 && lane >= 0 && lane < lanes) {
       return column_[down + dz][lane];
@@ -153,8 +175,8 @@ class InputWindow {
     const int slot = newest_ >= age ? newest_ - age : newest_ - age + slots;
     // Single cells, a pack apart, would queue for the banks of shared memory.
     const int place = lane + left * lanes;
-    const Cells cells = reinterpret_cast<const Cells*>(
-        shared)[slot * plane_packs + own_.slot() + rows_away * pitch + place / lanes - left];
+    const Cells cells =
+        shared.tile[slot * plane_packs + own_.slot() + rows_away * pitch + place / lanes - left];
     return cells[place % lanes];
   }
 
@@ -215,13 +237,13 @@ class InputWindow {
                : PackCopy{};
   }
 
-  __device__ static void fetch(Cells& cells, const Operand& field, const Tile& tile,
-                               const Value* plane, const PackCopy& copy) {
-    if (copy.folded()) {
-      const int x = tile.x + (copy.slot() % pitch - left) * lanes;
+  __device__ static void fetch(Cells& cells, const Shared& shared, const Value* plane,
+                               const PackCopy& copy) {
+    if (!own_cell && copy.folded()) {
+      const Pack<int, lanes> columns = shared.columns[copy.slot() % pitch];
 #pragma unroll
       for (int lane = 0; lane < lanes; ++lane) {
-        cells.set(lane, load<Value>(plane, copy.offset + field.axes[0].fold(x + lane).index));
+        cells.set(lane, load<Value>(plane, copy.offset + columns[lane]));
       }
     } else if (copy.active()) {
       cells = load<Cells>(plane, copy.offset);
