@@ -56,7 +56,7 @@ Triple<Index> shape_for(Index cells) {
   return {side, side, std::max<Index>(cells / (side * side), 16)};
 }
 
-/// For each cell, by what the stages that cover the grid declare, and unless steps are fused.
+/// An unfused step moves these bytes a cell, by what the stages that cover the grid declare.
 Index least_step_bytes(const Equation& equation) {
   const Range planes = equation.stored.layout.planes();
   Index bytes = 0;

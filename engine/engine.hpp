@@ -47,7 +47,7 @@ class Engine {
   /// them.
   void inspect(ArrayId array, Range planes, const VisitPlanes& visit);
 
-  /// The same for any planes that the array has here. Its ghosts must have been renewed.
+  /// Works as `inspect` does, but on ghosts too. They must have been renewed.
   void inspect_with_ghosts(ArrayId array, Range planes, const VisitPlanes& visit);
   /// Sets the nearest ghost on either side, where the plan has one. Every rank calls it.
   void renew_ghosts(ArrayId array);

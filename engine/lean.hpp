@@ -16,8 +16,8 @@ struct ArrayUse {
   bool writes = false;
   Index down = 0;  ///< The planes that it reads below that one.
   Index up = 0;
-  /// A mirror turns a read downwards into one upwards. If that may go further than `up`, or the
-  /// other way round, these are the planes at a face within which such reads stay.
+  /// A mirror turns a read downwards into one upwards, which may go further than `up`. Such reads
+  /// stay within this many planes of the face, so one tile must take those planes together.
   Index face_planes = 1;
 
   Range reached_from(Range planes) const { return {planes.begin - down, planes.end + up}; }
@@ -43,7 +43,7 @@ struct Lean {
   /// The planes of the CPU's share that the GPU touches.
   Index seam() const { return most_up + slack(); }
 
-  /// Enough for both.
+  /// Returns a lean that is enough for both passes.
   Lean joined(const Lean& other) const;
 };
 
@@ -58,8 +58,8 @@ class LeanCounter {
 
  private:
   struct Marks {
-    Offsets written;  ///< Of the last stage that wrote the array.
-    Offsets free;     ///< From which on a stage may overwrite it.
+    Offsets written;  ///< The offsets of the last stage that wrote the array.
+    Offsets free;     ///< A stage needs at least these to overwrite it.
   };
 
   std::vector<Marks> arrays_;

@@ -30,7 +30,7 @@ class Storage {
   void finish_pinning();
 
   const std::vector<StoredArray>& arrays() const { return arrays_; }
-  /// Those of them that a pass uses or, if `written`, changes.
+  /// Keeps only the arrays that a pass uses or, if `written`, changes.
   std::vector<const StoredArray*> arrays_in(std::span<const Traffic> traffic,
                                             bool written = false) const;
   /// Passes that overlap use each `side` of the records in turn. In a ring that wraps, their plane

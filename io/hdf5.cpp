@@ -259,7 +259,8 @@ std::vector<std::string> File::dataset_names() const {
     }
     return herr_t{0};
   };
-  check(H5Lvisit(id(), H5_INDEX_NAME, H5_ITER_INC, collect, &names), action);
+  // Asked to sort them, HDF5 1.10 frees stray pointers if a large group is damaged.
+  check(H5Lvisit(id(), H5_INDEX_NAME, H5_ITER_NATIVE, collect, &names), action);
   std::erase_if(names, [&](const std::string& name) {
     const Handle object(H5Oopen(id(), name.c_str(), H5P_DEFAULT), action);
     return check(H5Iget_type(object.id()), action) != H5I_DATASET;

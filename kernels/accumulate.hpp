@@ -27,14 +27,13 @@ struct Extreme {
   }
 };
 
-template <class Sum>
 struct SumOfSquares {
-  using Kept = Sum;
+  using Kept = double;
   static constexpr int count = 1;
 
-  Sum reference;
+  double reference;
 
-  SPILLWAY_PORTABLE void add(Sum value, const Array<Kept, 1>& kept, const Array<Kept*, 1>& rows,
+  SPILLWAY_PORTABLE void add(double value, const Array<Kept, 1>& kept, const Array<Kept*, 1>& rows,
                              int lane) const {
     rows[0][lane] = without_tiny(multiply_add(reference + value, reference + value, kept[0]));
   }

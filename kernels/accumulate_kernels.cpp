@@ -7,7 +7,6 @@
   SPILLWAY_KERNEL(Accumulate<Real, __VA_ARGS__, true>)
 
 #define SPILLWAY_SUMS(Real, Sum)                   \
-  SPILLWAY_ACCUMULATE(Real, SumOfSquares<Sum>);    \
   SPILLWAY_ACCUMULATE(Real, WeightedSums<Sum, 2>); \
   SPILLWAY_ACCUMULATE(Real, WeightedSums<Sum, 3>)
 // NOLINTEND(bugprone-macro-parentheses)
@@ -16,6 +15,8 @@ namespace spillway {
 
 SPILLWAY_ACCUMULATE(float, Extreme<float>);
 SPILLWAY_ACCUMULATE(double, Extreme<double>);
+SPILLWAY_ACCUMULATE(float, SumOfSquares);
+SPILLWAY_ACCUMULATE(double, SumOfSquares);
 SPILLWAY_SUMS(float, float);
 SPILLWAY_SUMS(float, double);
 SPILLWAY_SUMS(double, double);

@@ -118,18 +118,18 @@ struct Cell {
     return source.template read<Label>(input, dx, dy, dz);
   }
 
-  /// Along a storage axis. A ghost has the index of the plane that it stands for.
+  /// The cell's index along a storage axis. A ghost has that of the plane that it stands for.
   SPILLWAY_PORTABLE int index(int axis) const {
     return axis == 0 ? x : (axis == 1 ? y : static_cast<int>(wrap(z, sweep.grid.extent[2])));
   }
 
-  /// In metres along one of the user's axes, for a field that is not staggered.
+  /// The cell's position along one of the user's axes, in metres and without any staggering.
   SPILLWAY_PORTABLE double position(int axis) const {
     const SweepGrid& grid = sweep.grid;
     return grid.first_position[axis] + grid.spacing[axis] * index(grid.storage_axis[axis]);
   }
 
-  /// At the start of the step.
+  /// The time at the start of the step.
   SPILLWAY_PORTABLE double time() const { return sweep.time; }
 
  private:

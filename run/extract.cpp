@@ -37,7 +37,7 @@ class FieldReader {
     }
   }
 
-  /// Of a batch that takes little memory.
+  /// A batch has at most so many positions along z, so that it takes little memory.
   Index most_positions() const {
     constexpr Index batch_cells = Index{1} << 22;
     const Index cells = reads_along_z() ? layout_.rows * layout_.pitch : plane_cells();
@@ -54,7 +54,7 @@ class FieldReader {
     return cells;
   }
 
-  /// Of the last batch.
+  /// Returns a cell of the last batch.
   double at(Index cell) const {
     double value = 0;
     with_element(layout_, [&]<class Stored>(Stored) {
@@ -100,7 +100,7 @@ class FieldReader {
   std::vector<std::byte> batch_;
 };
 
-/// From the readers' last batches.
+/// Works out a quantity from the readers' last batches.
 template <class T>
 void combine(const Quantity& quantity, const std::vector<FieldReader>& readers, double reference,
              std::vector<T>& values) {

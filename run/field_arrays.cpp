@@ -30,6 +30,16 @@ void check_step(const Equation& equation, const Phase& phase) {
   };
   const auto lifetime = [&](FieldId field) { return equation.fields()[field].lifetime; };
   const Range planes = equation.stored.layout.planes();
+  const auto has_window = [&](FieldId field) {
+    return equation.fields()[field].window.has_value();
+  };
+  const bool is_periodic = equation.stored.edges().periodic[2];
+  for (const auto& [one, other] : phase.swaps) {
+    const bool are_state = lifetime(one) == Lifetime::state && lifetime(other) == Lifetime::state;
+    require(are_state && !has_window(one) && !has_window(other) &&
+                equation.layout_of(one).plane_bytes() == equation.layout_of(other).plane_bytes(),
+            one, " can only swap with a field of state that is stored alike");
+  }
   std::set<FieldId> written;
   for (const Stage& stage : phase.step) {
     for (const FieldRead& read : stage.reads) {
@@ -38,6 +48,8 @@ void check_step(const Equation& equation, const Phase& phase) {
     }
     const bool is_whole = stage.coverage == 1 && stage.planes.clipped(planes) == planes;
     for (const FieldId field : stage.writes) {
+      require(!is_periodic || (stage.planes.clipped(planes) == planes && !has_window(field)), field,
+              " is written in only some planes or in a window, which periodic ghosts would miss");
       require(lifetime(field) != Lifetime::constant, field, " is constant, but a stage writes it");
       require(is_whole || !stage.needs_second_array(field), field,
               " is read beyond the own cell by a stage that overwrites only some of it");

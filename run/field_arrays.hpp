@@ -15,12 +15,12 @@ class FieldArrays {
   explicit FieldArrays(const Equation& equation);
 
   const std::vector<ArraySpec>& specs() const { return specs_; }
-  /// By field.
+  /// Says which array holds each field now.
   const std::vector<ArrayId>& present() const { return present_; }
 
   /// The uses of a stage's reads, when it takes so many steps.
   std::vector<ArrayUse> reads_of(const Stage& stage, Index steps) const;
-  /// Those, and then the uses of its writes. The fields then lie where the stage has put them.
+  /// Returns the uses of a stage's reads and then its writes, and moves the fields as it does.
   std::vector<ArrayUse> take(const Stage& stage, Index steps);
   void end_step(const Phase& phase);
   /// The read and the write of each copy that ends a pass.

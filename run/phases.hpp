@@ -15,11 +15,11 @@ class Phases {
   int number() const { return number_; }
   const Phase& present() const { return equation_.phases[number_]; }
   Index first_step() const { return first_step_; }
-  /// Of the present phase, as far as was known at the last `review`.
+  /// The present phase ends here, as far as was known at the last `review`.
   Index last_step() const { return last_step_; }
   /// The last step whose field a longer run would pass through as well.
   Index last_whole_step() const { return std::min(last_step_, equation_.clock.last_whole_step()); }
-  /// Of the whole run.
+  /// Estimates the steps of all the phases together.
   Index likely_steps() const;
 
   /// Whether the present phase ends on what it measures.

@@ -28,7 +28,7 @@ std::vector<double> read_loaded(LoadedGrid& grid, const Quantity& quantity,
   return all;
 }
 
-/// Of a constant, rounded as its array would round it.
+/// Reads a constant from its input, and rounds it as its array would.
 std::vector<double> read_input(const Equation& equation, const Quantity& quantity,
                                Selection cells) {
   const FieldId field = quantity.parts.front();
@@ -53,9 +53,12 @@ std::vector<double> read_input(const Equation& equation, const Quantity& quantit
     Scan scan(cells[2].count);
     for (Index z = 0; z < cells[2].count; ++z, scan.advance(1)) {
       const Index plane = cells[2].at(z) * shape[1];
-      std::ranges::for_each(
-          blocks_of(shape, {plane + cells[1].first, plane + cells[1].at(cells[1].count - 1) + 1}),
-          take);
+      const Index together = cells[1].stride < 4 ? cells[1].count : 1;
+      for (Index y = 0; y < cells[1].count; y += together) {
+        std::ranges::for_each(
+            blocks_of(shape, {plane + cells[1].at(y), plane + cells[1].at(y + together - 1) + 1}),
+            take);
+      }
     }
   });
   with_element(equation.layout_of(field), [&]<class T>(T) {
@@ -91,14 +94,63 @@ std::string title_of(const Quantity& quantity) {
                                : fmt::format("{} ({})", quantity.name, quantity.unit);
 }
 
+/// Lets the most prominent cell of each pixel stand for it, so that thin parts and narrow peaks
+/// show. `read` gives some of the section's cells, or nothing on ranks other than the lead.
+template <class Read>
+void show_prominent(const Quantity& quantity, const Grid& grid, const Read& read,
+                    Section& section) {
+  constexpr Index most_along_axis = 4096;
+  constexpr Index band_rows = 256;
+  Selection finer = section.cells;
+  for (const int axis : {section.across, section.up}) {
+    const Index stride = ceil_div(grid.shape[axis], most_along_axis);
+    finer[axis] = {0, ceil_div(grid.shape[axis], stride), stride};
+  }
+  const Strided columns = finer[section.across];
+  const Strided rows = finer[section.up];
+  const auto pixel_of = [&](int axis, Index cell) {
+    return std::min(cell / section.cells[axis].stride, section.cells[axis].count - 1);
+  };
+  for (Index first = 0; first < rows.count; first += band_rows) {
+    finer[section.up] = {rows.at(first), std::min(band_rows, rows.count - first), rows.stride};
+    const std::vector<double> values = read(finer);
+    for (Index i = 0; i < std::ssize(values); ++i) {
+      double& shown = section.values[pixel_of(section.up, rows.at(first + i / columns.count)) *
+                                         section.cells[section.across].count +
+                                     pixel_of(section.across, columns.at(i % columns.count))];
+      shown = quantity.prominence(values[i]) > quantity.prominence(shown) ? values[i] : shown;
+    }
+  }
+}
+
+/// A section across x costs a read of whole rows, so a very large grid is only sampled.
+bool repays_closer_look(const Grid& grid, const Section& section) {
+  constexpr Index most_cells = Index{1} << 31;
+  return section.cells[section.across].stride * section.cells[section.up].stride > 1 &&
+         (grid.dimensions() == 2 || (grid.dimensions() == 3 && grid.cells() <= most_cells));
+}
+
 Preview preview_of(const Equation& equation, const ReadCells& read, const Quantity& quantity,
                    const Selection& cells) {
   const Grid grid = selected_grid(equation.grid(), cells);
   Preview preview{title_of(quantity), grid, preview_sections(grid), quantity.about_zero,
                   equation.model.z_downwards};
+  const auto read_solid = [&](const Selection& part) {
+    std::vector<double> values = read(quantity, in_grid(part, cells));
+    blank_voids(equation, read, in_grid(part, cells), values);
+    return values;
+  };
   for (Section& section : preview.sections) {
-    section.values = read(quantity, in_grid(section.cells, cells));
-    blank_voids(equation, read, in_grid(section.cells, cells), section.values);
+    section.values = read_solid(section.cells);
+    if (quantity.prominence && repays_closer_look(grid, section)) {
+      show_prominent(quantity, grid, read_solid, section);
+    }
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    if (equation.grid().spans(axis) && !grid.spans(axis)) {
+      preview.title += fmt::format(", {} = {:.4g} m", axis_names[axis],
+                                   equation.grid().centre(axis, cells[axis].first));
+    }
   }
   return preview;
 }
@@ -120,13 +172,32 @@ void mark_source(const Equation& equation, const ReadCells& read, Preview& previ
   }
 }
 
+/// The materials, of which a rare one is the most prominent. Common ones are left to sampling,
+/// which keeps their proportions.
+Quantity materials_of(const Equation& equation) {
+  constexpr double rare = 0.02;
+  Quantity labels = quantity_of(equation, *equation.model.labels);
+  std::vector<double> rarity;
+  double void_rarity = 0;
+  for (const MaterialFraction& material : equation.overview.materials) {
+    const bool is_void = !equation.model.is_void.empty() && equation.model.is_void[rarity.size()];
+    rarity.push_back(material.fraction > 0 ? std::max(rare - material.fraction, 0.0) : 0);
+    void_rarity = is_void ? rarity.back() : void_rarity;
+  }
+  if (std::ranges::max(rarity) > 0) {
+    labels.prominence = [rarity, void_rarity](double label) {
+      return std::isnan(label) ? void_rarity : rarity[static_cast<std::size_t>(label)];
+    };
+  }
+  return labels;
+}
+
 Preview model_preview(const Equation& equation, const ReadCells& read) {
   const ModelView& model = equation.model;
   const Grid& grid = equation.grid();
   Preview preview{"", grid, preview_sections(grid), false, model.z_downwards};
   if (model.labels) {
-    preview =
-        preview_of(equation, read, quantity_of(equation, *model.labels), select_all(grid.shape));
+    preview = preview_of(equation, read, materials_of(equation), select_all(grid.shape));
     for (const MaterialFraction& material : equation.overview.materials) {
       if (!model.is_void.empty() && model.is_void[preview.materials.size()]) {
         preview.voids.push_back(preview.materials.size());

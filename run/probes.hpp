@@ -13,7 +13,9 @@ class Probes final : public Recorder {
  public:
   Probes(Equation& equation, Range owned, const DeckValue& section);
 
-  bool due(Index step) const override { return step % receivers_.every == 0; }
+  bool due(Index step) const override {
+    return step % receivers_.every == 0 && !(step == clock_.steps && receivers_.skips_end(clock_));
+  }
   Index most_due(Index steps) const override { return ceil_div(steps, receivers_.every); }
   std::span<const RecordStage> stages(int /*phase*/) const override { return stages_; }
   bool sees_within_stages() const override { return true; }

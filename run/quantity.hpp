@@ -11,8 +11,11 @@ struct Quantity {
   std::string unit;
   bool about_zero = false;
   std::vector<FieldId> parts;
-  /// From what those store in a cell. Without it, this is the one field as the user knows it.
+  /// Works out the value from what the parts store in a cell. Without it, the one part is shown.
   std::function<double(std::span<const double> stored)> value;
+  /// A pixel that covers many cells shows the one for which this is greatest. Without it, or where
+  /// they tie, it shows the middle one.
+  std::function<double(double value)> prominence;
 };
 
 inline Quantity quantity_of(const Equation& equation, FieldId field) {

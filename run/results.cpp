@@ -1,5 +1,7 @@
 #include "run/results.hpp"
 
+#include <fstream>
+
 #include <fmt/format.h>
 
 #include "io/output/ownership.hpp"
@@ -49,8 +51,7 @@ void write_statistics(const Problem& problem, LoadedGrid& grid, const Destinatio
   }
 }
 
-std::optional<std::string> model_picture_obstacle(const OutputFolder& folder) {
-  const std::filesystem::path path = folder / output_names::model;
+std::optional<std::string> model_picture_obstacle(const std::filesystem::path& path) {
   if (!std::filesystem::exists(std::filesystem::symlink_status(path)) || is_own_output(path)) {
     return std::nullopt;
   }
@@ -59,16 +60,39 @@ std::optional<std::string> model_picture_obstacle(const OutputFolder& folder) {
       path.string());
 }
 
+bool holds_bytes(const std::filesystem::path& path, const std::string& bytes) {
+  std::ifstream file(path, std::ios::binary);
+  return std::ranges::equal(bytes, std::string(std::istreambuf_iterator<char>(file), {}));
+}
+
+/// Each field is read for its file and again for each section across the planes, and a spectrum's
+/// sums are read so for both amplitude and phase.
+Index bytes_read_for_results(const Equation& equation) {
+  Index bytes = 0;
+  for (FieldId field = 0; field < std::ssize(equation.fields()); ++field) {
+    const FieldSpec& spec = equation.fields()[field];
+    const FieldLayout& layout = equation.layout_of(field);
+    const Index visits = spec.lifetime == Lifetime::accumulated ? 6 : 3;
+    if (spec.lifetime == Lifetime::accumulated || spec.shown == Shown::by_default) {
+      bytes += visits * layout.plane_bytes() * layout.planes.size();
+    }
+  }
+  return bytes;
+}
+
 }  // namespace
 
 std::filesystem::path write_planned_model(const Problem& problem, const OutputFolder& folder) {
   const DeckValue key = problem.deck.root()["output"]["directory"];
   std::filesystem::path path = folder / output_names::model;
   key.blame([&] { check_creatable(path); });
-  if (const std::optional<std::string> obstacle = model_picture_obstacle(folder)) {
+  const std::string png = draw_model(*problem.equation);
+  if (std::filesystem::exists(folder / output_names::history) && !holds_bytes(path, png)) {
+    path = folder / output_names::planned_model;
+  }
+  if (const std::optional<std::string> obstacle = model_picture_obstacle(path)) {
     key.refuse(*obstacle);
   }
-  const std::string png = draw_model(*problem.equation);
   std::filesystem::create_directories(folder.path());
   write_whole_file(path, png);
   return path;
@@ -77,7 +101,8 @@ std::filesystem::path write_planned_model(const Problem& problem, const OutputFo
 std::optional<std::string> write_model_picture(LoadedGrid& grid, const Destination& destination) {
   const std::string png = draw_model(grid);
   std::optional<std::string> obstacle =
-      destination.leads ? model_picture_obstacle(destination.folder) : std::nullopt;
+      destination.leads ? model_picture_obstacle(destination.folder / output_names::model)
+                        : std::nullopt;
   if (!obstacle) {
     write_picture(destination, output_names::model, png);
   }
@@ -93,8 +118,9 @@ void write_results(Problem& problem, LoadedGrid& grid, const Destination& destin
   write_preview(problem, grid, destination, instant);
 }
 
-Index result_bytes(const Problem& problem) {
+Index result_bytes(const Problem& problem, bool in_files) {
   Index bytes = problem.snapshots.final_bytes();
+  bytes += in_files ? bytes_read_for_results(*problem.equation) : 0;
   for (const Statistic& statistic : problem.statistics) {
     bytes += statistic.result_bytes();
   }

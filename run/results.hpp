@@ -5,7 +5,8 @@
 
 namespace spillway {
 
-/// Draws model.png from the inputs, and returns its path. Throws InputError if it cannot.
+/// Draws the model from the inputs, and returns the picture's path. It keeps the picture of a run's
+/// other model. Throws InputError if it cannot.
 std::filesystem::path write_planned_model(const Problem& problem, const OutputFolder& folder);
 
 /// Draws model.png, unless the folder has a file of that name which is someone else's. Returns
@@ -17,7 +18,7 @@ std::optional<std::string> write_model_picture(LoadedGrid& grid, const Destinati
 void write_results(Problem& problem, LoadedGrid& grid, const Destination& destination,
                    Instant instant);
 
-/// About the bytes of that.
-Index result_bytes(const Problem& problem);
+/// Estimates the bytes that `write_results` writes and, for a grid `in_files`, reads from disk.
+Index result_bytes(const Problem& problem, bool in_files);
 
 }  // namespace spillway

@@ -297,7 +297,8 @@ class Run {
     const Index next = pass_end(step);
     const Index writing =
         job_.writing_bytes + problem_.snapshots.bytes_from_grid(step) +
-        (next == last_step() ? problem_.snapshots.bytes_from_grid(next) + result_bytes(problem_)
+        (next == last_step() ? problem_.snapshots.bytes_from_grid(next) +
+                                   result_bytes(problem_, job_.plan.scratch.has_value())
                              : 0);
     const Index steps = next - step + in_flight + (next == last_step() ? steps_beyond() : 0);
     return deadline_->allows(supervision_.limit->seconds_left(), steps,

@@ -14,7 +14,7 @@ SinusoidFit::SinusoidFit(const Clock& clock, Range steps, double frequency, bool
   Triple<Triple<double>> normal{};
   normal[2][2] = with_mean ? 0 : 1;
   for (Index step = steps.begin; step < steps.end; ++step) {
-    const Triple<double> terms = sinusoid_terms(frequency, clock.time(step));
+    const Triple<double> terms = sinusoid_terms(frequency, clock.sample_time(step));
     for (int i = 0; i < count * count; ++i) {
       normal[i / count][i % count] += terms[i / count] * terms[i % count];
     }

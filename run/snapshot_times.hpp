@@ -11,12 +11,12 @@ class SnapshotTimes {
   /// Refuses times in seconds for a run that has none, and warns of a start after its end.
   SnapshotTimes(const DeckValue& section, const OutputSettings& settings, const Clock& clock);
 
-  /// The first at or after `step`, or more than any run has.
+  /// Returns the first snapshot's step from `step` on, or a step that no run reaches.
   Index next_from(Index step) const;
   bool includes(Index step) const { return next_from(step) == step; }
   /// The fewest steps from one to the next.
   Index least_gap() const;
-  /// About as many as there are up to step `last`.
+  /// Estimates the number of snapshots up to step `last`.
   Index count(Index last) const;
 
  private:

@@ -63,9 +63,9 @@ Index Snapshots::most_due(Index steps) const {
 }
 
 double Snapshots::disk_bytes() const {
-  constexpr Index file_overhead = Index{12} << 10;
   const auto bytes = [&](Index files, const QuantityGroup& group) {
-    return static_cast<double>(files) * static_cast<double>(bytes_of_group(group) + file_overhead);
+    return static_cast<double>(files) *
+           static_cast<double>(bytes_of_group(group) + field_file_overhead);
   };
   return bytes(likely_snapshots(), running_) + bytes(final_files(), final_) +
          xdmf_bytes(final_.datasets(equation_.grid()), hdf5_files());

@@ -21,7 +21,7 @@ class Snapshots final : public Recorder {
   Index hdf5_files() const override { return likely_snapshots() + final_files(); }
   bool writes(const std::string& name) const override;
 
-  /// On every rank.
+  /// Every rank calls it.
   void start(const Destination& destination) override { destination_ = &destination; }
   void collect(Instant instant, const Records& records) override;
   void finish() override;
@@ -37,11 +37,11 @@ class Snapshots final : public Recorder {
   Index next_pass_end(Index step) const;
   /// The bytes of a snapshot that is due from the grid at `step`, or 0.
   Index bytes_from_grid(Index step) const;
-  /// Writes that one as the grid lies between passes. Every rank writes its own planes.
+  /// Writes a snapshot as the grid lies between passes. Every rank writes its own planes.
   void write_from_grid(LoadedGrid& grid, Instant instant);
-  /// Of a snapshot that suits `copy_from_grid`, or 0: it must be small, and on one rank.
+  /// Returns a snapshot's bytes if it is small and on one rank, as `copy_from_grid` needs, or 0.
   Index copied_bytes(const Ranks& ranks) const;
-  /// The same as `write_from_grid`, but only as far as taking a copy.
+  /// Copies a snapshot from the grid, and returns the task that writes it.
   WritingTask copy_from_grid(LoadedGrid& grid, Instant instant);
 
   Index final_bytes() const { return settings_.final ? bytes_of_group(final_) : 0; }
@@ -66,7 +66,7 @@ class Snapshots final : public Recorder {
   OutputSettings settings_;
   SnapshotTimes times_;
   QuantityGroup final_;
-  QuantityGroup running_;  ///< Those that exist before a phase's end.
+  QuantityGroup running_;  ///< The final fields, less those that a phase's end works out.
   bool in_tiles_ = false;
   std::vector<RecordStage> stages_;
   const Destination* destination_ = nullptr;

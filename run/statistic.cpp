@@ -9,7 +9,6 @@
 namespace spillway {
 namespace {
 
-constexpr std::array<const char*, 4> kind_names{"maximum", "minimum", "peak", "rms"};
 constexpr std::array<const char*, 3> term_names{"cosine", "sine", "sum"};
 
 /// The stage that adds a field to what is `kept` in a window, by `rule_at(step)`.
@@ -52,7 +51,7 @@ Stage accumulation(const Equation& equation, FieldId field, const Window& window
 template <class Sum, int Count>
 auto weights_of_fit(const Clock& clock, double frequency) {
   return [clock, frequency](Index step) {
-    const Triple<double> terms = sinusoid_terms(frequency, clock.time(step));
+    const Triple<double> terms = sinusoid_terms(frequency, clock.sample_time(step));
     WeightedSums<Sum, Count> rule{};
     for (int i = 0; i < Count; ++i) {
       rule.weights[i] = static_cast<Sum>(terms[i]);
@@ -99,7 +98,7 @@ void Statistic::add_fields(Equation& equation) {
     // A field that does not swing about 0 has a mean to fit too.
     std::for_each_n(term_names.begin(), field.about_zero ? 2 : 3, add);
   } else {
-    add(kind_names[spec_.kind]);
+    add(StatisticSpec::kind_names[spec_.kind]);
   }
 }
 
@@ -109,15 +108,15 @@ Stage Statistic::stage() const {
   const auto by = [this](auto rule_at) {
     return accumulation<Real>(equation_, spec_.field, window_, kept_, rule_at);
   };
-  const auto sums = [&]<class Sum>(Sum) {
-    if (spec_.kind == StatisticSpec::rms) {
-      return by([reference](Index) { return SumOfSquares<Sum>{static_cast<Sum>(reference)}; });
-    }
+  const auto fit_in = [&]<class Sum>(Sum) {
     return kept_.size() == 2 ? by(weights_of_fit<Sum, 2>(equation_.clock, spec_.frequency))
                              : by(weights_of_fit<Sum, 3>(equation_.clock, spec_.frequency));
   };
-  if (spec_.kind >= StatisticSpec::rms) {
-    return spec_.wide ? sums(0.0) : sums(Real{});
+  if (spec_.kind == StatisticSpec::spectrum) {
+    return spec_.wide ? fit_in(0.0) : fit_in(Real{});
+  }
+  if (spec_.kind == StatisticSpec::rms) {
+    return by([reference](Index) { return SumOfSquares{reference}; });
   }
   return by([reference, kind = spec_.kind, first = spec_.first_step](Index step) {
     return Extreme<Real>{kind == StatisticSpec::minimum ? Real{-1} : Real{1},
@@ -130,6 +129,9 @@ QuantityGroup Statistic::results(Index last_step) const {
     return {{}, written_cells_};
   }
   Quantity first = quantity_of(equation_, kept_.front());
+  first.prominence = [sign = spec_.kind == StatisticSpec::minimum ? -1 : 1](double value) {
+    return sign * value;
+  };
   if (spec_.kind == StatisticSpec::rms) {
     first.value = [samples = static_cast<double>(last_step - spec_.first_step + 1)](auto squares) {
       return std::sqrt(squares[0] / samples);
@@ -141,7 +143,7 @@ QuantityGroup Statistic::results(Index last_step) const {
   const SinusoidFit fit(equation_.clock, {spec_.first_step, last_step + 1}, spec_.frequency,
                         kept_.size() == 3);
   return {{{spec_.name + "_amplitude", first.unit, false, kept_,
-            [fit](auto sums) { return std::sqrt(std::norm(fit(sums))); }},
+            [fit](auto sums) { return std::sqrt(std::norm(fit(sums))); }, first.prominence},
            {spec_.name + "_phase", "rad", true, kept_,
             [fit](auto sums) { return std::arg(fit(sums)); }}},
           written_cells_};
@@ -162,8 +164,7 @@ Index Statistic::result_bytes() const {
 }
 
 double Statistic::disk_bytes() const {
-  constexpr Index file_overhead = Index{12} << 10;
-  return static_cast<double>(result_bytes() + file_overhead) +
+  return static_cast<double>(result_bytes() + field_file_overhead) +
          xdmf_bytes({{spec_.name}, selected_grid(equation_.grid(), written_cells_)}, 1);
 }
 

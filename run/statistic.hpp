@@ -8,7 +8,7 @@ namespace spillway {
 /// A running statistic: a stage after each step, which adds a field to fields of its own.
 class Statistic final : public Recorder {
  public:
-  /// It gives the equation those fields.
+  /// Adds the fields that it keeps to the equation.
   Statistic(Equation& equation, StatisticSpec spec, const Selection& output_cells);
 
   bool due(Index step) const override { return step >= spec_.first_step; }
@@ -21,7 +21,7 @@ class Statistic final : public Recorder {
 
   std::string file() const;
   std::string picture() const;
-  /// Of its datasets. There are none if the run is too short.
+  /// Returns the bytes of its datasets, or 0 if the run is too short to give them.
   Index result_bytes() const;
   /// What it has found by the run's last step.
   QuantityGroup results(Index last_step) const;

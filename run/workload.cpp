@@ -25,7 +25,7 @@ class WorstPass {
     }
   }
 
-  /// Of up to so many turns through the phase's stages.
+  /// Returns the greatest lean of a pass with up to so many turns through the phase's stages.
   const Lean& lean(Index turns) {
     while (std::ssize(leans_) <= turns) {
       for (const Stage& stage : phase_.step) {

@@ -56,10 +56,10 @@ class Equation {
   const Grid& grid() const { return stored.grid; }
   const std::vector<FieldSpec>& fields() const { return fields_; }
   const FieldLayout& layout_of(FieldId field) const { return layouts_[field]; }
-  /// Those that outputs can have or, if `by_default`, have unless the deck names others.
+  /// Lists the fields that outputs can have or, if `by_default`, have unless the deck names others.
   std::vector<FieldId> shown_fields(bool by_default) const;
 
-  /// The first of the latter.
+  /// The main field is the first that is shown by default.
   const FieldSpec& main_field() const { return fields_[shown_fields(true).at(0)]; }
   /// Hands over what a field starts from, so that its readers' buffers go once it is loaded.
   std::optional<FieldValues> take_values(FieldId field) {
@@ -71,7 +71,7 @@ class Equation {
                       const std::vector<FieldId>& outputs, int output_count,
                       Index real_bytes) const;
 
-  /// Is called once the constants are loaded.
+  /// The run calls this once the constants are loaded.
   virtual void examine(FieldStore& /*store*/) {}
 
   /// How a field is interpolated to a position along one of the user's axes. By default that is

@@ -33,10 +33,10 @@ using BlockVisitor = std::function<void(const Block& block, std::span<const doub
 /// A larger volume is sampled.
 inline constexpr Index most_census_cells = Index{1} << 25;
 
-/// Of all of a volume of up to `most_census_cells`; of as many, evenly spread, in a larger one.
+/// Reads a whole volume of up to `most_census_cells`, or as many cells spread over a larger one.
 Census census_of(Volume& volume, const BlockVisitor& visit = {});
 
-/// Of every cell in a portion of the rows.
+/// Reads every cell in a portion of the rows.
 Census census_of(Volume& volume, Portion portion, const BlockVisitor& visit = {});
 
 /// Fills `planes` of a stored array, at `data`, from a volume with the grid's cells in the grid's

@@ -9,7 +9,7 @@ namespace {
 
 struct Bin {
   double count = 0;
-  double sum = 0;  ///< Of its values, in bins from the least of all.
+  double sum = 0;  ///< Its values are summed in units of a bin, from the least of all.
   double low = HUGE_VAL;
   double high = -HUGE_VAL;
 };

@@ -26,6 +26,9 @@ struct FieldGroup {
   Grid grid;
 };
 
+/// A FieldFile has at most about so many bytes beside its values and the deck.
+inline constexpr Index field_file_overhead = Index{12} << 10;
+
 /// Whether a FieldFile has just these fields and cells.
 bool holds_just(const std::filesystem::path& path, const FieldGroup& fields);
 

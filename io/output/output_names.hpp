@@ -17,6 +17,8 @@ inline constexpr const char* peak_picture = "peak.png";
 inline constexpr const char* statistics = "statistics.h5";
 inline constexpr const char* statistics_picture = "statistics.png";
 inline constexpr const char* model = "model.png";
+/// A plan draws this instead, where a run has drawn another model.
+inline constexpr const char* planned_model = "planned_model.png";
 inline constexpr const char* history = "history.csv";
 inline constexpr const char* preview = "preview.png";
 inline constexpr const char* summary = "summary.json";

@@ -28,7 +28,7 @@ struct Preview {
   bool z_downwards = false;  ///< For depth.
   /// If there are any, values are positions among them, and a legend replaces the colour bar.
   std::vector<std::string> materials;
-  std::vector<std::size_t> voids;  ///< Those of them that are left blank.
+  std::vector<std::size_t> voids;  ///< The positions of the materials that are left blank.
   /// Each section shows them all, wherever they lie along the third axis.
   std::vector<Triple<double>> sources;
   std::vector<Triple<double>> receivers;

@@ -22,12 +22,12 @@ struct Ruler {
     std::string label;
   };
 
-  /// From the plot's left or top edge.
+  /// Counts pixels from the plot's left or top edge.
   int pixel_of(double value) const;
-  /// At round values, as many as have room for their labels.
+  /// Ticks lie at round values, and are as many as have room for their labels.
   std::vector<Tick> ticks() const;
   int widest_label() const;
-  /// Along the bottom or, if it is upright, the left side of a plot, whose corner is at x, y.
+  /// Draws it below the plot whose corner is at x, y, or to its left if it is upright.
   void draw(Canvas& canvas, int x, int y) const;
 };
 

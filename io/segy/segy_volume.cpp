@@ -24,7 +24,7 @@ class SegyVolume final : public Volume {
       : path_(file.path()),
         layout_(layout),
         file_(file),
-        lattice_(segy::survey_traces(request, {file_, layout_}, header)) {}
+        lattice_(segy::find_lattice(request, {file_, layout_}, header)) {}
 
   Triple<Index> shape() const override { return {lattice_.nx, lattice_.ny, layout_.samples}; }
 

@@ -173,7 +173,7 @@ void describe_depth(const TraceLayout& layout, bool has_points, StatedGeometry& 
 
 }  // namespace
 
-TraceLattice survey_traces(const VolumeFile& request, const Traces& traces, FileHeader& header) {
+TraceLattice find_lattice(const VolumeFile& request, const Traces& traces, FileHeader& header) {
   const BytePair line_bytes{request.inline_byte.value_or(SEGY_TR_INLINE),
                             request.crossline_byte.value_or(SEGY_TR_CROSSLINE)};
   TraceLattice lattice = trace_lattice(request.file, pairs_at(traces, line_bytes));

@@ -6,6 +6,6 @@
 namespace spillway::segy {
 
 /// Works out from their headers how the traces cover x and y, and adds to `header` where they lie.
-TraceLattice survey_traces(const VolumeFile& request, const Traces& traces, FileHeader& header);
+TraceLattice find_lattice(const VolumeFile& request, const Traces& traces, FileHeader& header);
 
 }  // namespace spillway::segy

@@ -18,14 +18,14 @@ struct Checksum {
 
 Checksum checksum_of(const volume::InputFile& file, Range bytes);
 
-/// Of a portion of the bytes of some files, one after another. Throws InputError if
+/// Sums a portion of some files' bytes, one after another. Throws InputError if
 /// they cannot be read.
 Checksum checksum_of(const std::vector<std::filesystem::path>& files, Portion portion);
 
-/// Of the values in a portion of a volume's rows.
+/// Sums the values in a portion of a volume's rows.
 Checksum checksum_of(Volume& volume, Portion portion);
 
-/// From all portions in order: text that changes with an input's bytes, but not its name or date.
+/// Joins all portions into text that changes with an input's bytes, but not its name or date.
 std::string fingerprint(std::span<const Checksum> portions);
 
 }  // namespace spillway

@@ -29,9 +29,9 @@ struct GeneralTile {
   /// Long marches read fewer planes twice, but neighbours drift apart and miss each other's halos.
   static constexpr int longest_march = 32;
 
-  int x;  ///< Of the tile's first cell.
+  int x;  ///< The tile's first cell lies here.
   int y;
-  int column;  ///< Of this thread.
+  int column;  ///< This thread's place in the tile.
   int row;
 };
 
@@ -188,7 +188,7 @@ class InputWindow {
     static constexpr unsigned is_folded = 1U << 5;
     static constexpr int slot_shift = 6;
 
-    unsigned offset = 0;  ///< Of its first cell or, if it is folded along x, of its row.
+    unsigned offset = 0;  ///< Where its first cell lies or, if it is folded along x, its row.
     unsigned bits = 0;    ///< The lanes to negate, the two flags, and its place in the tile.
 
     __device__ bool active() const { return (bits & is_active) != 0; }

@@ -20,7 +20,7 @@ class GeneralMarcher {
   static constexpr auto reads = Update::reads();
   static constexpr int most_columns = 4096 / sizeof(Real);
 
-  /// Of all inputs' planes, for each row of a tile.
+  /// One row of a tile takes this much room, over all the planes of all inputs.
   static Index row_bytes(Index columns) {
     Index bytes = 0;
     for (const Reach& reach : reads.items) {

@@ -8,7 +8,7 @@ namespace spillway {
 struct OutputSettings {
   std::filesystem::path directory = "out";
   std::optional<Index> every;
-  std::optional<double> interval;  ///< In seconds, as is the next.
+  std::optional<double> interval;  ///< This and `start` are in seconds.
   std::optional<double> start;
   std::optional<Index> history_every;
   bool final = true;

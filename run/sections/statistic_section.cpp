@@ -64,8 +64,7 @@ std::optional<std::string> shortfall_of(const StatisticSpec& statistic, const Cl
   return std::nullopt;
 }
 
-/// Rounding may cost a float32 sum 2^-26 of itself for each term, and a mean far from 0 would lose
-/// the digits of its change.
+/// Squares may leave float32's range, and rounding may cost its sums 2^-26 for each term.
 bool needs_wide_sums(const DeckValue& table, const StatisticSpec& statistic,
                      const Equation& equation) {
   constexpr Index most_narrow_terms = Index{1} << 15;
@@ -73,8 +72,8 @@ bool needs_wide_sums(const DeckValue& table, const StatisticSpec& statistic,
     return false;
   }
   const DeckValue key = table["float64"];
-  if (equation.clock.steps - statistic.first_step > most_narrow_terms ||
-      (statistic.kind == StatisticSpec::rms && !equation.fields()[statistic.field].about_zero)) {
+  if (statistic.kind == StatisticSpec::rms ||
+      equation.clock.steps - statistic.first_step > most_narrow_terms) {
     key.choose_again(1);
     return true;
   }
@@ -84,9 +83,9 @@ bool needs_wide_sums(const DeckValue& table, const StatisticSpec& statistic,
 StatisticSpec read_statistic(const DeckValue& table, const Equation& equation, bool extended) {
   table.allow_only({"field", "type", "frequency", "start", "name", "crop", "slice"});
   const Clock& clock = equation.clock;
+  const auto& types = StatisticSpec::kind_names;
   StatisticSpec statistic{
-      .kind = static_cast<StatisticSpec::Kind>(
-          table["type"].choice({"maximum", "minimum", "peak", "rms", "spectrum"})),
+      .kind = static_cast<StatisticSpec::Kind>(table["type"].choice({types.begin(), types.end()})),
       .field = read_field_name(table["field"], equation, true),
       .cells = read_selection(table, equation.grid()),
       .first_step = first_step_from(table["start"] ? table["start"].non_negative() : 0, clock)};

@@ -92,7 +92,7 @@ class Solve {
              .record_plane_bytes = lines() * Index{sizeof(double)}}};
   }
 
-  /// What those measurements show.
+  /// Works out what the phase's measurements show.
   Check check(const Readings& readings) const {
     const Totals totals = readings.totals();
     const double span = settings_.span(axis_);
@@ -137,7 +137,7 @@ class Solve {
 
   const Settings& settings_;
   int axis_;
-  int along_;  ///< The same, among the storage axes.
+  int along_;  ///< The storage axis that `axis_` lies along.
   Edges edges_;
   Iterates fields_;
   FaceTable<Real> faces_;

@@ -16,7 +16,7 @@ using FieldId = int;
 
 enum class Lifetime {
   state,        ///< It lasts from step to step, and checkpoints keep it.
-  accumulated,  ///< The same, but it starts at 0 in any case, and no step reads it.
+  accumulated,  ///< Checkpoints keep it too, but it always starts at 0, and no step reads it.
   temporary,    ///< Each step writes it before it reads it.
   constant,
   result,  ///< It is worked out at the end of a phase, in the array of a field of state.
@@ -57,7 +57,7 @@ struct FieldSpec {
   /// It exists only here, with so many `components` that each take a plane's rows in turn.
   std::optional<Window> window;
   Index components = 1;
-  FieldId lies_in = 0;     ///< For a result.
+  FieldId lies_in = 0;     ///< A result is worked out in this field's array.
   std::string saved_name;  ///< Its name in checkpoints, if that is another.
 
   bool is_saved() const { return lifetime == Lifetime::state || lifetime == Lifetime::accumulated; }
@@ -71,7 +71,7 @@ struct FieldLayout {
   Index pitch;
   Index value_bytes;
   Array<Axis, 3> axes;
-  Array<int, 3> other_side{};  ///< As in GridValues.
+  Array<int, 3> other_side{};  ///< GridValues says what this means.
 
   FieldLayout(const FieldSpec& field, const StoredGrid& stored);
 
@@ -82,7 +82,7 @@ struct FieldLayout {
     return {values, pitch, other_side, axes};
   }
 
-  /// What those read.
+  /// Returns the cells that `on_grid` reads for each value.
   Reach reach_on_grid() const;
 };
 

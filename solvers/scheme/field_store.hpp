@@ -14,7 +14,6 @@ class FieldStore {
 
   Range owned() const { return engine_.owned(); }
   Ranks& ranks() const { return engine_.ranks(); }
-  Engine& engine() const { return engine_; }
   ArrayId array_of(FieldId field) const { return arrays_[field]; }
 
   /// Calls `fill(planes, cells)` with consecutive owned parts of some planes of the state. It must

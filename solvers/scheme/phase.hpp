@@ -21,7 +21,7 @@ struct Readings {
   Index steps_done;  ///< In this phase.
   const Records& records;
 
-  /// Of the whole grid, for a measurement that is a Tally.
+  /// Returns the whole grid's totals, for a measurement that is a Tally.
   Totals totals(std::size_t measurement = 0) const {
     Totals whole;
     for (const Totals& band : span_of<Totals>(records[measurement])) {
@@ -35,7 +35,7 @@ struct Readings {
 struct EndRule {
   /// The steps that it takes in all, as far as is known after `done` of them.
   std::function<Index(Index done)> length;
-  Index likely_length = 0;  ///< For estimates.
+  Index likely_length = 0;  ///< Estimates of time and disk assume this length.
 
   // The rest are for a phase that ends on what it measures.
   /// The first step after `done` at which a pass must end, and the history has a row.
@@ -57,7 +57,8 @@ struct Phase {
   /// Fields of state that trade their values after each step, as the levels of a leapfrog do.
   std::vector<std::array<FieldId, 2>> swaps;
 
-  /// For each row of the history. The lead alone calls `row`, and may judge the end there.
+  /// These run for each row of the history. The lead alone calls `row`, and may judge the end
+  /// there.
   std::vector<Stage> measurements;
   std::function<std::vector<double>(const Readings&)> row;
 

@@ -21,7 +21,7 @@ struct StepValues {
   Index bytes = 0;  ///< For one step.
   std::function<void(Range steps, std::byte* values)> fill;
 
-  /// From a function of a step's number.
+  /// Makes them from a function of a step's number.
   template <class Function>
   static StepValues of(Function function) {
     using T = decltype(function(Index{}));

@@ -87,7 +87,7 @@ Stage sweep_stage(const Edges& edges, const StarFields& fields, FieldId result, 
   return {fields.reads(Update::radius), {result}, launch, planes_within(edges)};
 }
 
-/// The same for an update that is Fusable, and so can take several steps at once.
+/// The tuned kernel for an update that is Fusable, which can take several steps at once.
 template <class Make>
 Stage fusable_stage(const Edges& edges, FieldId field, Make make) {
   using Update = MadeBy<Make>;

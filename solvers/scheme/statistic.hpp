@@ -7,6 +7,7 @@ namespace spillway {
 /// Something that is kept of each cell of a field as the run goes.
 struct StatisticSpec {
   enum Kind : std::size_t { maximum, minimum, peak, rms, spectrum };
+  static constexpr std::array kind_names{"maximum", "minimum", "peak", "rms", "spectrum"};
 
   Kind kind;
   FieldId field;

@@ -140,6 +140,11 @@ InputField read_density(const DeckValue& key, const Grid& grid, std::optional<Im
                                       grid);
     return formula_field(key, scaled, std::make_unique<ExpressionVolume>(scaled));
   }
+  if (image->regions.empty() && !key.section("image")["file"]) {
+    key.warn(
+        "there are too many shapes to share it out by material, so some may land beside the part "
+        "that it is meant for; join shapes of one material in a 'where', or refine the grid");
+  }
   const ContactRule rule =
       image->regions.empty() ? apportion_by_centres(means) : apportion_by_material(means, *image);
   return formula_field(key, means, with_contacts(means, image->labels.volume(), rule));

@@ -26,6 +26,10 @@ struct Clock {
   double time(Index step) const { return step == steps ? end : static_cast<double>(step) * dt; }
   double length(Index step) const { return step + 1 == steps ? last_dt : dt; }
   Step step(Index number) const { return {time(number), length(number)}; }
+  /// A whole step's time here does not depend on whether the run ends there, even by rounding.
+  double sample_time(Index step) const {
+    return step <= last_whole_step() ? static_cast<double>(step) * dt : end;
+  }
   /// The last step whose field a longer run would pass through as well.
   Index last_whole_step() const { return last_dt == dt ? steps : steps - 1; }
 };

@@ -29,13 +29,20 @@ std::unique_ptr<Volume> converted(std::unique_ptr<Volume> values, const DeckValu
   if (!formula.uses(3)) {
     key.warn(fmt::format("does not use value, so what {} holds has no effect", name));
   }
-  const bool is_too_coarse = std::ranges::any_of(std::array{0, 1, 2}, [&](int axis) {
-    return formula.uses(axis) &&
-           (!model.spans(axis) || model.spacing[axis] > (1 + 1e-9) * grid.spacing[axis]);
-  });
-  if (is_too_coarse) {
-    values = repeated(regridded(std::move(values), model, grid, averaged), grid.shape);
-    model = grid;
+  // The formula must see every position that the grid has, and every sample that the file has.
+  Grid finer = model;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (formula.uses(axis) &&
+        (!model.spans(axis) || model.spacing[axis] > (1 + 1e-9) * grid.spacing[axis])) {
+      finer.shape[axis] = grid.shape[axis];
+      finer.spacing[axis] = grid.spacing[axis];
+      finer.origin[axis] = grid.origin[axis];
+    }
+  }
+  if (finer.shape != model.shape || finer.spacing != model.spacing ||
+      finer.origin != model.origin) {
+    values = repeated(regridded(std::move(values), model, finer, averaged), finer.shape);
+    model = finer;
   }
   return recomputed(std::move(values), model, std::move(formula), name);
 }

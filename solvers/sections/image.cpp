@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/text.hpp"
 #include "io/field/mapped_volume.hpp"
 #include "io/field/repeated_volume.hpp"
 #include "io/formula/expression_volume.hpp"
@@ -131,6 +132,7 @@ void paint_regions(const std::vector<Shape>& shapes, std::vector<std::string>& r
 /// Thin shapes are named here only if their materials have no `regions` to show the harm.
 void warn_of_shapes(const std::vector<Shape>& shapes, PaintedVolume& labels, bool has_regions) {
   constexpr int most_warnings = 8;
+  constexpr double most_misfit = 0.2;
   int warnings = 0;
   for (std::size_t i = 0; i < shapes.size(); ++i) {
     const DeckValue& table = shapes[i].table;
@@ -146,14 +148,18 @@ void warn_of_shapes(const std::vector<Shape>& shapes, PaintedVolume& labels, boo
       problem = fmt::format(
           "is only {:.2g} of a cell thick, so the cells misshape it; use a finer grid.spacing",
           shapes[i].thinnest);
+    } else if (shapes[i].misfit > most_misfit && !has_regions) {
+      problem = fmt::format(
+          "the cells get its thickness wrong by {}; use a grid.spacing that divides its sides",
+          format_percent(shapes[i].misfit));
     }
     if (!problem.empty() && ++warnings <= most_warnings) {
       table.warn(problem);
     }
   }
   if (warnings > most_warnings) {
-    shapes.front().table.section("shape").warn(
-        fmt::format("{} more paint no cell, or are thinner than one", warnings - most_warnings));
+    shapes.front().table.section("shape").warn(fmt::format(
+        "{} more paint no cell, or are too thin for the cells", warnings - most_warnings));
   }
 }
 

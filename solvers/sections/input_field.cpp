@@ -11,6 +11,7 @@
 #include "io/formula/expression_volume.hpp"
 #include "solvers/sections/file_values.hpp"
 #include "solvers/sections/signal.hpp"
+#include "solvers/sections/voxels.hpp"
 
 namespace spillway {
 namespace {
@@ -43,7 +44,8 @@ Triple<bool> check_reach(const FileOutline& file, const FilePlacement& placed, c
 std::unique_ptr<Volume> open_field_file(const DeckValue& key, const Grid& grid, Beyond beyond) {
   InputVolume input = open_input(key.allow_only(field_file_keys()));
   const FileOutline file = input.outline();
-  const FilePlacement placed = place_file(file, key.section("grid"), grid, beyond);
+  const FilePlacement placed = place_file(file, key.section("grid"), grid, beyond,
+                                          uncropped_scan(key.section("image"), grid));
   const Triple<bool> ends_early = check_reach(file, placed, grid, beyond);
   const std::optional<double> scale = stated_scale(input);
   Grid model = placed.model;

@@ -26,7 +26,7 @@ struct InputVolume {
 
 /// The keys that describe a file of voxels.
 KeyList volume_keys();
-/// Those, and the keys that place a field and change its values.
+/// Lists the keys of a volume, and those that place a field and change its values.
 KeyList field_file_keys();
 
 enum class InputRole {

@@ -20,6 +20,41 @@ std::optional<double> stated_origin(const StatedGeometry& geometry, const FilePl
   return *geometry.first_sample[axis] - placed.model.centre_offset() * placed.model.spacing[axis];
 }
 
+bool has_extent_of(const Grid& model, const Grid& grid) {
+  return std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
+    return std::abs(model.extent(axis) - grid.extent(axis)) <=
+           std::max(model.spacing[axis], grid.spacing[axis]);
+  });
+}
+
+/// Lays a file of the whole scan's size over that scan, and returns whether it did.
+bool place_on_scan(const FileOutline& file, const Grid& scan, const Grid& grid,
+                   FilePlacement& placed) {
+  const auto mismatch = [&](const Grid& other) {
+    double metres = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      metres += std::abs(placed.model.extent(axis) - other.extent(axis));
+    }
+    return metres;
+  };
+  const bool has_spacing = placed.has_spacing != Triple<bool>{};
+  if ((has_spacing ? has_extent_of(placed.model, scan) : file.shape == scan.shape) &&
+      mismatch(scan) < mismatch(grid)) {
+    file.table.note(
+        fmt::format("{} has the whole scan's size, so it is cropped as the image is", file.name()));
+    placed.model.origin = scan.origin;
+    placed.has_origin.fill(true);
+    return true;
+  }
+  if (has_spacing && scan.origin != grid.origin && !has_extent_of(placed.model, grid)) {
+    file.table.warn(fmt::format(
+        "{} has neither the scan's size nor its crop's, and is not moved with the crop; the scan's "
+        "corner lies at [{:.9g}], so give the file its 'origin' to suit",
+        file.name(), fmt::join(scan.origin, ", ")));
+  }
+  return false;
+}
+
 /// Moves the model from the grid's corner to where the file says, unless the deck plainly counts
 /// its positions from that corner.
 void place_origin(const FileOutline& file, const StatedGeometry& geometry, bool grid_has_origin,
@@ -35,7 +70,7 @@ void place_origin(const FileOutline& file, const StatedGeometry& geometry, bool 
   Triple<bool> is_stated{};
   bool covering = true;
   bool overlapping = true;
-  bool same_extent = true;
+  const bool same_extent = has_extent_of(placed.model, grid);
   bool same_cells = !geometry.is_own_output;
   for (int axis = 0; axis < 3; ++axis) {
     const std::optional<double> origin = stated_origin(geometry, placed, axis);
@@ -43,8 +78,6 @@ void place_origin(const FileOutline& file, const StatedGeometry& geometry, bool 
     stated.origin[axis] = origin.value_or(stated.origin[axis]);
     covering = covering && (!origin || covers(stated, grid, axis));
     overlapping = overlapping && overlaps(stated, grid, axis);
-    same_extent = same_extent && std::abs(stated.extent(axis) - grid.extent(axis)) <=
-                                     std::max(stated.spacing[axis], grid.spacing[axis]);
     same_cells = same_cells && stated.shape[axis] == grid.shape[axis] &&
                  stated.spacing[axis] == grid.spacing[axis];
   }
@@ -119,12 +152,12 @@ bool overlaps(const Grid& model, const Grid& grid, int axis) {
 }
 
 FilePlacement place_file(const FileOutline& file, const DeckValue& section, const Grid& grid,
-                         Beyond beyond) {
+                         Beyond beyond, const std::optional<Grid>& scan) {
   FilePlacement placed = on_grid(file, grid);
   StatedGeometry geometry = geometry_beside(file, grid);
   const bool has_origin = file.table["origin"] || geometry.first_sample != StatedLengths{};
   place_spacing(file, geometry, grid, false, beyond == Beyond::unknown || !has_origin, placed);
-  if (!file.table["origin"]) {
+  if (!file.table["origin"] && !(scan && place_on_scan(file, *scan, grid, placed))) {
     place_origin(file, geometry, static_cast<bool>(section["origin"]), grid, beyond, placed);
   }
   return placed;

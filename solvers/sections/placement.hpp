@@ -10,9 +10,9 @@ namespace spillway {
 /// What a field is where its file does not reach.
 enum class Beyond { unknown, zero };
 
-/// `section` is [grid].
+/// `section` is [grid]. If the grid is a crop of some `scan`, a file of that size is cropped alike.
 FilePlacement place_file(const FileOutline& file, const DeckValue& section, const Grid& grid,
-                         Beyond beyond);
+                         Beyond beyond, const std::optional<Grid>& scan = std::nullopt);
 
 /// Whether no cell of the grid is a whole sample beyond the model's last.
 bool covers(const Grid& model, const Grid& grid, int axis);

@@ -29,7 +29,13 @@ struct Receivers {
   std::optional<Triple<double>> segy_source;
   std::optional<Correction> correction;
 
-  Index samples(const Clock& clock) const { return clock.steps / every + 1; }
+  /// A step that is cut short would put its sample out of line with those an interval apart.
+  bool skips_end(const Clock& clock) const {
+    return every > 1 && clock.last_dt < (1 - 1e-6) * clock.dt;
+  }
+  Index samples(const Clock& clock) const {
+    return (clock.steps - (skips_end(clock) ? 1 : 0)) / every + 1;
+  }
   Index steps_beyond(const Clock& clock) const {
     return correction ? (samples(clock) - 1 + correction->samples_beyond) * every - clock.steps : 0;
   }

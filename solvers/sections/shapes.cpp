@@ -11,7 +11,7 @@ namespace {
 
 using Vector = Triple<double>;
 
-/// Of a cell. A centre that lies on a surface but for rounding is treated as if it were exact.
+/// A centre within this part of a cell of a surface is taken to lie on it.
 constexpr double rounding = 1e-9;
 
 /// A solid as a formula, with a box around it.
@@ -20,6 +20,7 @@ struct Solid {
   Vector low{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
   Vector high{HUGE_VAL, HUGE_VAL, HUGE_VAL};
   double thinnest = HUGE_VAL;  ///< In cells.
+  double misfit = 0;
 };
 
 double read_coordinate(const DeckValue& key) {
@@ -53,6 +54,18 @@ double coarsest(const Grid& grid, const Counts& counts) {
   return spacing;
 }
 
+/// By what part of its length within the grid the cells get a side of a box wrong.
+double misfit_along(const Grid& grid, int axis, const Solid& box) {
+  const auto cells_to = [&](double position) {
+    return std::clamp((position - grid.origin[axis]) / grid.spacing[axis], 0.0,
+                      static_cast<double>(grid.shape[axis]));
+  };
+  const double low = cells_to(box.low[axis]);
+  const double high = cells_to(box.high[axis]);
+  const double painted = std::ceil(high - 0.5 - rounding) - std::ceil(low - 0.5 - rounding);
+  return grid.spans(axis) && high > low ? std::abs(painted / (high - low) - 1) : 0;
+}
+
 Solid read_box(const DeckValue& key, const Grid& grid) {
   key.allow_only({"min", "max"});
   Solid box{"1", key["min"].triple(read_coordinate), key["max"].triple(read_coordinate)};
@@ -70,6 +83,7 @@ Solid read_box(const DeckValue& key, const Grid& grid) {
                               offset_along(grid, axis, box.low[axis], box.low[axis] + side / 2),
                               -slack, grid.spans(axis) ? side - slack : side + slack);
     box.thinnest = std::min(box.thinnest, grid.spans(axis) ? side / grid.spacing[axis] : HUGE_VAL);
+    box.misfit = std::max(box.misfit, misfit_along(grid, axis, box));
   }
   return box;
 }
@@ -195,8 +209,10 @@ std::vector<Shape> read_shapes(const DeckValue& list, const std::vector<DeckValu
     const auto label = static_cast<double>(read_label(table.allow_only(keys)["material"], names));
     const Solid solid = read_solid(table, grid);
     Expression inside = table["where"].blame([&] { return Expression(solid.inside); });
-    shapes.push_back(
-        {table, {std::move(inside), cells_around(solid, grid), label}, solid.thinnest});
+    shapes.push_back({table,
+                      {std::move(inside), cells_around(solid, grid), label},
+                      solid.thinnest,
+                      solid.misfit});
   }
   return shapes;
 }

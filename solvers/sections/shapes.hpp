@@ -12,6 +12,7 @@ struct Shape {
   DeckValue table;
   Paint paint;      ///< Its value is its material's label.
   double thinnest;  ///< In cells; infinite for a formula.
+  double misfit;    ///< The cells get a side of a box wrong by up to this part of its length.
 };
 
 /// Reads every [[shape]], whose materials are among those tables. Along an axis of one cell, a

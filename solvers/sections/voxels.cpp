@@ -24,17 +24,27 @@ const DeckValue& as_formula_image(const DeckValue& image) {
   return image.allow_only({"formula", "threshold"});
 }
 
-InputVolume open_image(const DeckValue& image) {
+InputVolume open_whole_image(const DeckValue& image) {
   KeyList keys = volume_keys();
   keys.insert(keys.end(), {"crop", "repeat", "threshold", "formula"});
-  InputVolume input = open_input(image.allow_only(keys), InputRole::image);
+  return open_input(image.allow_only(keys), InputRole::image);
+}
+
+Triple<Range> read_crop_box(const DeckValue& crop, const Triple<Index>& shape) {
   const KeyList axes{"x", "y", "z"};
-  if (const DeckValue crop = image["crop"].allow_only(axes)) {
-    Triple<Range> box;
-    for (int axis = 0; axis < 3; ++axis) {
-      const Index cells = input.values->shape()[axis];
-      box[axis] = crop[axes[axis]] ? read_crop(crop[axes[axis]], cells) : Range{0, cells};
-    }
+  crop.allow_only(axes);
+  Triple<Range> box;
+  for (int axis = 0; axis < 3; ++axis) {
+    const DeckValue key = crop[axes[axis]];
+    box[axis] = key ? read_crop(key, shape[axis]) : Range{0, shape[axis]};
+  }
+  return box;
+}
+
+InputVolume open_image(const DeckValue& image) {
+  InputVolume input = open_whole_image(image);
+  if (const DeckValue crop = image["crop"]) {
+    const Triple<Range> box = read_crop_box(crop, input.values->shape());
     input.values = cropped(std::move(input.values), box);
   }
   return input;
@@ -131,6 +141,19 @@ Voxels read_voxels(const DeckValue& image, const Grid& grid) {
 
 std::unique_ptr<Volume> open_cropped_image(const DeckValue& image) {
   return open_image(image).values;
+}
+
+std::optional<Grid> uncropped_scan(const DeckValue& image, const Grid& grid) {
+  if (!image["crop"] || !image["file"]) {
+    return std::nullopt;
+  }
+  Grid scan = grid;
+  scan.shape = open_whole_image(image).values->shape();
+  const Triple<Range> box = read_crop_box(image["crop"], scan.shape);
+  for (int axis = 0; axis < 3; ++axis) {
+    scan.origin[axis] -= static_cast<double>(box[axis].begin) * grid.spacing[axis];
+  }
+  return scan;
 }
 
 std::optional<FileOutline> image_outline(const DeckValue& image) {

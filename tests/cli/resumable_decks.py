@@ -10,7 +10,6 @@ HEAT = heat_deck(
     receivers={"positions": [[2, -1, 4], [3.1, -0.4, 3.3]]},
     time={"steps": 100},
     output={"every": 15},
-    statistic=[{"type": "maximum"}, {"type": "rms", "slice": {"y": 3}}],
 )
 
 _box = lopsided_box_deck([13, 10, 12], time={"steps": 100, "dt": 0.001})
@@ -30,6 +29,7 @@ CAHN_HILLIARD = {
     "receivers": {"position": [3, 4, 21.5]},
     "time": {"steps": 100},
     "output": {"every": 15},
+    "statistic": [{"type": "maximum"}, {"type": "rms", "slice": {"y": 3}}],
 }
 
 CONDUCTION = {

@@ -21,10 +21,12 @@ def test_formula_knows_the_scaled_value_and_the_position(spillway):
     assert_allclose(found, 2 * (3 * VALUES) ** 2 + X - Y * Z, rtol=1e-14)
 
 
-def test_finer_file_is_converted_before_it_is_averaged(spillway):
-    fine = np.random.default_rng(1).uniform(-1, 1, (11, 9, 14))
-    found = initial_field(spillway, fine, spacing=[0.25, 0.25, 0.125], formula="value^2")
-    assert_allclose(found, (fine**2).reshape(11, 9, 7, 2).mean(-1), rtol=1e-12)
+@pytest.mark.parametrize("rows", [9, 3])
+def test_finer_file_is_converted_before_it_is_averaged(spillway, rows):
+    fine = np.random.default_rng(1).uniform(-1, 1, (11, 1, 14))
+    keys = {"spacing": [0.25, 2.25 / rows, 0.125], "formula": "value^2 * y"}
+    found = initial_field(spillway, fine.repeat(rows, 1), **keys)
+    assert_allclose(found, (fine**2).reshape(11, 1, 7, 2).mean(-1) * Y, rtol=1e-12)
 
 
 def test_section_is_spread_before_a_formula_in_its_missing_axis(spillway):

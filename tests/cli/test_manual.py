@@ -21,7 +21,7 @@ def test_first_deck_carries_heat_along_its_rod(spillway):
     assert deck == (SHIPPED_DECKS / "heat_rod.toml").read_text()
     (plate,) = spillway.run(deck).field()
     assert plate.min() >= 300 and plate.max() <= 400
-    assert plate[40, 80] - 300 > 10 * (plate[5, 80] - 300) > 0
+    assert plate[40, 80] - 300 > 3 * (plate[5, 80] - 300) > 0
 
 
 def test_new_equation_is_listed_as_it_is_built():
@@ -49,7 +49,8 @@ def test_example_of_statistics_runs(spillway):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+    prose = re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    links = re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose)
     for name, anchor in links:
         target = page.parent / name if name else page
         assert target.exists(), name

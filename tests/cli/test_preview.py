@@ -109,11 +109,51 @@ def test_model_marks_a_point_in_its_place(spillway, section):
     assert [right[0], *down] == pytest.approx([0, right[1] / 2, 0], abs=2)
 
 
+def test_layer_thinner_than_a_pixel_shows(spillway):
+    def drawn(row):
+        labels = np.zeros((1, 2000, 1500))
+        labels[0, row] = 1
+        deck = voxel_deck(spillway.folder, labels, [1, 2], [1, 1], grid={"spacing": 1})
+        spillway.call("plan", spillway.deck_file(deck), "--picture")
+        return pixels_of(spillway.folder / "out/model.png")
+
+    far = drawn(1800)
+    for row in range(500, 505):
+        changed = (drawn(row) != far).any(-1)
+        assert (changed.sum(1) > 200).sum() == 2
+
+
+def test_maximum_narrower_than_a_pixel_shows(spillway):
+    def drawn(column):
+        grid = {"shape": [2000, 1000, 1], "spacing": 1, "origin": [0, 0, 0]}
+        heat = {"initial": f"floor(x) == {column}", "source": 0}
+        deck = rising_deck(grid=grid, heat=heat, time={"steps": 1, "dt": 1})
+        output = spillway.run(deck | {"statistic": [{"type": "maximum"}]})
+        return pixels_of(output.path / "statistics.png")
+
+    far = drawn(1800)
+    for column in (500, 501):
+        assert ((drawn(column) != far).any(-1).sum(0) > 100).sum() == 2
+
+
+def test_plan_keeps_the_picture_of_a_finished_run(spillway):
+    output = spillway.run(wave_deck(time={"steps": 1}))
+    before = output.results()
+    same = spillway.call("plan", "deck.toml", "--picture").stdout
+    other = spillway.call("plan", "deck.toml", "--picture", "wave.velocity=1500+z").stdout
+    assert_mentions(same, "out/model.png")
+    assert_mentions(other, "out/planned_model.png")
+    after = output.results()
+    assert after.pop("planned_model.png") != after["model.png"]
+    assert after == before
+    assert "planned_model.png" not in spillway.run(wave_deck(time={"steps": 1})).names()
+
+
 def test_users_own_model_picture_is_left_alone(spillway):
     own = spillway.folder / "out/model.png"
     own.parent.mkdir()
     Image.new("L", (4, 4)).save(own)
     before = own.read_bytes()
+    spillway.call("plan", spillway.deck_file(rising_deck()), "--picture", status=BAD_INPUT)
     assert_mentions(spillway.attempt(rising_deck()).stderr, "model.png", "leaves it alone")
-    spillway.call("plan", "deck.toml", "--picture", status=BAD_INPUT)
     assert own.read_bytes() == before

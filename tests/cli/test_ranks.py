@@ -262,4 +262,9 @@ def test_random_stages_on_three_ranks(spillway):
     if not tests.exists():
         pytest.skip("the C++ tests are not beside the program")
     launched = Spillway(tests, spillway.folder, spillway.on_ranks(3).launcher)
-    assert launched.call("--gtest_filter=OnRanks.*").stdout.count("[  PASSED  ] 1 test") == 3
+    assert (
+        launched.call("--gtest_filter=OnRanks.*", "--gtest_color=no").stdout.count(
+            "[  PASSED  ] 1 test"
+        )
+        == 3
+    )

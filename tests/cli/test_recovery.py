@@ -89,9 +89,11 @@ def test_damage_in_any_dataset_is_passed_over_aloud(spillway, deck):
         assert_same_results(output, whole)
 
 
-def test_flipped_byte_anywhere_never_changes_the_result(spillway):
-    whole = spillway.run(HEAT, into="whole")
-    sound = spillway.run(HEAT, *TWO_CHECKPOINTS, into="sound")
+@pytest.mark.parametrize("deck", [HEAT, DECKS["wave"]], ids=["heat", "wave"])
+def test_flipped_byte_anywhere_never_changes_the_result(spillway, deck):
+    """HDF5 lists a group of over eight datasets, as a wave's is, in another way."""
+    whole = spillway.run(deck, into="whole")
+    sound = spillway.run(deck, *TWO_CHECKPOINTS, into="sound")
     output = Output(spillway.folder / "out")
     dice = random.Random(2)
     noticed = 0
@@ -99,7 +101,7 @@ def test_flipped_byte_anywhere_never_changes_the_result(spillway):
         shutil.rmtree(output.path, ignore_errors=True)
         shutil.copytree(sound.path, output.path)
         flip(output.checkpoints()[1], offset, dice.randrange(1, 256))
-        noticed += "damaged" in spillway.attempt(HEAT, "--resume").stderr
+        noticed += "damaged" in spillway.attempt(deck, "--resume").stderr
         assert_same_results(output, whole)
     assert noticed > 30  # HDF5 leaves some bytes unused.
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from decks import cell_centres, varied
+from decks import cell_centres, saved_field, varied
 from harness import assert_mentions
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 
 GRID = {"shape": [23, 19, 17], "spacing": [0.1, 0.125, 0.15], "origin": [-1, 2, 0.5]}
 X, Y, Z = cell_centres(GRID)
@@ -148,12 +148,49 @@ def test_bad_shape(spillway, shapes, fragments):
     assert_mentions(spillway.refusal(revealing_deck(shape=shapes)), "deck.toml", *fragments)
 
 
+def test_source_that_many_shapes_keep_from_its_material_is_named(spillway):
+    source = "(x^2 + (y - 3)^2 + (z - 2)^2 < 0.25) * (1 + 9 * (abs(x) < 0.01))"
+    for count in (32, 33):
+        deck = revealing_deck(heat={"source": source}, shape=[BALL] * count)
+        assert ("too many shapes" in spillway.warnings(deck)) == (count > 32)
+
+
 def test_crop_comes_before_repeat_and_reads_only_its_part(spillway):
     voxels = np.full((9, 8, 7), 200, np.uint8)  # No material has this value.
     part = voxels[2:6, :, 1:4] = np.random.default_rng(1).integers(0, 2, (4, 8, 3))
     image = {"crop": {"x": [1, 4], "z": [2, 6]}, "repeat": [2, 1, 1]}
     found = materials_of(spillway, scan_deck(spillway.folder, voxels, image))
     assert_array_equal(found, np.concatenate([part, part[:, :, ::-1]], axis=2))
+
+
+@pytest.mark.parametrize("stored", ["array", "array with a spacing", "output", "cropped array"])
+def test_field_of_the_whole_scan_is_cropped_with_it(spillway, stored):
+    values = np.random.default_rng(1).random((9, 8, 7))
+    part = values[2:6, :, 1:4]
+    table = saved_field(spillway.folder, "start", part if stored == "cropped array" else values)
+    table |= {"spacing": 1} if stored == "array with a spacing" else {}
+    deck = scan_deck(spillway.folder, np.zeros(values.shape, np.uint8), {}, 1, heat={"source": 0})
+    deck = varied(deck, heat={"initial": table}, grid={"precision": "float64"})
+    if stored == "output":
+        spillway.run(deck, into="whole")
+        deck = varied(deck, heat={"initial": {"file": "whole/final.h5"}})
+    output = spillway.run(varied(deck, image={"crop": {"x": [1, 4], "z": [2, 6]}}))
+    assert_allclose(output.field(), part, rtol=1e-12)
+    assert "start.npy" not in " ".join(output.summary()["warnings"])
+
+
+def test_field_of_another_size_beside_a_crop_is_named(spillway):
+    table = saved_field(spillway.folder, "start", np.ones((9, 8, 12))) | {"spacing": 1}
+    voxels, image = np.zeros((9, 8, 20), np.uint8), {"crop": {"x": [10, 15]}}
+    deck = scan_deck(spillway.folder, voxels, image, 1, heat={"initial": table})
+    assert_mentions(spillway.warnings(deck), "heat.initial", "[-10, 0, 0]", "'origin'")
+
+
+@pytest.mark.parametrize("high, named", [(3.6, True), (4.4, False)])
+def test_box_over_a_scan_is_named_if_the_cells_thicken_it(spillway, high, named):
+    film = {"material": "pipe", "box": {"min": [2.4, -5, -5], "max": [high, 50, 50]}}
+    deck = scan_deck(spillway.folder, np.zeros((5, 6, 7), np.uint8), {}, shape=[film])
+    assert ("thickness wrong by 67%" in spillway.warnings(deck)) == named
 
 
 @pytest.mark.parametrize("threshold", [90, 89.5, [40, 90, 200]], ids=str)

@@ -149,6 +149,24 @@ def test_run_in_legs_writes_it_once_it_can(spillway):
     assert_same_results(spillway.run(deck, "--resume"), spillway.run(deck, into="whole"))
 
 
+def test_end_that_rounds_differently_leaves_no_trace(spillway):
+    """0.7 is not 7 * 0.1."""
+    spectrum = {"type": "spectrum", "frequency": 2.3}
+    deck = rising_deck(time={"steps": None, "dt": 0.1, "end": 2}, statistic=[spectrum])
+    spillway.run(deck, "time.end=0.7", "checkpoint.final=true")
+    found = spillway.run(deck, "--resume").results()["statistics.h5"]
+    assert found == spillway.run(deck, into="whole").results()["statistics.h5"]
+
+
+@pytest.mark.parametrize("amplitude", [1e-15, 1e21])
+def test_float32_rms_has_the_range_of_its_field(spillway, amplitude):
+    deck = varied(DECKS["pressure"], grid={"precision": "float32"})
+    deck["source"] = [deck["source"][0] | {"amplitude": amplitude}]
+    values = every_step(spillway, deck)[1].astype(float)
+    found = statistics_of(spillway, deck, {"type": "rms"})["pressure_rms"]
+    assert_allclose(found, np.sqrt((values**2).mean(0)), rtol=1e-6)
+
+
 def test_resumed_run_cannot_gain_one(spillway):
     spillway.run(HEAT, "time.steps=10", "checkpoint.final=true")
     deck = HEAT | {"statistic": [{"type": "maximum"}]}

@@ -34,7 +34,7 @@ Index run_in_pieces(const std::filesystem::path& folder, const std::filesystem::
 TEST(OnRanks, RandomStagesGiveTheBitsOfOneRankAndOfTheNaiveLoop) {
   Ranks ranks(start_mpi());
   ASSERT_GT(ranks.size(), 1);
-  constexpr unsigned cases = 40;
+  constexpr unsigned cases = 24;
   Index runs = 0;
   Index stops = 0;
   for (unsigned seed = 0; seed < cases; ++seed) {

@@ -52,7 +52,7 @@ TEST(DeclaredReach, AReadBeyondItEndsTheProgram) {
 }
 
 TEST(DeclaredReach, AStageThatWouldDependOnThePlanIsRefused) {
-  Equation equation(StoredGrid(Grid{{4, 4, 4}}), Clock::counting(1));
+  Equation equation(StoredGrid(Grid{{4, 4, 4}}, {false, false, true}), Clock::counting(1));
   const FieldId kept = equation.add_field({.name = "kept"});
   const FieldId brief = equation.add_field({.name = "brief", .lifetime = Lifetime::temporary});
   const FieldId fixed = equation.add_field({.name = "fixed", .lifetime = Lifetime::constant});
@@ -64,6 +64,9 @@ TEST(DeclaredReach, AStageThatWouldDependOnThePlanIsRefused) {
   expect_refusal({{{kept}}, {fixed}}, "fixed is constant");
   expect_refusal({.reads = {{kept, Reach::star(1)}}, .writes = {kept}, .coverage = 0.5},
                  "only some of it");
+  expect_refusal({.writes = {kept}, .planes = {0, 2}}, "periodic ghosts");
+  equation.phases[0].swaps = {{kept, brief}};
+  expect_refusal({{{kept}}, {kept}}, "can only swap");
 }
 
 TEST(IdleArrays, NeverCrossTheLink) {
