@@ -69,9 +69,6 @@ FieldArrays::FieldArrays(const Equation& equation)
     present_.push_back(field.lifetime == Lifetime::result ? -1
                                                           : add_array(id, role_of(field.lifetime)));
   }
-  const auto give_second = [this](FieldId field) {
-    second_[field] = second_[field] ? *second_[field] : add_array(field, Role::temporary);
-  };
   for (const Phase& phase : equation.phases) {
     check_step(equation, phase);
     for (const Stage& stage : phase.step) {
@@ -92,6 +89,12 @@ FieldArrays::FieldArrays(const Equation& equation)
         }
       }
     }
+  }
+}
+
+void FieldArrays::give_second(FieldId field) {
+  if (!second_[field]) {
+    second_[field] = add_array(field, Role::temporary);
   }
 }
 

@@ -31,6 +31,7 @@ class FieldArrays {
 
  private:
   ArrayId add_array(FieldId field, Role role);
+  void give_second(FieldId field);
   ArrayId array_of(FieldId field) const;
 
   const Equation* equation_;

@@ -27,7 +27,7 @@ class PaintedVolume final : public Volume {
   Showing showing_of(std::size_t paint);
 
  private:
-  void apply(std::size_t paint, const Block& block, std::span<double> values);
+  void apply(std::size_t number, const Block& block, std::span<double> values);
 
   std::unique_ptr<Volume> ground_;
   Grid grid_;

@@ -12,7 +12,7 @@ namespace {
 using Vector = Triple<double>;
 
 /// A centre within this part of a cell of a surface is taken to lie on it.
-constexpr double rounding = 1e-9;
+constexpr double surface_slack = 1e-9;
 
 /// A solid as a formula, with a box around it.
 struct Solid {
@@ -62,7 +62,8 @@ double misfit_along(const Grid& grid, int axis, const Solid& box) {
   };
   const double low = cells_to(box.low[axis]);
   const double high = cells_to(box.high[axis]);
-  const double painted = std::ceil(high - 0.5 - rounding) - std::ceil(low - 0.5 - rounding);
+  const double painted =
+      std::ceil(high - 0.5 - surface_slack) - std::ceil(low - 0.5 - surface_slack);
   return grid.spans(axis) && high > low ? std::abs(painted / (high - low) - 1) : 0;
 }
 
@@ -78,7 +79,7 @@ Solid read_box(const DeckValue& key, const Grid& grid) {
                       axis_names[axis]));
     }
     // Two boxes that meet at a row of centres must not both have it.
-    const double slack = rounding * grid.spacing[axis];
+    const double slack = surface_slack * grid.spacing[axis];
     box.inside += fmt::format(" && {0} >= {1} && {0} < {2}",
                               offset_along(grid, axis, box.low[axis], box.low[axis] + side / 2),
                               -slack, grid.spans(axis) ? side - slack : side + slack);
@@ -103,7 +104,7 @@ Solid read_sphere(const DeckValue& key, const Grid& grid) {
     sphere.high[axis] = centre[axis] + radius;
   }
   sphere.inside =
-      fmt::format("{} <= {}", fmt::join(squares, " + "), radius * radius * (1 + rounding));
+      fmt::format("{} <= {}", fmt::join(squares, " + "), radius * radius * (1 + surface_slack));
   return sphere;
 }
 
@@ -136,10 +137,10 @@ Solid read_cylinder(const DeckValue& key, const Grid& grid) {
   }
   const double lengthwise = coarsest(grid, [&](int axis) { return along(axis) != 0; });
   const double across = coarsest(grid, [&](int axis) { return std::abs(along(axis)) < 1; });
-  const double slack = rounding * (lengthwise > 0 ? lengthwise : -length);
+  const double slack = surface_slack * (lengthwise > 0 ? lengthwise : -length);
   cylinder.inside = fmt::format("{0} >= {1} && {0} < {2} && {3} <= {4}", fmt::join(height, " + "),
                                 -std::abs(slack), length - slack, fmt::join(squares, " + "),
-                                radius * radius * (1 + rounding));
+                                radius * radius * (1 + surface_slack));
   cylinder.thinnest = std::min(2 * radius / across, length / lengthwise);
   return cylinder;
 }

@@ -8,7 +8,7 @@ namespace spillway::test {
 namespace {
 
 constexpr Index capacity = Index{24} << 20;
-constexpr Index steps = 6;
+constexpr Index paged_steps = 6;
 
 /// A grid with a read-only source field, whose planes do not divide a block, at a given number of
 /// halves of the simulated GPU's capacity.
@@ -25,7 +25,7 @@ class Oversubscribed : public testing::TestWithParam<int> {
       time.steps = {}
       output.stride = [7, 5, 1]
       run = {{ memory = "managed", steps_per_pass = 3 }})-",
-                                                  planes, steps));
+                                                  planes, paged_steps));
     expected_ = run_deck(deck, {"run.backend=cpu"});
   }
 
