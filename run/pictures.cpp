@@ -182,7 +182,7 @@ Quantity materials_of(const Equation& equation) {
   for (const MaterialFraction& material : equation.overview.materials) {
     const bool is_void = !equation.model.is_void.empty() && equation.model.is_void[rarity.size()];
     rarity.push_back(material.fraction > 0 ? std::max(rare - material.fraction, 0.0) : 0);
-    void_rarity = is_void ? rarity.back() : void_rarity;
+    void_rarity = std::max(void_rarity, is_void ? rarity.back() : 0);
   }
   if (std::ranges::max(rarity) > 0) {
     labels.prominence = [rarity, void_rarity](double label) {

@@ -60,9 +60,10 @@ std::optional<std::string> model_picture_obstacle(const std::filesystem::path& p
       path.string());
 }
 
-bool holds_bytes(const std::filesystem::path& path, const std::string& bytes) {
+bool holds_other_bytes(const std::filesystem::path& path, const std::string& bytes) {
   std::ifstream file(path, std::ios::binary);
-  return std::ranges::equal(bytes, std::string(std::istreambuf_iterator<char>(file), {}));
+  return std::filesystem::is_regular_file(path) &&
+         bytes != std::string(std::istreambuf_iterator<char>(file), {});
 }
 
 /// Each field is read for its file and again for each section across the planes, and a spectrum's
@@ -87,7 +88,7 @@ std::filesystem::path write_planned_model(const Problem& problem, const OutputFo
   std::filesystem::path path = folder / output_names::model;
   key.blame([&] { check_creatable(path); });
   const std::string png = draw_model(*problem.equation);
-  if (std::filesystem::exists(folder / output_names::history) && !holds_bytes(path, png)) {
+  if (std::filesystem::exists(folder / output_names::history) && holds_other_bytes(path, png)) {
     path = folder / output_names::planned_model;
   }
   if (const std::optional<std::string> obstacle = model_picture_obstacle(path)) {

@@ -130,7 +130,7 @@ QuantityGroup Statistic::results(Index last_step) const {
   }
   Quantity first = quantity_of(equation_, kept_.front());
   first.prominence = [sign = spec_.kind == StatisticSpec::minimum ? -1 : 1](double value) {
-    return sign * value;
+    return std::isnan(value) ? -HUGE_VAL : sign * value;
   };
   if (spec_.kind == StatisticSpec::rms) {
     first.value = [samples = static_cast<double>(last_step - spec_.first_step + 1)](auto squares) {

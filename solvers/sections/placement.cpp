@@ -30,23 +30,27 @@ bool has_extent_of(const Grid& model, const Grid& grid) {
 /// Lays a file of the whole scan's size over that scan, and returns whether it did.
 bool place_on_scan(const FileOutline& file, const Grid& scan, const Grid& grid,
                    FilePlacement& placed) {
-  const auto mismatch = [&](const Grid& other) {
-    double metres = 0;
-    for (int axis = 0; axis < 3; ++axis) {
-      metres += std::abs(placed.model.extent(axis) - other.extent(axis));
-    }
-    return metres;
-  };
   const bool has_spacing = placed.has_spacing != Triple<bool>{};
-  if ((has_spacing ? has_extent_of(placed.model, scan) : file.shape == scan.shape) &&
-      mismatch(scan) < mismatch(grid)) {
+  const auto fits = [&](const Grid& other) {
+    return placed.model.spacing == grid.spacing ? file.shape == other.shape
+                                                : has_extent_of(placed.model, other);
+  };
+  const bool is_repeated = static_cast<bool>(file.table.section("image")["repeat"]);
+  if (fits(scan) && (is_repeated || (fits(grid) && scan.origin != grid.origin))) {
+    file.table.refuse(fmt::format(
+        "{} has the whole scan's size, but {}; give it its 'origin': the scan's corner lies at "
+        "[{:.9g}], and the grid's at [{:.9g}]",
+        file.name(), is_repeated ? "is not repeated as the image is" : "the crop's too",
+        fmt::join(scan.origin, ", "), fmt::join(grid.origin, ", ")));
+  }
+  if (fits(scan) && !fits(grid)) {
     file.table.note(
         fmt::format("{} has the whole scan's size, so it is cropped as the image is", file.name()));
     placed.model.origin = scan.origin;
     placed.has_origin.fill(true);
     return true;
   }
-  if (has_spacing && scan.origin != grid.origin && !has_extent_of(placed.model, grid)) {
+  if (has_spacing && scan.origin != grid.origin && !fits(grid)) {
     file.table.warn(fmt::format(
         "{} has neither the scan's size nor its crop's, and is not moved with the crop; the scan's "
         "corner lies at [{:.9g}], so give the file its 'origin' to suit",

@@ -44,6 +44,7 @@ Clock read_sampled_clock(const DeckValue& deck, StepLimits limits, LastStep last
   }
   const Clock clock = read_clock(deck["time"], limits, last_step);
   if (interval) {
+    receivers.has_interval = true;
     receivers.every = steps_between_samples(deck["receivers"]["interval"], *interval, clock.dt);
   }
   return clock;

@@ -23,6 +23,7 @@ struct Receivers {
   Positions positions;
   std::vector<std::string> names;  ///< Empty unless a file gives some.
   Index every = 1;                 ///< Steps between samples.
+  bool has_interval = false;
   Precision precision = Precision::float64;
   bool picture = false;
   /// The shot's position, if the traces are also to be written as SEG-Y.
@@ -31,7 +32,7 @@ struct Receivers {
 
   /// A step that is cut short would put its sample out of line with those an interval apart.
   bool skips_end(const Clock& clock) const {
-    return every > 1 && clock.last_dt < (1 - 1e-6) * clock.dt;
+    return has_interval && clock.last_dt < (1 - 1e-6) * clock.dt;
   }
   Index samples(const Clock& clock) const {
     return (clock.steps - (skips_end(clock) ? 1 : 0)) / every + 1;

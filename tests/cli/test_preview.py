@@ -136,6 +136,21 @@ def test_maximum_narrower_than_a_pixel_shows(spillway):
         assert ((drawn(column) != far).any(-1).sum(0) > 100).sum() == 2
 
 
+def test_maximum_beside_void_shows(spillway):
+    labels = np.zeros((1, 1000, 2000))
+    labels[:, :, 1002:] = 1
+
+    def drawn(initial):
+        grid = {"spacing": 1, "origin": [0, 0, 0]}
+        sections = {"grid": grid, "heat": {"initial": initial}, "time": {"steps": 1, "dt": 1e-9}}
+        deck = voxel_deck(spillway.folder, labels, [1, 0], [1, 1], **sections)
+        output = spillway.run(deck | {"statistic": [{"type": "maximum"}]})
+        return pixels_of(output.path / "statistics.png")
+
+    changed = drawn("floor(x) == 1001") != drawn("floor(x) == 300")
+    assert (changed.any(-1).sum(0) > 100).sum() == 2
+
+
 def test_plan_keeps_the_picture_of_a_finished_run(spillway):
     output = spillway.run(wave_deck(time={"steps": 1}))
     before = output.results()

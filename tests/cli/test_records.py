@@ -56,10 +56,11 @@ def test_receivers_interval_thins_the_samples(spillway, deck):
     assert_array_equal(thinned["time"], every["time"][::7])
 
 
+@pytest.mark.parametrize("dt", [0.1, 1])
 @pytest.mark.parametrize("end, last", [(4.95, 4), (5.03, 5), (5, 5)])
-def test_samples_stay_evenly_spaced_where_the_last_step_is_short(spillway, end, last):
+def test_samples_stay_evenly_spaced_where_the_last_step_is_short(spillway, end, last, dt):
     receivers = {"position": [2, -1, 4], "interval": 1}
-    deck = rising_deck(time={"steps": None, "dt": 0.1, "end": end}, receivers=receivers)
+    deck = rising_deck(time={"steps": None, "dt": dt, "end": end}, receivers=receivers)
     recorded = spillway.run(deck).receivers()
     assert_allclose(recorded["time"], np.arange(last + 1))
     assert_allclose(recorded["traces"][0], 392 + np.arange(last + 1))

@@ -179,6 +179,23 @@ def test_field_of_the_whole_scan_is_cropped_with_it(spillway, stored):
     assert "start.npy" not in " ".join(output.summary()["warnings"])
 
 
+@pytest.mark.parametrize(
+    "image, cells, keys",
+    [
+        ({"crop": {"x": [10, 15]}, "repeat": [2, 1, 1]}, 20, {}),
+        ({"crop": {"x": [10, 20]}, "repeat": [2, 1, 1]}, 20, {}),
+        ({"crop": {"x": [2, 20]}}, 5, {"spacing": [4, 1, 1]}),
+    ],
+    ids=["repeated", "repeated to the scan's size", "too coarse to tell"],
+)
+def test_field_that_may_or_may_not_follow_the_crop_needs_an_origin(spillway, image, cells, keys):
+    table = saved_field(spillway.folder, "start", np.ones((4, 4, cells))) | keys
+    voxels = np.zeros((4, 4, 20), np.uint8)
+    deck = scan_deck(spillway.folder, voxels, image, 1, heat={"initial": table})
+    assert_mentions(spillway.refusal(deck), "heat.initial", "start.npy", "'origin'")
+    assert spillway.plan(deck, "heat.initial.origin=[0,0,0]")["steps"] == 1
+
+
 def test_field_of_another_size_beside_a_crop_is_named(spillway):
     table = saved_field(spillway.folder, "start", np.ones((9, 8, 12))) | {"spacing": 1}
     voxels, image = np.zeros((9, 8, 20), np.uint8), {"crop": {"x": [10, 15]}}
