@@ -224,12 +224,9 @@ class RandomStages::NaiveLoop {
     }
     const std::vector<double> now = on_grid(1, whole());
     squares_.resize(now.size());
-    std::ranges::transform(
-        squares_, now, squares_.begin(), [&](double sum, double value) -> double {
-          const auto own = static_cast<Real>(value);
-          return scheme_.fields[1].about_zero ? std::fma(own, own, static_cast<Real>(sum))
-                                              : std::fma(value, value, sum);
-        });
+    std::ranges::transform(squares_, now, squares_.begin(), [](double sum, double value) {
+      return without_tiny(std::fma(value, value, sum));
+    });
   }
 
   const RandomStages& deck_;
