@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "solvers/wave/domain.hpp"
 
 namespace spillway::wave {
