@@ -61,7 +61,7 @@ Index least_step_bytes(const Equation& equation) {
   const Range planes = equation.stored.layout.planes();
   Index bytes = 0;
   for (const Stage& stage : equation.phases.front().step) {
-    if (stage.coverage == 1 && stage.planes.clipped(planes) == planes) {
+    if (stage.covers(planes)) {
       for (const FieldRead& read : stage.reads) {
         bytes += equation.layout_of(read.field).value_bytes;
       }

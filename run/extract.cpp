@@ -28,7 +28,7 @@ class FieldReader {
     if (spec.lifetime == Lifetime::result) {
       grid.work_out(field);
     }
-    array_ = grid.array_of(spec.lifetime == Lifetime::result ? spec.lies_in : field);
+    array_ = grid.array_of(field);
     if (reads_along_z() && spec.lifetime != Lifetime::constant) {
       engine_.renew_ghosts(array_);
     }

@@ -46,7 +46,7 @@ void check_step(const Equation& equation, const Phase& phase) {
       require(lifetime(read.field) != Lifetime::temporary || written.contains(read.field),
               read.field, " is temporary, but a step reads it before it writes all of it");
     }
-    const bool is_whole = stage.coverage == 1 && stage.planes.clipped(planes) == planes;
+    const bool is_whole = stage.covers(planes);
     for (const FieldId field : stage.writes) {
       require(!is_periodic || (stage.planes.clipped(planes) == planes && !has_window(field)), field,
               " is written in only some planes or in a window, which periodic ghosts would miss");

@@ -17,6 +17,8 @@ class FieldArrays {
   const std::vector<ArraySpec>& specs() const { return specs_; }
   /// Says which array holds each field now.
   const std::vector<ArrayId>& present() const { return present_; }
+  /// A result is found in the array that it is worked out in.
+  ArrayId array_of(FieldId field) const;
 
   /// The uses of a stage's reads, when it takes so many steps.
   std::vector<ArrayUse> reads_of(const Stage& stage, Index steps) const;
@@ -32,7 +34,6 @@ class FieldArrays {
  private:
   ArrayId add_array(FieldId field, Role role);
   void give_second(FieldId field);
-  ArrayId array_of(FieldId field) const;
 
   const Equation* equation_;
   std::vector<ArraySpec> specs_;

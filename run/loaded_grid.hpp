@@ -35,7 +35,7 @@ class LoadedGrid {
   Engine& engine() { return engine_; }
   const Engine& engine() const { return engine_; }
   FieldArrays& arrays() { return arrays_; }
-  ArrayId array_of(FieldId field) const { return arrays_.present()[field]; }
+  ArrayId array_of(FieldId field) const { return arrays_.array_of(field); }
 
  private:
   void load(FieldId field);

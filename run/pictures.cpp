@@ -78,15 +78,20 @@ Selection in_grid(Selection section, const Selection& cells) {
   return section;
 }
 
-void blank_voids(const Equation& equation, const ReadCells& read, const Selection& cells,
-                 std::vector<double>& values) {
+/// Reads a quantity, with NaN in void.
+std::vector<double> read_matter(const Equation& equation, const ReadCells& read,
+                                const Quantity& quantity, const Selection& cells) {
   const ModelView& model = equation.model;
+  std::vector<double> values = read(quantity, cells);
   if (std::ranges::count(model.is_void, true) > 0) {
-    const std::vector<double> labels = read(quantity_of(equation, *model.labels), cells);
+    const std::vector<double> labels = quantity.parts.front() == model.labels
+                                           ? values
+                                           : read(quantity_of(equation, *model.labels), cells);
     for (std::size_t cell = 0; cell < labels.size(); ++cell) {
       values[cell] = model.is_void[static_cast<std::size_t>(labels[cell])] ? NAN : values[cell];
     }
   }
+  return values;
 }
 
 std::string title_of(const Quantity& quantity) {
@@ -136,9 +141,7 @@ Preview preview_of(const Equation& equation, const ReadCells& read, const Quanti
   Preview preview{title_of(quantity), grid, preview_sections(grid), quantity.about_zero,
                   equation.model.z_downwards};
   const auto read_solid = [&](const Selection& part) {
-    std::vector<double> values = read(quantity, in_grid(part, cells));
-    blank_voids(equation, read, in_grid(part, cells), values);
-    return values;
+    return read_matter(equation, read, quantity, in_grid(part, cells));
   };
   for (Section& section : preview.sections) {
     section.values = read_solid(section.cells);

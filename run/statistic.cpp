@@ -125,9 +125,6 @@ Stage Statistic::stage() const {
 }
 
 QuantityGroup Statistic::results(Index last_step) const {
-  if (!spec_.complete) {
-    return {{}, written_cells_};
-  }
   Quantity first = quantity_of(equation_, kept_.front());
   first.prominence = [sign = spec_.kind == StatisticSpec::minimum ? -1 : 1](double value) {
     return std::isnan(value) ? -HUGE_VAL : sign * value;

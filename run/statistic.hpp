@@ -23,7 +23,7 @@ class Statistic final : public Recorder {
   std::string picture() const;
   /// Returns the bytes of its datasets, or 0 if the run is too short to give them.
   Index result_bytes() const;
-  /// What it has found by the run's last step.
+  /// What it has found by the run's last step, if it has any `result_bytes`.
   QuantityGroup results(Index last_step) const;
   /// The cells that it keeps, which may be more than it writes.
   const Selection& cells() const { return spec_.cells; }

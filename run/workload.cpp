@@ -76,7 +76,7 @@ Turn turn_of(const Equation& equation, int phase, const std::vector<Recorder*>& 
     const Index planes = stage.planes.clipped(owned).size();
     turn.cost.plane_bytes +=
         arrays.cost_of(stage, uses) * planes / std::max<Index>(owned.size(), 1);
-    turn.cost.sweeps += stage.coverage == 1 && planes == owned.size() ? 1 : 0;
+    turn.cost.sweeps += stage.covers(owned) ? 1 : 0;
     for (const ArrayUse& use : uses) {
       turn.cost.reach = std::max({turn.cost.reach, use.down, use.up});
     }

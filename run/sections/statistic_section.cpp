@@ -21,8 +21,7 @@ std::string read_dataset_name(const DeckValue& key) {
   if (name.empty() || name.size() > longest || !std::ranges::all_of(name, is_plain)) {
     key.refuse(
         fmt::format("it names a dataset, so give up to {} of the letters a to z, digits, '_', '-' "
-                    "and '.', such "
-                    "as \"focus\"",
+                    "and '.', such as \"focus\"",
                     longest));
   }
   return name;

@@ -52,6 +52,10 @@ struct Stage {
   Index most_steps = 1;
   std::function<void(StageCall&, const TapSums&)> sum_within;
 
+  /// Whether it works on every cell of those planes.
+  bool covers(Range some) const {
+    return coverage == 1 && planes.clipped(some).size() == some.size();
+  }
   bool needs_second_array(FieldId field) const;
 };
 

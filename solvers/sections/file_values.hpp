@@ -7,8 +7,8 @@ namespace spillway {
 
 /// A file's values times `factor`, and then through its table's `formula`, if it has one.
 ///
-/// The formula is taken at each sample of the `model`. If it uses an axis along which those are
-/// coarser than the grid's cells, they are first put on the grid, which then becomes the model.
+/// The formula is taken at each sample of the `model`. Along an axis that it uses, a model that is
+/// coarser than the grid is first given the grid's cells.
 std::unique_ptr<Volume> converted(std::unique_ptr<Volume> values, const DeckValue& table,
                                   std::optional<double> factor, Grid& model, const Grid& grid);
 

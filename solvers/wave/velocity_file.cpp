@@ -7,7 +7,7 @@
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "io/field/blocks.hpp"
-#include "io/field/resampled_volume.hpp"
+#include "io/field/cropped_volume.hpp"
 #include "io/field/upright_volume.hpp"
 #include "solvers/sections/file_values.hpp"
 #include "solvers/sections/placement.hpp"
@@ -76,18 +76,20 @@ void check_covers(const FileOutline& file, const FilePlacement& placed, const Gr
 
 /// Cuts the file, and `model` with it, down to the samples that the grid's nodes lie among.
 std::unique_ptr<Volume> used_part(std::unique_ptr<Volume> file, Grid& model, const Grid& grid) {
-  Triple<double> first{};
+  Triple<Range> box;
   for (int axis = 0; axis < 3; ++axis) {
     const auto last = static_cast<double>(model.shape[axis] - 1);
-    first[axis] = std::clamp(std::floor(model.index_at(axis, grid.origin[axis]) + 1e-9), 0.0, last);
+    const double first =
+        std::clamp(std::floor(model.index_at(axis, grid.origin[axis]) + 1e-9), 0.0, last);
     const double end = std::ceil(model.index_at(axis, grid.far_face(axis)) - 1e-9);
-    model.shape[axis] = std::llround(std::clamp(end, first[axis], last) - first[axis]) + 1;
-    model.origin[axis] += first[axis] * model.spacing[axis];
+    box[axis] = {std::llround(first), std::llround(std::clamp(end, first, last)) + 1};
+    model.shape[axis] = box[axis].size();
+    model.origin[axis] += first * model.spacing[axis];
   }
   if (model.shape == file->shape()) {
     return file;
   }
-  return resampled(std::move(file), model.shape, first, {1, 1, 1});
+  return cropped(std::move(file), box);
 }
 
 /// From the unit that the file states, such as "km/s" or "ft s-1".

@@ -87,6 +87,23 @@ def test_float32_sums_hold_their_digits_in_a_long_run(spillway):
     assert_allclose(found["temperature_rms"], ramp(*cell_centres(GRID | grid)), rtol=1e-6)
 
 
+def test_spectrum_that_is_extended_far_widens_its_sums(spillway):
+    deck = varied(
+        HEAT,
+        grid={"shape": [3, 2, 2], "precision": "float32"},
+        heat={"source": None, "source_history": None},
+        statistic=[{"type": "spectrum", "frequency": 100 / np.pi}],
+        checkpoint={"final": True},
+    )
+    for steps, kept in ((1000, "float32"), (40_000, "float64")):
+        output = spillway.run(deck, f"time.steps={steps}", "--resume")
+        with h5py.File(output.checkpoints()[-1]) as file:
+            assert file["statistic_temperature_cosine"].dtype == kept
+    whole = spillway.run(deck, "time.steps=40000", into="whole").datasets("statistics.h5")
+    found = output.datasets("statistics.h5")["temperature_amplitude"]
+    assert_allclose(found, whole["temperature_amplitude"], atol=1e-6 * found.max())
+
+
 def test_fused_steps_are_all_seen(spillway):
     deck = varied(HEAT, heat={"source": None, "source_history": None}, run={"fusion": True})
     found = statistics_of(spillway, deck, {"type": "maximum"})

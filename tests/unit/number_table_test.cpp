@@ -38,7 +38,7 @@ TEST_F(NumberTable, ReadsPositionsHoweverTheyWereSaved) {
            "1.5,2,\u22123\n4,5,6",
            "\xEF\xBB\xBFx,y,z\r\n1.5,2,-3\r\n4,5,6\r\n",
            "sep=;\rZ [m];Name;X (M);y_m;\r-3;\"a;\"\"b\"\"\";1,5;2;\r;;;;\r6;c;4;5;\r",
-           "Census 7\n\n  +1.5 \t2  -3e0  # first\n# 7 8 9\n4 5 6\n",
+           "Survey 7\n\n  +1.5 \t2  -3e0  # first\n# 7 8 9\n4 5 6\n",
            "Line 7, north,,\nx,y,z,note\n\"1,5\", 2 ,-3,\"two\nlines\"\n4,5,6\n",
            "name x (m) y [m] z\n\"well 1\" 1.5 2 -3\nb 4 5 6\n",
            "# z y x\n# saved by numpy\n-3,2,1.5\n6,5,4\n",
