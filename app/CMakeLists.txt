@@ -1,9 +1,11 @@
+add_library(spillway_bench STATIC bench.cpp bench_decks.cpp general_heat.cpp)
+spillway_kernel_list(spillway_bench bench_kernels.cpp)
+target_link_libraries(spillway_bench PUBLIC spillway_run nlohmann_json::nlohmann_json)
+
 add_executable(spillway
   bench_command.cpp
-  bench_decks.cpp
   compare_command.cpp
   deck_commands.cpp
-  general_heat.cpp
   info_command.cpp
   launcher.cpp
   main.cpp
@@ -12,5 +14,4 @@ add_executable(spillway
   setup_progress.cpp
   stop_signals.cpp
   time_limit.cpp)
-spillway_kernel_list(spillway bench_kernels.cpp)
-target_link_libraries(spillway PRIVATE spillway_run CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(spillway PRIVATE spillway_bench CLI11::CLI11)

@@ -52,7 +52,7 @@ const CLI::App* add_bench_command(CLI::App& app, BenchOptions& options) {
   command->add_option("--size", options.size, "Of the largest grids")->type_name("SIZE");
   command->add_flag("--cpu", options.on_cpu, "Leave any GPU alone");
   command->add_flag("--managed", options.managed,
-                    "Try managed memory too; ask first on a shared GPU");
+                    "Check managed memory too. It can hang a shared GPU");
   command->add_flag("--json", options.as_json, "Print the results as JSON");
   return command;
 }
@@ -81,7 +81,7 @@ std::string out_of_memory() {
   const MemoryLimit memory = available_host_memory();
   return fmt::format(
       "out of host memory, of which {} is available {}; ask for more, make grid.shape smaller, or "
-      "lay its longest side along z",
+      "lay its longest side along z or y",
       format_bytes(memory.bytes), memory.source);
 }
 

@@ -122,7 +122,9 @@ std::string plan_text(const Problem& problem, const Job& job, Index first_step) 
       describe_layers(equation), describe_model(equation), describe_steps(problem),
       name_of(job.backend), job.device_name, name_of(plan.memory), describe_cpu_share(plan),
       plan.steps_per_pass,
-      tiles > 1 ? fmt::format("{} tiles of {} planes", tiles, plan.slab) : "one tile",
+      tiles > 1 ? fmt::format("{} tiles of {} planes{}", tiles, plan.slab,
+                              equation.stored.layout.swapped() ? " along y" : "")
+                : "one tile",
       problem.workload.steps_per_stage > 1
           ? fmt::format("; {} steps fused", problem.workload.steps_per_stage)
           : "",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "core/range.hpp"
@@ -47,6 +48,7 @@ struct Grid {
   Triple<double> origin{};
   Precision precision = Precision::float32;
   Centring centring = Centring::cell;
+  std::optional<bool> swapped;  ///< A resumed run keeps its checkpoint's Layout.
 
   double centre_offset() const { return centring == Centring::cell ? 0.5 : 0; }
   Index cells() const { return cell_count(shape); }

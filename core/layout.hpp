@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/range.hpp"
 
 namespace spillway {
@@ -7,7 +9,8 @@ namespace spillway {
 /// How a grid lies in memory: nz planes of ny padded rows of nx cells.
 ///
 /// These are storage axes. Axes of one cell are moved out of the way, so that a 2D grid is many
-/// planes of one row and can stream, and a 1D grid is one row. The order of cells never changes.
+/// planes of one row and can stream, and a 1D grid is one row. A wide and shallow 3D grid is
+/// swapped: its planes are stacked along y, which makes them smaller.
 struct Layout {
   int nx = 1;
   int ny = 1;
@@ -15,6 +18,8 @@ struct Layout {
   Index pitch = 4;                 ///< Cells from one row to the next.
   Triple<int> user_axis{0, 1, 2};  ///< The user's axis that each storage axis stands for.
 
+  /// Whether rows lie in another order than in the user's files.
+  constexpr bool swapped() const { return user_axis[2] == 1 && ny > 1; }
   constexpr Index plane_stride() const { return pitch * ny; }
   constexpr Index plane_cells() const { return Index{nx} * ny; }
   constexpr Range planes() const { return {0, nz}; }
@@ -32,7 +37,8 @@ struct Layout {
   }
 };
 
-constexpr Layout layout_of(const Triple<Index>& shape) {
+/// The shape decides whether a 3D grid is `swapped`, unless that is given.
+constexpr Layout layout_of(const Triple<Index>& shape, std::optional<bool> swapped = std::nullopt) {
   const bool has_x = shape[0] > 1;
   const bool has_y = shape[1] > 1;
   const bool has_z = shape[2] > 1;
@@ -41,7 +47,7 @@ constexpr Layout layout_of(const Triple<Index>& shape) {
     layout.user_axis = {1, 0, 2};
   } else if (!has_x && has_z) {
     layout.user_axis = {2, 0, 1};
-  } else if (has_y && !has_z) {
+  } else if (has_y && (!has_z || swapped.value_or(shape[1] >= 2 * shape[2]))) {
     layout.user_axis = {0, 2, 1};
   }
   const Triple<Index> stored = layout.from_user(shape);

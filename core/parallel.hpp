@@ -11,11 +11,16 @@ namespace spillway {
 /// Work on fewer cells does not repay waking threads.
 inline constexpr Index cells_worth_threads = Index{1} << 15;
 
+/// A thread of a team does all its work by itself.
+inline Index threads_at_hand() {
+  return omp_in_parallel() != 0 ? 1 : omp_get_max_threads();
+}
+
 /// Calls `work(item)` for items 0 to `count`, which together touch about `cells` cells, on
 /// OpenMP threads if that repays waking them. `work` must not throw.
 template <class Work>
 void parallel_for(Index count, Index cells, const Work& work) {
-  if (count < 2 || cells < cells_worth_threads) {
+  if (count < 2 || cells < cells_worth_threads || threads_at_hand() == 1) {
     for (Index item = 0; item < count; ++item) {
       work(item);
     }
@@ -23,7 +28,7 @@ void parallel_for(Index count, Index cells, const Work& work) {
   }
   // Cores differ in speed, above all shared ones, so large work is handed out in many turns.
   constexpr Index cells_in_turn = Index{1} << 18;
-  const Index threads = omp_get_max_threads();
+  const Index threads = threads_at_hand();
   const Index turns =
       std::min(count, threads * std::clamp<Index>(cells / threads / cells_in_turn, 1, 16));
   std::atomic<Index> later_turns = 0;

@@ -36,6 +36,7 @@ struct Range {
 
 /// Wider than any grid with its ghosts.
 inline constexpr Range all_planes{-(Index{1} << 40), Index{1} << 40};
+inline constexpr Range all_rows = all_planes;
 
 /// One of `count` nearly equal parts, in order.
 struct Portion {

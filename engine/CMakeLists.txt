@@ -1,6 +1,9 @@
 add_library(spillway_engine STATIC
   balancer.cpp
+  bands.cpp
+  cost_model.cpp
   cpu_share.cpp
+  cpu_tiling.cpp
   driver.cpp
   engine.cpp
   file_residency.cpp
@@ -9,7 +12,7 @@ add_library(spillway_engine STATIC
   host_memory.cpp
   kernel_queue.cpp
   lean.cpp
-  managed_residency.cpp
+  managed_blocks.cpp
   plan.cpp
   plane_file.cpp
   planner.cpp
@@ -18,7 +21,9 @@ add_library(spillway_engine STATIC
   residency.cpp
   roaming_thread.cpp
   schedule.cpp
-  storage.cpp)
+  storage.cpp
+  threaded_device.cpp
+  worker_thread.cpp)
 target_link_libraries(spillway_engine PUBLIC spillway_kernels Threads::Threads)
 
 if(with_cuda)
@@ -38,9 +43,15 @@ else()
 endif()
 
 if(with_kokkos)
-  add_library(spillway_kokkos_device OBJECT kokkos/kokkos_device.cpp)
+  add_library(spillway_kokkos_device OBJECT kokkos/cards.cpp kokkos/kokkos_device.cpp)
   target_link_libraries(spillway_kokkos_device PRIVATE spillway_flags Kokkos::kokkos)
   target_sources(spillway_engine PRIVATE $<TARGET_OBJECTS:spillway_kokkos_device>)
+  if("CUDA" IN_LIST Kokkos_DEVICES AND NOT SPILLWAY_MANAGED)
+    # An object of each program, since the linker has left this library when it comes to Kokkos'.
+    add_library(spillway_no_managed OBJECT kokkos/no_managed.cpp)
+    target_link_libraries(spillway_engine INTERFACE $<TARGET_OBJECTS:spillway_no_managed>)
+    target_link_options(spillway_engine INTERFACE -Wl,--wrap=cudaMallocManaged)
+  endif()
 else()
   target_sources(spillway_engine PRIVATE kokkos/absent.cpp)
 endif()

@@ -7,14 +7,14 @@ namespace spillway {
 /// A pass under way, which may have begun in the last tiles of the one before.
 struct ActivePass {
   ActivePass(const Pass& work, const Schedule& schedule, const Storage& storage, Device& device,
-             int records_side, Index ring_planes_before)
+             const Banding& banding, int records_side, Index ring_planes_before)
       : pass(work),
         whole(schedule),
         side(records_side),
         planes_before(ring_planes_before),
         on_device(storage.device_workspace(side, planes_before)),
         on_host(storage.host_workspace(side)),
-        queue(device, on_device) {}
+        queue(device, on_device, banding) {}
   ActivePass(const ActivePass&) = delete;
   ActivePass& operator=(const ActivePass&) = delete;
   ~ActivePass() = default;

@@ -5,47 +5,88 @@
 namespace spillway {
 namespace {
 
-constexpr double margin = 0.92;  // A late CPU stalls the GPU; an early one loses only its own time.
-constexpr double most_share = 0.9;
 constexpr int slow_passes_to_give_up = 2;
-constexpr Index first_recheck = 8;  // In passes; later ones come ever more rarely.
 
-/// The CPU's share at which both end together, from the time that each would take for all.
-double balanced_share(double gpu_alone, double cpu_alone) {
-  return std::min(gpu_alone / (gpu_alone + cpu_alone), most_share);
+/// Short passes hide less of their transfers.
+bool comparable(Index steps, Index other) {
+  return 4 * steps >= 3 * other && 3 * steps <= 4 * other;
+}
+
+/// Whether `count` is among `first`, twice that, four times that and so on.
+bool is_turn(Index count, Index first) {
+  return count >= first && std::has_single_bit(static_cast<std::uint64_t>(count));
+}
+
+std::size_t kind_of(const PassTimes& pass) {
+  return (pass.began_early ? 2 : 0) + (pass.began_next ? 1 : 0);
+}
+
+double per_step(double seconds, const PassTimes& pass) {
+  return seconds / static_cast<double>(pass.steps);
 }
 
 }  // namespace
 
-bool Balancer::comparable(Index steps) const {
-  return 4 * steps >= 3 * alone_steps_ && 3 * steps <= 4 * alone_steps_;
+double balanced_share(double gpu_seconds, double cpu_seconds) {
+  constexpr double margin = 0.92;  // A late CPU stalls the GPU; an early one loses only its time.
+  constexpr double most_share = 0.9;
+  return std::min(margin * gpu_seconds / (margin * gpu_seconds + cpu_seconds), most_share);
 }
 
 double Balancer::share_for(Index steps) const {
-  const bool recheck =
-      passes_ >= first_recheck && std::has_single_bit(static_cast<std::uint64_t>(passes_));
-  return comparable(steps) && !recheck && slow_passes_ < slow_passes_to_give_up ? share_ : 0;
+  constexpr double least_saving = 0.003;
+  if (passes_ == 0) {
+    return trial_share_;
+  }
+  if (!comparable(steps, alone_.steps) || unjudged_passes_ >= 2 || is_turn(passes_, 16)) {
+    return 0;
+  }
+  const double share =
+      cpu_step_seconds_ > 0 ? balanced_share(gpu_step_seconds_, cpu_step_seconds_) : trial_share_;
+  const bool pays = cpu_step_seconds_ == 0 || alone_.cost.saving(share, alone_.seam) > least_saving;
+  const bool tries_again = is_turn(passes_ - 1, 64);
+  return tries_again || (pays && slow_passes_ < slow_passes_to_give_up) ? share : 0;
 }
 
 void Balancer::observe(const PassTimes& pass) {
   if (pass.steps == 0) {
     return;
   }
-  ++passes_;
-  const double step_seconds = pass.seconds / static_cast<double>(pass.steps);
-  if (pass.cpu_share == 0) {
-    if (comparable(pass.steps) || pass.steps > alone_steps_) {
-      alone_steps_ = pass.steps;
-      alone_step_seconds_ = step_seconds;
-      share_ = balanced_share(margin * step_seconds, cpu_step_seconds_);
-    }
+  const bool is_warm = passes_++ > 0;
+  if (pass.cpu_share > 0) {
+    cpu_step_seconds_ = per_step(pass.cpu_seconds, pass) / pass.cpu_share;
+    gpu_step_seconds_ =
+        per_step(pass.seconds_until_seam, pass) / std::max(1 - pass.cpu_share, 1e-3);
+  }
+  if (is_warm) {
+    pass.cpu_share > 0 ? judge(pass) : observe_alone(pass);
+  }
+}
+
+void Balancer::observe_alone(const PassTimes& pass) {
+  if (pass.steps < alone_.steps && !comparable(pass.steps, alone_.steps)) {
     return;
   }
-  slow_passes_ = step_seconds > alone_step_seconds_ ? slow_passes_ + 1 : 0;
-  const double cpu_alone = pass.cpu_seconds / pass.cpu_share;
-  const double gpu_alone = margin * pass.seconds_until_seam / std::max(1 - pass.cpu_share, 1e-3);
-  cpu_step_seconds_ = cpu_alone / static_cast<double>(pass.steps);
-  share_ = balanced_share(gpu_alone, cpu_alone);
+  // The driver asks for the CPU's planes a few tiles early, which only a shared pass shows.
+  const double step_seconds = per_step(pass.cost.seconds, pass);
+  const bool is_timed = gpu_step_seconds_ > 0 && comparable(pass.steps, alone_.steps);
+  gpu_step_seconds_ = is_timed ? std::min(gpu_step_seconds_, step_seconds) : 0.9 * step_seconds;
+  paces_[kind_of(pass)] = alone_ = pass;
+  unjudged_passes_ = 0;
+}
+
+void Balancer::judge(const PassTimes& pass) {
+  constexpr double beyond_noise = 1.03;
+  const PassTimes& pace = paces_[kind_of(pass)];
+  if (!comparable(pass.steps, pace.steps)) {
+    ++unjudged_passes_;
+    return;
+  }
+  unjudged_passes_ = 0;
+  const double ratio = per_step(pass.cost.seconds, pass) / per_step(pace.cost.seconds, pace);
+  // A smaller share cures lateness, but not contention.
+  const bool is_hopeless = ratio > beyond_noise && pass.cpu_seconds <= pass.seconds_until_seam;
+  slow_passes_ = ratio <= 1 ? 0 : slow_passes_ + (is_hopeless ? slow_passes_to_give_up : 1);
 }
 
 }  // namespace spillway

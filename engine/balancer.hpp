@@ -1,42 +1,52 @@
 #pragma once
 
-#include "core/range.hpp"
+#include "engine/cost_model.hpp"
 
 namespace spillway {
 
 /// What one pass took.
 struct PassTimes {
   Index steps = 0;
-  double seconds = 0;
+  /// Passes that overlap their neighbours count some of each other's work.
+  bool began_early = false;
+  bool began_next = false;
+  PassCost cost;
+  double seam = 0;  ///< See PassCost::saving.
   double cpu_share = 0;
   double cpu_seconds = 0;
   double seconds_until_seam = 0;  ///< When the GPU was ready for the CPU's planes.
 };
 
+/// The share that the CPU ends just before the GPU needs it, from the time that each would take for
+/// all.
+double balanced_share(double gpu_seconds, double cpu_seconds);
+
 /// Chooses the CPU's share of each pass from the times of those before.
 ///
-/// The first pass is the GPU's alone and sets the pace to beat. Then the CPU gets what it can
-/// finish just before the GPU needs it. If passes are slower all the same, because the two
-/// contend for memory or the seam costs more than it brings, the share falls to zero. The first
-/// pass also pays for warming up, so the pace is measured again now and then.
+/// The first pass is cold and sets no pace, so it serves to time the CPU on a small share. The
+/// second is the GPU's alone. Then the CPU gets what it can finish in time, if that spares the link
+/// or the kernels more than the seam costs. If passes are slower all the same, because the two
+/// contend for memory, the share falls to zero. Both ways are tried again, ever more rarely.
 class Balancer {
  public:
-  /// `cpu_step_seconds` is a cautious guess at the time the CPU alone would take for one step.
-  explicit Balancer(double cpu_step_seconds) : cpu_step_seconds_(cpu_step_seconds) {}
+  explicit Balancer(double trial_share) : trial_share_(trial_share) {}
 
   double share_for(Index steps) const;
   void observe(const PassTimes& pass);
 
  private:
-  /// Only passes of about equal length can be compared: short ones hide less of their transfers.
-  bool comparable(Index steps) const;
+  void observe_alone(const PassTimes& pass);
+  void judge(const PassTimes& pass);
 
-  double cpu_step_seconds_;
+  double trial_share_;
   Index passes_ = 0;
-  Index alone_steps_ = 0;
-  double alone_step_seconds_ = 0;
-  double share_ = 0;
+  PassTimes alone_;  ///< The last of the GPU's own that was not short.
+  /// The same for each way of overlapping, since only like passes can be compared.
+  std::array<PassTimes, 4> paces_{};
+  double cpu_step_seconds_ = 0;
+  double gpu_step_seconds_ = 0;  ///< Until the seam, if that lay at the top.
   int slow_passes_ = 0;
+  int unjudged_passes_ = 0;
 };
 
 }  // namespace spillway

@@ -3,7 +3,7 @@
 #include <omp.h>
 
 #include "engine/driver.hpp"
-#include "engine/managed_residency.hpp"
+#include "engine/managed_blocks.hpp"
 
 namespace spillway {
 namespace {
@@ -32,9 +32,10 @@ class SeamSaver final : public Residency {
 
 CpuShare::CpuShare(const Schedule& above, const ActivePass& active, const Plan& plan,
                    const Storage& storage, Device& host, Device& gpu, Residency& gpu_residency,
-                   Timeline& timeline)
+                   WorkerThread& leader, Timeline& timeline)
     : storage_(storage),
       active_(active),
+      host_(host),
       gpu_(gpu),
       gpu_residency_(gpu_residency),
       timeline_(timeline),
@@ -44,19 +45,23 @@ CpuShare::CpuShare(const Schedule& above, const ActivePass& active, const Plan& 
                               ? lowest_plane_in_block_of(storage, above.split)
                               : above.split),
       times_{.begin = timeline.now()} {
-  work_ = std::async(std::launch::async, [this, &above, &plan, &host,
-                                          driver = Driver(host, times_.begin)]() mutable {
-    omp_set_num_threads(plan.cpu_threads);  // For this thread's teams alone.
-    KernelQueue queue(host, active_.on_host);
-    SeamSaver saver(storage_, host, seam_);
-    std::vector<Span> spans;
+  work_ = leader.post([this, &above, &plan, driver = Driver(host, times_.begin)]() mutable {
+    omp_set_num_threads(plan.cpu_threads);  // For this thread's team alone.
+    KernelQueue queue(host_, active_.on_host, plan.cpu_banding);
+    SeamSaver saver(storage_, host_, seam_);
     const auto note = [&](const FinishedTile& tile) {
-      spans.push_back({Activity::cpu, tile.kernels.begin, tile.kernels.end, tile.kernels.planes});
+      spans_.push_back({Activity::cpu, tile.kernels.begin, tile.kernels.end, tile.kernels.planes});
     };
     Index tiles_queued = 0;
     driver.drive({above, active_.pass, queue, saver, tiles_queued}, note);
-    return spans;
+    end_ = host_.record(Stream::compute);
   });
+}
+
+CpuShare::~CpuShare() {
+  if (work_.valid()) {
+    work_.wait();
+  }
 }
 
 void CpuShare::await(Range planes) {
@@ -79,7 +84,9 @@ void CpuShare::finish() {
     return;
   }
   times_.needed = timeline_.now();
-  for (const Span& span : work_.get()) {
+  work_.get();
+  host_.synchronize(*end_);
+  for (const Span& span : spans_) {
     timeline_.add(span);
     times_.end = span.end;
   }

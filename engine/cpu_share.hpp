@@ -1,23 +1,25 @@
 #pragma once
 
-#include <future>
-
 #include "engine/active_pass.hpp"
 #include "engine/residency.hpp"
 #include "engine/roaming_thread.hpp"
 #include "engine/timeline.hpp"
+#include "engine/worker_thread.hpp"
 
 namespace spillway {
 
-/// Runs the CPU's trapezoid of a pass on threads of its own, in the grid's home arrays, and wraps
-/// the GPU's residency so that the GPU waits for it at the seam and takes over its temporary arrays
-/// there.
+/// Runs the CPU's trapezoid of a pass in the grid's home arrays, and wraps the GPU's residency so
+/// that the GPU waits for it at the seam and takes over its temporary arrays there.
 class CpuShare final : public Residency {
  public:
-  /// `above` is the CPU's part. All arguments must outlive this object.
+  /// `above` is the CPU's part, and `leader` the thread whose team does it. All arguments must
+  /// outlive this object.
   CpuShare(const Schedule& above, const ActivePass& active, const Plan& plan,
            const Storage& storage, Device& host, Device& gpu, Residency& gpu_residency,
-           Timeline& timeline);
+           WorkerThread& leader, Timeline& timeline);
+  CpuShare(const CpuShare&) = delete;
+  CpuShare& operator=(const CpuShare&) = delete;
+  ~CpuShare() override;
 
   void await(Range planes) override;
   Index fetch(Range planes) override;
@@ -37,6 +39,7 @@ class CpuShare final : public Residency {
  private:
   const Storage& storage_;
   const ActivePass& active_;
+  Device& host_;
   Device& gpu_;
   Residency& gpu_residency_;
   Timeline& timeline_;
@@ -44,8 +47,10 @@ class CpuShare final : public Residency {
   Stream seam_stream_;
   Index first_shared_plane_;
   Times times_;
-  RoamingThread driver_;                 ///< So that it finds the core which the team leaves it.
-  std::future<std::vector<Span>> work_;  ///< Last, since destroying it waits for the threads.
+  std::vector<Span> spans_;
+  std::unique_ptr<Event> end_;
+  std::future<void> work_;
+  RoamingThread driver_;  ///< So that it finds the core which the team leaves it.
 };
 
 }  // namespace spillway

@@ -8,8 +8,8 @@
 #include <span>
 #include <string>
 
-#include "core/range.hpp"
 #include "engine/kernel.hpp"
+#include "engine/strips.hpp"
 
 namespace spillway {
 
@@ -54,6 +54,7 @@ struct DeviceInfo {
   bool uses_host_memory = false;    ///< Its "device" memory comes out of the host's.
   /// The widest values, in bytes, for which it gains by fusing steps; 0 if it cannot.
   Index fuses_up_to = sizeof(double);
+  int driving_threads = 1;  ///< The host threads that it keeps busy.
 };
 
 /// All that the engine asks of a processor. Calls that name a stream only queue their work.
@@ -77,6 +78,14 @@ class Device {
 
   virtual void copy(Stream stream, Direction direction, std::byte* to, const std::byte* from,
                     Index bytes) = 0;
+
+  virtual void copy_strips(Stream stream, Direction direction, StripsAt<std::byte> to,
+                           StripsAt<const std::byte> from, const Strips& strips) {
+    for (Index i = 0; i < strips.planes.size(); ++i) {
+      copy(stream, direction, to.first + i * to.stride, from.first + i * from.stride,
+           strips.bytes.size());
+    }
+  }
 
   /// `accesses` tells a device that checks the engine what the kernel will touch.
   virtual void launch(Stream stream, std::unique_ptr<Kernel> kernel,

@@ -14,6 +14,7 @@ void compute_next_tile(const PassPart& part) {
       part.pass.enqueue(number, part.queue);
     }
   }
+  part.queue.flush();
 }
 
 Index release_piece(const PassPart& part, Index piece) {

@@ -3,20 +3,9 @@
 #include "core/parallel.hpp"
 #include "engine/cpu_share.hpp"
 #include "engine/file_residency.hpp"
-#include "engine/planner.hpp"
 #include "engine/profiler_range.hpp"
 
 namespace spillway {
-namespace {
-
-double guess_cpu_step_seconds(const Workload& workload, const Plan& plan) {
-  // A late CPU stalls the GPU. Fused steps need less than the bytes that are counted here.
-  const double caution = workload.steps_per_stage > 1 ? 2 : 4;
-  const Index bytes = workload.owned().size() * workload.step.plane_bytes;
-  return caution * static_cast<double>(bytes) / guessed_rates({plan.cpu_threads}).device;
-}
-
-}  // namespace
 
 Engine::Engine(const Workload& workload, const Plan& plan, Processors processors,
                Timeline& timeline)
@@ -28,16 +17,28 @@ Engine::Engine(const Workload& workload, const Plan& plan, Processors processors
       timeline_(timeline),
       storage_(workload, plan, device_, host_),
       drain_(device_),
-      homes_(workload, plan_, storage_, device_, host_, ranks_),
-      balancer_(guess_cpu_step_seconds(workload, plan)) {}
+      blocks_(plan.memory == MemoryMode::managed && plan.prefetch
+                  ? std::make_unique<ManagedBlocks>(storage_, device_)
+                  : nullptr),
+      homes_(workload, plan_, storage_, device_, host_, blocks_.get(), ranks_),
+      balancer_(plan.trial_share) {}
 
 void Engine::load(ArrayId array, const FillPlanes& fill) {
   const StoredArray& stored = storage_.arrays()[array];
   homes_.write(stored, stored.planes, fill);
-  if (stored.role == Role::read_only) {
-    homes_.fill_ghosts(stored, workload_.lean(plan_.steps_per_pass));
+  finish_load(stored);
+}
+
+void Engine::load_by_rows(ArrayId array, Index row_bytes, const FillStrips& fill) {
+  homes_.write_by_rows(storage_.arrays()[array], row_bytes, fill);
+  finish_load(storage_.arrays()[array]);
+}
+
+void Engine::finish_load(const StoredArray& array) {
+  if (array.role == Role::read_only) {
+    homes_.fill_ghosts(array, workload_.lean(plan_.steps_per_pass));
     if (plan_.memory == MemoryMode::managed) {
-      device_.advise_read_mostly(stored.home.ring.base, stored.planes.size() * stored.plane_bytes);
+      device_.advise_read_mostly(array.home.ring.base, array.planes.size() * array.plane_bytes);
     }
   }
 }
@@ -58,12 +59,13 @@ void Engine::clear(ArrayId array) {
 }
 
 void Engine::inspect(ArrayId array, Range planes, const VisitPlanes& visit) {
-  inspect_with_ghosts(array, planes.clipped(owned()), visit);
+  inspect_strips(array, {planes.clipped(owned()), {0, workload_.arrays[array].plane_bytes}},
+                 [&](Range part, StripsAt<const std::byte> data) { visit(part, data.first); });
 }
 
-void Engine::inspect_with_ghosts(ArrayId array, Range planes, const VisitPlanes& visit) {
+void Engine::inspect_strips(ArrayId array, const Strips& strips, const VisitStrips& visit) {
   const StoredArray& stored = storage_.arrays()[array];
-  homes_.read(stored, planes.clipped(stored.planes), visit);
+  homes_.read(stored, {strips.planes.clipped(stored.planes), strips.bytes}, visit);
 }
 
 void Engine::renew_ghosts(ArrayId array) {
@@ -89,7 +91,9 @@ void Engine::fill_ghosts(const Pass& pass) {
 std::unique_ptr<ActivePass> Engine::begin_pass(const Pass& pass, int side, Index planes_before) {
   Schedule whole = schedule_of(workload_, plan_, pass.lean());
   whole.stages = pass.stages();
-  auto active = std::make_unique<ActivePass>(pass, whole, storage_, device_, side, planes_before);
+  auto active = std::make_unique<ActivePass>(pass, whole, storage_, device_,
+                                             &device_ == &host_ ? plan_.cpu_banding : Banding{},
+                                             side, planes_before);
   const std::span<const std::byte> values = pass.step_values();
   std::copy(values.begin(), values.end(), active->on_host.records);
   if (&device_ != &host_ && !values.empty()) {
@@ -140,7 +144,7 @@ void Engine::run_device_part(ActivePass& active, const Schedule& schedule, Resid
       return nullptr;
     }
     begun_ = begin_pass(*pass, 1 - active.side, active.planes_before + fetched);
-    next_residency = make_residency(plan_, storage_, *begun_, device_, begun_->whole);
+    next_residency = residency_for(*begun_, begun_->whole);
     return &next_pass.emplace(
         PassPart{begun_->whole, *pass, begun_->queue, *next_residency, begun_->tiles_queued});
   };
@@ -162,20 +166,49 @@ void Engine::run_device_part(ActivePass& active, const Schedule& schedule, Resid
       begin_next);
 }
 
+std::unique_ptr<Residency> Engine::residency_for(const ActivePass& active, const Schedule& part) {
+  return make_residency(plan_, storage_, active, device_, blocks_.get(), part);
+}
+
+void Engine::run_shared(ActivePass& active, const Schedule& above, const Progress& progress,
+                        const NextPass& next, PassTimes& times) {
+  if (blocks_) {
+    for (const StoredArray* array : storage_.arrays_in(active.pass.traffic())) {
+      blocks_->bring_home(*array, above.touched());
+    }
+  }
+  if (!cpu_leader_) {
+    cpu_leader_.emplace();
+  }
+  const Schedule below = active.whole.with(Schedule::Part::below_split, above.split);
+  const std::unique_ptr<Residency> residency = residency_for(active, below);
+  CpuShare cpu(above, active, plan_, storage_, host_, device_, *residency, *cpu_leader_, timeline_);
+  run_device_part(active, below, cpu, progress, next);
+  cpu.finish();
+  statistics_.cpu_work += above.work();
+  times.cpu_share = above.work() / active.whole.work();
+  times.cpu_seconds = cpu.times().end - cpu.times().begin;
+  times.seconds_until_seam = cpu.times().needed - cpu.times().begin;
+}
+
+PassCost Engine::busy() const {
+  return {timeline_.now(), timeline_.seconds(Activity::kernels),
+          std::max(timeline_.seconds(Activity::upload), timeline_.seconds(Activity::download))};
+}
+
 const std::byte* Engine::run_pass(const Pass& pass, const Progress& progress,
                                   const NextPass& next) {
   const ProfilerRange range("pass");
   finish_loading();
   const double begin = timeline_.now();
   fill_ghosts(pass);
+  PassTimes times{.steps = pass.step_count(),
+                  .began_early = begun_ != nullptr,
+                  .seam = seam_cost(workload_, pass.lean())};
   const std::unique_ptr<ActivePass> active = begun_ ? std::move(begun_) : begin_pass(pass, 0, 0);
   const Schedule& whole = active->whole;
-  const auto residency_for = [&](const Schedule& part) {
-    return make_residency(plan_, storage_, *active, device_, part);
-  };
-  const double ready = timeline_.now();
+  const PassCost before = busy();
 
-  PassTimes times{.steps = pass.step_count()};
   const Schedule above = cpu_part(*active);
   if (plan_.scratch) {
     FileResidency files(storage_, device_, pass.traffic(), whole, timeline_);
@@ -183,25 +216,20 @@ const std::byte* Engine::run_pass(const Pass& pass, const Progress& progress,
     files.finish();
     statistics_.bytes_from_disk += files.bytes_read();
     statistics_.bytes_to_disk += files.bytes_written();
-  } else if (const double cpu_work = above.work(); cpu_work == 0) {
-    run_device_part(*active, whole, *residency_for(whole), progress, next);
+  } else if (above.work() == 0) {
+    run_device_part(*active, whole, *residency_for(*active, whole), progress, next);
   } else {
-    const Schedule below = whole.with(Schedule::Part::below_split, above.split);
-    const std::unique_ptr<Residency> residency = residency_for(below);
-    CpuShare cpu(above, *active, plan_, storage_, host_, device_, *residency, timeline_);
-    run_device_part(*active, below, cpu, progress, next);
-    cpu.finish();
-    statistics_.cpu_work += cpu_work;
-    times.cpu_share = cpu_work / whole.work();
-    times.cpu_seconds = cpu.times().end - cpu.times().begin;
-    times.seconds_until_seam = cpu.times().needed - cpu.times().begin;
+    run_shared(*active, above, progress, next, times);
   }
   if (!begun_) {
     device_.synchronize();
     driver_.reset();
   }
 
-  times.seconds = timeline_.now() - ready;
+  const PassCost after = busy();
+  times.began_next = begun_ != nullptr;
+  times.cost = {after.seconds - before.seconds, after.kernel_seconds - before.kernel_seconds,
+                after.link_seconds - before.link_seconds};
   balancer_.observe(times);
   ranks_.meet();  // A pass lasts as long as the slowest rank's.
   statistics_.passes += 1;

@@ -6,6 +6,7 @@
 #include "engine/homes.hpp"
 #include "engine/residency.hpp"
 #include "engine/timeline.hpp"
+#include "engine/worker_thread.hpp"
 
 namespace spillway {
 
@@ -39,6 +40,8 @@ class Engine {
   void load(ArrayId array, const FillPlanes& fill);
   /// The same for some planes of the state.
   void load(ArrayId array, Range planes, const FillPlanes& fill);
+  /// The same for all, but it sets a few rows of every plane before the next.
+  void load_by_rows(ArrayId array, Index row_bytes, const FillStrips& fill);
   void clear(ArrayId array);
   /// Waits for what was being prepared meanwhile, so that the first pass need not.
   void finish_loading() { storage_.finish_pinning(); }
@@ -47,8 +50,12 @@ class Engine {
   /// them.
   void inspect(ArrayId array, Range planes, const VisitPlanes& visit);
 
-  /// Works as `inspect` does, but on ghosts too. They must have been renewed.
-  void inspect_with_ghosts(ArrayId array, Range planes, const VisitPlanes& visit);
+  /// Works as `inspect` does, but on strips, and on ghosts too if they have been renewed.
+  void inspect_strips(ArrayId array, const Strips& strips, const VisitStrips& visit);
+  /// The caller may use this until the next pass. Only a grid in files has any.
+  std::span<std::byte> idle_memory(ArrayId array) const {
+    return storage_.arrays()[array].idle_memory();
+  }
   /// Sets the nearest ghost on either side, where the plan has one. Every rank calls it.
   void renew_ghosts(ArrayId array);
 
@@ -68,12 +75,19 @@ class Engine {
   const EngineStatistics& statistics() const { return statistics_; }
 
  private:
+  void finish_load(const StoredArray& array);
   void fill_ghosts(const Pass& pass);
   std::unique_ptr<ActivePass> begin_pass(const Pass& pass, int side, Index planes_before);
   /// The CPU's part of a pass; its work is 0 where the GPU does all.
   Schedule cpu_part(const ActivePass& active) const;
   void run_device_part(ActivePass& active, const Schedule& schedule, Residency& residency,
                        const Progress& progress, const NextPass& next);
+  /// Also says what the CPU did, in `times`.
+  void run_shared(ActivePass& active, const Schedule& above, const Progress& progress,
+                  const NextPass& next, PassTimes& times);
+  std::unique_ptr<Residency> residency_for(const ActivePass& active, const Schedule& part);
+  /// The time for which the kernels and the busier way of the link have worked so far.
+  PassCost busy() const;
   void note(const FinishedTile& tile);
 
   const Workload& workload_;
@@ -86,7 +100,10 @@ class Engine {
   std::unique_ptr<ActivePass> begun_;
   std::optional<Driver> driver_;  ///< It lasts as long as passes overlap.
   Drain drain_;
+  std::unique_ptr<ManagedBlocks> blocks_;
   Homes homes_;
+  /// OpenMP keeps a team for as long as the thread that leads it.
+  std::optional<WorkerThread> cpu_leader_;
   Balancer balancer_;
   EngineStatistics statistics_;
 };

@@ -11,7 +11,7 @@ std::future<Index> start_transfer(const std::vector<const StoredArray*>& arrays,
     Index bytes = 0;
     for (const StoredArray* array : arrays) {
       (array->*box).for_each_run(planes, [&](Range run, std::byte* data) {
-        std::invoke(move, *array->file, run, data);
+        std::invoke(move, *array->file, Strips{run, {0, array->plane_bytes}}, data);
         bytes += run.size() * array->plane_bytes;
       });
     }

@@ -5,77 +5,109 @@
 namespace spillway {
 namespace {
 
-std::byte* home_of(const StoredArray& array, Range planes) {
-  return array.home.ring.plane(static_cast<int>(planes.begin));
+StripsAt<std::byte> home_of(const StoredArray& array, const Strips& strips) {
+  return {array.home.ring.plane(static_cast<int>(strips.planes.begin)) + strips.bytes.begin,
+          array.plane_bytes};
+}
+
+Strips whole(const StoredArray& array, Range planes) {
+  return {planes, {0, array.plane_bytes}};
 }
 
 }  // namespace
 
 Homes::Homes(const Workload& workload, const Plan& plan, const Storage& storage, Device& device,
-             Device& host, Ranks& ranks)
+             Device& host, ManagedBlocks* blocks, Ranks& ranks)
     : workload_(workload),
       plan_(plan),
       storage_(storage),
       device_(device),
       host_(host),
+      blocks_(blocks),
       ranks_(ranks),
-      message_bytes_(ranks.least(in_place() ? std::numeric_limits<Index>::max()
-                                            : std::ssize(storage.transfer_buffer()))) {}
+      message_bytes_(ranks.least(storage.transfer_buffer().empty()
+                                     ? std::numeric_limits<Index>::max()
+                                     : std::ssize(storage.transfer_buffer()))) {}
 
-Index Homes::planes_at_once(const StoredArray& array) const {
-  return in_place() ? array.planes.size()
-                    : std::ssize(storage_.transfer_buffer()) / array.plane_bytes;
+Index Homes::planes_at_once(const Strips& strips) const {
+  return in_place() ? strips.planes.size()
+                    : std::ssize(storage_.transfer_buffer()) / strips.bytes.size();
 }
 
-std::span<std::byte> Homes::room(const StoredArray& array, Range planes, int buffer) const {
-  if (planes.empty()) {
-    return {};
+StripsAt<std::byte> Homes::room(const StoredArray& array, const Strips& strips, std::byte* buffer) {
+  if (!in_place() || strips.planes.empty()) {
+    return {buffer, strips.bytes.size()};
   }
-  return {in_place() ? home_of(array, planes) : storage_.transfer_buffer(buffer).data(),
-          static_cast<std::size_t>(planes.size() * array.plane_bytes)};
+  if (blocks_ != nullptr) {
+    blocks_->bring_home(array, strips.planes);
+  }
+  return home_of(array, strips);
 }
 
-std::span<const std::byte> Homes::fetch(const StoredArray& array, Range planes) {
-  const std::span<std::byte> data = room(array, planes);
-  if (in_place() || planes.empty()) {
-    return data;
-  }
-  if (array.file) {
-    array.file->read(planes, data.data());
+void Homes::copy_with_device(Direction direction, StripsAt<std::byte> to, StripsAt<std::byte> from,
+                             const Strips& strips) {
+  if (to.stride == from.stride) {
+    device_.copy(Stream::compute, direction, to.first, from.first, strips.size());
   } else {
-    device_.copy(Stream::compute, Direction::to_host, data.data(), home_of(array, planes),
-                 std::ssize(data));
-    device_.synchronize();
+    device_.copy_strips(Stream::compute, direction, to, {from.first, from.stride}, strips);
+  }
+  device_.synchronize();
+}
+
+StripsAt<std::byte> Homes::fetch(const StoredArray& array, const Strips& strips) {
+  const StripsAt<std::byte> data = room(array, strips, storage_.transfer_buffer().data());
+  if (array.file) {
+    array.file->read(strips, data.first);
+  } else if (!in_place() && !strips.planes.empty()) {
+    copy_with_device(Direction::to_host, data, home_of(array, strips), strips);
   }
   return data;
 }
 
-void Homes::store(const StoredArray& array, Range planes, std::span<const std::byte> data) {
-  if (in_place() || planes.empty()) {
-    return;
-  }
+void Homes::store(const StoredArray& array, const Strips& strips, StripsAt<std::byte> data) {
   if (array.file) {
-    array.file->write(planes, data.data());
-  } else {
-    device_.copy(Stream::upload, Direction::to_device, home_of(array, planes), data.data(),
-                 std::ssize(data));
-    device_.synchronize();
+    array.file->write(strips, data.first);
+  } else if (!in_place() && !strips.planes.empty()) {
+    copy_with_device(Direction::to_device, home_of(array, strips), data, strips);
   }
 }
 
 void Homes::write(const StoredArray& array, Range planes, const FillPlanes& fill) {
   const Range owned = planes.clipped(workload_.owned());
-  for (Index z = owned.begin; z < owned.end; z += planes_at_once(array)) {
-    const Range part = owned.clipped({z, z + planes_at_once(array)});
-    fill(part, room(array, part).data());
-    store(array, part, room(array, part));
+  const Index at_once = planes_at_once(whole(array, owned));
+  for (Index z = owned.begin; z < owned.end; z += at_once) {
+    const Strips part = whole(array, owned.clipped({z, z + at_once}));
+    const StripsAt<std::byte> data = room(array, part, storage_.transfer_buffer().data());
+    fill(part.planes, data.first);
+    store(array, part, data);
   }
 }
 
-void Homes::read(const StoredArray& array, Range planes, const VisitPlanes& visit) {
-  for (Index z = planes.begin; z < planes.end; z += planes_at_once(array)) {
-    const Range part = planes.clipped({z, z + planes_at_once(array)});
-    visit(part, fetch(array, part).data());
+void Homes::write_by_rows(const StoredArray& array, Index row_bytes, const FillStrips& fill) {
+  const Range owned = array.planes.clipped(workload_.owned());
+  // A disk needs long strips.
+  const std::span<std::byte> buffer = std::ranges::max(
+      storage_.transfer_buffer(), array.idle_memory(), {}, &std::span<std::byte>::size);
+  const Index most = in_place() ? whole(array, owned).size() : std::ssize(buffer);
+  const Index width =
+      std::clamp(most / owned.size() / row_bytes * row_bytes, row_bytes, array.plane_bytes);
+  for (Index first = 0; first < array.plane_bytes; first += width) {
+    for (Index z = owned.begin; z < owned.end; z += most / width) {
+      const Strips part{owned.clipped({z, z + most / width}),
+                        {first, std::min(first + width, array.plane_bytes)}};
+      const StripsAt<std::byte> data = room(array, part, buffer.data());
+      fill(part, data);
+      store(array, part, data);
+    }
+  }
+}
+
+void Homes::read(const StoredArray& array, const Strips& strips, const VisitStrips& visit) {
+  const Index at_once = planes_at_once(strips);
+  for (Index z = strips.planes.begin; z < strips.planes.end; z += at_once) {
+    const Strips part{strips.planes.clipped({z, z + at_once}), strips.bytes};
+    const StripsAt<std::byte> data = fetch(array, part);
+    visit(part.planes, {data.first, data.stride});
   }
 }
 
@@ -94,19 +126,42 @@ void Homes::wrap_round(const StoredArray& array, Range ghosts) {
   const Index period = workload_.planes;
   for (Index z = ghosts.begin; z < ghosts.end;) {
     const Index first = wrap(z, period);
-    const Index count =
-        std::min({ghosts.end - z, period - first, array.file ? planes_at_once(array) : period});
-    const Range source{first, first + count};
-    const Range target{z, z + count};
+    const Index count = std::min({ghosts.end - z, period - first,
+                                  array.file ? planes_at_once(whole(array, ghosts)) : period});
+    const Strips source = whole(array, {first, first + count});
+    const Strips target = whole(array, {z, z + count});
     if (array.file) {
       store(array, target, fetch(array, source));
+    } else if (in_place()) {
+      host_.copy(Stream::compute, Direction::within_device, room(array, target, nullptr).first,
+                 fetch(array, source).first, source.size());
     } else {
-      (plan_.memory == MemoryMode::device ? device_ : host_)
-          .copy(Stream::compute, Direction::within_device, home_of(array, target),
-                home_of(array, source), count * array.plane_bytes);
+      device_.copy(Stream::compute, Direction::within_device, home_of(array, target).first,
+                   home_of(array, source).first, source.size());
     }
     z += count;
   }
+}
+
+void Homes::pass_on(const StoredArray& array, int direction, Range own, Range ghosts) {
+  const Strips leaving = whole(array, own);
+  const Strips coming = whole(array, ghosts);
+  std::byte* const inbox = storage_.transfer_buffer(1).data();
+  std::byte* sent = fetch(array, leaving).first;
+  const StripsAt<std::byte> target = room(array, coming, inbox);
+  // MPI may remember where a buffer's pages lay, and managed pages move.
+  const bool is_managed = plan_.memory == MemoryMode::managed;
+  if (is_managed && !own.empty()) {
+    host_.copy(Stream::compute, Direction::within_device, storage_.transfer_buffer().data(), sent,
+               leaving.size());
+    sent = storage_.transfer_buffer().data();
+  }
+  ranks_.shift(direction, std::span(sent, leaving.size()),
+               std::span(is_managed ? inbox : target.first, coming.size()));
+  if (is_managed && !ghosts.empty()) {
+    host_.copy(Stream::compute, Direction::within_device, target.first, inbox, coming.size());
+  }
+  store(array, coming, target);
 }
 
 /// Sends planes to the next rank in a `direction`, and takes as many ghosts from the other side.
@@ -123,8 +178,7 @@ void Homes::exchange(const StoredArray& array, int direction, Index depth) {
                               : part_from(owned.begin, workload_.ghosts_below());
     const Range ghosts = upwards ? part_from(owned.begin - depth, workload_.ghosts_below())
                                  : part_from(owned.end, workload_.ghosts_above());
-    ranks_.shift(direction, fetch(array, own), room(array, ghosts, 1));
-    store(array, ghosts, room(array, ghosts, 1));
+    pass_on(array, direction, own, ghosts);
   }
 }
 

@@ -1,5 +1,6 @@
 #include "engine/host_device.hpp"
 
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
 
@@ -13,6 +14,13 @@
 #include "kernels/openmp/instruction_set.hpp"
 
 namespace spillway {
+namespace {
+
+struct Moment final : Event {
+  std::chrono::steady_clock::time_point time = std::chrono::steady_clock::now();
+};
+
+}  // namespace
 
 DeviceInfo HostDevice::info() const {
   return {.name = fmt::format("CPU, {} thread{}, {}", cpu_threads(), cpu_threads() == 1 ? "" : "s",
@@ -35,7 +43,16 @@ void HostDevice::copy(Stream /*stream*/, Direction /*direction*/, std::byte* to,
 
 void HostDevice::launch(Stream /*stream*/, std::unique_ptr<Kernel> kernel,
                         std::span<const Access> /*accesses*/) {
-  kernel->run_on_host();
+  kernel->run_on_host(all_rows);
+}
+
+std::unique_ptr<Event> HostDevice::record(Stream /*stream*/) {
+  return std::make_unique<Moment>();
+}
+
+double HostDevice::seconds_between(const Event& earlier, const Event& later) {
+  const auto time = [](const Event& event) { return static_cast<const Moment&>(event).time; };
+  return std::chrono::duration<double>(time(later) - time(earlier)).count();
 }
 
 int cpu_threads() {
@@ -61,6 +78,12 @@ int cpu_threads_beside_gpu(std::optional<int> cores) {
 Index cpu_cache_bytes() {
   constexpr Index typical = Index{16} << 20;  // Some systems, Arm among them, report 0.
   const Index reported = sysconf(_SC_LEVEL3_CACHE_SIZE);
+  return reported > 0 ? reported : typical;
+}
+
+Index core_cache_bytes() {
+  constexpr Index typical = Index{1} << 20;
+  const Index reported = sysconf(_SC_LEVEL2_CACHE_SIZE);
   return reported > 0 ? reported : typical;
 }
 

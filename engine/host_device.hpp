@@ -1,23 +1,25 @@
 #pragma once
 
-#include "engine/immediate_device.hpp"
+#include "engine/device.hpp"
 #include "engine/ranks.hpp"
 
 namespace spillway {
 
 /// The CPU behind the Device interface, so that one driver loop serves it too. Every space is
 /// host memory, and work is done by the time the call returns.
-class HostDevice : public ImmediateDevice {
+class HostDevice : public Device {
  public:
-  using ImmediateDevice::synchronize;
-
   DeviceInfo info() const override;
   Buffer allocate(Space space, Index bytes) override;
   void copy(Stream stream, Direction direction, std::byte* to, const std::byte* from,
             Index bytes) override;
   void launch(Stream stream, std::unique_ptr<Kernel> kernel,
               std::span<const Access> accesses) override;
+  std::unique_ptr<Event> record(Stream stream) override;
+  void wait(Stream /*stream*/, const Event& /*event*/) override {}
+  void synchronize(const Event& /*event*/) override {}
   void synchronize() override {}
+  double seconds_between(const Event& earlier, const Event& later) override;
 };
 
 /// The OpenMP threads that a run on the CPU alone uses.
@@ -32,5 +34,7 @@ int cpu_threads_beside_gpu(std::optional<int> cores = std::nullopt);
 
 /// The size of the last-level cache.
 Index cpu_cache_bytes();
+/// The size of the largest cache that a core has to itself.
+Index core_cache_bytes();
 
 }  // namespace spillway

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <stdexcept>
+
 #include "kernels/backends.hpp"
+#include "kernels/box.hpp"
 
 namespace spillway {
 
@@ -9,13 +12,14 @@ class Kernel {
  public:
   virtual ~Kernel() = default;
 
-  virtual void run_on_host() const = 0;
-#if SPILLWAY_CUDA
-  virtual void run_on_cuda(void* stream) const = 0;
-#endif
-#if SPILLWAY_KOKKOS
-  virtual void run_on_kokkos() const = 0;
-#endif
+  virtual bool divisible_by_rows() const = 0;
+  /// It keeps to those stored `rows` if it is divisible.
+  virtual void run_on_host(Range rows) const = 0;
+  // Some work is for the host alone.
+  virtual void run_on_cuda(void* /*stream*/) const { throw std::logic_error("no CUDA kernel"); }
+  virtual void run_on_kokkos(const void* /*space*/) const {
+    throw std::logic_error("no Kokkos kernel");
+  }
 };
 
 template <class Operation>
@@ -23,15 +27,16 @@ class KernelOf final : public Kernel {
  public:
   explicit KernelOf(const Operation& operation) : operation_(operation) {}
 
-  void run_on_host() const override { spillway::run_on_host(operation_); }
+  bool divisible_by_rows() const override { return DivisibleByRows<Operation>; }
+  void run_on_host(Range rows) const override { spillway::run_on_host(operation_, rows); }
 #if SPILLWAY_CUDA
   void run_on_cuda(void* stream) const override {
     spillway::run_on_cuda(operation_, stream);
   }
 #endif
 #if SPILLWAY_KOKKOS
-  void run_on_kokkos() const override {
-    spillway::run_on_kokkos(operation_);
+  void run_on_kokkos(const void* space) const override {
+    spillway::run_on_kokkos(operation_, space);
   }
 #endif
 

@@ -14,6 +14,29 @@ void KernelQueue::begin_stage(std::span<const ArrayUse> uses, Range planes) {
   }
 }
 
+void KernelQueue::launch_kernel(std::unique_ptr<Kernel> kernel) {
+  const bool divisible = banding_.height > 0 && kernel->divisible_by_rows();
+  if (!divisible || (held_ && !held_->has_room_for(uses_))) {
+    flush();
+  }
+  if (!divisible) {
+    device_.launch(Stream::compute, std::move(kernel), accesses_);
+    return;
+  }
+  if (!held_) {
+    held_ = std::make_unique<BandedKernels>(banding_, workspace_.arrays.size());
+  }
+  held_->add(uses_, std::move(kernel));
+  held_accesses_.insert(held_accesses_.end(), accesses_.begin(), accesses_.end());
+}
+
+void KernelQueue::flush() {
+  if (held_) {
+    device_.launch(Stream::compute, std::move(held_), held_accesses_);
+    held_accesses_.clear();
+  }
+}
+
 PlaneRing<std::byte> KernelQueue::view(std::size_t number) const {
   const ArrayView& array = workspace_.arrays[uses_[number].array];
   return array.ring.around(uses_[number].reached_from(planes_).clipped(array.planes).begin);

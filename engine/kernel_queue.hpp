@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/bands.hpp"
 #include "engine/device.hpp"
-#include "engine/lean.hpp"
 #include "engine/tables.hpp"
 #include "engine/workspace.hpp"
 
@@ -11,8 +11,9 @@ namespace spillway {
 /// and memory mode run it. It tells the device that each touches what the stage has declared.
 class KernelQueue {
  public:
-  KernelQueue(Device& device, const Workspace& workspace)
-      : device_(device), workspace_(workspace) {}
+  /// Only the host can have bands.
+  KernelQueue(Device& device, const Workspace& workspace, const Banding& banding = {})
+      : device_(device), workspace_(workspace), banding_(banding) {}
 
   void begin_stage(std::span<const ArrayUse> uses, Range planes);
 
@@ -42,13 +43,18 @@ class KernelQueue {
 
   template <class Operation>
   void launch(const Operation& operation) {
-    device_.launch(Stream::compute, std::make_unique<KernelOf<Operation>>(operation), accesses_);
+    launch_kernel(std::make_unique<KernelOf<Operation>>(operation));
   }
+
+  /// Launches the kernels that it has held back for bands. A tile must end with this.
+  void flush();
 
   /// The byte ranges recorded so far, merged where they touch.
   std::vector<Range> recorded();
 
  private:
+  void launch_kernel(std::unique_ptr<Kernel> kernel);
+
   template <class T, class Byte>
   T* note(Byte* array, Range items) {
     const Index size = sizeof(T);
@@ -58,6 +64,9 @@ class KernelQueue {
 
   Device& device_;
   const Workspace& workspace_;
+  Banding banding_;
+  std::unique_ptr<BandedKernels> held_;
+  std::vector<Access> held_accesses_;
   std::span<const ArrayUse> uses_;
   Range planes_;
   std::vector<Access> accesses_;

@@ -48,7 +48,7 @@ Placement place(const Workload& workload, const Plan& plan, const ArraySpec& arr
   if (plan.memory == MemoryMode::staged || plan.scratch) {
     placement.ring = in_flight;
   } else if (plan.memory == MemoryMode::managed) {
-    placement.window = in_flight;
+    placement.window = plan.stays ? all : in_flight;
   }
   return placement;
 }
@@ -56,7 +56,8 @@ Placement place(const Workload& workload, const Plan& plan, const ArraySpec& arr
 Index transfer_buffer_bytes(const Workload& workload, const Plan& plan) {
   constexpr Index worthwhile_copy = Index{64} << 20;
   Index bytes = 0;
-  if (plan.memory == MemoryMode::device || plan.scratch) {
+  if (plan.memory == MemoryMode::device || plan.scratch ||
+      (plan.memory == MemoryMode::managed && workload.portion.count > 1)) {
     const Index most = std::min(workload.owned().size(),
                                 plan.scratch ? slabs_beside_file * plan.slab : workload.planes);
     for (const ArraySpec& array : workload.arrays) {
@@ -86,7 +87,11 @@ Footprint footprint(const Workload& workload, const Plan& plan) {
     if (placement.window > 0) {
       // The window is made of whole blocks, and may straddle one more.
       const Index blocks = ceil_div(placement.window * array.plane_bytes, managed_block_bytes);
-      device_bytes += (blocks + (placement.window < placement.home ? 1 : 0)) * managed_block_bytes;
+      const Index window =
+          (blocks + (placement.window < placement.home ? 1 : 0)) * managed_block_bytes;
+      device_bytes += window;
+      total.lingering_bytes += std::max<Index>(
+          round_up(placement.home * array.plane_bytes, managed_block_bytes) - window, 0);
     }
   }
   return total;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string_view>
 
+#include "engine/bands.hpp"
 #include "engine/schedule.hpp"
 #include "engine/workload.hpp"
 
@@ -27,6 +28,7 @@ inline constexpr Index slabs_beside_file = slabs_in_flight + 3;
 struct Plan {
   MemoryMode memory = MemoryMode::host;
   bool prefetch = true;  ///< For managed memory.
+  bool stays = false;    ///< Managed memory that fits is left on the GPU between passes.
   /// With `host` or `staged` memory, the folder whose files are the arrays' homes.
   std::optional<std::filesystem::path> scratch;
   Index slab = 1;
@@ -37,6 +39,8 @@ struct Plan {
   Index cpu_planes = 0;  ///< The most planes that the CPU can take beside a GPU.
   Index cpu_slab = 1;
   int cpu_threads = 1;
+  Banding cpu_banding;
+  double trial_share = 0;  ///< An automatic share starts from this.
   /// Whether the GPU's temporary arrays have room for the CPU's to arrive while kernels run.
   bool uploads_seam = false;
 };
@@ -65,13 +69,15 @@ struct Placement {
 Placement place(const Workload& workload, const Plan& plan, const ArraySpec& array);
 
 /// Of a host buffer through which a grid in device memory or files is loaded and read. Between
-/// ranks there are two.
+/// ranks there are two, which managed memory needs too.
 Index transfer_buffer_bytes(const Workload& workload, const Plan& plan);
 
 struct Footprint {
   Index host_bytes = 0;
   Index gpu_bytes = 0;
   Index file_bytes = 0;
+  /// Managed planes that have left the GPU keep their room there, until something else needs it.
+  Index lingering_bytes = 0;
 };
 
 Footprint footprint(const Workload& workload, const Plan& plan);

@@ -63,32 +63,52 @@ void PlaneFile::flush(Range bytes, unsigned flags) const {
   }
 }
 
-void PlaneFile::read(Range planes, std::byte* data) const {
-  const Range bytes = bytes_of(planes);
-  for (Index at = bytes.begin, requested = at; at < bytes.end;) {
-    for (; requested < std::min(at + lead_bytes, bytes.end);
-         requested = piece_at(requested, bytes).end) {
-      advise(piece_at(requested, bytes), POSIX_FADV_WILLNEED);
+std::vector<Range> PlaneFile::pieces_of(const Strips& strips) const {
+  const Index together = strips.bytes.size() == plane_bytes_ ? strips.planes.size() : 1;
+  std::vector<Range> pieces;
+  for (Index z = strips.planes.begin; z < strips.planes.end; z += together) {
+    const Range planes = bytes_of({z, z + together - 1});
+    const Range run{planes.begin + strips.bytes.begin, planes.end + strips.bytes.end};
+    for (Index at = run.begin; at < run.end; at = pieces.back().end) {
+      pieces.push_back(piece_at(at, run));
     }
-    const Range piece = piece_at(at, bytes);
-    file_.read_at(at, std::span(data + (at - bytes.begin), piece.size()));
-    advise(whole_pieces(piece), POSIX_FADV_DONTNEED);
-    at = piece.end;
+  }
+  return pieces;
+}
+
+void PlaneFile::read(const Strips& strips, std::byte* data) const {
+  const std::vector<Range> pieces = pieces_of(strips);
+  auto ahead = pieces.begin();
+  Index requested = 0;
+  for (const Range& piece : pieces) {
+    for (; ahead != pieces.end() && requested < lead_bytes; ++ahead) {
+      advise(*ahead, POSIX_FADV_WILLNEED);
+      requested += ahead->size();
+    }
+    file_.read_at(piece.begin, std::span(data, piece.size()));
+    data += piece.size();
+    requested -= piece.size();
+    // Strips of the next planes may share these pages.
+    if (&piece == &pieces.back() || (&piece)[1].begin >= whole_pieces(piece).end) {
+      advise(whole_pieces(piece), POSIX_FADV_DONTNEED);
+    }
   }
 }
 
-void PlaneFile::write(Range planes, const std::byte* data) const {
-  const Range bytes = bytes_of(planes);
-  for (Index at = bytes.begin, settled = at; at < bytes.end;) {
-    const Range piece = piece_at(at, bytes);
-    file_.write_at(at, std::span(data + (at - bytes.begin), piece.size()));
+void PlaneFile::write(const Strips& strips, const std::byte* data) const {
+  const std::vector<Range> pieces = pieces_of(strips);
+  auto behind = pieces.begin();
+  Index unsettled = 0;
+  for (const Range& piece : pieces) {
+    file_.write_at(piece.begin, std::span(data, piece.size()));
     flush(piece, SYNC_FILE_RANGE_WRITE);
-    at = piece.end;
-    if (const Range older{settled, at < bytes.end ? at - lead_bytes : at}; !older.empty()) {
-      flush(older,
+    data += piece.size();
+    unsettled += piece.size();
+    for (; unsettled > (&piece == &pieces.back() ? 0 : lead_bytes); ++behind) {
+      flush(*behind,
             SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE | SYNC_FILE_RANGE_WAIT_AFTER);
-      advise(whole_pieces(older), POSIX_FADV_DONTNEED);
-      settled = older.end;
+      advise(whole_pieces(*behind), POSIX_FADV_DONTNEED);
+      unsettled -= behind->size();
     }
   }
 }

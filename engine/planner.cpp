@@ -1,19 +1,13 @@
 #include "engine/planner.hpp"
 
 #include <bit>
-#include <cmath>
 #include <limits>
-#include <numeric>
+
+#include "engine/balancer.hpp"
 
 namespace spillway {
 namespace {
 
-constexpr double launch_seconds = 4e-6;    // The gap between two kernels, and the first one's tail.
-constexpr double pass_seconds = 100e-6;    // Draining the streams and starting them again.
-constexpr double kernel_efficiency = 0.9;  // Of a plain copy.
-constexpr double link_efficiency = 0.92;   // Beside kernels, of its rate beside none.
-constexpr double fused_stage_cost = 1.6;   // In single steps.
-constexpr double disk_latency = 1e-3;
 constexpr Index deepest_chosen_pass = 512;  // For the link; a disk may need any depth.
 constexpr Index usual_record_bytes = Index{256} << 20;
 
@@ -58,78 +52,30 @@ std::vector<Index> pass_lengths(const Workload& workload, Index steps,
   return lengths;
 }
 
-/// The slab that makes a pass one tile.
-Index whole_slab(const Workload& workload, Index steps) {
-  const Lean lean = workload.lean(steps);
-  return workload.domain(lean).size() + lean.depth();
-}
-
 Index steps_to_plan(const Workload& workload, Index steps, const PlanOverrides& overrides) {
   return overrides.steps_per_pass ? steps : std::min(steps, workload.longest_pass.value_or(steps));
 }
 
-std::vector<MemoryMode> memory_modes(const PlanOverrides& overrides) {
-  if (overrides.memory) {
-    return {*overrides.memory};
+/// A plan for each place where the grid may live.
+std::vector<Plan> memory_modes(const PlanOverrides& overrides) {
+  Plan plan{.memory = overrides.memory.value_or(MemoryMode::staged),
+            .prefetch = overrides.prefetch,
+            .scratch = overrides.scratch};
+  Plan resident = plan;
+  if (plan.memory == MemoryMode::managed) {
+    resident.stays = true;
+  } else if (!overrides.memory && overrides.cpu_share.value_or(0) == 0 && !overrides.scratch) {
+    resident.memory = MemoryMode::device;
+  } else {
+    return {plan};
   }
-  if (overrides.cpu_share.value_or(0) > 0 || overrides.scratch) {
-    return {MemoryMode::staged};
-  }
-  return {MemoryMode::device, MemoryMode::staged};
-}
-
-/// Two things at once take as long as the slower, and a little more where they are nearly even,
-/// since each then sometimes waits for the other.
-double side_by_side(double first_seconds, double second_seconds) {
-  const auto [shorter, longer] = std::minmax(first_seconds, second_seconds);
-  return longer * (1 + 0.03 * std::pow(shorter / longer, 16));
+  return {resident, plan};
 }
 
 double predicted_seconds(const Workload& workload, const Plan& plan, Index steps,
                          const Rates& rates) {
   const Index length = next_pass_steps(workload, plan.steps_per_pass, steps);
-  const Lean lean = workload.lean(length);
-  const double domain = real(workload.domain(lean).size());
-  const double owned = real(workload.owned().size());
-  const double planes = (domain + owned) / 2;  // Ghosts shrink.
-  const double slab = std::min(real(plan.slab), domain);
-  const double plane_seconds = (workload.steps_per_stage > 1 ? fused_stage_cost : 1) *
-                               real(workload.step.plane_bytes) / (kernel_efficiency * rates.device);
-  const double launches = plan.slab >= whole_slab(workload, length) ? 1 : 1 + planes / slab;
-  // Each launch reads `reach` planes of the field at either end that it does not write; a fused one
-  // also updates them.
-  const double per_launch =
-      real(workload.step.sweeps) * launch_seconds +
-      real(workload.step.reach) * plane_seconds * (workload.steps_per_stage > 1 ? 1.25 : 0.5);
-  // Records cut some fused stages short, but seldom as many as they may. Copying a result home
-  // costs about as much as a step.
-  const double usual_steps =
-      real(round_up(length, workload.step_multiple) / workload.steps_per_stage);
-  double seconds = usual_steps * (planes * plane_seconds + launches * per_launch);
-
-  const double down = real(workload.plane_bytes(Role::state));
-  const double up = down + real(workload.plane_bytes(Role::read_only));
-  if (plan.memory == MemoryMode::staged || plan.memory == MemoryMode::managed || plan.scratch) {
-    const double lone_rate = plan.scratch ? rates.disk : rates.lone_link;
-    seconds += domain * (up + down) / rates.device;
-    // The first tiles and the last lean out of the grid, and have too little work to hide theirs.
-    const double exposed = plan.overlaps ? real(length) / real(steps) : 1;
-    const double ramp = exposed * std::min(real(lean.last.lag), domain) / 2;
-    for (const double link_seconds : {up / lone_rate, down / lone_rate}) {
-      seconds += ramp * link_seconds * std::min(link_seconds / (usual_steps * plane_seconds), 1.0);
-    }
-    // Nothing hides the first upload and the last download.
-    const double crossing =
-        plan.scratch ? (up + down) / rates.disk + disk_latency / slab
-                     : (down / rates.link + (up - down) / rates.lone_link) / link_efficiency;
-    seconds = side_by_side(seconds, (domain - exposed * slab) * crossing) +
-              exposed * slab * (up + down) / lone_rate;
-  }
-  // Nothing hides the filling of ghosts.
-  const double ghost_bytes = (domain - owned) * down;
-  seconds += (workload.portion.count > 1 ? ghost_bytes / rates.network : 0) +
-             (plan.scratch ? 2 * ghost_bytes / rates.disk : 0);
-  return (seconds + pass_seconds) * real(ceil_div(steps, length));
+  return pass_cost(workload, plan, length, steps, rates).seconds * real(ceil_div(steps, length));
 }
 
 void allow_overlap(const Workload& workload, Index steps, const PlanOverrides& overrides,
@@ -157,13 +103,10 @@ std::vector<Plan> candidates(const Workload& workload, Index steps, const PlanOv
                              Budget budget) {
   const Index deepest = overrides.scratch ? max_steps_per_pass : deepest_chosen_pass;
   std::vector<Plan> plans;
-  for (const MemoryMode memory : memory_modes(overrides)) {
+  for (Plan plan : memory_modes(overrides)) {
     for (const Index length : pass_lengths(workload, steps, overrides, deepest,
                                            std::max(usual_record_bytes, budget.gpu_bytes / 16))) {
-      Plan plan{.memory = memory,
-                .prefetch = overrides.prefetch,
-                .scratch = overrides.scratch,
-                .steps_per_pass = length};
+      plan.steps_per_pass = length;
       const auto fits = [&](Index slab) {
         plan.slab = slab;
         plan.overlaps = false;
@@ -186,39 +129,37 @@ std::vector<Plan> candidates(const Workload& workload, Index steps, const PlanOv
   return plans;
 }
 
-/// As many planes as stay in half the cache, if that is enough to be of use.
-Index planes_in_cache(const Workload& workload, CpuResources cpu) {
-  const Index planes = cpu.cache_bytes / 2 / workload.plane_bytes();
-  return planes >= 8 * workload.step.reach ? planes : 0;
-}
-
-/// For planes too large for the cache: few enough to keep temporary arrays small beside the grid.
-Index thin_slab(const Workload& workload) {
-  const Index planes = workload.owned().size();
-  if (workload.plane_bytes(Role::temporary) == 0) {
-    return std::clamp<Index>(planes, 1, 64 * workload.step.reach);
-  }
-  return workload.steps_per_stage > 1 ? std::clamp<Index>(planes / 5, 32, 128)
-                                      : std::clamp<Index>(planes / 32, 1, 16);
+/// The share that the CPU should first try, or 0 if a run of so many steps would gain too little to
+/// repay the passes that it takes to find the right one.
+double trial_share(const Workload& workload, const Plan& plan, Index steps, const Rates& rates,
+                   int threads) {
+  constexpr Index least_passes = 5;
+  constexpr double least_saving = 0.005;
+  constexpr double caution = 2.5;  // A late CPU stalls the GPU, and its rate is only a guess.
+  const Index length = next_pass_steps(workload, plan.steps_per_pass, steps);
+  const Index passes = ceil_div(steps, length);
+  const PassCost alone = pass_cost(workload, plan, length, steps, rates);
+  const double seam = seam_cost(workload, workload.lean(length));
+  const double share =
+      balanced_share(alone.seconds, real(length) * guessed_cpu_step_seconds(workload, threads));
+  const double saving =
+      alone.saving(share / caution, seam) + real(passes - 2) * alone.saving(share, seam);
+  return passes >= least_passes && saving > least_saving * real(passes) ? share / caution : 0;
 }
 
 void add_cpu_share(const Workload& workload, const PlanOverrides& overrides, Budget budget,
                    CpuResources cpu, Plan& plan) {
-  const bool automatic = !overrides.cpu_share;
-  if (plan.memory == MemoryMode::device || plan.scratch || overrides.cpu_share == 0.0 ||
-      (automatic && cpu.threads < 1)) {
-    return;
-  }
   const Schedule deepest = schedule_of(workload, plan);
+  const CpuTiling tiling = cpu_tiling(workload, deepest.lean, overrides.slab, cpu);
   plan.cpu_share = overrides.cpu_share;
-  plan.cpu_threads = std::max(cpu.threads, 1);
-  plan.cpu_slab = overrides.slab.value_or(
-      std::max(planes_in_cache(workload, cpu) - deepest.lean.depth(), thin_slab(workload)));
+  plan.cpu_threads = cpu.threads;
+  plan.cpu_slab = tiling.slab;
+  plan.cpu_banding = tiling.banding;
   plan.cpu_planes = deepest.domain.size();
   Plan uploading = plan;
   uploading.uploads_seam = true;
   plan.uploads_seam = footprint(workload, uploading).gpu_bytes <= budget.gpu_bytes;
-  if (automatic) {
+  if (!overrides.cpu_share) {
     // The CPU gets no more planes than keep its ring and seam within a small part of the grid.
     const Index allowance =
         workload.owned().size() * workload.plane_bytes(Role::state) / 14 + (1 << 28);
@@ -231,18 +172,25 @@ void add_cpu_share(const Workload& workload, const PlanOverrides& overrides, Bud
   }
 }
 
+void consider_cpu_share(const Workload& workload, Index steps, const PlanOverrides& overrides,
+                        Budget budget, const Rates& rates, CpuResources cpu, Plan& plan) {
+  if (plan.memory == MemoryMode::device || plan.scratch) {
+    return;
+  }
+  if (!overrides.cpu_share && cpu.threads > 0 && !plan.stays && steps > 0) {
+    plan.trial_share = trial_share(workload, plan, steps, rates, cpu.threads);
+  }
+  if (overrides.cpu_share.value_or(plan.trial_share) > 0) {
+    cpu.threads = std::max(cpu.threads, 1);
+    add_cpu_share(workload, overrides, budget, cpu, plan);
+  }
+}
+
 }  // namespace
 
 Plan plan_for_cpu(const Workload& workload, Index steps, const PlanOverrides& overrides,
                   CpuResources cpu) {
-  const Index cached = planes_in_cache(workload, cpu);
-  const bool all_cached = cached >= workload.owned().size();
-  Index depth = 2;
-  if (all_cached) {
-    depth = 256;
-  } else if (cached > 0) {
-    depth = std::min<Index>(cached / 2 / workload.step.lag, 32);
-  }
+  Index depth = stages_worth_a_pass(workload, cpu);
   if (workload.ghosts_below() || workload.ghosts_above()) {
     depth =
         std::min(depth, workload.owned().size() / 8 / workload.step.reach);  // Ghosts repeat work.
@@ -253,21 +201,17 @@ Plan plan_for_cpu(const Workload& workload, Index steps, const PlanOverrides& ov
 
   Plan plan{.steps_per_pass = pass_lengths(workload, steps, overrides, depth).back(),
             .cpu_threads = cpu.threads};
-  const Index lean = schedule_of(workload, plan).lean.depth();
-  plan.slab = overrides.slab.value_or(all_cached ? whole_slab(workload, plan.steps_per_pass)
-                                                 : std::max(cached - lean, thin_slab(workload)));
+  const CpuTiling tiling =
+      cpu_tiling(workload, workload.lean(plan.steps_per_pass), overrides.slab, cpu);
+  plan.slab = tiling.slab;
+  plan.cpu_banding = tiling.banding;
   return plan;
 }
 
-Rates guessed_rates(CpuResources cpu) {
-  constexpr double bytes_per_thread_second = 8e9;
-  return {.device = bytes_per_thread_second * cpu.threads};
-}
-
-std::optional<Plan> fastest_plan(const Workload& workload, Index steps,
+std::optional<Plan> fastest_plan(const Workload& workload, Index all_steps,
                                  const PlanOverrides& overrides, Budget budget, const Rates& rates,
                                  CpuResources cpu) {
-  steps = steps_to_plan(workload, steps, overrides);
+  const Index steps = steps_to_plan(workload, all_steps, overrides);
   const std::vector<Plan> plans = candidates(workload, steps, overrides, budget);
   const auto seconds = [&](const Plan& plan) {
     return predicted_seconds(workload, plan, std::max<Index>(steps, 1), rates);
@@ -280,10 +224,7 @@ std::optional<Plan> fastest_plan(const Workload& workload, Index steps,
   constexpr double near_tie = 1.004;
   for (Plan plan : plans) {
     if (seconds(plan) <= near_tie * fastest) {
-      // An automatic share begins with the second pass.
-      if (overrides.cpu_share || steps > plan.steps_per_pass || workload.longest_pass) {
-        add_cpu_share(workload, overrides, budget, cpu, plan);
-      }
+      consider_cpu_share(workload, all_steps, overrides, budget, rates, cpu, plan);
       return plan;
     }
   }
@@ -305,11 +246,9 @@ double resident_step_seconds(const Workload& workload, const Rates& rates) {
 
 Footprint least_footprint(const Workload& workload, Index steps, const PlanOverrides& overrides) {
   Footprint least{.gpu_bytes = std::numeric_limits<Index>::max()};
-  for (const MemoryMode memory : memory_modes(overrides)) {
-    const Plan thinnest{.memory = memory,
-                        .scratch = overrides.scratch,
-                        .slab = overrides.slab.value_or(1),
-                        .steps_per_pass = pass_lengths(workload, steps, overrides, 1).front()};
+  for (Plan thinnest : memory_modes(overrides)) {
+    thinnest.slab = overrides.slab.value_or(1);
+    thinnest.steps_per_pass = pass_lengths(workload, steps, overrides, 1).front();
     least = std::ranges::min(least, footprint(workload, thinnest), {}, &Footprint::gpu_bytes);
   }
   return least;

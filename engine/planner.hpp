@@ -2,8 +2,8 @@
 
 #include <limits>
 
-#include "engine/plan.hpp"
-#include "engine/rates.hpp"
+#include "engine/cost_model.hpp"
+#include "engine/cpu_tiling.hpp"
 
 namespace spillway {
 
@@ -25,11 +25,6 @@ struct PlanOverrides {
 
 inline constexpr Index max_steps_per_pass = 4096;
 
-struct CpuResources {
-  int threads = 1;  ///< Beside a GPU, 0 is possible.
-  Index cache_bytes = 0;
-};
-
 /// What a plan's Footprint may be.
 struct Budget {
   Index gpu_bytes = 0;
@@ -40,11 +35,8 @@ struct Budget {
 Plan plan_for_cpu(const Workload& workload, Index steps, const PlanOverrides& overrides,
                   CpuResources cpu);
 
-/// With the CPU as the device, as for a grid in files and no GPU.
-Rates guessed_rates(CpuResources cpu);
-
-/// The plan within `budget` that a model of kernels, link, disk and launches finds fastest, if
-/// any fits. Unless the user has chosen a mode, it is `device` or `staged`.
+/// The plan within `budget` that the cost model finds fastest, if any fits.
+/// Unless the user has chosen a mode, it is `device` or `staged`.
 std::optional<Plan> fastest_plan(const Workload& workload, Index steps,
                                  const PlanOverrides& overrides, Budget budget, const Rates& rates,
                                  CpuResources cpu);

@@ -1,7 +1,5 @@
 #include "engine/residency.hpp"
 
-#include "engine/managed_residency.hpp"
-
 namespace spillway {
 namespace {
 
@@ -47,18 +45,49 @@ class StagedResidency final : public Residency {
   Range results_;
 };
 
+/// Prefetches managed arrays to the GPU ahead of a tile and, unless they stay, back behind it.
+class ManagedResidency final : public Residency {
+ public:
+  ManagedResidency(ManagedBlocks& blocks, std::vector<const StoredArray*> arrays, Range touched,
+                   bool stays)
+      : blocks_(blocks), arrays_(std::move(arrays)), touched_(touched), stays_(stays) {}
+
+  Index fetch(Range planes) override {
+    Index bytes = 0;
+    for (const StoredArray* array : arrays_) {
+      bytes += blocks_.to_gpu(*array, planes);
+    }
+    return bytes;
+  }
+
+  Index release(Range planes) override {
+    Index bytes = 0;
+    for (const StoredArray* array : arrays_) {
+      bytes += stays_ ? 0 : blocks_.to_host(*array, planes, planes.end < touched_.end);
+    }
+    return bytes;
+  }
+
+ private:
+  ManagedBlocks& blocks_;
+  std::vector<const StoredArray*> arrays_;
+  Range touched_;
+  bool stays_;
+};
+
 }  // namespace
 
 std::unique_ptr<Residency> make_residency(const Plan& plan, const Storage& storage,
                                           const ActivePass& active, Device& device,
-                                          const Schedule& schedule) {
+                                          ManagedBlocks* blocks, const Schedule& schedule) {
   const std::span<const Traffic> traffic = active.pass.traffic();
   if (plan.memory == MemoryMode::staged) {
     return std::make_unique<StagedResidency>(storage, active.on_device, device, traffic,
                                              schedule.results());
   }
-  if (plan.memory == MemoryMode::managed && plan.prefetch) {
-    return std::make_unique<ManagedResidency>(storage, device, traffic, schedule.touched());
+  if (blocks != nullptr) {
+    return std::make_unique<ManagedResidency>(*blocks, storage.arrays_in(traffic),
+                                              schedule.touched(), plan.stays);
   }
   return std::make_unique<Residency>();
 }

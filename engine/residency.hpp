@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/active_pass.hpp"
+#include "engine/managed_blocks.hpp"
 
 namespace spillway {
 
@@ -20,8 +21,9 @@ class Residency {
   virtual void finished(Index /*tile*/) {}
 };
 
+/// `blocks` is null unless the plan prefetches managed memory.
 std::unique_ptr<Residency> make_residency(const Plan& plan, const Storage& storage,
                                           const ActivePass& active, Device& device,
-                                          const Schedule& schedule);
+                                          ManagedBlocks* blocks, const Schedule& schedule);
 
 }  // namespace spillway

@@ -18,6 +18,11 @@ struct StoredArray {
   ArrayView ring;
   ArrayView cpu_ring;
   ArrayView cpu_seam;
+
+  /// Host memory that holds nothing between passes.
+  std::span<std::byte> idle_memory() const {
+    return {inbox.ring.base, static_cast<std::size_t>(inbox.ring.slots * plane_bytes)};
+  }
 };
 
 /// Owns all the memory of a run, laid out as the plan says.

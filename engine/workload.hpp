@@ -32,6 +32,7 @@ struct StepCost {
 /// All that the engine and the planner know of a run before its passes.
 struct Workload {
   Index planes = 0;       ///< Of the whole grid.
+  Index rows = 1;         ///< Of a plane.
   Portion portion;        ///< This rank's.
   bool periodic = false;  ///< Along z.
   std::vector<ArraySpec> arrays;

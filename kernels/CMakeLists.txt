@@ -9,5 +9,6 @@ if(with_cuda)
   target_link_libraries(spillway_kernels PUBLIC CUDA::cudart_static)
 endif()
 if(with_kokkos)
-  target_link_libraries(spillway_kernels PRIVATE Kokkos::kokkos)
+  # Kokkos sends all the sources of a target that uses it through the GPU's compiler.
+  target_link_libraries(spillway_kernels INTERFACE $<LINK_ONLY:Kokkos::kokkos>)
 endif()

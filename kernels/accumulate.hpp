@@ -64,7 +64,6 @@ struct Accumulate {
 
   Box box;
   int first_column;
-  int first_row;
   GridValues<Real> field;
   Index kept_pitch;
   Array<PlaneRing<Kept>, Rule::count> kept;
@@ -102,7 +101,7 @@ struct Accumulate {
   template <int Width>
   SPILLWAY_PORTABLE Strip strip(int column, int row, int z) const {
     const int x = first_column + column;
-    const int y = first_row + row;
+    const int y = box.first_row + row;
     Strip made{*this, x, y, z, field.row(y, z) + x, {}};
     SPILLWAY_UNROLL
     for (int i = 0; i < Rule::count; ++i) {

@@ -11,6 +11,7 @@ struct Box {
   int columns;
   int rows;
   Range planes;
+  int first_row = 0;  ///< The stored row that is the box's row 0.
 
   constexpr Index plane_cells() const { return Index{columns} * rows; }
   constexpr Index cells() const { return plane_cells() * planes.size(); }
@@ -26,5 +27,9 @@ concept BoxLoop = requires(const Operation& operation, int i) {
   { operation.box } -> std::convertible_to<Box>;
   operation.template strip<Operation::widest_strip>(i, i, i)(i);
 };
+
+/// The host can do such an operation a few rows at a time.
+template <class Operation>
+concept DivisibleByRows = BoxLoop<Operation> || Operation::divisible_by_rows;
 
 }  // namespace spillway

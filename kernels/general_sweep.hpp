@@ -79,8 +79,8 @@ template <class UpdateType>
 struct GeneralSweep {
   using Update = UpdateType;
   using Real = typename Update::Real;
-  using Results = Array<Real, Update::outputs>;
 
+  static constexpr bool divisible_by_rows = true;
   static constexpr int input_count = decltype(Update::reads())::size;
 
   SweepGrid grid;
@@ -155,6 +155,8 @@ struct UntiledSweep {
 
   GeneralSweep<Update> sweep;
 
+  /// It need not fold the offsets of a cell that is far from the faces.
+  template <bool Folds>
   struct Source {
     const GeneralSweep<Update>& sweep;
     int x;
@@ -164,8 +166,8 @@ struct UntiledSweep {
     template <class T>
     SPILLWAY_PORTABLE T read(int input, int dx, int dy, int dz) const {
       const Operand& field = sweep.inputs[input];
-      if (Update::reads()[input].is_own_cell()) {
-        return field.plane<T>(z)[y * sweep.grid.pitch + x];
+      if (!Folds || Update::reads()[input].is_own_cell()) {
+        return field.plane<T>(z + dz)[(y + dy) * sweep.grid.pitch + x + dx];
       }
       const Axis::Image column = field.axes[0].fold(x + dx);
       const Axis::Image row = field.axes[1].fold(y + dy);
@@ -183,16 +185,21 @@ struct UntiledSweep {
   SPILLWAY_PORTABLE void operator()(Index item) const {
     const SweepGrid& grid = sweep.grid;
     const Index row = item / grid.extent[0];
-    const auto x = static_cast<int>(item % grid.extent[0]);
-    const auto y = static_cast<int>(row % grid.extent[1]);
-    const auto z = static_cast<int>(sweep.first_plane + row / grid.extent[1]);
-    const Source source{sweep, x, y, z};
-    const auto results = sweep.update(Cell<Update, Source>{
-        sweep, source, x, y, z, grid.faces_at(0, x) | grid.faces_at(1, y) | grid.faces_at(2, z)});
+    update<true>(static_cast<int>(item % grid.extent[0]), static_cast<int>(row % grid.extent[1]),
+                 static_cast<int>(sweep.first_plane + row / grid.extent[1]));
+  }
+
+  template <bool Folds>
+  SPILLWAY_PORTABLE void update(int x, int y, int z) const {
+    const SweepGrid& grid = sweep.grid;
+    const Source<Folds> source{sweep, x, y, z};
+    const unsigned faces = grid.faces_at(0, x) | grid.faces_at(1, y) | grid.faces_at(2, z);
+    const auto results =
+        sweep.update(Cell<Update, Source<Folds>>{sweep, source, x, y, z, Folds ? faces : 0});
     SPILLWAY_UNROLL
     for (int i = 0; i < Update::outputs; ++i) {
       const Operand& field = sweep.outputs[i];
-      field.plane<Real>(z)[y * grid.pitch + x] = field.holds(x, y, z) ? results[i] : 0;
+      field.plane<Real>(z)[y * grid.pitch + x] = !Folds || field.holds(x, y, z) ? results[i] : 0;
     }
   }
 };

@@ -8,8 +8,8 @@
 #define SPILLWAY_KERNEL(...) template void run_on_cuda(const __VA_ARGS__&, void*)
 #elif defined(SPILLWAY_LIST_FOR_KOKKOS)
 #include "kernels/kokkos/run.hpp"
-#define SPILLWAY_KERNEL(...) template void run_on_kokkos(const __VA_ARGS__&)
+#define SPILLWAY_KERNEL(...) template void run_on_kokkos(const __VA_ARGS__&, const void*)
 #else
 #include "kernels/openmp/run.hpp"
-#define SPILLWAY_KERNEL(...) template void run_on_host(const __VA_ARGS__&)
+#define SPILLWAY_KERNEL(...) template void run_on_host(const __VA_ARGS__&, Range)
 #endif

@@ -132,6 +132,7 @@ SPILLWAY_PORTABLE PointOf<Function> point_at(const PlaneRing<const typename Func
 template <PointUpdate Update>
 struct Sweep {
   using Real = typename Update::Real;
+  static constexpr bool divisible_by_rows = true;
 
   Edges edges;
   Range planes;

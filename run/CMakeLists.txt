@@ -7,6 +7,7 @@ add_library(spillway_run STATIC
   estimate.cpp
   extract.cpp
   field_arrays.cpp
+  field_reader.cpp
   field_writer.cpp
   folder_checks.cpp
   history.cpp

@@ -88,7 +88,7 @@ void Budgets::refuse(const PlanOverrides& overrides, std::optional<Index> whole_
     const bool on_host = gpu_ && gpu_->uses_host_memory;
     const Index arrays =
         on_host ? 2 * std::max(least.host_bytes, least.gpu_bytes) : least.host_bytes;
-    refuse_host(arrays + reserve(), "raise it, lay the grid's longest side along z" + thinner);
+    refuse_host(arrays + reserve(), "raise it, lay the grid's longest side along z or y" + thinner);
   }
   problem_.deck.root()["run"]["gpu_memory"].refuse(fmt::format(
       "{} of GPU memory is too small for {}, which needs at least {} ({} bytes){}; {}{}",
@@ -119,8 +119,9 @@ void Budgets::check_host(Index array_bytes) const {
                   format_bytes(all * ranks_on_host_))));
 }
 
-Index Budgets::fullest_gpu(Index own_bytes) const {
-  return problem_.ranks.most(problem_.ranks.sum_on_machine(own_bytes, gpu_key_));
+Index Budgets::fullest_gpu(Index own_bytes, Index lingering_bytes) const {
+  const Index held = problem_.ranks.sum_on_machine(own_bytes + lingering_bytes, gpu_key_);
+  return problem_.ranks.most(gpu_ ? std::min(held, gpu_->free_bytes.value_or(held)) : held);
 }
 
 }  // namespace spillway

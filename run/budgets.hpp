@@ -28,8 +28,8 @@ class Budgets {
   [[noreturn]] void refuse(const PlanOverrides& overrides, std::optional<Index> whole_gpu) const;
   /// Refuses arrays that pass run.host_memory, and notes if the whole process may.
   void check_host(Index array_bytes) const;
-  /// What all the ranks on the fullest GPU take of it.
-  Index fullest_gpu(Index own_bytes) const;
+  /// What all the ranks on the fullest GPU take of it. Bytes linger only as far as it has room.
+  Index fullest_gpu(Index own_bytes, Index lingering_bytes) const;
 
  private:
   /// What `host_bytes` leaves of a bound for all else, if that is under half.

@@ -97,7 +97,8 @@ void Checkpointer::write_file(LoadedGrid& grid, Index step, const std::filesyste
       spare_.reset();
     }
     check_room(step, path);
-    file.emplace(path, Instant{step, problem_.clock().time(step)}, destination_.provenance);
+    file.emplace(path, Instant{step, problem_.clock().time(step)}, destination_.provenance,
+                 problem_.equation->stored.layout.swapped());
     if (problem_.probes) {  // First, so that they lie at the same place in every checkpoint.
       traces = problem_.probes->reserve_traces(*file, step);
     }

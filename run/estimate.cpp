@@ -7,13 +7,10 @@ namespace {
 
 double cpu_step_seconds(const Problem& problem, const Job& job) {
   constexpr double stage_seconds = 1e-6;
-  constexpr double fused_gain = 1.3;
   const Workload& workload = problem.workload;
   const Index cells = problem.equation->stored.layout.plane_cells() * workload.owned().size();
-  const Rates rates = guessed_rates({cells < cells_worth_threads ? 1 : job.plan.cpu_threads});
-  const auto bytes = static_cast<double>(workload.owned().size() * workload.step.plane_bytes);
   return static_cast<double>(workload.step.sweeps) * stage_seconds +
-         bytes / rates.device / (workload.steps_per_stage > 1 ? fused_gain : 1);
+         guessed_cpu_step_seconds(workload, cells < cells_worth_threads ? 1 : job.plan.cpu_threads);
 }
 
 }  // namespace
@@ -26,7 +23,7 @@ double estimated_seconds(const Problem& problem, const Job& job, Index first_ste
 
   Rates rates = job.ceilings.value_or(Rates{});
   const bool on_cpu = job.backend == Backend::cpu;
-  rates.device = on_cpu ? guessed_rates({job.plan.cpu_threads}).device : rates.device;
+  rates.device = on_cpu ? guessed_rates(job.plan.cpu_threads).device : rates.device;
   const double step = on_cpu && !job.plan.scratch ? cpu_step_seconds(problem, job)
                                                   : step_seconds(workload, job.plan, steps, rates);
   const auto loaded = static_cast<double>(

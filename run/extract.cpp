@@ -1,6 +1,7 @@
 #include "run/extract.hpp"
 
 #include "core/parallel.hpp"
+#include "run/field_reader.hpp"
 
 namespace spillway {
 namespace {
@@ -17,96 +18,48 @@ void for_each_cell(Index cells, const Work& work) {
   });
 }
 
-/// One field's selected cells, as they are stored.
-class FieldReader {
- public:
-  FieldReader(LoadedGrid& grid, FieldId field, const Selection& cells)
-      : engine_(grid.engine()),
-        layout_(grid.equation().layout_of(field)),
-        stored_(grid.equation().stored.place_of(cells)) {
-    const FieldSpec& spec = grid.equation().fields()[field];
-    if (spec.lifetime == Lifetime::result) {
-      grid.work_out(field);
-    }
-    array_ = grid.array_of(field);
-    if (reads_along_z() && spec.lifetime != Lifetime::constant) {
-      engine_.renew_ghosts(array_);
-    }
-    for (int axis = 0; axis < 2 && spec.window; ++axis) {
-      stored_[axis].first -= (*spec.window)[axis].begin;
+/// Cuts a rank's `planes` of a selection into batches of up to about `most` cells, in the order of
+/// the user's files.
+std::vector<Batch> batches_of(const Selection& stored, Range planes, bool swapped, Index most) {
+  const Index all_rows = stored[1].count;
+  const Index lines = std::max<Index>(most / stored[0].count, 1);
+  const Index rows =
+      swapped ? std::max<Index>(lines / std::max<Index>(planes.size(), 1), 1) : all_rows;
+  const Index depth = std::max<Index>(lines / rows, 1);
+  std::vector<Batch> batches;
+  for (Index y = 0; y < all_rows; y += rows) {
+    for (Index z = planes.begin; z < planes.end; z += depth) {
+      batches.push_back({{y, std::min(y + rows, all_rows)}, planes.clipped({z, z + depth})});
     }
   }
+  return batches;
+}
 
-  /// A batch has at most so many positions along z, so that it takes little memory.
-  Index most_positions() const {
-    constexpr Index batch_cells = Index{1} << 22;
-    const Index cells = reads_along_z() ? layout_.rows * layout_.pitch : plane_cells();
-    return stored_[2].stride > 1 ? 1 : std::max<Index>(batch_cells / cells, 1);
+/// The stretches of the whole selection, in the user's C order, that a batch's cells fill in turn.
+std::vector<Range> runs_of(const Selection& stored, const Batch& batch, bool swapped) {
+  const Index columns = stored[0].count;
+  if (!swapped) {
+    return {batch.planes.within({}, stored[1].count * columns)};
   }
-
-  /// Takes in the cells of some positions along z, and returns how many those are.
-  Index read(Range positions) {
-    const Index cells = positions.size() * plane_cells();
-    batch_.resize(cells * layout_.value_bytes);
-    with_element(layout_, [&]<class Stored>(Stored) {
-      gather(positions, reinterpret_cast<Stored*>(batch_.data()));
-    });
-    return cells;
+  if (batch.planes.size() == stored[2].count) {
+    return {batch.rows.within({}, stored[2].count * columns)};
   }
-
-  /// Returns a cell of the last batch.
-  double at(Index cell) const {
-    double value = 0;
-    with_element(layout_, [&]<class Stored>(Stored) {
-      value = static_cast<double>(reinterpret_cast<const Stored*>(batch_.data())[cell]);
-    });
-    return value;
+  std::vector<Range> runs;
+  for (Index row = batch.rows.begin; row < batch.rows.end; ++row) {
+    const Index before = row * stored[2].count;
+    runs.push_back(
+        {(before + batch.planes.begin) * columns, (before + batch.planes.end) * columns});
   }
+  return runs;
+}
 
- private:
-  bool reads_along_z() const { return layout_.other_side[2] != 0; }
-  Index plane_cells() const { return stored_[0].count * stored_[1].count; }
-
-  template <class T>
-  void gather(Range positions, T* packed) const {
-    const Strided& along_z = stored_[2];
-    const Range planes{along_z.at(positions.begin), along_z.at(positions.end - 1) + 1};
-    const auto gather_from = [&](Range held, const std::byte* data, Range part) {
-      const PlaneRing<const T> ring{reinterpret_cast<const T*>(data), layout_.rows * layout_.pitch,
-                                    static_cast<int>(held.begin), static_cast<int>(held.size())};
-      run_on_host(Gather<T>{stored_, part, layout_.on_grid(ring),
-                            packed + (part.begin - positions.begin) * plane_cells()});
-    };
-    if (!reads_along_z()) {
-      engine_.inspect(array_, planes, [&](Range held, const std::byte* data) {
-        gather_from(held, data, along_z.positions_in(held));
-      });
-      return;
-    }
-    // The engine may show a plane and its neighbour at different times.
-    const Range around = planes.widened(1);
-    std::vector<std::byte> copy(around.size() * layout_.plane_bytes());
-    engine_.inspect_with_ghosts(array_, around, [&](Range held, const std::byte* data) {
-      const Range bytes = held.within(around, layout_.plane_bytes());
-      std::copy_n(data, bytes.size(), &copy[bytes.begin]);
-    });
-    gather_from(around, copy.data(), positions);
-  }
-
-  Engine& engine_;
-  const FieldLayout& layout_;
-  Selection stored_;
-  ArrayId array_;
-  std::vector<std::byte> batch_;
-};
-
-/// Works out a quantity from the readers' last batches.
+/// Works out a quantity from the readers' last batches, from their cell `first` on.
 template <class T>
 void combine(const Quantity& quantity, const std::vector<FieldReader>& readers, double reference,
-             std::vector<T>& values) {
+             Index first, std::vector<T>& values) {
   if (!quantity.value) {
-    for_each_cell(std::ssize(values), [&, reference](Index cell) {
-      values[cell] = static_cast<T>(reference + readers.front().at(cell));
+    for_each_cell(std::ssize(values), [&, reference, first](Index cell) {
+      values[cell] = static_cast<T>(reference + readers.front().at(first + cell));
     });
     return;
   }
@@ -114,7 +67,7 @@ void combine(const Quantity& quantity, const std::vector<FieldReader>& readers, 
     constexpr std::size_t most_parts = 3;
     std::array<double, most_parts> stored{};
     for (std::size_t i = 0; i < readers.size(); ++i) {
-      stored.at(i) = readers[i].at(cell);
+      stored.at(i) = readers[i].at(first + cell);
     }
     values[cell] = static_cast<T>(quantity.value({stored.data(), readers.size()}));
   });
@@ -123,10 +76,17 @@ void combine(const Quantity& quantity, const std::vector<FieldReader>& readers, 
 }  // namespace
 
 template <class T>
-void add_reference(std::span<T> values, double reference) {
-  for_each_cell(std::ssize(values), [values, reference](Index cell) {
-    values[cell] = static_cast<T>(reference + static_cast<double>(values[cell]));
+std::vector<std::byte> users_values(std::span<const T> stored, const Triple<Index>& shape,
+                                    bool swapped, double reference) {
+  std::vector<std::byte> bytes(stored.size_bytes());
+  parallel_for(shape[1] * shape[2], std::ssize(stored), [&](Index row) {
+    const Index source = swapped ? row % shape[1] * shape[2] + row / shape[1] : row;
+    const std::span<const T> cells = stored.subspan(source * shape[0], shape[0]);
+    std::ranges::transform(
+        cells, reinterpret_cast<T*>(bytes.data()) + row * shape[0],
+        [&](T value) { return static_cast<T>(reference + static_cast<double>(value)); });
   });
+  return bytes;
 }
 
 template <class T>
@@ -138,22 +98,32 @@ void extract(LoadedGrid& grid, const Quantity& quantity, const Selection& cells,
     readers.emplace_back(grid, field, cells);
   }
   const Equation& equation = grid.equation();
-  const Range own = equation.stored.place_of(cells)[2].positions_in(grid.engine().owned());
-  const Index batch = readers.front().most_positions();
+  const Selection stored = equation.stored.place_of(cells);
+  const bool swapped = equation.stored.layout.swapped();
   const double reference = equation.fields()[quantity.parts.front()].reference;
+  const Index most = std::ranges::min_element(readers, {}, &FieldReader::most_cells)->most_cells();
   std::vector<T> values;
-  for (Index first = own.begin; first < own.end; first += batch) {
-    const Range positions = own.clipped({first, first + batch});
+  for (const Batch& batch :
+       batches_of(stored, stored[2].positions_in(grid.engine().owned()), swapped, most)) {
     for (FieldReader& reader : readers) {
-      values.resize(reader.read(positions));
+      reader.read(batch);
     }
-    combine(quantity, readers, reference, values);
-    take(positions, values);
+    Index done = 0;
+    for (const Range run : runs_of(stored, batch, swapped)) {
+      for (Index first = run.begin; first < run.end; first += usual_batch_cells) {
+        values.resize(std::min(usual_batch_cells, run.end - first));
+        combine(quantity, readers, reference, done, values);
+        take(first, values);
+        done += std::ssize(values);
+      }
+    }
   }
 }
 
-template void add_reference(std::span<float>, double);
-template void add_reference(std::span<double>, double);
+template std::vector<std::byte> users_values(std::span<const float>, const Triple<Index>&, bool,
+                                             double);
+template std::vector<std::byte> users_values(std::span<const double>, const Triple<Index>&, bool,
+                                             double);
 template void extract(LoadedGrid&, const Quantity&, const Selection&, const TakeValues<float>&);
 template void extract(LoadedGrid&, const Quantity&, const Selection&, const TakeValues<double>&);
 

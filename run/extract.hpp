@@ -6,17 +6,18 @@
 namespace spillway {
 
 template <class T>
-using TakeValues = std::function<void(Range positions, std::span<const T> values)>;
+using TakeValues = std::function<void(Index first, std::span<const T> values)>;
 
-/// Reads this rank's selected cells of a quantity between passes, a few planes at a time. Calls
-/// `take` with their values in C order, for consecutive positions along the axis that planes are
-/// stacked on. T is float or double, and every rank calls it.
+/// Reads this rank's selected cells of a quantity between passes, a few at a time. Calls `take`
+/// with runs of them, and where each starts in the selection's C order, which they follow. T is
+/// float or double, and every rank calls it.
 template <class T>
 void extract(LoadedGrid& grid, const Quantity& quantity, const Selection& cells,
              const TakeValues<T>& take);
 
-/// Turns what a field stores into the user's values.
+/// Turns a selection of that shape, as a field stores it, into the user's values in C order.
 template <class T>
-void add_reference(std::span<T> values, double reference);
+std::vector<std::byte> users_values(std::span<const T> stored, const Triple<Index>& shape,
+                                    bool swapped, double reference);
 
 }  // namespace spillway

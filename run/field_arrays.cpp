@@ -22,6 +22,13 @@ Index face_planes_of(const Reach& reach, const Axis& values, int stored_planes) 
                                                         : std::max(reach.down[2], reach.up[2]) + 2;
 }
 
+/// A mirror turns a read one way into one the other way, and a last row that lies beyond the face
+/// sees the one before it.
+Index rows_reached(const Reach& reach, const Axis& values, int stored_rows) {
+  const bool overhangs = values.count < stored_rows && !reach.is_own_cell();
+  return std::max(reach.down[1], reach.up[1]) + (overhangs ? 2 : 0);
+}
+
 void check_step(const Equation& equation, const Phase& phase) {
   const auto require = [&](bool holds, FieldId field, const char* otherwise) {
     if (!holds) {
@@ -116,9 +123,11 @@ std::vector<ArrayUse> FieldArrays::reads_of(const Stage& stage, Index steps) con
   std::vector<ArrayUse> uses;
   uses.reserve(stage.reads.size() + stage.writes.size());
   for (const auto& [field, reach] : stage.reads) {
-    uses.push_back(
-        {array_of(field), false, times * reach.down[2], times * reach.up[2],
-         face_planes_of(reach, equation_->layout_of(field).axes[2], equation_->stored.layout.nz)});
+    const Array<Axis, 3>& axes = equation_->layout_of(field).axes;
+    const Layout& layout = equation_->stored.layout;
+    uses.push_back({array_of(field), false, times * reach.down[2], times * reach.up[2],
+                    face_planes_of(reach, axes[2], layout.nz),
+                    times * rows_reached(reach, axes[1], layout.ny)});
   }
   return uses;
 }

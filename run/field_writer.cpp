@@ -46,15 +46,12 @@ void FieldWriter::write_from_grid(LoadedGrid& grid, bool places_each) const {
   auto offset = offsets.begin();
   BulkWriter contents(pending_path(path));
   for (const QuantityGroup& group : groups_) {
-    const Selection stored = grid.equation().stored.place_of(group.cells);
     for (const Quantity& quantity : group.quantities) {
       with_real(grid.equation().grid().precision, [&]<class Real>(Real) {
-        const Index plane_bytes = stored[0].count * stored[1].count * Index{sizeof(Real)};
-        extract<Real>(grid, quantity, group.cells,
-                      [&](Range positions, std::span<const Real> values) {
-                        write_finite(contents, *offset + positions.begin * plane_bytes, values,
-                                     quantity.name, instant_);
-                      });
+        extract<Real>(grid, quantity, group.cells, [&](Index first, std::span<const Real> values) {
+          write_finite(contents, *offset + first * Index{sizeof(Real)}, values, quantity.name,
+                       instant_);
+        });
       });
       ++offset;
     }

@@ -27,14 +27,26 @@ void check_memory_mode(const Problem& problem, const DeviceInfo& gpu) {
   }
 }
 
-void note_managed_overflow(const Problem& problem, Job& job) {
-  const Workload& workload = problem.workload;
-  const Index read_only = workload.planes * workload.plane_bytes(Role::read_only);
-  if (job.plan.memory == MemoryMode::managed && problem.run.gpu_memory && read_only > 0) {
-    job.notes.push_back(problem.deck.root()["run"]["gpu_memory"].message(fmt::format(
-        "in managed memory, up to {} of read-only fields also stay on the GPU until it needs the "
-        "room; \"staged\" keeps to the budget",
-        format_bytes(read_only))));
+void note_managed_memory(const Problem& problem, Job& job) {
+  if (problem.run.overrides.memory != MemoryMode::managed) {
+    return;
+  }
+  const DeckValue run = problem.deck.root()["run"];
+  if (job.backend == Backend::cpu) {
+    job.notes.push_back(run["memory"].message(
+        "managed memory is not in use, since this run has no GPU; the grid is in ordinary host "
+        "memory, and gives the same results"));
+    return;
+  }
+  if (!job.gpu) {
+    job.notes.push_back(run["memory"].message(
+        "this plan is for another machine: with no GPU, a run here would not use managed memory"));
+  }
+  if (problem.run.gpu_memory && job.fullest_gpu_bytes > *problem.run.gpu_memory) {
+    job.notes.push_back(run["gpu_memory"].message(fmt::format(
+        "managed planes keep their room on the GPU until something else needs it, so other jobs "
+        "may see up to {} taken; \"staged\" keeps to the budget",
+        format_bytes(job.fullest_gpu_bytes))));
   }
 }
 
@@ -54,7 +66,7 @@ std::string find_gpu(const Problem& problem, const Machine& machine, Job& job) {
     return "";
   }
   FoundDevice found =
-      job.backend == Backend::cuda ? machine.find_cuda(turn) : machine.find_kokkos();
+      job.backend == Backend::cuda ? machine.find_cuda(turn) : machine.find_kokkos(turn);
   job.gpu = std::move(found.device);
   return found.why_not;
 }
@@ -77,7 +89,7 @@ Job plan_job(Problem& problem, Purpose purpose, const Machine& machine) {
   planning.choose_tiling();
   planning.note_exposed_link();
   planning.settle_memory(purpose);
-  note_managed_overflow(problem, job);
+  note_managed_memory(problem, job);
   note_scratch_in_memory(problem, job);
   return job;
 }

@@ -9,10 +9,12 @@ namespace spillway {
 /// Where a job looks for processors. Tests put simulated ones here.
 struct Machine {
   std::function<FoundDevice(int turn)> find_cuda = [](int turn) { return find_cuda_device(turn); };
-  std::function<FoundDevice()> find_kokkos = find_kokkos_device;
+  std::function<FoundDevice(int turn)> find_kokkos = find_kokkos_device;
   std::shared_ptr<Device> host = std::make_shared<HostDevice>();
   int threads = cpu_threads();
   int threads_beside_gpu = cpu_threads_beside_gpu();
+  Index cache_bytes = cpu_cache_bytes();
+  Index own_cache_bytes = core_cache_bytes();
   /// For a plan: the GPU memory to assume where there is neither a GPU nor a run.gpu_memory.
   std::optional<Index> assumed_gpu_bytes;
   /// For a plan: the ranks on this machine.

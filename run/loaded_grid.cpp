@@ -45,12 +45,23 @@ void LoadedGrid::load(FieldId field) {
   const Layout& layout = equation_.stored.layout;
   Scan scan(engine_.owned().size() * layout.plane_cells());
   with_element(equation_.layout_of(field), [&]<class T>(T) {
-    engine_.load(array_of(field), [&](Range planes, std::byte* data) {
+    const Index row_bytes = layout.pitch * Index{sizeof(T)};
+    const auto fill = [&](Range planes, std::byte* data) {
       values->key.blame([&] {
         fill_planes(*values->volume, layout, planes, spec.reference, reinterpret_cast<T*>(data),
                     scan);
       });
-    });
+    };
+    const auto fill_rows = [&](const Strips& strips, StripsAt<std::byte> data) {
+      const Block rows{strips.planes,
+                       {strips.bytes.begin / row_bytes, strips.bytes.end / row_bytes}};
+      values->key.blame([&] {
+        fill_swapped(*values->volume, layout, rows, spec.reference,
+                     reinterpret_cast<T*>(data.first), data.stride / Index{sizeof(T)}, scan);
+      });
+    };
+    layout.swapped() ? engine_.load_by_rows(array_of(field), row_bytes, fill_rows)
+                     : engine_.load(array_of(field), fill);
   });
 }
 

@@ -34,7 +34,7 @@ Verdict link_verdict(const Problem& problem, const Job& job, const Performance& 
             "the run has too few steps to hide one crossing of the link; a longer one will"};
   }
   return {"link",
-          "raise run.gpu_memory, or lay the grid's longest side along z, for deeper passes"};
+          "raise run.gpu_memory, or lay the grid's longest side along z or y, for deeper passes"};
 }
 
 Verdict verdict_on(const Problem& problem, const Job& job, const Performance& run) {
@@ -58,7 +58,7 @@ Verdict verdict_on(const Problem& problem, const Job& job, const Performance& ru
             "or raise run.gpu_memory or, on the CPU, run.host_memory"};
   }
   if (problem.ranks.size() > 1 && busy(Activity::ghosts) > 0.25 * run.engine.seconds) {
-    return {"ghosts", "use fewer ranks, or lay the grid's longest side along z"};
+    return {"ghosts", "use fewer ranks, or lay the grid's longest side along z or y"};
   }
   if (plan.memory == MemoryMode::host) {
     return {"cpu", "use a GPU, or more cores"};

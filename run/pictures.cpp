@@ -18,12 +18,22 @@ using ReadCells = std::function<std::vector<double>(const Quantity&, const Selec
 std::vector<double> read_loaded(LoadedGrid& grid, const Quantity& quantity,
                                 const Selection& cells) {
   std::vector<double> own;
-  extract<double>(grid, quantity, cells, [&](Range, std::span<const double> values) {
+  std::vector<Range> own_runs;
+  extract<double>(grid, quantity, cells, [&](Index first, std::span<const double> values) {
     own.insert(own.end(), values.begin(), values.end());
+    own_runs.push_back({first, first + std::ssize(values)});
   });
-  std::vector<double> all;
-  for (const std::string& part : grid.engine().ranks().gather(bytes_of<double>(own))) {
-    std::ranges::copy(values_in<double>(part), std::back_inserter(all));
+  Ranks& ranks = grid.engine().ranks();
+  const std::vector<std::string> parts = ranks.gather(bytes_of<double>(own));
+  const std::vector<std::string> runs = ranks.gather(bytes_of<Range>(own_runs));
+  std::vector<double> all(ranks.leads() ? cell_count(shape_of(cells)) : 0);
+  for (std::size_t rank = 0; rank < parts.size(); ++rank) {
+    const std::vector<double> values = values_in<double>(parts[rank]);
+    auto next = values.begin();
+    for (const Range run : values_in<Range>(runs[rank])) {
+      std::copy_n(next, run.size(), all.begin() + run.begin);
+      next += run.size();
+    }
   }
   return all;
 }

@@ -1,6 +1,7 @@
 #include "run/planning.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/text.hpp"
 #include "engine/host_memory.hpp"
@@ -21,6 +22,7 @@ void Planning::choose_processor(Purpose purpose, const std::string& why_no_gpu) 
   if (job_.gpu) {
     gpu_bytes_ = budgets_.whole_gpu_bytes();
     job_.device_name = job_.gpu->info().name;
+    driving_threads_ = job_.gpu->info().driving_threads;
   } else if (job_.backend != Backend::cpu && purpose == Purpose::plan && assumed) {
     gpu_bytes_ = assumed;
     job_.device_name = "a GPU with " + format_bytes(*assumed) + " to spare";
@@ -46,16 +48,16 @@ void Planning::fall_back_to_cpu(const std::string& why) {
 
 std::optional<Plan> Planning::plan_with(const Workload& workload, const PlanOverrides& overrides,
                                         std::optional<Index> gpu_bytes) const {
+  CpuResources cpu{machine_.threads, machine_.cache_bytes, machine_.own_cache_bytes};
   if (gpu_bytes) {
-    return fastest_plan(workload, steps(), overrides, budgets_.with_gpu(*gpu_bytes), rates(),
-                        {machine_.threads_beside_gpu, cpu_cache_bytes()});
+    cpu.threads = machine_.threads_beside_gpu + 1 - driving_threads_;
+    return fastest_plan(workload, steps(), overrides, budgets_.with_gpu(*gpu_bytes), rates(), cpu);
   }
-  const CpuResources cpu{machine_.threads, cpu_cache_bytes()};
   if (!overrides.scratch) {
     return plan_for_cpu(workload, steps(), overrides, cpu);
   }
   return fastest_plan(workload, steps(), overrides.on_host(), {0, budgets_.host_bytes()},
-                      guessed_rates(cpu), cpu);
+                      guessed_rates(cpu.threads), cpu);
 }
 
 Plan Planning::lean_enough(const Workload& workload, const PlanOverrides& overrides,
@@ -143,7 +145,7 @@ std::optional<Plan> Planning::fused_plan() const {
 
 /// Rates matter only where the link has to be hidden, and measuring takes room and time.
 Index Planning::probe_bytes() const {
-  if (!job_.gpu || job_.plan.memory == MemoryMode::device ||
+  if (!job_.gpu || job_.plan.memory == MemoryMode::device || job_.plan.stays ||
       budgets_.host_bytes() < 2 * least_probe_bytes) {
     return 0;
   }
@@ -156,6 +158,9 @@ void Planning::choose_tiling() {
   job_.plan = plan_for(overrides, gpu_bytes_);
   if (probe_bytes() >= least_probe_bytes) {
     job_.ceilings = measure_rates(*job_.gpu, probe_bytes());
+    if (job_.plan.memory == MemoryMode::managed) {
+      job_.ceilings->migration = measure_migration(*job_.gpu);
+    }
     job_.plan = plan_for(overrides, gpu_bytes_);
   }
   const std::optional<Plan> fused = fused_plan();
@@ -203,12 +208,25 @@ void Planning::note_exposed_link() {
     enough += enough / 8 + 1;
   }
   const bool curable = resident >= hidden * seconds_within(best, enough);
-  if (const double part = resident / seconds; part < hidden - 0.05 && curable) {
+  const std::optional<Workload> turned = turned_onto_x(best, problem_.equation->stored.layout);
+  const double part = resident / seconds;
+  const double turned_part = turned ? resident / seconds_within(*turned, *gpu_bytes_) : 0;
+  std::vector<std::string> cures;
+  if (curable) {
+    cures.push_back(format_bytes_at_least(enough) + " would hide it");
+  }
+  if (turned_part > part + 0.05) {
+    cures.push_back(fmt::format(
+        "rows along x are never cut, so with the model turned to lay its long side along z, expect "
+        "about {:.0f}%",
+        100 * std::min(turned_part, 1.0)));
+  }
+  if (part < hidden - 0.05 && !cures.empty()) {
     job_.notes.push_back(problem_.deck.root()["run"]["gpu_memory"].message(fmt::format(
         "planes of {} are too wide for {} to hide the link, so expect about {:.0f}% of the "
-        "resident rate; {} would hide it, as might laying the grid's longest side along z",
+        "resident rate; {}",
         format_bytes(workload_.plane_bytes()), format_bytes(*gpu_bytes_), 100 * part,
-        format_bytes_at_least(enough))));
+        fmt::join(cures, "; "))));
   }
 }
 
@@ -246,7 +264,7 @@ void Planning::settle_memory(Purpose purpose) {
                     budgets_.working_bytes();
   job_.gpu_bytes = bytes.gpu_bytes;
   job_.scratch_bytes = bytes.file_bytes;
-  job_.fullest_gpu_bytes = budgets_.fullest_gpu(bytes.gpu_bytes);
+  job_.fullest_gpu_bytes = budgets_.fullest_gpu(bytes.gpu_bytes, bytes.lingering_bytes);
 }
 
 }  // namespace spillway

@@ -39,6 +39,7 @@ class Planning {
   const Machine& machine_;
   Job& job_;
   Budgets budgets_;
+  int driving_threads_ = 1;
   std::optional<Index> gpu_bytes_;  ///< For all that share the GPU; none on the CPU.
 };
 

@@ -7,6 +7,7 @@
 #include "run/identity.hpp"
 #include "run/sections/statistic_section.hpp"
 #include "run/workload.hpp"
+#include "solvers/sections/grid_section.hpp"
 #include "solvers/sections/shapes.hpp"
 
 namespace spillway {
@@ -92,6 +93,9 @@ Problem::Problem(const std::filesystem::path& file, const std::vector<std::strin
       snapshots(*equation, phases, owned(), deck.root()["output"], output),
       recorders{&history, &snapshots} {
   const DeckValue root = deck.root();
+  if (equation->stored.layout.swapped()) {
+    root["grid"][swapped_key].choose_again(1);
+  }
   if (output.history_every && phases.has_checks()) {
     root["output"]["history_every"].warn("has no effect: there is a row for each check");
   }

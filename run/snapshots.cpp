@@ -95,12 +95,12 @@ void Snapshots::write_copies(Instant instant, const Records& copies) {
 }
 
 void Snapshots::collect(Instant instant, const Records& records) {
-  Records copies = records;
-  for (std::size_t i = 0; i < copies.size(); ++i) {
+  Records copies;
+  for (std::size_t i = 0; i < records.size(); ++i) {
     with_real(equation_.grid().precision, [&]<class Real>(Real) {
-      add_reference<Real>(
-          {reinterpret_cast<Real*>(copies[i].data()), copies[i].size() / sizeof(Real)},
-          equation_.fields()[running_.quantities[i].parts.front()].reference);
+      copies.push_back(users_values(
+          span_of<Real>(records[i]), shape_of(settings_.cells), equation_.stored.layout.swapped(),
+          equation_.fields()[running_.quantities[i].parts.front()].reference));
     });
   }
   write_copies(instant, copies);
@@ -131,7 +131,7 @@ WritingTask Snapshots::copy_from_grid(LoadedGrid& grid, Instant instant) {
     std::vector<std::byte>& copy = copies.emplace_back();
     copy.reserve(bytes_of_group(running_) / std::ssize(running_.quantities));
     with_real(equation_.grid().precision, [&]<class Real>(Real) {
-      extract<Real>(grid, quantity, running_.cells, [&](Range, std::span<const Real> values) {
+      extract<Real>(grid, quantity, running_.cells, [&](Index, std::span<const Real> values) {
         const std::span bytes = std::as_bytes(values);
         copy.insert(copy.end(), bytes.begin(), bytes.end());
       });

@@ -17,13 +17,12 @@ Stage accumulation(const Equation& equation, FieldId field, const Window& window
                    const std::vector<FieldId>& kept, RuleAt rule_at) {
   using Rule = decltype(rule_at(Index{}));
   const FieldLayout layout = equation.layout_of(field);
-  const Box box{static_cast<int>(window[0].size()), static_cast<int>(window[1].size())};
+  const Box box = box_of(window);
   const Index pitch = equation.layout_of(kept.front()).pitch;
   const auto launch = [=](StageCall& call) {
     const auto launch_as = [&]<bool Staggered>() {
-      Accumulate<Real, Rule, Staggered> work{{box.columns, box.rows, call.planes()},
+      Accumulate<Real, Rule, Staggered> work{{box.columns, box.rows, call.planes(), box.first_row},
                                              static_cast<int>(window[0].begin),
-                                             static_cast<int>(window[1].begin),
                                              layout.on_grid(call.read<Real>(field)),
                                              pitch,
                                              {},

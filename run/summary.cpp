@@ -63,6 +63,7 @@ Json describe_job(const Problem& problem, const Job& job) {
                 {"memory", name_of(job.plan.memory)},
                 {"ranks", problem.workload.portion.count},
                 {"scratch_bytes", job.scratch_bytes},
+                {"streamed_axis", std::string(1, axis_names[equation.stored.layout.user_axis[2]])},
                 {"slab", job.plan.slab},
                 {"steps_per_pass", job.plan.steps_per_pass},
                 {"steps_per_stage", problem.workload.steps_per_stage},
@@ -73,6 +74,9 @@ Json describe_job(const Problem& problem, const Job& job) {
     document["ceilings"] = {{"device_bytes_per_second", job.ceilings->device},
                             {"link_bytes_per_second", job.ceilings->link},
                             {"one_way_link_bytes_per_second", job.ceilings->lone_link}};
+    if (job.ceilings->migration) {
+      document["ceilings"]["migration_bytes_per_second"] = *job.ceilings->migration;
+    }
   }
   return document;
 }

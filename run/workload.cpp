@@ -1,5 +1,7 @@
 #include "run/workload.hpp"
 
+#include <cmath>
+
 #include "run/recorded_pass.hpp"
 
 namespace spillway {
@@ -112,6 +114,7 @@ Index most_cuts(const std::vector<Recorder*>& recorders, Index steps) {
 Workload workload_of(const Equation& equation, const std::vector<Recorder*>& recorders,
                      Portion portion, Index steps_per_stage) {
   Workload workload{.planes = equation.stored.layout.nz,
+                    .rows = equation.stored.layout.ny,
                     .portion = portion,
                     .periodic = equation.stored.edges().periodic[2],
                     .arrays = FieldArrays(equation).specs(),
@@ -142,6 +145,25 @@ Workload workload_of(const Equation& equation, const std::vector<Recorder*>& rec
   workload.record_bytes = [&equation, recorders](Index steps) {
     return RecordedPass::most_bytes(equation, recorders, steps);
   };
+  return workload;
+}
+
+std::optional<Workload> turned_onto_x(Workload workload, const Layout& layout) {
+  if (layout.nx <= layout.nz) {
+    return std::nullopt;
+  }
+  const double ratio = static_cast<double>(layout.nx) / layout.nz;
+  const auto times = [](Index count, double factor) {
+    return static_cast<Index>(std::ceil(static_cast<double>(count) * factor));
+  };
+  workload.planes = layout.nx;
+  workload.step.plane_bytes = times(workload.step.plane_bytes, 1 / ratio);
+  for (ArraySpec& array : workload.arrays) {
+    array.plane_bytes = times(array.plane_bytes, 1 / ratio);
+    if (array.planes) {
+      array.planes = Range{times(array.planes->begin, ratio), times(array.planes->end, ratio)};
+    }
+  }
   return workload;
 }
 

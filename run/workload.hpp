@@ -16,4 +16,7 @@ Index most_cuts(const std::vector<Recorder*>& recorders, Index steps);
 Workload workload_of(const Equation& equation, const std::vector<Recorder*>& recorders,
                      Portion portion, Index steps_per_stage = 1);
 
+/// About what a workload would be if x were the axis that streams; none unless x is the longer.
+std::optional<Workload> turned_onto_x(Workload workload, const Layout& layout);
+
 }  // namespace spillway

@@ -15,6 +15,7 @@ include(GoogleTest)
 add_executable(spillway_tests
   runs/large_grid_test.cpp
   runs/managed_gpu_test.cpp
+  runs/managed_test.cpp
   runs/on_ranks_test.cpp
   runs/paging_test.cpp
   runs/resume_test.cpp
@@ -47,7 +48,7 @@ add_executable(spillway_tests
 spillway_kernel_list(spillway_tests support/random_kernels.cpp)
 target_compile_definitions(spillway_tests PRIVATE SPILLWAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_subdirectory(../docs/examples/gray_scott gray_scott)
-target_link_libraries(spillway_tests PRIVATE spillway_run gray_scott
+target_link_libraries(spillway_tests PRIVATE spillway_bench gray_scott
                       GTest::gmock_main PNG::PNG TIFF::TIFF)
 # Tests spend their time in the libraries, so they need not be slow to compile.
 target_compile_options(spillway_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
@@ -72,6 +73,17 @@ add_test(NAME Managed.Oversubscribed CONFIGURATIONS oversubscribe
          COMMAND spillway_tests --gtest_also_run_disabled_tests --gtest_filter=*DISABLED_Oversubscribed)
 set_tests_properties(Managed.Oversubscribed PROPERTIES
                      RUN_SERIAL ON SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
+
+if(with_kokkos)
+  add_library(managed_kokkos OBJECT EXCLUDE_FROM_ALL ../engine/kokkos/cards.cpp)
+  target_link_libraries(managed_kokkos PRIVATE spillway_flags Kokkos::kokkos)
+  target_compile_definitions(managed_kokkos PRIVATE KOKKOS_ENABLE_IMPL_CUDA_UNIFIED_MEMORY)
+  set_target_properties(managed_kokkos PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  add_test(NAME Kokkos.RefusesAManagedDefaultSpace
+           COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target managed_kokkos)
+  set_tests_properties(Kokkos.RefusesAManagedDefaultSpace PROPERTIES LABELS cpu RUN_SERIAL ON
+                       PASS_REGULAR_EXPRESSION "default memory space is managed")
+endif()
 
 if(TARGET CUDA::nvrtc)
   add_executable(nvrtc_test nvrtc_test.cpp)

@@ -90,8 +90,6 @@ class CudaDevice final : public Device {
   CudaDevice(int number, Index piece_bytes) : number_(number), piece_bytes_(piece_bytes) {}
 
   DeviceInfo info() const override {
-    // Kernels are loaded on first use, and allocations are rounded up.
-    constexpr Index reserve = Index{384} << 20;
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, number_), "query the GPU");
     std::size_t free_bytes = 0;
@@ -102,7 +100,7 @@ class CudaDevice final : public Device {
         has(cudaDevAttrIntegrated) ? available_host_memory().bytes : static_cast<Index>(free_bytes);
     return {.name = properties.name,
             .identity = {properties.uuid.bytes, sizeof(properties.uuid.bytes)},
-            .free_bytes = std::max<Index>(free - reserve, 0),
+            .free_bytes = less_runtime_reserve(free),
             .addresses_pinned = has(cudaDevAttrCanUseHostPointerForRegisteredMem),
             .concurrent_managed = managed_build && has(cudaDevAttrManagedMemory) &&
                                   has(cudaDevAttrConcurrentManagedAccess),
@@ -139,6 +137,22 @@ class CudaDevice final : public Device {
       check(cudaMemcpyAsync(to + offset, from + offset, part, cudaMemcpyDefault, native(stream)),
             "copy");
     });
+  }
+
+  void copy_strips(Stream stream, Direction direction, StripsAt<std::byte> to,
+                   StripsAt<const std::byte> from, const Strips& strips) override {
+    const bool upwards = direction == Direction::to_device;
+    const std::byte* host = upwards ? from.first : to.first;
+    int pieces = 0;
+    for_each_piece(host, host, strips.planes.size() * (upwards ? from.stride : to.stride),
+                   piece_bytes_, [&](Index, Index) { ++pieces; });
+    if (pieces > 1 || std::max(to.stride, from.stride) > ask(cudaDevAttrMaxPitch)) {
+      Device::copy_strips(stream, direction, to, from, strips);
+      return;
+    }
+    check(cudaMemcpy2DAsync(to.first, to.stride, from.first, from.stride, strips.bytes.size(),
+                            strips.planes.size(), cudaMemcpyDefault, native(stream)),
+          "copy");
   }
 
   void launch(Stream stream, std::unique_ptr<Kernel> kernel,

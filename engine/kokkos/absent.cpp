@@ -2,7 +2,7 @@
 
 namespace spillway {
 
-FoundDevice find_kokkos_device() {
+FoundDevice find_kokkos_device(int /*turn*/) {
   return {nullptr, "this build has no Kokkos; configure it with -DKokkos_ROOT=PATH"};
 }
 

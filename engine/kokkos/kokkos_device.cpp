@@ -1,74 +1,129 @@
-#include <Kokkos_Core.hpp>
+#include <cstdlib>
 
 #include "core/errors.hpp"
+#include "core/text.hpp"
 #include "engine/gpus.hpp"
 #include "engine/host_memory.hpp"
-#include "engine/immediate_device.hpp"
+#include "engine/kokkos/cards.hpp"
+#include "engine/threaded_device.hpp"
+#include "kernels/kokkos/executor.hpp"
 
 namespace spillway {
 namespace {
 
-using Executor = Kokkos::DefaultExecutionSpace;
-using DeviceSpace = Executor::memory_space;
+using kokkos::DeviceSpace;
+using kokkos::Executor;
+using kokkos::on_host;
+
+#if defined(KOKKOS_HAS_SHARED_HOST_PINNED_SPACE)
+using PinnedSpace = Kokkos::SharedHostPinnedSpace;
+#else
+using PinnedSpace = Kokkos::HostSpace;
+#endif
+
+template <class MemorySpace>
+Buffer allocate_in(Index bytes, const char* kind) try {
+  return {static_cast<std::byte*>(Kokkos::kokkos_malloc<MemorySpace>("spillway", bytes)),
+          [](std::byte* own) { Kokkos::kokkos_free<MemorySpace>(own); }};
+} catch (const std::exception& error) {
+  throw RunError("cannot allocate " + format_bytes(bytes) + " of " + kind +
+                 " memory: " + error.what());
+}
 
 template <class ToSpace, class FromSpace>
-void copy_bytes(std::byte* to, const std::byte* from, Index bytes) {
+void copy_bytes(const Executor& space, std::byte* to, const std::byte* from, Index bytes) {
   using Unmanaged = Kokkos::MemoryTraits<Kokkos::Unmanaged>;
   const auto size = static_cast<std::size_t>(bytes);
   Kokkos::deep_copy(
-      Executor(), Kokkos::View<char*, ToSpace, Unmanaged>(reinterpret_cast<char*>(to), size),
+      space, Kokkos::View<char*, ToSpace, Unmanaged>(reinterpret_cast<char*>(to), size),
       Kokkos::View<const char*, FromSpace, Unmanaged>(reinterpret_cast<const char*>(from), size));
 }
 
+/// Each is a queue of its own on a GPU. On the host, every stream gets all the threads.
+template <class Instance>
+std::vector<Instance> instances_for_streams() {
+#if KOKKOS_VERSION >= 40000
+  if constexpr (!on_host) {
+    return Kokkos::Experimental::partition_space(Instance(), std::vector<int>(stream_count, 1));
+  }
+#endif
+  return std::vector<Instance>(stream_count);
+}
+
 /// Kernels are only ever given memory of the execution space's own, even where that is the host.
-/// Kokkos has no events, so copies and kernels take turns on one queue.
-class KokkosDevice final : public ImmediateDevice {
+/// Host spaces may be used only by the thread that started Kokkos, and have no link to hide.
+class KokkosDevice final : public ThreadedDevice {
  public:
-  using ImmediateDevice::synchronize;
+  KokkosDevice() : ThreadedDevice(!on_host) {}
+  ~KokkosDevice() override { stop(); }
 
   DeviceInfo info() const override {
-    // Kokkos cannot say how much of a GPU is free: run.gpu_memory has to.
-    constexpr bool on_host = std::is_same_v<DeviceSpace, Kokkos::HostSpace>;
-    return {.name = std::string("Kokkos ") + Executor::name(),
-            .free_bytes = on_host ? std::optional(available_host_memory().bytes) : std::nullopt,
-            .uses_host_memory = on_host,
-            .fuses_up_to = 0};
+    const std::string name = std::string("Kokkos ") + Executor::name();
+    if (on_host) {
+      return {.name = name,
+              .free_bytes = available_host_memory().bytes,
+              .uses_host_memory = true,
+              .fuses_up_to = 0};
+    }
+    const kokkos::Card card = kokkos::present_card();
+    return {.name = card.name.empty() ? name : name + " on " + card.name,
+            .identity = card.identity,
+            .free_bytes = card.free_bytes ? std::optional(less_runtime_reserve(*card.free_bytes))
+                                          : std::nullopt,
+            .fuses_up_to = 0,
+            .driving_threads = stream_count};
   }
 
   Buffer allocate(Space space, Index bytes) override {
-    if (space != Space::device) {
-      return allocate_host_pages(bytes);
+    if (space == Space::device) {
+      return allocate_in<DeviceSpace>(bytes, "GPU");
     }
-    return {static_cast<std::byte*>(Kokkos::kokkos_malloc<DeviceSpace>("spillway", bytes)),
-            [](std::byte* own) { Kokkos::kokkos_free<DeviceSpace>(own); }};
+    return on_host ? allocate_host_pages(bytes) : allocate_in<PinnedSpace>(bytes, "pinned host");
   }
 
-  void copy(Stream /*stream*/, Direction direction, std::byte* to, const std::byte* from,
+  void copy(Stream stream, Direction direction, std::byte* to, const std::byte* from,
             Index bytes) override {
-    if (direction == Direction::to_device) {
-      copy_bytes<DeviceSpace, Kokkos::HostSpace>(to, from, bytes);
-    } else if (direction == Direction::to_host) {
-      copy_bytes<Kokkos::HostSpace, DeviceSpace>(to, from, bytes);
-    } else {
-      copy_bytes<DeviceSpace, DeviceSpace>(to, from, bytes);
-    }
+    const auto copy_on = direction == Direction::to_device ? copy_bytes<DeviceSpace, PinnedSpace>
+                         : direction == Direction::to_host ? copy_bytes<PinnedSpace, DeviceSpace>
+                                                           : copy_bytes<DeviceSpace, DeviceSpace>;
+    post(stream, [=, &space = instance(stream)] { copy_on(space, to, from, bytes); });
   }
 
-  void launch(Stream /*stream*/, std::unique_ptr<Kernel> kernel,
+  void launch(Stream stream, std::unique_ptr<Kernel> kernel,
               std::span<const Access> /*accesses*/) override {
-    kernel->run_on_kokkos();
+    post(stream, [owned = std::shared_ptr<Kernel>(std::move(kernel)), &space = instance(stream)] {
+      owned->run_on_kokkos(&space);
+    });
   }
 
-  void synchronize() override { Executor().fence(); }
+ private:
+  void fence(Stream stream) override { instance(stream).fence(); }
+  const Executor& instance(Stream stream) const { return instances_[static_cast<int>(stream)]; }
+
+  std::vector<Executor> instances_ = instances_for_streams<Executor>();
 };
+
+Kokkos::ScopeGuard start_kokkos([[maybe_unused]] int turn) {
+#if KOKKOS_VERSION >= 40300
+  Kokkos::InitializationSettings settings;
+  if (!on_host && std::getenv("KOKKOS_DEVICE_ID") == nullptr) {
+    settings.set_device_id(turn % Kokkos::num_devices());
+  }
+  return Kokkos::ScopeGuard(settings);
+#else
+  static_assert(on_host, "Spillway needs Kokkos 4.3 or later for a GPU");
+  int no_arguments = 0;
+  return Kokkos::ScopeGuard(no_arguments, nullptr);
+#endif
+}
 
 }  // namespace
 
-FoundDevice find_kokkos_device() {
-  static const Kokkos::ScopeGuard session = [] {  // Kokkos can start only once in a process.
-    int no_arguments = 0;
-    return Kokkos::ScopeGuard(no_arguments, nullptr);
-  }();
+FoundDevice find_kokkos_device(int turn) {
+  if (kokkos::gpu_is_absent()) {
+    return {nullptr, std::string("Kokkos finds no GPU for its ") + Executor::name() + " space"};
+  }
+  static const Kokkos::ScopeGuard session = start_kokkos(turn);  // It can start only once.
   return {std::make_unique<KokkosDevice>(), ""};
 }
 

@@ -10,7 +10,9 @@
 /// checksums the rest. docs/checkpoints.md describes the arrays.
 namespace spillway::checkpoint {
 
-inline constexpr Index format_version = 1;
+/// Format 2 is for a swapped Layout alone, whose arrays an older reader would take for damaged.
+inline constexpr Index unswapped_format = 1;
+inline constexpr Index format_version = 2;
 
 /// Rows are `pitch` values apart in memory. The file has no padding, so that it outlives a layout.
 struct Shape {

@@ -27,12 +27,16 @@ void PlaneWriter::finish() {
   file_.finish();
 }
 
-Writer::Writer(const std::filesystem::path& path, Instant instant, const Provenance& provenance)
+Writer::Writer(const std::filesystem::path& path, Instant instant, const Provenance& provenance,
+               bool swapped)
     : folder_(std::filesystem::absolute(path).parent_path()),
       pending_(path),
       file_(hdf5::File::create_checksummed(pending_.path())),
       texts_(path) {
-  describe(file_, provenance, format_version);
+  describe(file_, provenance, swapped ? format_version : unswapped_format);
+  if (swapped) {
+    file_.set("streamed_axis", std::string("y"));
+  }
   file_.set("step", instant.step);
   file_.set("time", instant.time);
 }

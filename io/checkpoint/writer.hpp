@@ -37,7 +37,8 @@ struct Spare {
 /// Lays out a checkpoint. It has its name only once it is whole and on disk.
 class Writer {
  public:
-  Writer(const std::filesystem::path& path, Instant instant, const Provenance& provenance);
+  Writer(const std::filesystem::path& path, Instant instant, const Provenance& provenance,
+         bool swapped);
 
   /// Makes room for an array, all of whose planes must be written before `commit`.
   Place reserve(const std::string& name, const Shape& shape);

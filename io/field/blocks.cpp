@@ -60,6 +60,16 @@ std::vector<Block> blocks_of(const Triple<Index>& shape, Range rows) {
   return blocks;
 }
 
+std::vector<Block> blocks_within(Index row_cells, const Block& whole) {
+  std::vector<Block> blocks =
+      blocks_of({row_cells, whole.y.size(), whole.z.size()}, {0, whole.rows()});
+  for (Block& block : blocks) {
+    block = {{whole.y.begin + block.y.begin, whole.y.begin + block.y.end},
+             {whole.z.begin + block.z.begin, whole.z.begin + block.z.end}};
+  }
+  return blocks;
+}
+
 Census census_of(Volume& volume, const BlockVisitor& visit) {
   constexpr Index samples = most_census_cells / block_cells;
   const Triple<Index> shape = volume.shape();

@@ -13,6 +13,9 @@ namespace spillway {
 /// Cuts `rows` of a volume, counted through all its planes, into blocks of about 16 MiB.
 std::vector<Block> blocks_of(const Triple<Index>& shape, Range rows);
 
+/// The same for the rows of a block.
+std::vector<Block> blocks_within(Index row_cells, const Block& whole);
+
 /// The cell that a block's values have at `position`, in rows of so many cells.
 inline Triple<Index> cell_in(const Block& block, Index row_cells, Index position) {
   const Index row = position / row_cells;
@@ -65,6 +68,27 @@ void fill_planes(Volume& volume, const Layout& layout, Range planes, double refe
       std::fill(row + layout.nx, row + layout.pitch, T{});
     });
     scan.advance(cells.size());
+  }
+}
+
+/// The same for some rows of a swapped array, whose planes are `stride` cells apart at `data`. It
+/// reads the volume in the volume's own order.
+template <class T>
+void fill_swapped(Volume& volume, const Layout& layout, const Block& rows, double reference,
+                  T* data, Index stride, Scan& scan) {
+  std::vector<double> values;
+  for (const Block& block : blocks_within(layout.nx, rows)) {
+    values.resize(block.rows() * layout.nx);
+    volume.read(block, values);
+    parallel_for(block.rows(), std::ssize(values), [&](Index item) {
+      T* row = data + (block.y_of(item) - rows.y.begin) * stride +
+               (block.z_of(item) - rows.z.begin) * layout.pitch;
+      const double* first = values.data() + item * layout.nx;
+      std::transform(first, first + layout.nx, row,
+                     [reference](double value) { return static_cast<T>(value - reference); });
+      std::fill(row + layout.nx, row + layout.pitch, T{});
+    });
+    scan.advance(std::ssize(values));
   }
 }
 

@@ -2,8 +2,6 @@
 
 #include <stdexcept>
 
-#include <Kokkos_Core.hpp>
-
 #include "kernels/backends.hpp"
 #include "kernels/box.hpp"
 #include "kernels/fused_sweep.hpp"
@@ -15,13 +13,17 @@
 namespace spillway {
 namespace kokkos {
 
+using Team = Kokkos::TeamPolicy<Executor>::member_type;
+using LaneTotals =
+    Kokkos::View<Totals*, Executor::scratch_memory_space, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
+
 /// A team for each band.
 template <class Measure>
 struct TallyTeam {
   Tally<Measure> tally;
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const ScratchView<Totals*> lanes(team.team_scratch(0), tally_lanes);
+    const LaneTotals lanes(team.team_scratch(0), tally_lanes);
     const int bands = tally_bands(tally.edges.layout);
     const auto z = static_cast<int>(tally.planes.begin + team.league_rank() / bands);
     Kokkos::parallel_for(Kokkos::TeamThreadRange(team, int{tally_lanes}), [&](int lane) {
@@ -38,52 +40,82 @@ struct TallyTeam {
 };
 
 template <class Measure>
-void run(const Tally<Measure>& tally) {
-  run_teams("tally", tally.planes.size() * tally_bands(tally.edges.layout),
-            ScratchView<Totals*>::shmem_size(tally_lanes), TallyTeam<Measure>{tally});
+void run(const Tally<Measure>& tally, const Executor& space) {
+  const Index teams = tally.planes.size() * tally_bands(tally.edges.layout);
+  Kokkos::TeamPolicy<Executor> policy(space, static_cast<int>(teams), Kokkos::AUTO);
+  policy.set_scratch_size(0,
+                          Kokkos::PerTeam(static_cast<int>(LaneTotals::shmem_size(tally_lanes))));
+  Kokkos::parallel_for("spillway", policy, TallyTeam<Measure>{tally});
 }
 
 template <class Update>
-void run(const FusedSweep<Update>& /*sweep*/) {
+void run(const FusedSweep<Update>& /*sweep*/, const Executor& /*space*/) {
   throw std::logic_error("steps are never fused for Kokkos");
 }
 
 template <ItemLoop Operation>
-void run(const Operation& operation) {
-  Kokkos::parallel_for("items", Kokkos::RangePolicy<Kokkos::IndexType<Index>>(0, operation.size()),
-                       operation);
+void run(const Operation& operation, const Executor& space) {
+  for_each_item<Index>(space, operation.size(), operation);
 }
 
+template <int Count>
+constexpr int widest_of(const Array<Reach, Count>& reads) {
+  int widest = 0;
+  for (const Reach& reach : reads.items) {
+    for (int axis = 0; axis < 3; ++axis) {
+      widest = std::max({widest, reach.down[axis], reach.up[axis]});
+    }
+  }
+  return widest;
+}
+
+/// A thread takes one cell through some planes of a GeneralSweep.
 template <class Update>
-void run(const GeneralSweep<Update>& sweep) {
-  run(UntiledSweep<Update>{sweep});
+struct GeneralMarch {
+  /// A staggered field may have one value fewer than is stored.
+  static constexpr int margin = widest_of(Update::reads()) + 1;
+
+  UntiledSweep<Update> cells;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int x, int y, int first, int end) const {
+    const auto is_inside = [this](int axis, int i) {
+      return i >= margin && i + margin < cells.sweep.grid.extent[axis];
+    };
+    const bool column_is_inside = is_inside(0, x) && is_inside(1, y);
+    for (int z = first; z < end; ++z) {
+      column_is_inside&& is_inside(2, z) ? cells.template update<false>(x, y, z)
+                                         : cells.template update<true>(x, y, z);
+    }
+  }
+};
+
+template <class Update>
+void run(const GeneralSweep<Update>& sweep, const Executor& space) {
+  const Box box{sweep.grid.extent[0], sweep.grid.extent[1], {sweep.first_plane, sweep.end_plane}};
+  for_each_march(space, box, 32, GeneralMarch<Update>{{sweep}});
 }
 
 template <class Operation>
-struct BoxItems {
+struct BoxMarch {
   Operation operation;
 
-  constexpr Index size() const { return operation.box.cells(); }
-
-  KOKKOS_FUNCTION void operator()(Index item) const {
-    const Box& box = operation.box;
-    const Index row = item / box.columns;
-    operation.template strip<1>(static_cast<int>(item % box.columns),
-                                static_cast<int>(row % box.rows),
-                                static_cast<int>(box.planes.begin + row / box.rows))(0);
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int x, int y, int first, int end) const {
+    for (int z = first; z < end; ++z) {
+      operation.template strip<1>(x, y, z)(0);
+    }
   }
 };
 
 template <BoxLoop Operation>
-void run(const Operation& operation) {
-  run(BoxItems<Operation>{operation});
+void run(const Operation& operation, const Executor& space) {
+  for_each_march(space, operation.box, 4, BoxMarch<Operation>{operation});
 }
 
 }  // namespace kokkos
 
 template <class Operation>
-void run_on_kokkos(const Operation& operation) {
-  kokkos::run(operation);
+void run_on_kokkos(const Operation& operation, const void* space) {
+  kokkos::run(operation, *static_cast<const kokkos::Executor*>(space));
 }
 
 }  // namespace spillway

@@ -116,7 +116,7 @@ class FusedMarcher {
 
 template <class Update>
 void run(const FusedSweep<Update>& sweep) {
-  march_tiles<FusedMarcher<Update>>(sweep);
+  march_tiles<FusedMarcher<Update>>(sweep, {0, sweep.edges.layout.ny});
 }
 
 }  // namespace spillway::openmp

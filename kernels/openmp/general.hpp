@@ -216,23 +216,23 @@ class GeneralMarcher {
 };
 
 template <class Update>
-void run(const GeneralSweep<Update>& sweep) {
+void run(const GeneralSweep<Update>& sweep, Range wanted_rows) {
   using Marcher = GeneralMarcher<Update>;
   constexpr Index cache_bytes = Index{512} << 10;
   const Index nx = sweep.grid.extent[0];
-  const Index ny = sweep.grid.extent[1];
+  const Range own = wanted_rows.clipped({0, sweep.grid.extent[1]});
   const Index nz = sweep.end_plane - sweep.first_plane;
   const Index columns = round_up(ceil_div(nx, ceil_div(nx, Marcher::most_columns)), 16);
   const Index rows = std::clamp<Index>(cache_bytes / (Marcher::row_bytes(columns) + 1), 4, 64);
   const Index across = ceil_div(nx, columns);
-  const Index tiles = across * ceil_div(ny, rows);
-  const Index marches = std::clamp<Index>(ceil_div(2 * omp_get_max_threads(), tiles), 1, nz);
-  parallel_for(tiles * marches, nx * ny * nz, [&](Index item) {
+  const Index tiles = across * ceil_div(own.size(), rows);
+  const Index marches = std::clamp<Index>(ceil_div(2 * threads_at_hand() - 1, tiles), 1, nz);
+  parallel_for(tiles * marches, nx * own.size() * nz, [&](Index item) {
     const Index x = item % across * columns;
-    const Index y = item % tiles / across * rows;
+    const Index y = own.begin + item % tiles / across * rows;
     const Range planes = Portion{static_cast<int>(item / tiles), static_cast<int>(marches)}.of(nz);
     call_vectorised([&] {
-      Marcher(sweep, {x, std::min(x + columns, nx)}, {y, std::min(y + rows, ny)})
+      Marcher(sweep, {x, std::min(x + columns, nx)}, {y, std::min(y + rows, own.end)})
           .march({sweep.first_plane + planes.begin, sweep.first_plane + planes.end});
     });
   });

@@ -59,16 +59,17 @@ void run_row(const Operation& operation, int y, int z) {
 }
 
 template <BoxLoop Operation>
-void run(const Operation& operation) {
+void run(const Operation& operation, Range stored_rows) {
   constexpr int band_rows = 8;
   const Box& box = operation.box;
+  const Range rows = stored_rows.within({box.first_row, 0}).clipped({0, box.rows});
   const Index planes = box.planes.size();
-  parallel_for(ceil_div(box.rows, band_rows) * planes, box.cells(), [&](Index item) {
+  parallel_for(ceil_div(rows.size(), band_rows) * planes, box.cells(), [&](Index item) {
     const auto z = static_cast<int>(box.planes.begin + item % planes);
-    const auto first_row = static_cast<int>(item / planes * band_rows);
+    const auto first_row = static_cast<int>(rows.begin + item / planes * band_rows);
     call_vectorised([&] {
       const Operation own = operation;  // Stores cannot alias a local.
-      for (int y = first_row; y < std::min(first_row + band_rows, own.box.rows); ++y) {
+      for (int y = first_row; y < std::min<Index>(first_row + band_rows, rows.end); ++y) {
         run_row(own, y, z);
       }
     });
@@ -78,8 +79,12 @@ void run(const Operation& operation) {
 }  // namespace openmp
 
 template <class Operation>
-void run_on_host(const Operation& operation) {
-  openmp::run(operation);
+void run_on_host(const Operation& operation, [[maybe_unused]] Range rows) {
+  if constexpr (DivisibleByRows<Operation>) {
+    openmp::run(operation, rows);
+  } else {
+    openmp::run(operation);
+  }
 }
 
 }  // namespace spillway

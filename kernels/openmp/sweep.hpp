@@ -1,7 +1,5 @@
 #pragma once
 
-#include <omp.h>
-
 #include "core/parallel.hpp"
 #include "kernels/openmp/instruction_set.hpp"
 #include "kernels/openmp/strip.hpp"
@@ -94,19 +92,19 @@ void sweep_row(const Sweep<Update>& sweep, int y, int z) {
 /// Threads march bands of rows along z, so that each plane's band is still in a core's own cache
 /// when the planes above it need it.
 template <class Update>
-void sweep_bands(const Sweep<Update>& sweep) {
+void sweep_bands(const Sweep<Update>& sweep, Range rows) {
   constexpr Index band_bytes = Index{64} << 10;
   const Layout& layout = sweep.edges.layout;
   const Index row_bytes = layout.pitch * Index{sizeof(typename Update::Real)};
-  const Index band_rows = std::clamp<Index>(ceil_div(layout.ny, omp_get_max_threads()), 1,
+  const Index band_rows = std::clamp<Index>(ceil_div(rows.size(), threads_at_hand()), 1,
                                             std::max<Index>(band_bytes / row_bytes, 4));
   const Index planes = sweep.planes.size();
-  const Index items = ceil_div(layout.ny, band_rows) * planes;
+  const Index items = ceil_div(rows.size(), band_rows) * planes;
 
   parallel_for(items, planes * layout.plane_cells(), [&](Index item) {
     const auto z = static_cast<int>(sweep.planes.begin + item % planes);
-    const Index first_row = item / planes * band_rows;
-    const Index end_row = std::min<Index>(first_row + band_rows, layout.ny);
+    const Index first_row = rows.begin + item / planes * band_rows;
+    const Index end_row = std::min(first_row + band_rows, rows.end);
     call_vectorised([&] {
       // Stores cannot alias a local, so weights stay in registers.
       const Sweep<Update> own = sweep;
@@ -118,15 +116,16 @@ void sweep_bands(const Sweep<Update>& sweep) {
 }
 
 template <class Update>
-void run(const Sweep<Update>& sweep) {
+void run(const Sweep<Update>& sweep, Range wanted_rows) {
+  const Range rows = wanted_rows.clipped({0, sweep.edges.layout.ny});
   if constexpr (Update::radius > 1 && !Update::labelled) {
     // A short march would not repay the copies of the planes around it.
     if (sweep.planes.size() > Update::radius) {
-      march_tiles<WideMarcher<Update>>(sweep);
+      march_tiles<WideMarcher<Update>>(sweep, rows);
       return;
     }
   }
-  sweep_bands(sweep);
+  sweep_bands(sweep, rows);
 }
 
 }  // namespace spillway::openmp

@@ -3,8 +3,6 @@
 #include <cstring>
 #include <vector>
 
-#include <omp.h>
-
 #include "core/parallel.hpp"
 #include "kernels/openmp/instruction_set.hpp"
 #include "kernels/stencil.hpp"
@@ -109,7 +107,7 @@ class Tile {
 
 /// Divides a sweep among the threads, in tiles whose sheets stay in half a core's L2 cache.
 template <class Marcher, class Work>
-void march_tiles(const Work& sweep) {
+void march_tiles(const Work& sweep, Range rows) {
   constexpr Index sheets_bytes = Index{900} << 10;
   constexpr Index widest_lines = 64;  // Memory is much faster in whole pages than in parts of them.
   constexpr Index lanes = Tile<typename Work::Real>::lanes;
@@ -119,21 +117,22 @@ void march_tiles(const Work& sweep) {
   const Index lines = ceil_div(layout.nx, lanes);
   const Index across = ceil_div(lines, widest_lines);
   const Index row_bytes = (ceil_div(lines, across) + 1) * 64;
-  const Index wanted = 4 * Index{omp_get_max_threads()};
-  const Index marches = std::clamp<Index>(wanted / across / ceil_div(layout.ny, 16 * halo), 1,
+  const Index wanted = 4 * threads_at_hand();
+  const Index marches = std::clamp<Index>(wanted / across / ceil_div(rows.size(), 16 * halo), 1,
                                           std::max<Index>(planes / (16 * halo), 1));
   const Index down =
-      std::max(ceil_div(layout.ny, sheets_bytes / Marcher::sheets / row_bytes - 2 * halo),
-               std::min(layout.ny / (4 * halo), wanted / 4 / across / marches));
+      std::max(ceil_div(rows.size(), sheets_bytes / Marcher::sheets / row_bytes - 2 * halo),
+               std::min(rows.size() / (4 * halo), wanted / 4 / across / marches));
   const auto part = [](Index index, Index count, Index items) {
     return Portion{static_cast<int>(index), static_cast<int>(count)}.of(items);
   };
   parallel_for(across * down * marches, planes * layout.plane_cells(), [&](Index item) {
     const Range own_lines = part(item % across, across, lines);
     const Range own_planes = part(item / (across * down), marches, planes);
+    const Range own_rows = part(item / across % down, down, rows.size());
     call_vectorised([&] {
       Marcher(sweep, Range{own_lines.begin * lanes, own_lines.end * lanes}.clipped({0, layout.nx}),
-              part(item / across % down, down, layout.ny))
+              {rows.begin + own_rows.begin, rows.begin + own_rows.end})
           .march(static_cast<int>(sweep.planes.begin + own_planes.begin),
                  static_cast<int>(sweep.planes.begin + own_planes.end));
     });

@@ -5,6 +5,7 @@
 
 #include "io/deck/deck.hpp"
 #include "io/volume/volume.hpp"
+#include "kernels/box.hpp"
 #include "kernels/general_sweep.hpp"
 #include "kernels/grid_values.hpp"
 #include "solvers/scheme/stored_grid.hpp"
@@ -33,6 +34,11 @@ enum class Shown { by_default, on_request, never };
 
 /// A box of stored cells, on the storage axes.
 using Window = Triple<Range>;
+
+inline Box box_of(const Window& window) {
+  return {static_cast<int>(window[0].size()), static_cast<int>(window[1].size()), window[2],
+          static_cast<int>(window[1].begin)};
+}
 
 /// What a field holds at the start.
 struct FieldValues {

@@ -59,7 +59,7 @@ struct StoredGrid {
           end_nodes && grid.centring == Centring::cell && grid.spans(axis) && !periodic[axis];
       shape[axis] = grid.shape[axis] + margin[axis] + layers[2 * axis + 1] + (adds_node ? 1 : 0);
     }
-    layout = layout_of(shape);
+    layout = layout_of(shape, grid.swapped);
   }
 };
 

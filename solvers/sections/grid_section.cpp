@@ -43,8 +43,8 @@ Triple<double> read_spacing(const DeckValue& key) {
 void check_size_limits(const DeckValue& key, const Triple<Index>& shape) {
   if (!within_size_limits(shape) || layout_of(shape).plane_stride() > max_plane_cells) {
     key.refuse(fmt::format(
-        "{} cells need {} of memory or more, and pass the limit of 2^31 cells in an x-y plane or "
-        "2^50 in all; make the grid smaller, or lay its longest side along z",
+        "{} cells need {} of memory or more, and pass the limit of 2^31 cells in a plane or "
+        "2^50 in all; make the grid smaller, or lay its longest side along z or y",
         format_shape(shape),
         format_bytes(4 * static_cast<double>(shape[0] * shape[1]) *
                      static_cast<double>(shape[2]))));
@@ -57,6 +57,9 @@ Grid read_grid(const DeckValue& section, const GridFile& open_file, const Grid& 
   const DeckValue shape = section["shape"];
   const std::optional<FileOutline> file = shape && section["spacing"] ? std::nullopt : open_file();
   Grid grid = usual;
+  if (section.resumes()) {
+    grid.swapped = section[swapped_key].choose(0, 0) != 0;
+  }
   if (shape || !file) {
     grid.shape = read_counts(shape);
     check_size_limits(shape, grid.shape);

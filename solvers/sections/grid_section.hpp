@@ -7,6 +7,9 @@
 
 namespace spillway {
 
+/// The name, among the choices for [grid], of whether its Layout is swapped.
+inline constexpr const char* swapped_key = "swapped";
+
 /// Opens the file that a grid takes after, if the deck names one.
 using GridFile = std::function<std::optional<FileOutline>()>;
 

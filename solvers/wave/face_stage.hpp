@@ -31,7 +31,7 @@ Stage face_stage(Equation& equation, const Settings& settings, int stored_face,
 
   const double weight = settings.domain.axis_weight(face / 2);
   const FaceCorrection<Real, Radius, AcrossRows, Absorbing> correction{
-      .box = {static_cast<int>(window[0].size()), static_cast<int>(window[1].size())},
+      .box = box_of(window),
       .axis = axis,
       .nodes = window[axis],
       .end = low ? 0 : extent - 1,

@@ -58,7 +58,7 @@ struct FaceCorrection {
     SPILLWAY_PORTABLE Strip(const FaceCorrection& face, int column, int row, int z) : face_(face) {
       const auto first = static_cast<int>(face.nodes.begin);
       const int x = AcrossRows ? first + column : column;
-      const int y = face.axis == 1 ? first + row : row;
+      const int y = face.box.first_row + row;
       node_ = AcrossRows ? x : (face.axis == 1 ? y : z);
       medium_ = face.medium.plane(z) + y * face.pitch + x;
       result_ = face.result.plane(z) + y * face.pitch + x;

@@ -67,3 +67,23 @@ TALL_DECKS = {
         output={"every": 15},
     ),
 }
+
+_survey = lopsided_box_deck([13, 70, 10], time={"steps": 100, "dt": 0.001})
+# With planes stacked along y.
+SHALLOW_DECKS = {
+    "heat": varied(HEAT, grid={"shape": [9, 43, 9]}, output={"stride": [3, 5, 2]}),
+    "cahn_hilliard": varied(
+        CAHN_HILLIARD,
+        grid={"shape": [9, 43, 7]},
+        boundary={"y_min": "periodic", "y_max": "periodic"},
+        receivers={"position": [3, 21.5, 4]},
+    ),
+    "conduction": varied(CONDUCTION, grid={"shape": [9, 43, 7]}),
+    "wave": varied(
+        _survey,
+        boundary={"all": {"type": "absorbing", "thickness": 8}, "z_min": "free"},
+        receivers={"positions": scattered(_survey["grid"], 5)},
+        statistic=[{"type": "spectrum", "frequency": 20, "crop": {"z": [2, 9]}}],
+        output={"every": 15},
+    ),
+}

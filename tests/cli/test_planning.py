@@ -27,7 +27,7 @@ def test_uniform_heat_is_fused_where_that_gains(spillway):
 
 
 def test_a_bound_on_host_memory_thins_the_cpus_slabs(spillway):
-    deck = [HEAT, "grid.shape=[2048,2048,512]", "run.backend=cpu", "run.fusion=true"]
+    deck = [HEAT, "grid.shape=[8192,512,512]", "run.backend=cpu", "run.fusion=true"]
     free, bound = spillway.plan(*deck), spillway.plan(*deck, "run.host_memory=9.5GiB")
     assert free["host_bytes"] > 9.5 * 2**30 >= bound["host_bytes"]
     assert bound["steps_per_stage"] == 4 and bound["slab"] < free["slab"]
@@ -39,3 +39,11 @@ def test_a_bound_on_host_memory_leaves_the_cpu_its_share(spillway):
     bound = [*deck, f"run.host_memory={free - 2**29} B"]
     assert spillway.plan(*bound, **NO_GPU)["host_bytes"] < free
     assert "CPU share 0.3" in spillway.call("plan", *bound, **NO_GPU).stdout
+
+
+def test_a_managed_deck_says_when_it_is_not_using_managed_memory(spillway):
+    deck = [SHIPPED_DECKS / "heat_managed.toml", "grid.shape=[9,9,9]", "time.steps=2"]
+    for backend in ("auto", "cpu"):
+        notes = spillway.call("run", *deck, f"run.backend={backend}", **NO_GPU).stderr
+        assert_mentions(notes, "run.memory", "managed memory is not in use")
+    assert_mentions(spillway.call("plan", *deck, **NO_GPU).stderr, "would not use managed memory")

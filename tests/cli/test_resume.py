@@ -179,8 +179,8 @@ def test_segy_may_be_added_afterwards(spillway):
 def test_later_format_is_refused_and_kept(spillway):
     (path,) = spillway.run(HEAT, FINAL).checkpoints()
     with h5py.File(path, "r+") as file:
-        file.attrs.modify("format_version", 2)
-    assert_mentions(refused_resume(spillway, HEAT), path.name, "format 2")
+        file.attrs.modify("format_version", 3)
+    assert_mentions(refused_resume(spillway, HEAT), path.name, "format 3")
 
 
 @pytest.mark.parametrize("name", [*DECKS, "conduction", "statistics"])

@@ -1,3 +1,5 @@
+#include <iostream>
+
 #include "tests/support/cuda_test.hpp"
 #include "tests/support/far_corner.hpp"
 #include "tests/support/same_bits.hpp"
@@ -9,16 +11,25 @@ class Managed : public CudaTest {
  protected:
   void SetUp() override {
     CudaTest::SetUp();
-    if (!IsSkipped() && !gpu.concurrent_managed) {
+    if (IsSkipped()) {
+      return;
+    }
+    if (!gpu.concurrent_managed) {
       GTEST_SKIP() << "this build or this GPU has no concurrent managed memory";
     }
+    std::cout << "Managed memory can stall or hang a GPU for everyone who shares it.\n";
   }
 };
 
 void expect_same_bits_when_managed(const std::string& prefetch) {
-  const auto modes = at_every_share({"run.memory=managed", "run.prefetch=" + prefetch});
-  expect_same_bits<RandomHeat>(12, {290, 120, 90}, modes);
-  expect_same_bits<RandomWave>(12, {290, 120, 90}, modes);
+  const std::vector<Overrides> modes =
+      at_every_share({"run.memory=managed", "run.prefetch=" + prefetch});
+  const auto migrating = [](const auto& deck, const Overrides& overrides, unsigned seed) {
+    return run_deck(deck, seed % 3 == 0 ? overrides : in_least_gpu_memory(deck, overrides));
+  };
+  [&]<class... RandomDeck>(testing::Types<RandomDeck...>) {
+    (expect_same_bits<RandomDeck>(9, {290, 120, 190}, modes, migrating), ...);
+  }(RandomDecks{});
 }
 
 TEST_F(Managed, SameBitsWithPrefetching) {

@@ -14,13 +14,13 @@ constexpr Index paged_steps = 6;
 /// halves of the simulated GPU's capacity.
 class Oversubscribed : public testing::TestWithParam<int> {
  protected:
-  static constexpr Index plane_bytes = 300 * 170 * 4;
+  static constexpr Index plane_bytes = 752 * 68 * 4;
 
   void SetUp() override {
     const Index planes = GetParam() * capacity / 2 / (2 * plane_bytes);
     state_bytes = planes * plane_bytes;
     deck = folder_.write("deck.toml", fmt::format(R"-(
-      grid = {{ shape = [300, 170, {}], spacing = 1 }}
+      grid = {{ shape = [752, 68, {}], spacing = 1 }}
       heat = {{ conductivity = 1, heat_capacity = 1, initial = "sin(x * z)", source = "cos(y * z / 1e5)" }}
       time.steps = {}
       output.stride = [7, 5, 1]
@@ -114,20 +114,6 @@ TEST(Paging, ACyclicSweepMissesEverywhereAndWritesCleanPagesBack) {
   const Paging::Counts counts = paging.take_counts();
   EXPECT_EQ(counts.gpu_faults, 4);
   EXPECT_EQ(counts.bytes_to_host, 4 * managed_block_bytes);
-}
-
-TEST(ManagedMemory, IsRefusedWithoutConcurrentAccess) {
-  const TestFolder folder;
-  const auto deck = folder.write("deck.toml", R"(
-    grid = { shape = [4, 4, 4], spacing = 1 }
-    heat = { conductivity = 1, heat_capacity = 1 }
-    time.steps = 1
-    run.memory = "managed")");
-  Simulator simulator({.concurrent_managed = false});
-  EXPECT_THAT(
-      [&] { run_deck(deck, {}, simulator.machine()); },
-      testing::ThrowsMessage<InputError>(testing::AllOf(
-          testing::HasSubstr("deck.toml:5: run.memory"), testing::HasSubstr("\"staged\""))));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
+#include "engine/threaded_device.hpp"
 #include "tests/simulator/simulator.hpp"
 #include "tests/support/cuda_test.hpp"
 
@@ -33,7 +34,30 @@ TYPED_TEST(SameBits, Cpu) {
 }
 
 TYPED_TEST(SameBits, CpuWithThreads) {
-  expect_same_bits<TypeParam>(6, {300, 140, 12}, {{"run.backend=cpu"}});
+  expect_same_bits<TypeParam>(6, {300, 60, 40}, {{"run.backend=cpu"}});
+}
+
+TYPED_TEST(SameBits, CpuInBands) {
+  Index banded = 0;
+  const auto in_small_caches = [&](const auto& deck, const Overrides& overrides, unsigned seed) {
+    Results results = run_deck(deck, overrides,
+                               {.threads = 1 + static_cast<int>(seed % 3),
+                                .cache_bytes = 0,
+                                .own_cache_bytes = Index{1} << (15 + seed % 4)});
+    banded += results.plan.cpu_banding.height > 0 ? 1 : 0;
+    return results;
+  };
+  expect_same_bits<TypeParam>(30, {9, 80, 100}, {{"run.backend=cpu"}}, in_small_caches);
+  EXPECT_GT(banded, 2);
+}
+
+/// Wide and shallow grids, which are mostly swapped, are loaded and read a few rows at a time.
+TYPED_TEST(SameBits, Swapped) {
+  const TestFolder folder;
+  const Overrides files{"run.scratch=" + (folder / "files").string()};
+  expect_same_bits<TypeParam>(
+      14, {12, 70, 9}, {{"run.memory=device"}, {"run.memory=staged", "run.cpu_share=0.3"}, files},
+      on_simulator({.addresses_pinned = false}));
 }
 
 TYPED_TEST(SameBits, SimulatedDevice) {
@@ -80,7 +104,7 @@ TYPED_TEST(SameBits, SimulatedOverlappingPasses) {
 }
 
 TEST(FusedBits, CpuOnWidePlanes) {
-  expect_same_bits<RandomUniformHeat>(8, {1300, 110, 9}, {{"run.backend=cpu"}});
+  expect_same_bits<RandomUniformHeat>(8, {1300, 70, 45}, {{"run.backend=cpu"}});
   expect_same_bits<RandomUniformHeat>(4, {20000, 2, 70}, {{"run.backend=cpu"}});
 }
 
@@ -107,23 +131,72 @@ TYPED_TEST(SameBits, SimulatedManaged) {
 TYPED_TEST(SameBits, SimulatedManagedAcrossBlocks) {
   const auto with_no_faults = [](const auto& deck, const Overrides& overrides, unsigned seed) {
     Simulator simulator({.seed = seed});
-    Results results = run_deck(deck, overrides, simulator.machine());
+    Results results =
+        run_deck(deck, seed % 3 == 0 ? overrides : in_least_gpu_memory(deck, overrides),
+                 simulator.machine());
     EXPECT_THAT(simulator.violations(), testing::IsEmpty());
     EXPECT_EQ(simulator.take_paging_counts().gpu_faults, 0);
     return results;
   };
   expect_same_bits<TypeParam>(
-      8, {260, 200, 90},
+      8, {260, 120, 190},
       {{"run.memory=managed", "run.cpu_share=0"}, {"run.memory=managed", "run.cpu_share=0.3"}},
       with_no_faults);
+}
+
+/// Streams as Kokkos has them on a GPU, with the CPU's kernels.
+class HostOnThreads final : public ThreadedDevice {
+ public:
+  HostOnThreads() : ThreadedDevice(true) {}
+  ~HostOnThreads() override { stop(); }
+
+  DeviceInfo info() const override { return {.name = "threads", .free_bytes = Index{1} << 30}; }
+  Buffer allocate(Space space, Index bytes) override { return HostDevice().allocate(space, bytes); }
+
+  void copy(Stream stream, Direction /*direction*/, std::byte* to, const std::byte* from,
+            Index bytes) override {
+    post(stream, [=] { std::copy_n(from, bytes, to); });
+  }
+
+  void launch(Stream stream, std::unique_ptr<Kernel> kernel,
+              std::span<const Access> /*accesses*/) override {
+    post(stream,
+         [owned = std::shared_ptr<Kernel>(std::move(kernel))] { owned->run_on_host(all_rows); });
+  }
+
+  void fail_on(Stream stream) {
+    post(stream, [] { throw RunError("a fault"); });
+  }
+
+ private:
+  void fence(Stream /*stream*/) override {}
+};
+
+TYPED_TEST(SameBits, OnThreadedStreams) {
+  const Machine machine{
+      .find_cuda = [](int) { return FoundDevice{std::make_unique<HostOnThreads>()}; }};
+  expect_overlaps_to_keep_the_bits<TypeParam>(
+      [&](const auto& deck, const Overrides& overrides, unsigned /*seed*/) {
+        return run_deck(deck, overrides, machine);
+      });
+}
+
+TEST(ThreadedStreams, ReportAFailureAndDropLaterWork) {
+  HostOnThreads device;
+  std::array<std::byte, 2> bytes{std::byte{1}};
+  device.fail_on(Stream::upload);
+  device.wait(Stream::download, *device.record(Stream::upload));
+  device.copy(Stream::download, Direction::to_host, &bytes[1], bytes.data(), 1);
+  EXPECT_THROW(device.synchronize(), RunError);
+  EXPECT_EQ(bytes[1], std::byte{});
 }
 
 TYPED_TEST(SameBits, Kokkos) {
   if (const FoundDevice found = find_kokkos_device(); !found.device) {
     GTEST_SKIP() << found.why_not;
   }
-  const Overrides kokkos{"run.backend=kokkos", "run.gpu_memory=256MiB"};
-  expect_same_bits<TypeParam>(14, {90, 27, 17},
+  const Overrides kokkos{"run.backend=kokkos"};
+  expect_same_bits<TypeParam>(14, {290, 27, 27},
                               {kokkos + Overrides{"run.memory=device"},
                                kokkos + Overrides{"run.memory=staged", "run.cpu_share=0"},
                                kokkos + Overrides{"run.memory=staged", "run.cpu_share=0.4"}});
@@ -164,7 +237,7 @@ TEST_F(GpuFusedBits, WidePlanesAndLongMarches) {
     return run_deck(deck, overrides + fused);
   };
   for (const Triple<Index> largest :
-       {Triple<Index>{1100, 900, 24}, {250, 200, 600}, {9000, 2, 600}}) {
+       {Triple<Index>{9000, 70, 45}, {250, 200, 600}, {9000, 2, 600}}) {
     expect_same_bits<RandomUniformHeat>(5, largest, {{}}, untiled);
   }
 }

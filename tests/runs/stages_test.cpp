@@ -38,8 +38,9 @@ std::vector<float> row_read_at(int dx, int dz) {
     return Operand{{reinterpret_cast<unsigned char*>(row.data()), 16, 0, 1},
                    {Axis{4, Axis::Ends::mirror_beyond, false, true}, one, one}};
   };
-  openmp::run(GeneralSweep<Overreaching>{
-      {{4, 1, 1}, 4}, 0, 1, 0, {operand(from)}, {operand(to)}, {dx, dz}});
+  openmp::run(
+      GeneralSweep<Overreaching>{{{4, 1, 1}, 4}, 0, 1, 0, {operand(from)}, {operand(to)}, {dx, dz}},
+      all_rows);
   return to;
 }
 

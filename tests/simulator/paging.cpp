@@ -60,6 +60,7 @@ void Paging::touch_from_gpu(Range bytes) {
 void Paging::touch_from_host(Range bytes) {
   for_each_block(bytes, [&](Block& block, const Pages& pages) {
     if (const Pages missing = pages & ~block.on_host; missing.any()) {
+      ++counts_.host_faults;
       move_to_host(block, widened(missing, block.on_host));
     }
   });
@@ -73,6 +74,7 @@ void Paging::move_to_gpu(Block& block, const Pages& pages) {
   block.trips_to_gpu += moved > 0 ? 1 : 0;
   counts_.bytes_to_gpu += moved * page_bytes;
   block.on_gpu |= pages;
+  block.has_been_on_gpu = true;
   block.on_host &= block.read_mostly ? ~Pages() : ~pages;
   block.last_served = ++now_;
 }
@@ -86,7 +88,8 @@ void Paging::move_to_host(Block& block, const Pages& pages) {
   block.on_gpu &= block.read_mostly ? ~Pages() : ~pages;
 }
 
-/// A vacated block holds no room. Evicting copies back every page that has no duplicate, clean too.
+/// A vacated block gives way at once. Evicting copies back every page that has no duplicate, clean
+/// too.
 void Paging::make_room() {
   std::vector<Block*> resident;
   for (auto& entry : blocks_) {
@@ -117,7 +120,10 @@ Paging::Counts Paging::take_counts() {
     counts_.most_trips_to_host =
         std::max(counts_.most_trips_to_host, std::exchange(block.trips_to_host, 0));
     counts_.writable_blocks_on_gpu += !block.read_mostly && block.on_gpu.any() ? 1 : 0;
+    counts_.held_bytes += block.has_been_on_gpu ? managed_block_bytes : 0;
   }
+  // The room of a block that has left is the first to be taken again.
+  counts_.held_bytes = std::min(counts_.held_bytes, capacity_ * managed_block_bytes);
   return std::exchange(counts_, {});
 }
 

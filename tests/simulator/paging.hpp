@@ -21,6 +21,8 @@ class Paging {
     Index bytes_to_gpu = 0;
     Index bytes_to_host = 0;
     Index writable_blocks_on_gpu = 0;
+    Index host_faults = 0;
+    Index held_bytes = 0;  ///< What other jobs see taken: a block keeps its room once it has left.
   };
 
   /// With a seed, the block to evict is chosen at random, not by age.
@@ -46,6 +48,7 @@ class Paging {
     Pages on_gpu;
     Pages on_host = ~Pages();
     bool read_mostly = false;
+    bool has_been_on_gpu = false;
     Index last_served = 0;  ///< Faults and prefetches refresh this; resident hits do not.
     Index trips_to_gpu = 0;
     Index trips_to_host = 0;

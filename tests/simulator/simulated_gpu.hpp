@@ -14,8 +14,8 @@ class Simulator::Gpu final : public Device {
 
   DeviceInfo info() const override {
     const SimulatorOptions& options = simulator_.options_;
-    return {"the simulated GPU", "", options.capacity, options.addresses_pinned,
-            options.concurrent_managed};
+    return {"the simulated GPU", "", options.capacity - simulator_.device_bytes_,
+            options.addresses_pinned, options.concurrent_managed};
   }
 
   Buffer allocate(Space space, Index bytes) override { return simulator_.allocate(space, bytes); }
@@ -41,8 +41,11 @@ class Simulator::Gpu final : public Device {
     simulator_.require(lies_in(space_for(direction == Direction::to_host), to, bytes) &&
                            lies_in(space_for(direction == Direction::to_device), from, bytes),
                        "copy against its direction");
-    enqueue(stream, std::array{Access{to, bytes, true}, Access{from, bytes, false}},
-            [=] { std::memcpy(to, from, bytes); });
+    enqueue(stream, std::array{Access{to, bytes, true}, Access{from, bytes, false}}, [=, this] {
+      std::memcpy(to, from, bytes);
+      const bool crosses = direction != Direction::within_device;
+      seconds_ += static_cast<double>(bytes) / (crosses ? 2 * Rates{}.link : Rates{}.device / 2);
+    });
   }
 
   void launch(Stream stream, std::unique_ptr<Kernel> kernel,
@@ -57,7 +60,7 @@ class Simulator::Gpu final : public Device {
             [this, owned = std::shared_ptr<Kernel>(std::move(kernel)),
              touched = std::vector(accesses.begin(), accesses.end())] {
               simulator_.page_in(touched, &Paging::touch_from_gpu);
-              owned->run_on_host();
+              owned->run_on_host(all_rows);
             });
   }
 
@@ -65,8 +68,17 @@ class Simulator::Gpu final : public Device {
                 Index bytes) override {
     const auto lock = enter();
     simulator_.require(bytes > 0 && lies_in(Space::managed, address, bytes), "bad prefetch");
-    enqueue(stream, std::array{Access{address, bytes, false}},
-            [=, this] { simulator_.paging_.prefetch(direction, byte_range(address, bytes)); });
+    const Queue& queue = queue_of(stream);
+    const auto is_over = [&](int other) {
+      return queue.clock[other] <= simulator_.driver_clock_[other];
+    };
+    simulator_.require(
+        direction == Direction::to_host || std::ranges::all_of(std::array{0, 1, 2}, is_over),
+        "prefetch to the GPU on a stream that may be busy");
+    enqueue(stream, std::array{Access{address, bytes, false}}, [=, this] {
+      simulator_.paging_.prefetch(direction, byte_range(address, bytes));
+      seconds_ += static_cast<double>(bytes) / (2 * simulator_.options_.migration_rate);
+    });
   }
 
   void advise_read_mostly(const std::byte* address, Index bytes) override {
@@ -79,7 +91,7 @@ class Simulator::Gpu final : public Device {
   std::unique_ptr<Event> record(Stream stream) override {
     const auto lock = enter();
     auto mark = std::make_unique<Mark>();
-    enqueue(stream, {}, [this, reached = mark->reached] { *reached = ++moments_; });
+    enqueue(stream, {}, [this, reached = mark->reached] { *reached = seconds_ += 1e-6; });
     mark->clock = queue_of(stream).clock;
     return mark;
   }
@@ -112,16 +124,16 @@ class Simulator::Gpu final : public Device {
 
   double seconds_between(const Event& earlier, const Event& later) override {
     const auto lock = enter();
-    const Index from = *static_cast<const Mark&>(earlier).reached;
-    const Index to = *static_cast<const Mark&>(later).reached;
+    const double from = *static_cast<const Mark&>(earlier).reached;
+    const double to = *static_cast<const Mark&>(later).reached;
     simulator_.require(from > 0 && to > 0, "timing an event that was not reached");
-    return 1e-6 * static_cast<double>(to - from);
+    return to - from;
   }
 
  private:
   struct Mark final : Event {
     VectorClock clock{};
-    std::shared_ptr<Index> reached = std::make_shared<Index>(0);
+    std::shared_ptr<double> reached = std::make_shared<double>(0);
   };
 
   struct Work {
@@ -190,7 +202,7 @@ class Simulator::Gpu final : public Device {
   std::mt19937 random_;
   std::array<Queue, stream_count> queues_;
   std::array<int, stream_count> priority_{0, 1, 2};
-  Index moments_ = 0;
+  double seconds_ = 0;  ///< All streams take turns, so the two ways of the link share its time.
 };
 
 }  // namespace spillway::test

@@ -7,6 +7,8 @@ namespace spillway::test {
 /// The CPU, with its accesses checked against the GPU's.
 class Simulator::Host final : public HostDevice {
  public:
+  using HostDevice::synchronize;
+
   explicit Host(Simulator& simulator) : simulator_(simulator) {}
 
   Buffer allocate(Space /*space*/, Index bytes) override {
@@ -29,45 +31,40 @@ class Simulator::Host final : public HostDevice {
   std::unique_ptr<Event> record(Stream stream) override {
     if (std::this_thread::get_id() == simulator_.driver_thread_) {
       const std::lock_guard lock(simulator_.mutex_);
-      at_last_event_ = simulator_.driver_clock_;
+      worker_clock_ = simulator_.driver_clock_;
+      worker_waits_ = true;
     }
     return HostDevice::record(stream);
   }
 
+  /// Only by this does the driver learn that a CPU share is over.
+  void synchronize(const Event& /*event*/) override {
+    if (std::this_thread::get_id() == simulator_.driver_thread_) {
+      const std::lock_guard lock(simulator_.mutex_);
+      learn(simulator_.driver_clock_, worker_clock_);
+    }
+  }
+
  private:
-  /// The thread of a CPU share. The driver can know that its work is over only once it has ended,
-  /// so it starts as late as it can: when the driver has gone quiet, waiting for it.
-  class Worker {
-   public:
-    Worker(Simulator& simulator, const VectorClock& known) : clock(known), simulator_(simulator) {
-      for (Index calls = -1;; std::this_thread::sleep_for(std::chrono::microseconds(500))) {
-        const std::lock_guard lock(simulator_.mutex_);
-        clock[worker_actor] = simulator_.driver_clock_[worker_actor];
-        clock[driver_actor] = simulator_.driver_clock_[driver_actor];
-        if (std::exchange(calls, simulator_.driver_calls_) == simulator_.driver_calls_) {
-          break;
-        }
+  /// A CPU share starts as late as it can: when the driver has gone quiet, waiting for it.
+  void await_quiet() {
+    for (Index calls = -1;; std::this_thread::sleep_for(std::chrono::microseconds(500))) {
+      const std::lock_guard lock(simulator_.mutex_);
+      worker_clock_[driver_actor] = simulator_.driver_clock_[driver_actor];
+      if (std::exchange(calls, simulator_.driver_calls_) == simulator_.driver_calls_) {
+        return;
       }
     }
-    Worker(const Worker&) = delete;
-    Worker& operator=(const Worker&) = delete;
-    ~Worker() {
-      const std::lock_guard lock(simulator_.mutex_);
-      learn(simulator_.driver_clock_, clock);
-    }
-
-    VectorClock clock;
-
-   private:
-    Simulator& simulator_;
-  };
+  }
 
   void report(std::span<const Access> accesses) {
     if (std::this_thread::get_id() == simulator_.driver_thread_) {
       report(driver_actor, simulator_.driver_clock_, accesses);
     } else {
-      thread_local Worker worker(simulator_, at_last_event_);
-      report(worker_actor, worker.clock, accesses);
+      if (std::exchange(worker_waits_, false)) {
+        await_quiet();
+      }
+      report(worker_actor, worker_clock_, accesses);
     }
   }
 
@@ -79,7 +76,8 @@ class Simulator::Host final : public HostDevice {
   }
 
   Simulator& simulator_;
-  VectorClock at_last_event_{};
+  VectorClock worker_clock_{};
+  bool worker_waits_ = false;
 };
 
 }  // namespace spillway::test

@@ -19,7 +19,10 @@ Machine Simulator::machine() {
                 return FoundDevice{std::make_unique<Gpu>(*this), ""};
               },
           .host = std::make_shared<Host>(*this),
-          .threads_beside_gpu = 1};
+          .threads_beside_gpu = 1 + static_cast<int>(options_.seed % 2),
+          // Most small grids then take the CPU's bands.
+          .cache_bytes = options_.seed % 3 == 0 ? Index{1} << 24 : 0,
+          .own_cache_bytes = Index{1} << (14 + options_.seed % 4)};
 }
 
 Buffer Simulator::allocate(std::optional<Space> space, Index bytes) {
@@ -47,6 +50,14 @@ Buffer Simulator::allocate(std::optional<Space> space, Index bytes) {
   require(space != Space::managed || options_.concurrent_managed, "no concurrent managed access");
   paging_.set_capacity(options_.capacity - device_bytes_);
   return buffer;
+}
+
+bool Simulator::is_managed(std::span<const std::byte> bytes) {
+  const std::lock_guard lock(mutex_);
+  const Range wanted = byte_range(bytes.data(), std::ssize(bytes));
+  return std::ranges::any_of(allocations_, [&](const auto& entry) {
+    return entry.second.space == Space::managed && !entry.second.bytes.clipped(wanted).empty();
+  });
 }
 
 Simulator::Allocation* Simulator::holder(const std::byte* address, Index bytes) {

@@ -16,6 +16,7 @@ struct SimulatorOptions {
   bool addresses_pinned = true;
   bool concurrent_managed = true;
   bool random_eviction = false;
+  double migration_rate = 10e9;  ///< Bytes a second, each way.
   /// Event waits on this stream are left out, as if the driver loop had forgotten them.
   std::optional<Stream> forgetful_stream;
 };
@@ -32,6 +33,8 @@ class Simulator {
   const std::set<std::string>& violations() const { return violations_; }
   Index peak_device_bytes() const { return peak_device_bytes_; }
   Paging::Counts take_paging_counts() { return paging_.take_counts(); }
+  /// Whether any of those bytes is managed.
+  bool is_managed(std::span<const std::byte> bytes);
 
  private:
   class Gpu;

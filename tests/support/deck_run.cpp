@@ -38,6 +38,8 @@ Results run_deck_into(const std::filesystem::path& folder, const std::filesystem
   const Outcome outcome = run_job(problem, job, supervision);
   Results results{.plan = job.plan,
                   .gpu_bytes = job.gpu_bytes,
+                  .fullest_gpu_bytes = job.fullest_gpu_bytes,
+                  .notes = job.notes,
                   .performance = outcome.performance,
                   .status = outcome.status};
   if (!problem.ranks.leads()) {
@@ -63,6 +65,14 @@ Results run_deck(const std::filesystem::path& deck, const Overrides& overrides,
                  const Machine& machine, const ProgressListener& progress) {
   const TestFolder temporary;
   return run_deck_into(temporary / "out", deck, overrides, machine, {.progress = progress});
+}
+
+Overrides in_least_gpu_memory(const std::filesystem::path& deck, const Overrides& overrides) {
+  Ranks alone;
+  const Problem problem(deck, overrides, alone, {.equations = test_equations()});
+  const Footprint least =
+      least_footprint(problem.workload, problem.clock().steps, problem.run.overrides);
+  return overrides + Overrides{"run.gpu_memory=" + std::to_string(least.gpu_bytes) + " B"};
 }
 
 std::string differences(const Results& first, const Results& second) {

@@ -26,6 +26,8 @@ struct Results {
   std::string history;
   Plan plan;
   Index gpu_bytes;
+  Index fullest_gpu_bytes;
+  std::vector<std::string> notes;
   Performance performance;
   Status status;
 };
@@ -39,6 +41,10 @@ Results run_deck_into(const std::filesystem::path& folder, const std::filesystem
 Results run_deck(
     const std::filesystem::path& deck, const Overrides& overrides, const Machine& machine = {},
     const ProgressListener& progress = [](double) {});
+
+/// Adds the least budget that those overrides allow. With room to spare, a managed grid never
+/// leaves the GPU.
+Overrides in_least_gpu_memory(const std::filesystem::path& deck, const Overrides& overrides);
 
 /// The names of the outputs whose bits differ; empty if there are none.
 std::string differences(const Results& first, const Results& second);

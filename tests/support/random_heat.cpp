@@ -112,7 +112,7 @@ class RandomHeat::NaiveLoop {
     std::vector<Real> next(now_.size());
     for (Index step = 0; step < equation_.clock.steps; ++step) {
       const heat::Update<Real, Materials::many, true> update{
-          heat::step_weights<Real>(settings_, Layout{}, equation_.clock,
+          heat::step_weights<Real>(settings_, order_, equation_.clock,
                                    equation_.main_field().reference, step),
           {{conductivity_.data(), static_cast<int>(inverse_capacity_.size())},
            inverse_capacity_.data()}};
@@ -137,11 +137,13 @@ class RandomHeat::NaiveLoop {
     point.value.centre = now_[cell];
     point.label.centre = label_at(cell);
     point.input[0] = inputs_.source_.empty() ? 1 : static_cast<Real>(inputs_.source_[cell]);
-    Index stride = 1;
-    for (int axis = 0; axis < 3; stride *= settings_.grid.shape[axis++]) {
-      const Index n = settings_.grid.shape[axis];
+    const Triple<Index>& shape = settings_.grid.shape;
+    for (int axis = 0; axis < 3; ++axis) {
+      const int users = order_.user_axis[axis];
+      const Index stride = Triple<Index>{1, shape[0], shape[0] * shape[1]}[users];
+      const Index n = shape[users];
       const Index i = cell / stride % n;
-      const Index across = settings_.periodic()[axis] ? (n - 1) * stride : 0;
+      const Index across = settings_.periodic()[users] ? (n - 1) * stride : 0;
       const Index below = i > 0 ? cell - stride : cell + across;
       const Index above = i < n - 1 ? cell + stride : cell - across;
       point.value.below[axis][0] = now_[below];
@@ -156,6 +158,8 @@ class RandomHeat::NaiveLoop {
   const RandomHeat& inputs_;
   const Equation& equation_;
   heat::Settings settings_;
+  /// The update adds its axes in the order of storage.
+  Layout order_ = equation_.stored.layout.swapped() ? equation_.stored.layout : Layout{};
   std::vector<Real> conductivity_;
   std::vector<Real> inverse_capacity_;
   std::vector<Real> now_;

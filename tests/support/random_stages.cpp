@@ -63,7 +63,11 @@ class RandomStages::NaiveLoop {
     for (FieldId field = 0; field < std::ssize(scheme_.fields); ++field) {
       std::vector<Real>& own = values_.emplace_back(cell_count(extent_));
       for (Index cell = 0; cell < std::ssize(own); ++cell) {
-        own[cell] = static_cast<Real>(scheme_.initial_value(field, cell));
+        const Index row = cell / extent_[0];
+        const Index users_row =
+            layout().swapped() ? row % extent_[1] * extent_[2] + row / extent_[1] : row;
+        own[cell] = static_cast<Real>(
+            scheme_.initial_value(field, users_row * extent_[0] + cell % extent_[0]));
       }
     }
   }

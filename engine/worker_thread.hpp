@@ -1,0 +1,35 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <future>
+#include <thread>
+
+namespace spillway {
+
+/// A thread that does tasks in the order given. It finishes them all before it goes.
+class WorkerThread {
+ public:
+  WorkerThread() = default;
+  WorkerThread(const WorkerThread&) = delete;
+  WorkerThread& operator=(const WorkerThread&) = delete;
+  ~WorkerThread();
+
+  /// The future throws what the task did.
+  template <class Task>
+  std::future<void> post(Task task) {
+    return add(std::packaged_task<void()>(std::move(task)));
+  }
+
+ private:
+  std::future<void> add(std::packaged_task<void()> task);
+  void work();
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<std::packaged_task<void()>> tasks_;
+  bool closing_ = false;
+  std::thread thread_{&WorkerThread::work, this};  ///< Last, since it uses the rest.
+};
+
+}  // namespace spillway

@@ -1,0 +1,113 @@
+#include "run/field_reader.hpp"
+
+namespace spillway {
+namespace {
+
+Range cells_spanned(const Strided& along, Range positions) {
+  return {along.at(positions.begin), along.at(positions.end - 1) + 1};
+}
+
+}  // namespace
+
+FieldReader::FieldReader(LoadedGrid& grid, FieldId field, const Selection& cells)
+    : engine_(grid.engine()),
+      layout_(grid.equation().layout_of(field)),
+      swapped_(grid.equation().stored.layout.swapped()),
+      stored_(grid.equation().stored.place_of(cells)),
+      array_(grid.array_of(field)) {
+  const FieldSpec& spec = grid.equation().fields()[field];
+  if (spec.lifetime == Lifetime::result) {
+    grid.work_out(field);
+  }
+  if (layout_.other_side[2] != 0 && spec.lifetime != Lifetime::constant) {
+    engine_.renew_ghosts(array_);
+  }
+  for (int axis = 0; axis < 2 && spec.window; ++axis) {
+    stored_[axis].first -= (*spec.window)[axis].begin;
+  }
+}
+
+Index FieldReader::most_cells() const {
+  // A swapped batch takes a strip of every plane, and a disk needs long ones.
+  const Index idle_cells = std::ssize(engine_.idle_memory(array_)) / layout_.value_bytes;
+  return std::max(usual_batch_cells, swapped_ ? idle_cells : 0);
+}
+
+Range FieldReader::bytes_of_rows(Range rows) const {
+  return rows.within({}, layout_.pitch * layout_.value_bytes);
+}
+
+void FieldReader::read(const Batch& batch) {
+  const Index bytes =
+      stored_[0].count * batch.rows.size() * batch.planes.size() * layout_.value_bytes;
+  const std::span<std::byte> idle = engine_.idle_memory(array_);
+  own_memory_.resize(bytes > std::ssize(idle) ? bytes : 0);
+  batch_ = own_memory_.empty() ? idle.data() : own_memory_.data();
+
+  // Planes that lie far apart are read one by one, and a copy with neighbours is kept small.
+  const Index stride = stored_[2].stride;
+  const Index span_cells = cells_spanned(stored_[1], batch.rows).size() * layout_.pitch * stride;
+  const Index most = reads_neighbours() ? usual_batch_cells / span_cells : batch.planes.size();
+  const Index together = stride > (swapped_ ? 4 : 1) ? 1 : std::max<Index>(most, 1);
+  for (Index first = batch.planes.begin; first < batch.planes.end; first += together) {
+    const Range positions = batch.planes.clipped({first, first + together});
+    reads_neighbours() ? read_with_neighbours(batch, positions) : read_part(batch, positions);
+  }
+}
+
+void FieldReader::read_part(const Batch& batch, Range positions) {
+  const Range rows = cells_spanned(stored_[1], batch.rows);
+  engine_.inspect_strips(array_, {cells_spanned(stored_[2], positions), bytes_of_rows(rows)},
+                         [&](Range held, StripsAt<const std::byte> data) {
+                           gather(batch, stored_[2].positions_in(held), layout_, held, rows.begin,
+                                  data);
+                         });
+}
+
+/// The engine may show a plane and its neighbour at different times, so this takes a copy.
+void FieldReader::read_with_neighbours(const Batch& batch, Range positions) {
+  const Range planes =
+      cells_spanned(stored_[2], positions).widened(std::abs(layout_.other_side[2]));
+  const Range rows = cells_spanned(stored_[1], batch.rows).widened(1);
+  const Index stride = bytes_of_rows(rows).size();
+  std::vector<std::byte> copy(planes.size() * stride);
+  FieldLayout unwrapped = layout_;
+  const bool wraps = layout_.axes[1].ends == Axis::Ends::periodic && layout_.other_side[1] != 0;
+  unwrapped.axes[1].ends = wraps ? Axis::Ends::ghosts : layout_.axes[1].ends;
+  for (const Index shift : {Index{0}, layout_.rows, -layout_.rows}) {
+    const Range part = Range{rows.begin + shift, rows.end + shift}.clipped({0, layout_.rows});
+    if (part.empty() || (shift != 0 && !wraps)) {
+      continue;
+    }
+    const Index offset = bytes_of_rows({0, part.begin - shift - rows.begin}).size();
+    engine_.inspect_strips(
+        array_, {planes, bytes_of_rows(part)}, [&](Range held, StripsAt<const std::byte> data) {
+          for (Index z = held.begin; z < held.end; ++z) {
+            std::copy_n(data.first + (z - held.begin) * data.stride, bytes_of_rows(part).size(),
+                        &copy[(z - planes.begin) * stride + offset]);
+          }
+        });
+  }
+  gather(batch, positions, unwrapped, planes, rows.begin, {copy.data(), stride});
+}
+
+void FieldReader::gather(const Batch& batch, Range positions, const FieldLayout& layout, Range held,
+                         Index first_row, StripsAt<const std::byte> data) {
+  with_element(layout, [&]<class T>(T) {
+    const PlaneRing<const T> ring{reinterpret_cast<const T*>(data.first) - first_row * layout.pitch,
+                                  data.stride / Index{sizeof(T)}, static_cast<int>(held.begin),
+                                  static_cast<int>(held.size())};
+    const Index together = swapped_ ? 1 : batch.rows.size();
+    for (Index row = 0; row < batch.rows.size(); row += together) {
+      const Selection cells{stored_[0],
+                            {stored_[1].at(batch.rows.begin + row), together, stored_[1].stride},
+                            stored_[2]};
+      const Index rows_before =
+          row * batch.planes.size() + (positions.begin - batch.planes.begin) * together;
+      run_on_host(Gather<T>{cells, positions, layout.on_grid(ring),
+                            reinterpret_cast<T*>(batch_) + rows_before * stored_[0].count});
+    }
+  });
+}
+
+}  // namespace spillway
