@@ -17,10 +17,6 @@ bool is_turn(Index count, Index first) {
   return count >= first && std::has_single_bit(static_cast<std::uint64_t>(count));
 }
 
-std::size_t kind_of(const PassTimes& pass) {
-  return (pass.began_early ? 2 : 0) + (pass.began_next ? 1 : 0);
-}
-
 double per_step(double seconds, const PassTimes& pass) {
   return seconds / static_cast<double>(pass.steps);
 }
@@ -28,7 +24,7 @@ double per_step(double seconds, const PassTimes& pass) {
 }  // namespace
 
 double balanced_share(double gpu_seconds, double cpu_seconds) {
-  constexpr double margin = 0.92;  // A late CPU stalls the GPU; an early one loses only its time.
+  constexpr double margin = 0.9;  // A late CPU stalls the GPU; an early one loses only its time.
   constexpr double most_share = 0.9;
   return std::min(margin * gpu_seconds / (margin * gpu_seconds + cpu_seconds), most_share);
 }
@@ -38,13 +34,17 @@ double Balancer::share_for(Index steps) const {
   if (passes_ == 0) {
     return trial_share_;
   }
-  if (!comparable(steps, alone_.steps) || unjudged_passes_ >= 2 || is_turn(passes_, 16)) {
+  // A link's rate drifts with what else the machine does, so its pace is soon out of date.
+  const bool link_binds = alone_.cost.link_seconds > alone_.cost.kernel_seconds;
+  const bool needs_pace =
+      unjudged_passes_ >= 2 || (link_binds ? passes_ % 16 == 0 : is_turn(passes_, 16));
+  if (!comparable(steps, alone_.steps) || needs_pace) {
     return 0;
   }
   const double share =
       cpu_step_seconds_ > 0 ? balanced_share(gpu_step_seconds_, cpu_step_seconds_) : trial_share_;
   const bool pays = cpu_step_seconds_ == 0 || alone_.cost.saving(share, alone_.seam) > least_saving;
-  const bool tries_again = is_turn(passes_ - 1, 64);
+  const bool tries_again = is_turn(passes_ - 1, 32);
   return tries_again || (pays && slow_passes_ < slow_passes_to_give_up) ? share : 0;
 }
 
@@ -71,19 +71,20 @@ void Balancer::observe_alone(const PassTimes& pass) {
   const double step_seconds = per_step(pass.cost.seconds, pass);
   const bool is_timed = gpu_step_seconds_ > 0 && comparable(pass.steps, alone_.steps);
   gpu_step_seconds_ = is_timed ? std::min(gpu_step_seconds_, step_seconds) : 0.9 * step_seconds;
-  paces_[kind_of(pass)] = alone_ = pass;
+  alone_ = pass;
+  paces_[pass.kind] = step_seconds;
   unjudged_passes_ = 0;
 }
 
 void Balancer::judge(const PassTimes& pass) {
   constexpr double beyond_noise = 1.03;
-  const PassTimes& pace = paces_[kind_of(pass)];
-  if (!comparable(pass.steps, pace.steps)) {
+  const auto pace = paces_.find(pass.kind);
+  if (pace == paces_.end()) {
     ++unjudged_passes_;
     return;
   }
   unjudged_passes_ = 0;
-  const double ratio = per_step(pass.cost.seconds, pass) / per_step(pace.cost.seconds, pace);
+  const double ratio = per_step(pass.cost.seconds, pass) / pace->second;
   // A smaller share cures lateness, but not contention.
   const bool is_hopeless = ratio > beyond_noise && pass.cpu_seconds <= pass.seconds_until_seam;
   slow_passes_ = ratio <= 1 ? 0 : slow_passes_ + (is_hopeless ? slow_passes_to_give_up : 1);

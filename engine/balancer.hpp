@@ -1,15 +1,25 @@
 #pragma once
 
+#include <map>
+
 #include "engine/cost_model.hpp"
 
 namespace spillway {
 
+/// Only passes of one kind can be compared. Records add stages, and passes that overlap their
+/// neighbours count some of each other's work.
+struct PassKind {
+  Index stages = 0;
+  bool began_early = false;
+  bool began_next = false;
+
+  friend auto operator<=>(const PassKind&, const PassKind&) = default;
+};
+
 /// What one pass took.
 struct PassTimes {
   Index steps = 0;
-  /// Passes that overlap their neighbours count some of each other's work.
-  bool began_early = false;
-  bool began_next = false;
+  PassKind kind;
   PassCost cost;
   double seam = 0;  ///< See PassCost::saving.
   double cpu_share = 0;
@@ -40,9 +50,8 @@ class Balancer {
 
   double trial_share_;
   Index passes_ = 0;
-  PassTimes alone_;  ///< The last of the GPU's own that was not short.
-  /// The same for each way of overlapping, since only like passes can be compared.
-  std::array<PassTimes, 4> paces_{};
+  PassTimes alone_;                   ///< The last of the GPU's own that was not short.
+  std::map<PassKind, double> paces_;  ///< Its seconds for a step.
   double cpu_step_seconds_ = 0;
   double gpu_step_seconds_ = 0;  ///< Until the seam, if that lay at the top.
   int slow_passes_ = 0;

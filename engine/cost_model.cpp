@@ -23,6 +23,18 @@ double side_by_side(double first_seconds, double second_seconds) {
   return longer * (1 + 0.03 * std::pow(shorter / longer, 16));
 }
 
+/// A launch reads `reach` planes at either end that it does not write, and a fused one also updates
+/// them. On a slab it starts later, behind a busy link, and its last blocks leave more of the GPU
+/// idle.
+double seconds_to_launch(const Workload& workload, double plane_seconds, bool on_slab) {
+  constexpr double slab_seconds = 10e-6;
+  constexpr double fused_slab_seconds = 45e-6;
+  const bool fused = workload.steps_per_stage > 1;
+  const double gap = on_slab ? (fused ? fused_slab_seconds : slab_seconds) : launch_seconds;
+  return real(workload.step.sweeps) * gap +
+         real(workload.step.reach) * plane_seconds * (fused ? 1.25 : 0.5);
+}
+
 /// Migration has one rate, whichever way is busy. Page faults are taken to reach half of it.
 Rates rates_for(const Plan& plan, Rates rates) {
   constexpr double guessed_migration = 10e9;
@@ -51,11 +63,7 @@ PassCost pass_cost(const Workload& workload, const Plan& plan, Index length, Ind
   const double plane_seconds = (workload.steps_per_stage > 1 ? fused_stage_cost : 1) *
                                real(workload.step.plane_bytes) / (kernel_efficiency * rates.device);
   const double launches = plan.slab >= whole_slab(workload, length) ? 1 : 1 + planes / slab;
-  // Each launch reads `reach` planes of the field at either end that it does not write; a fused one
-  // also updates them.
-  const double per_launch =
-      real(workload.step.sweeps) * launch_seconds +
-      real(workload.step.reach) * plane_seconds * (workload.steps_per_stage > 1 ? 1.25 : 0.5);
+  const double per_launch = seconds_to_launch(workload, plane_seconds, launches > 1);
   // Records cut some fused stages short, but seldom as many as they may. Copying a result home
   // costs about as much as a step.
   const double usual_steps =

@@ -1,7 +1,6 @@
 #include "engine/cpu_tiling.hpp"
 
 #include <cmath>
-#include <cstdlib>
 
 namespace spillway {
 namespace {
@@ -26,14 +25,13 @@ Index thin_slab(const Workload& workload) {
 /// not needed, or would lean too far to gain. A fused stage keeps its own steps in the cache.
 Index band_side(const Workload& workload, CpuResources cpu) {
   const StepCost& step = workload.step;
-  if (const char* e = std::getenv("BAND")) return std::atoi(e);  // TUNE
   if (workload.steps_per_stage > 1 || planes_in_cache(workload, cpu) > 0 ||
       workload.rows / cpu.threads < 2 * (2 * step.lag + step.reach)) {
     return 0;
   }
   const Index rows_in_cache = cpu.core_cache_bytes * workload.rows / workload.plane_bytes();
   const auto side = static_cast<Index>(std::sqrt(rows_in_cache));
-  return side >= 3 * step.lag ? side : 0;
+  return side >= 5 * step.lag ? side : 0;
 }
 
 }  // namespace
@@ -41,7 +39,6 @@ Index band_side(const Workload& workload, CpuResources cpu) {
 CpuTiling cpu_tiling(const Workload& workload, const Lean& lean, std::optional<Index> slab,
                      CpuResources cpu) {
   if (const Index side = band_side(workload, cpu); side > 0) {
-    if (const char* e = std::getenv("SLAB")) slab = std::atoi(e);  // TUNE
     return {slab.value_or(side), {workload.rows, side, cpu.threads}};
   }
   const Index cached = planes_in_cache(workload, cpu);

@@ -203,7 +203,7 @@ const std::byte* Engine::run_pass(const Pass& pass, const Progress& progress,
   const double begin = timeline_.now();
   fill_ghosts(pass);
   PassTimes times{.steps = pass.step_count(),
-                  .began_early = begun_ != nullptr,
+                  .kind = {std::ssize(pass.stages()), begun_ != nullptr},
                   .seam = seam_cost(workload_, pass.lean())};
   const std::unique_ptr<ActivePass> active = begun_ ? std::move(begun_) : begin_pass(pass, 0, 0);
   const Schedule& whole = active->whole;
@@ -227,7 +227,7 @@ const std::byte* Engine::run_pass(const Pass& pass, const Progress& progress,
   }
 
   const PassCost after = busy();
-  times.began_next = begun_ != nullptr;
+  times.kind.began_next = begun_ != nullptr;
   times.cost = {after.seconds - before.seconds, after.kernel_seconds - before.kernel_seconds,
                 after.link_seconds - before.link_seconds};
   balancer_.observe(times);

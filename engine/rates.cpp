@@ -9,7 +9,7 @@ namespace {
 template <class Enqueue>
 double best_seconds(Device& device, Stream stream, const Enqueue& enqueue) {
   double best = std::numeric_limits<double>::infinity();
-  for (int attempt = 0; attempt < 4; ++attempt) {
+  for (int attempt = 0; attempt < 8; ++attempt) {
     const std::unique_ptr<Event> start = device.record(stream);
     enqueue();
     const std::unique_ptr<Event> end = device.record(stream);

@@ -6,7 +6,7 @@ import shutil
 import h5py
 import numpy as np
 import pytest
-from decks import saved_field, varied
+from decks import saved_field
 from field_formats import FORMATS, as_tiff_stack
 from harness import CHECKOUT, SHIPPED_DECKS, Output, assert_mentions, assert_same_results
 from resumable_decks import SHALLOW_DECKS

@@ -14,13 +14,13 @@ constexpr Index paged_steps = 6;
 /// halves of the simulated GPU's capacity.
 class Oversubscribed : public testing::TestWithParam<int> {
  protected:
-  static constexpr Index plane_bytes = 752 * 68 * 4;
+  static constexpr Index plane_bytes = 768 * 66 * 4;
 
   void SetUp() override {
     const Index planes = GetParam() * capacity / 2 / (2 * plane_bytes);
     state_bytes = planes * plane_bytes;
     deck = folder_.write("deck.toml", fmt::format(R"-(
-      grid = {{ shape = [752, 68, {}], spacing = 1 }}
+      grid = {{ shape = [768, 66, {}], spacing = 1 }}
       heat = {{ conductivity = 1, heat_capacity = 1, initial = "sin(x * z)", source = "cos(y * z / 1e5)" }}
       time.steps = {}
       output.stride = [7, 5, 1]
@@ -88,7 +88,7 @@ TEST_P(Oversubscribed, PageFaultsAloneGiveTheSameBits) {
 }
 
 TEST_P(Oversubscribed, ResultsSurviveRandomEviction) {
-  EXPECT_GT(run({"run.cpu_share=0"}, {.random_eviction = true}).back().evictions, 0);
+  EXPECT_GT(run({"run.cpu_share=0", "run.slab=10"}, {.random_eviction = true}).back().evictions, 0);
 }
 
 INSTANTIATE_TEST_SUITE_P(HalvesOfCapacity, Oversubscribed, testing::Values(3, 8, 20),

@@ -10,7 +10,12 @@ namespace spillway::test {
 /// Queues work, and runs it at random moments in any order that the events allow.
 class Simulator::Gpu final : public Device {
  public:
-  explicit Gpu(Simulator& simulator) : simulator_(simulator), random_(simulator.options_.seed) {}
+  explicit Gpu(Simulator& simulator) : simulator_(simulator), random_(simulator.options_.seed) {
+    // A job goes on from the one before.
+    for (int stream = 0; stream < stream_count; ++stream) {
+      queues_[stream].done = simulator.driver_clock_[stream];
+    }
+  }
 
   DeviceInfo info() const override {
     const SimulatorOptions& options = simulator_.options_;

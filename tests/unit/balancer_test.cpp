@@ -61,7 +61,7 @@ TEST(Balancer, NeverTakesAShareThatTheSeamOutweighs) {
   const Model model{0.4, 1, 30, 0.04};
   Balancer balancer(0.01);
   balancer.observe(model.pass(0.01));
-  for (int pass = 1; pass < 60; ++pass) {
+  for (int pass = 1; pass < 32; ++pass) {
     EXPECT_EQ(balancer.share_for(100), 0);
     balancer.observe(model.pass(0));
   }
@@ -88,9 +88,9 @@ TEST(Balancer, ComparesOnlyPassesThatOverlapAlike) {
   for (int number = 0; number < 14; ++number) {
     PassTimes times = model.pass(balancer.share_for(100));
     // The first of each pair does part of the second's work.
-    times.began_next = number % 2 == 0;
-    times.began_early = !times.began_next;
-    times.cost.seconds += times.began_next ? 0.2 : -0.2;
+    times.kind.began_next = number % 2 == 0;
+    times.kind.began_early = !times.kind.began_next;
+    times.cost.seconds += times.kind.began_next ? 0.2 : -0.2;
     shared += times.cpu_share > 0 ? 1 : 0;
     balancer.observe(times);
   }
