@@ -76,7 +76,8 @@ Bench::Bench(Machine machine, bool on_cpu, bool managed)
     const DeviceInfo gpu = gpu_->info();
     device_name_ = gpu.name;
     gpu_rates_ = measure_rates(*gpu_, std::min(*gpu.free_bytes / 4, most_probe_bytes));
-    gpu_rates_->migration = managed ? std::optional(measure_migration(*gpu_)) : std::nullopt;
+    gpu_rates_->migration =
+        managed ? std::optional(measure_migration(*gpu_, *gpu.free_bytes)) : std::nullopt;
     usual_bytes_ = std::min({Index{32} << 30, available / 2, *gpu.free_bytes});
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -11,7 +12,7 @@ namespace spillway {
 struct BenchDeck {
   std::string name;
   Index stored_bytes;  ///< For each cell, in the arrays that last from pass to pass.
-  std::string (*text)(const Triple<Index>& shape, Index steps);
+  std::function<std::string(const Triple<Index>& shape, Index steps)> text;
   bool by_general_kernel = false;
 };
 

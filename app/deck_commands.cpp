@@ -105,7 +105,7 @@ ExitStatus run_deck(const DeckArguments& deck, const RunOptions& options, Ranks&
   const auto start = std::chrono::steady_clock::now();
   const std::optional<double> walltime = read_walltime(options.walltime);
   const int cores = divide_cores(ranks);
-  const Machine machine{.threads_beside_gpu = cpu_threads_beside_gpu(cores)};
+  const Machine machine{.cores = cores};
   Supervision supervision{.succession = {deck.resume, options.overwrite}};
   std::optional<SetupProgress> setup(std::in_place, ranks.leads() ? stdout : nullptr);
   Problem problem(deck.file, deck.overrides, ranks,

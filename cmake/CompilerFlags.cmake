@@ -21,3 +21,15 @@ if(SPILLWAY_WERROR)
 endif()
 target_compile_options(spillway_flags INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:${cxx_flags}>" "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
+
+# spillway_kokkos_flags: the same for the targets that include Kokkos.
+if(with_kokkos)
+  add_library(spillway_kokkos_flags INTERFACE)
+  target_link_libraries(spillway_kokkos_flags INTERFACE spillway_flags Kokkos::kokkos)
+  if("CUDA" IN_LIST Kokkos_DEVICES)
+    target_compile_options(spillway_kokkos_flags INTERFACE --fmad=false --expt-relaxed-constexpr)
+  elseif("SYCL" IN_LIST Kokkos_DEVICES)
+    # Intel's compiler reorders arithmetic by default, which would change the bits.
+    target_compile_options(spillway_kokkos_flags INTERFACE -fp-model=precise)
+  endif()
+endif()

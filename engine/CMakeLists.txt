@@ -44,7 +44,7 @@ endif()
 
 if(with_kokkos)
   add_library(spillway_kokkos_device OBJECT kokkos/cards.cpp kokkos/kokkos_device.cpp)
-  target_link_libraries(spillway_kokkos_device PRIVATE spillway_flags Kokkos::kokkos)
+  target_link_libraries(spillway_kokkos_device PRIVATE spillway_kokkos_flags)
   target_sources(spillway_engine PRIVATE $<TARGET_OBJECTS:spillway_kokkos_device>)
   if("CUDA" IN_LIST Kokkos_DEVICES AND NOT SPILLWAY_MANAGED)
     # An object of each program, since the linker has left this library when it comes to Kokkos'.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <tuple>
 
 #include "engine/cost_model.hpp"
 
@@ -13,7 +14,10 @@ struct PassKind {
   bool began_early = false;
   bool began_next = false;
 
-  friend auto operator<=>(const PassKind&, const PassKind&) = default;
+  bool operator<(const PassKind& other) const {
+    return std::tie(stages, began_early, began_next) <
+           std::tie(other.stages, other.began_early, other.began_next);
+  }
 };
 
 /// What one pass took.

@@ -18,7 +18,7 @@ struct PassCost {
 
 /// For a pass of `length` steps, in a run of so many `steps`.
 PassCost pass_cost(const Workload& workload, const Plan& plan, Index length, Index steps,
-                   const Rates& rates);
+                   const Rates& ceilings);
 
 /// See PassCost::saving. Planes that the CPU only begins still cross, with their temporary arrays.
 double seam_cost(const Workload& workload, const Lean& lean);

@@ -29,9 +29,17 @@ Index band_side(const Workload& workload, CpuResources cpu) {
       workload.rows / cpu.threads < 2 * (2 * step.lag + step.reach)) {
     return 0;
   }
-  const Index rows_in_cache = cpu.core_cache_bytes * workload.rows / workload.plane_bytes();
-  const auto side = static_cast<Index>(std::sqrt(rows_in_cache));
-  return side >= 5 * step.lag ? side : 0;
+  const Index row_bytes = std::max<Index>(workload.plane_bytes() / workload.rows, 1);
+  const auto side = static_cast<Index>(std::sqrt(cpu.core_cache_bytes / row_bytes));
+  const Index least = 5 * step.lag;
+  if (side >= least) {
+    return side;
+  }
+  // The shared cache will do too. But a wide stencil then copies more halo than it saves, unless
+  // it must share the memory with a link.
+  const bool fits =
+      least * least * row_bytes <= cpu.core_cache_bytes + cpu.cache_bytes / cpu.threads;
+  return fits && (step.reach == 1 || cpu.beside_gpu) ? least : 0;
 }
 
 }  // namespace

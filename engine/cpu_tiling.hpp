@@ -9,6 +9,7 @@ struct CpuResources {
   int threads = 1;        ///< Beside a GPU, 0 is possible.
   Index cache_bytes = 0;  ///< Of the last level, which they share.
   Index core_cache_bytes = 0;
+  bool beside_gpu = false;
 };
 
 /// The CPU's tiles suit its caches, whatever the GPU's are.

@@ -70,9 +70,8 @@ int divide_cores(Ranks& ranks) {
   return cores;
 }
 
-int cpu_threads_beside_gpu(std::optional<int> cores) {
-  // OpenMP's count obeys the affinity mask.
-  return std::min(cpu_threads(), cores.value_or(omp_get_num_procs()) - 1);
+int cpu_cores() {
+  return omp_get_num_procs();
 }
 
 Index cpu_cache_bytes() {

@@ -29,8 +29,8 @@ int cpu_threads();
 /// than that unless OMP_NUM_THREADS says so. Returns this rank's cores.
 int divide_cores(Ranks& ranks);
 
-/// The threads that may work beside a GPU: as above, but a core is left to drive it. May be 0.
-int cpu_threads_beside_gpu(std::optional<int> cores = std::nullopt);
+/// Those that the affinity mask allows.
+int cpu_cores();
 
 /// The size of the last-level cache.
 Index cpu_cache_bytes();

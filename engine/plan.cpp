@@ -42,8 +42,9 @@ Placement place(const Workload& workload, const Plan& plan, const ArraySpec& arr
   }
   (plan.scratch ? placement.file : placement.home) = all;
   if (plan.scratch) {
-    placement.inbox = std::min(all, slabs_beside_file * plan.slab);
-    placement.outbox = array.role == Role::state ? placement.inbox : 0;
+    const Index queued = std::min(all, slabs_beside_file * plan.slab);
+    placement.inbox = std::clamp(array.planes ? 0 : plan.least_inbox, queued, all);
+    placement.outbox = array.role == Role::state ? queued : 0;
   }
   if (plan.memory == MemoryMode::staged || plan.scratch) {
     placement.ring = in_flight;

@@ -31,6 +31,7 @@ struct Plan {
   bool stays = false;    ///< Managed memory that fits is left on the GPU between passes.
   /// With `host` or `staged` memory, the folder whose files are the arrays' homes.
   std::optional<std::filesystem::path> scratch;
+  Index least_inbox = 0;  ///< In planes. Between passes, a file's inbox gathers long strips.
   Index slab = 1;
   Index steps_per_pass = 1;  ///< At most.
   bool overlaps = false;     ///< Whether a pass may begin in the last tiles of the one before.

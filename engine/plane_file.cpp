@@ -1,6 +1,7 @@
 #include "engine/plane_file.hpp"
 
 #include <cerrno>
+#include <deque>
 #include <random>
 
 #include <fcntl.h>
@@ -97,18 +98,27 @@ void PlaneFile::read(const Strips& strips, std::byte* data) const {
 
 void PlaneFile::write(const Strips& strips, const std::byte* data) const {
   const std::vector<Range> pieces = pieces_of(strips);
-  auto behind = pieces.begin();
-  Index unsettled = 0;
+  std::deque<Range> unsettled;  // Stretches of the file, each with about a piece's worth of writes.
+  Index waiting = 0;
   for (const Range& piece : pieces) {
     file_.write_at(piece.begin, std::span(data, piece.size()));
-    flush(piece, SYNC_FILE_RANGE_WRITE);
     data += piece.size();
-    unsettled += piece.size();
-    for (; unsettled > (&piece == &pieces.back() ? 0 : lead_bytes); ++behind) {
-      flush(*behind,
+    if (waiting == 0) {
+      unsettled.push_back(piece);
+    }
+    unsettled.back().end = piece.end;
+    waiting += piece.size();
+    const bool is_last = &piece == &pieces.back();
+    if (waiting < file_piece_bytes && !is_last) {
+      continue;
+    }
+    flush(unsettled.back(), SYNC_FILE_RANGE_WRITE);
+    waiting = 0;
+    for (; std::ssize(unsettled) > (is_last ? 0 : lead_bytes / file_piece_bytes);
+         unsettled.pop_front()) {
+      flush(unsettled.front(),
             SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE | SYNC_FILE_RANGE_WAIT_AFTER);
-      advise(whole_pieces(*behind), POSIX_FADV_DONTNEED);
-      unsettled -= behind->size();
+      advise(whole_pieces(unsettled.front()), POSIX_FADV_DONTNEED);
     }
   }
 }

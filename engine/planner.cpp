@@ -11,10 +11,6 @@ namespace {
 constexpr Index deepest_chosen_pass = 512;  // For the link; a disk may need any depth.
 constexpr Index usual_record_bytes = Index{256} << 20;
 
-double real(Index count) {
-  return static_cast<double>(count);
-}
-
 /// 1, 2, ... 16, 18, 20, ... 32, 36, ... times `unit`, ending with `most` itself.
 std::vector<Index> ladder(Index unit, Index most) {
   std::vector<Index> rungs;
@@ -75,7 +71,8 @@ std::vector<Plan> memory_modes(const PlanOverrides& overrides) {
 double predicted_seconds(const Workload& workload, const Plan& plan, Index steps,
                          const Rates& rates) {
   const Index length = next_pass_steps(workload, plan.steps_per_pass, steps);
-  return pass_cost(workload, plan, length, steps, rates).seconds * real(ceil_div(steps, length));
+  return pass_cost(workload, plan, length, steps, rates).seconds *
+         static_cast<double>(ceil_div(steps, length));
 }
 
 void allow_overlap(const Workload& workload, Index steps, const PlanOverrides& overrides,
@@ -129,6 +126,22 @@ std::vector<Plan> candidates(const Workload& workload, Index steps, const PlanOv
   return plans;
 }
 
+/// Gives a grid in files as much of the host's budget as its strips need to suit a disk.
+void make_room_for_strips(const Workload& workload, Budget budget, Plan& plan) {
+  constexpr Index strip_bytes = Index{1} << 20;
+  if (!plan.scratch || !workload.loads_by_rows) {
+    return;
+  }
+  const Index plane_bytes =
+      std::ranges::max(workload.arrays, {}, &ArraySpec::plane_bytes).plane_bytes;
+  const auto fits = [&](Index planes) {
+    plan.least_inbox = planes;
+    return footprint(workload, plan).host_bytes <= budget.host_bytes;
+  };
+  plan.least_inbox = largest_that(
+      fits, ceil_div(workload.owned().size() * std::min(strip_bytes, plane_bytes), plane_bytes));
+}
+
 /// The share that the CPU should first try, or 0 if a run of so many steps would gain too little to
 /// repay the passes that it takes to find the right one.
 double trial_share(const Workload& workload, const Plan& plan, Index steps, const Rates& rates,
@@ -140,11 +153,13 @@ double trial_share(const Workload& workload, const Plan& plan, Index steps, cons
   const Index passes = ceil_div(steps, length);
   const PassCost alone = pass_cost(workload, plan, length, steps, rates);
   const double seam = seam_cost(workload, workload.lean(length));
-  const double share =
-      balanced_share(alone.seconds, real(length) * guessed_cpu_step_seconds(workload, threads));
-  const double saving =
-      alone.saving(share / caution, seam) + real(passes - 2) * alone.saving(share, seam);
-  return passes >= least_passes && saving > least_saving * real(passes) ? share / caution : 0;
+  const double share = balanced_share(
+      alone.seconds, static_cast<double>(length) * guessed_cpu_step_seconds(workload, threads));
+  const double saving = alone.saving(share / caution, seam) +
+                        static_cast<double>(passes - 2) * alone.saving(share, seam);
+  return passes >= least_passes && saving > least_saving * static_cast<double>(passes)
+             ? share / caution
+             : 0;
 }
 
 void add_cpu_share(const Workload& workload, const PlanOverrides& overrides, Budget budget,
@@ -225,6 +240,7 @@ std::optional<Plan> fastest_plan(const Workload& workload, Index all_steps,
   for (Plan plan : plans) {
     if (seconds(plan) <= near_tie * fastest) {
       consider_cpu_share(workload, all_steps, overrides, budget, rates, cpu, plan);
+      make_room_for_strips(workload, budget, plan);
       return plan;
     }
   }
@@ -233,7 +249,7 @@ std::optional<Plan> fastest_plan(const Workload& workload, Index all_steps,
 
 double step_seconds(const Workload& workload, const Plan& plan, Index steps, const Rates& rates) {
   const Index planned = std::max<Index>(steps_to_plan(workload, steps, {}), 1);
-  return predicted_seconds(workload, plan, planned, rates) / real(planned);
+  return predicted_seconds(workload, plan, planned, rates) / static_cast<double>(planned);
 }
 
 double resident_step_seconds(const Workload& workload, const Rates& rates) {

@@ -56,8 +56,9 @@ Rates measure_rates(Device& device, Index bytes) {
           static_cast<double>(link_bytes) / lone_seconds};
 }
 
-double measure_migration(Device& device) {
-  constexpr Index bytes = least_probe_bytes;
+double measure_migration(Device& device, Index room) {
+  const Index bytes = std::clamp(room / 3 / managed_block_bytes * managed_block_bytes,
+                                 managed_block_bytes, least_probe_bytes);
   Buffer coming = device.allocate(Space::managed, bytes);
   Buffer leaving = device.allocate(Space::managed, bytes);
   const Buffer work = device.allocate(Space::device, bytes);

@@ -21,8 +21,9 @@ struct Rates {
 /// buffers than `least_probe_bytes` would measure the GPU's cache.
 Rates measure_rates(Device& device, Index bytes);
 
-/// Allocates managed memory, and so is only for a user who has asked for that.
-double measure_migration(Device& device);
+/// Takes up to so much `room` on the device. It allocates managed memory, and so is only for a user
+/// who has asked for that.
+double measure_migration(Device& device, Index room);
 
 inline constexpr Index least_probe_bytes = Index{128} << 20;
 inline constexpr Index most_probe_bytes = Index{4} << 30;

@@ -31,8 +31,10 @@ struct StepCost {
 
 /// All that the engine and the planner know of a run before its passes.
 struct Workload {
-  Index planes = 0;       ///< Of the whole grid.
-  Index rows = 1;         ///< Of a plane.
+  Index planes = 0;  ///< Of the whole grid.
+  Index rows = 1;    ///< Of a plane.
+  /// Whether the host sets and reads a few rows of every plane at a time.
+  bool loads_by_rows = false;
   Portion portion;        ///< This rank's.
   bool periodic = false;  ///< Along z.
   std::vector<ArraySpec> arrays;

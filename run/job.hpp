@@ -12,7 +12,7 @@ struct Machine {
   std::function<FoundDevice(int turn)> find_kokkos = find_kokkos_device;
   std::shared_ptr<Device> host = std::make_shared<HostDevice>();
   int threads = cpu_threads();
-  int threads_beside_gpu = cpu_threads_beside_gpu();
+  int cores = cpu_cores();  ///< This rank's.
   Index cache_bytes = cpu_cache_bytes();
   Index own_cache_bytes = core_cache_bytes();
   /// For a plan: the GPU memory to assume where there is neither a GPU nor a run.gpu_memory.

@@ -50,7 +50,8 @@ std::optional<Plan> Planning::plan_with(const Workload& workload, const PlanOver
                                         std::optional<Index> gpu_bytes) const {
   CpuResources cpu{machine_.threads, machine_.cache_bytes, machine_.own_cache_bytes};
   if (gpu_bytes) {
-    cpu.threads = machine_.threads_beside_gpu + 1 - driving_threads_;
+    cpu.threads = std::clamp(machine_.cores - driving_threads_, 0, machine_.threads);
+    cpu.beside_gpu = true;
     return fastest_plan(workload, steps(), overrides, budgets_.with_gpu(*gpu_bytes), rates(), cpu);
   }
   if (!overrides.scratch) {
@@ -159,7 +160,7 @@ void Planning::choose_tiling() {
   if (probe_bytes() >= least_probe_bytes) {
     job_.ceilings = measure_rates(*job_.gpu, probe_bytes());
     if (job_.plan.memory == MemoryMode::managed) {
-      job_.ceilings->migration = measure_migration(*job_.gpu);
+      job_.ceilings->migration = measure_migration(*job_.gpu, 2 * probe_bytes());
     }
     job_.plan = plan_for(overrides, gpu_bytes_);
   }
@@ -208,7 +209,8 @@ void Planning::note_exposed_link() {
     enough += enough / 8 + 1;
   }
   const bool curable = resident >= hidden * seconds_within(best, enough);
-  const std::optional<Workload> turned = turned_onto_x(best, problem_.equation->stored.layout);
+  const Layout& layout = problem_.equation->stored.layout;
+  const std::optional<Workload> turned = turned_lengthways(best, std::max(layout.nx, layout.ny));
   const double part = resident / seconds;
   const double turned_part = turned ? resident / seconds_within(*turned, *gpu_bytes_) : 0;
   std::vector<std::string> cures;
@@ -217,8 +219,8 @@ void Planning::note_exposed_link() {
   }
   if (turned_part > part + 0.05) {
     cures.push_back(fmt::format(
-        "rows along x are never cut, so with the model turned to lay its long side along z, expect "
-        "about {:.0f}%",
+        "with the model turned to lay its long side along z and not {}, expect about {:.0f}%",
+        axis_names[layout.user_axis[layout.nx >= layout.ny ? 0 : 1]],
         100 * std::min(turned_part, 1.0)));
   }
   if (part < hidden - 0.05 && !cures.empty()) {

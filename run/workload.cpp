@@ -115,6 +115,7 @@ Workload workload_of(const Equation& equation, const std::vector<Recorder*>& rec
                      Portion portion, Index steps_per_stage) {
   Workload workload{.planes = equation.stored.layout.nz,
                     .rows = equation.stored.layout.ny,
+                    .loads_by_rows = equation.stored.layout.swapped(),
                     .portion = portion,
                     .periodic = equation.stored.edges().periodic[2],
                     .arrays = FieldArrays(equation).specs(),
@@ -148,15 +149,15 @@ Workload workload_of(const Equation& equation, const std::vector<Recorder*>& rec
   return workload;
 }
 
-std::optional<Workload> turned_onto_x(Workload workload, const Layout& layout) {
-  if (layout.nx <= layout.nz) {
+std::optional<Workload> turned_lengthways(Workload workload, Index planes) {
+  if (planes <= workload.planes) {
     return std::nullopt;
   }
-  const double ratio = static_cast<double>(layout.nx) / layout.nz;
+  const double ratio = static_cast<double>(planes) / static_cast<double>(workload.planes);
   const auto times = [](Index count, double factor) {
     return static_cast<Index>(std::ceil(static_cast<double>(count) * factor));
   };
-  workload.planes = layout.nx;
+  workload.planes = planes;
   workload.step.plane_bytes = times(workload.step.plane_bytes, 1 / ratio);
   for (ArraySpec& array : workload.arrays) {
     array.plane_bytes = times(array.plane_bytes, 1 / ratio);

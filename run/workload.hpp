@@ -16,7 +16,7 @@ Index most_cuts(const std::vector<Recorder*>& recorders, Index steps);
 Workload workload_of(const Equation& equation, const std::vector<Recorder*>& recorders,
                      Portion portion, Index steps_per_stage = 1);
 
-/// About what a workload would be if x were the axis that streams; none unless x is the longer.
-std::optional<Workload> turned_onto_x(Workload workload, const Layout& layout);
+/// About what a workload would be with its cells in so many `planes`; none unless those are more.
+std::optional<Workload> turned_lengthways(Workload workload, Index planes);
 
 }  // namespace spillway

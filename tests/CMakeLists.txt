@@ -76,7 +76,7 @@ set_tests_properties(Managed.Oversubscribed PROPERTIES
 
 if(with_kokkos)
   add_library(managed_kokkos OBJECT EXCLUDE_FROM_ALL ../engine/kokkos/cards.cpp)
-  target_link_libraries(managed_kokkos PRIVATE spillway_flags Kokkos::kokkos)
+  target_link_libraries(managed_kokkos PRIVATE spillway_kokkos_flags)
   target_compile_definitions(managed_kokkos PRIVATE KOKKOS_ENABLE_IMPL_CUDA_UNIFIED_MEMORY)
   set_target_properties(managed_kokkos PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   add_test(NAME Kokkos.RefusesAManagedDefaultSpace

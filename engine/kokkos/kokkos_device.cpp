@@ -6,7 +6,7 @@
 #include "engine/host_memory.hpp"
 #include "engine/kokkos/cards.hpp"
 #include "engine/threaded_device.hpp"
-#include "kernels/kokkos/executor.hpp"
+#include "kernels/kokkos/launch.hpp"
 
 namespace spillway {
 namespace {
@@ -39,6 +39,20 @@ void copy_bytes(const Executor& space, std::byte* to, const std::byte* from, Ind
       Kokkos::View<const char*, FromSpace, Unmanaged>(reinterpret_cast<const char*>(from), size));
 }
 
+/// Kokkos would make a call for each strip, so a kernel moves them, in words that divide any row.
+struct StripCopy {
+  using Word = std::uint32_t;
+
+  StripsAt<std::byte> to;
+  StripsAt<const std::byte> from;
+  Index words;
+
+  KOKKOS_FUNCTION void operator()(Index item) const {
+    reinterpret_cast<Word*>(to.first + item / words * to.stride)[item % words] =
+        reinterpret_cast<const Word*>(from.first + item / words * from.stride)[item % words];
+  }
+};
+
 /// Each is a queue of its own on a GPU. On the host, every stream gets all the threads.
 template <class Instance>
 std::vector<Instance> instances_for_streams() {
@@ -50,7 +64,7 @@ std::vector<Instance> instances_for_streams() {
   return std::vector<Instance>(stream_count);
 }
 
-/// Kernels are only ever given memory of the execution space's own, even where that is the host.
+/// Updates are only ever given memory of the execution space's own, even where that is the host.
 /// Host spaces may be used only by the thread that started Kokkos, and have no link to hide.
 class KokkosDevice final : public ThreadedDevice {
  public:
@@ -83,10 +97,23 @@ class KokkosDevice final : public ThreadedDevice {
 
   void copy(Stream stream, Direction direction, std::byte* to, const std::byte* from,
             Index bytes) override {
-    const auto copy_on = direction == Direction::to_device ? copy_bytes<DeviceSpace, PinnedSpace>
-                         : direction == Direction::to_host ? copy_bytes<PinnedSpace, DeviceSpace>
-                                                           : copy_bytes<DeviceSpace, DeviceSpace>;
+    constexpr std::array by_direction{&copy_bytes<DeviceSpace, PinnedSpace>,
+                                      &copy_bytes<PinnedSpace, DeviceSpace>,
+                                      &copy_bytes<DeviceSpace, DeviceSpace>};
+    const auto copy_on = by_direction[static_cast<int>(direction)];
     post(stream, [=, &space = instance(stream)] { copy_on(space, to, from, bytes); });
+  }
+
+  void copy_strips(Stream stream, Direction direction, StripsAt<std::byte> to,
+                   StripsAt<const std::byte> from, const Strips& strips) override {
+    if (!Kokkos::SpaceAccessibility<Executor, PinnedSpace>::accessible) {
+      Device::copy_strips(stream, direction, to, from, strips);
+      return;
+    }
+    const StripCopy work{to, from, strips.bytes.size() / Index{sizeof(StripCopy::Word)}};
+    post(stream, [work, planes = strips.planes.size(), &space = instance(stream)] {
+      kokkos::for_each_item<Index>(space, planes * work.words, work);
+    });
   }
 
   void launch(Stream stream, std::unique_ptr<Kernel> kernel,

@@ -178,7 +178,8 @@ def test_plan_says_what_turning_a_grid_that_is_long_in_x_would_gain(spillway):
         deck = [SHIPPED_DECKS / "heat_96gib.toml", f"grid.shape={shape}", "run.gpu_memory=2GiB"]
         return spillway.call("plan", *deck, **NO_GPU).stderr
 
-    assert_mentions(notes([16384, 512, 512]), "too wide", "long side along z")
+    assert_mentions(notes([16384, 512, 512]), "too wide", "long side along z and not x")
+    assert_mentions(notes([1024, 4000, 2048]), "along z and not y")
     now, after = map(int, re.findall(r"about (\d+)%", notes([16384, 512, 512])))
     assert now < 50 and after > 90
     assert "too wide" not in notes([512, 512, 16384]) + notes([512, 16384, 512])

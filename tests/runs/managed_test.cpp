@@ -113,6 +113,22 @@ TEST(ManagedBench, ChecksTheBitsOfEachWayOnAFullCard) {
   EXPECT_THAT(simulator.violations(), testing::IsEmpty());
 }
 
+TEST(ManagedBench, RunsEveryEquation) {
+  Simulator simulator({.capacity = Index{256} << 20});
+  const Bench bench(simulator.machine(), false, true);
+  for (BenchDeck deck : bench_decks()) {
+    SCOPED_TRACE(deck.name);
+    // The size then sets only the budget.
+    deck.stored_bytes = Index{1} << 15;
+    deck.text = [text = deck.text](const Triple<Index>& shape, Index) { return text(shape, 4); };
+    const Bench::Json cases = bench.run_cases(deck, Index{256} << 20);
+    for (const char* name : {"managed_fits", "managed", "page_faults"}) {
+      EXPECT_EQ(cases.at(name).at("same_bits"), true);
+    }
+  }
+  EXPECT_THAT(simulator.violations(), testing::IsEmpty());
+}
+
 TEST(ManagedBench, FindsOtherBits) {
   Simulator simulator({.capacity = Index{192} << 20});
   BenchDeck deck = bench_decks().front();

@@ -19,7 +19,8 @@ Machine Simulator::machine() {
                 return FoundDevice{std::make_unique<Gpu>(*this), ""};
               },
           .host = std::make_shared<Host>(*this),
-          .threads_beside_gpu = 1 + static_cast<int>(options_.seed % 2),
+          .threads = 2,
+          .cores = 2 + static_cast<int>(options_.seed % 2),
           // Most small grids then take the CPU's bands.
           .cache_bytes = options_.seed % 3 == 0 ? Index{1} << 24 : 0,
           .own_cache_bytes = Index{1} << (14 + options_.seed % 4)};

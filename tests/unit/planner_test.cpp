@@ -101,6 +101,29 @@ TEST(Planner, TriesTheCpuOnlyWhereItsShareWouldOutweighTheSeam) {
   EXPECT_EQ(plan(512, 30, 15).cpu_share, 0);  // It would end before the share was found.
 }
 
+TEST(Planner, CutsLongRowsOfAWideStencilIntoBandsOnlyBesideAGpu) {
+  Workload workload = one_level(1024, gib / 256, 4);
+  workload.rows = 1024;
+  CpuResources cores{15, Index{105} << 20, Index{2} << 20};
+  EXPECT_EQ(plan_for_cpu(workload, 100, {}, cores).cpu_banding.height, 0);
+  cores.beside_gpu = true;
+  EXPECT_GT(
+      fastest_plan(workload, 100, {.cpu_share = 0.1}, {gib}, {}, cores).value().cpu_banding.height,
+      0);
+}
+
+TEST(Planner, GivesASwappedGridInFilesLongStripsWithinTheBudget) {
+  Workload workload = one_level(4096, gib / 128);
+  workload.loads_by_rows = true;
+  for (const Index host_bytes : {gib, 8 * gib}) {
+    const Plan plan =
+        fastest_plan(workload, 100, {.slab = 2, .scratch = "files"}, {gib, host_bytes}, {}, cpu)
+            .value();
+    EXPECT_LE(footprint(workload, plan).host_bytes, host_bytes);
+    EXPECT_GT(place(workload, plan, workload.arrays[0]).inbox * gib / 128, host_bytes / 3);
+  }
+}
+
 TEST(Planner, SpreadsStepsEvenlyOverPasses) {
   const Workload workload = one_level(100, 1024);
   std::vector<Index> lengths;
