@@ -128,7 +128,7 @@ std::vector<Plan> candidates(const Workload& workload, Index steps, const PlanOv
 
 /// Gives a grid in files as much of the host's budget as its strips need to suit a disk.
 void make_room_for_strips(const Workload& workload, Budget budget, Plan& plan) {
-  constexpr Index strip_bytes = Index{1} << 20;
+  constexpr Index strip_bytes = Index{256} << 10;  // Longer ones cost more to allocate.
   if (!plan.scratch || !workload.loads_by_rows) {
     return;
   }

@@ -120,7 +120,8 @@ TEST(Planner, GivesASwappedGridInFilesLongStripsWithinTheBudget) {
         fastest_plan(workload, 100, {.slab = 2, .scratch = "files"}, {gib, host_bytes}, {}, cpu)
             .value();
     EXPECT_LE(footprint(workload, plan).host_bytes, host_bytes);
-    EXPECT_GT(place(workload, plan, workload.arrays[0]).inbox * gib / 128, host_bytes / 3);
+    EXPECT_GE(place(workload, plan, workload.arrays[0]).inbox * gib / 128,
+              std::min(host_bytes / 2, gib));
   }
 }
 
