@@ -24,13 +24,13 @@ double side_by_side(double first_seconds, double second_seconds) {
 }
 
 /// A launch reads `reach` planes at either end that it does not write, and a fused one also updates
-/// them. On a slab it starts later, behind a busy link, and its last blocks leave more of the GPU
-/// idle.
-double seconds_to_launch(const Workload& workload, double plane_seconds, bool on_slab) {
+/// them. While planes stream it starts later, behind a busy link, and its last blocks leave more of
+/// the GPU idle.
+double seconds_to_launch(const Workload& workload, double plane_seconds, bool streams) {
   constexpr double slab_seconds = 10e-6;
   constexpr double fused_slab_seconds = 45e-6;
   const bool fused = workload.steps_per_stage > 1;
-  const double gap = on_slab ? (fused ? fused_slab_seconds : slab_seconds) : launch_seconds;
+  const double gap = streams ? (fused ? fused_slab_seconds : slab_seconds) : launch_seconds;
   return real(workload.step.sweeps) * gap +
          real(workload.step.reach) * plane_seconds * (fused ? 1.25 : 0.5);
 }
@@ -63,7 +63,9 @@ PassCost pass_cost(const Workload& workload, const Plan& plan, Index length, Ind
   const double plane_seconds = (workload.steps_per_stage > 1 ? fused_stage_cost : 1) *
                                real(workload.step.plane_bytes) / (kernel_efficiency * rates.device);
   const double launches = plan.slab >= whole_slab(workload, length) ? 1 : 1 + planes / slab;
-  const double per_launch = seconds_to_launch(workload, plane_seconds, launches > 1);
+  const bool streams = plan.memory == MemoryMode::staged || plan.scratch ||
+                       (plan.memory == MemoryMode::managed && !plan.stays);
+  const double per_launch = seconds_to_launch(workload, plane_seconds, streams);
   // Records cut some fused stages short, but seldom as many as they may. Copying a result home
   // costs about as much as a step.
   const double usual_steps =
@@ -76,8 +78,7 @@ PassCost pass_cost(const Workload& workload, const Plan& plan, Index length, Ind
   if (plan.memory == MemoryMode::mapped) {
     seconds += usual_steps * planes * real(workload.step.plane_bytes) / (2 * rates.link);
     cost.kernel_seconds = seconds;  // They read across the link themselves.
-  } else if (plan.memory == MemoryMode::staged || plan.scratch ||
-             (plan.memory == MemoryMode::managed && !plan.stays)) {
+  } else if (streams) {
     const double lone_rate = plan.scratch ? rates.disk : rates.lone_link;
     seconds += domain * (up + down) / rates.device;
     // The first tiles and the last lean out of the grid, and have too little work to hide theirs.

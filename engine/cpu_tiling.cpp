@@ -47,7 +47,10 @@ Index band_side(const Workload& workload, CpuResources cpu) {
 CpuTiling cpu_tiling(const Workload& workload, const Lean& lean, std::optional<Index> slab,
                      CpuResources cpu) {
   if (const Index side = band_side(workload, cpu); side > 0) {
-    return {slab.value_or(side), {workload.rows, side, cpu.threads}};
+    // Planes whose size is a power of two fall into the same cache sets, so a tile has few of them.
+    const Index planes = std::min(side, 6 * workload.step.lag);
+    return {slab.value_or(planes),
+            {workload.rows, std::max(side, 3 * side * side / (4 * planes)), cpu.threads}};
   }
   const Index cached = planes_in_cache(workload, cpu);
   return {slab.value_or(cached >= workload.owned().size()

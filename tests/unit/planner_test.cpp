@@ -94,11 +94,11 @@ TEST(Planner, TriesTheCpuOnlyWhereItsShareWouldOutweighTheSeam) {
   const auto plan = [](Index planes, Index steps, int threads) {
     return fastest_plan(one_level(planes, gib / 64), steps, {}, {gib / 2}, {}, {threads}).value();
   };
-  EXPECT_EQ(plan(512, 400, 15).cpu_share, std::nullopt);
-  EXPECT_GT(plan(512, 400, 15).trial_share, 0);
-  EXPECT_EQ(plan(512, 400, 2).cpu_share, 0);
-  EXPECT_EQ(plan(96, 400, 15).cpu_share, 0);
-  EXPECT_EQ(plan(512, 30, 15).cpu_share, 0);  // It would end before the share was found.
+  EXPECT_EQ(plan(512, 400, 48).cpu_share, std::nullopt);
+  EXPECT_GT(plan(512, 400, 48).trial_share, 0);
+  EXPECT_EQ(plan(512, 400, 15).cpu_share, 0);
+  EXPECT_EQ(plan(64, 400, 48).cpu_share, 0);
+  EXPECT_EQ(plan(512, 30, 48).cpu_share, 0);  // It would end before the share was found.
 }
 
 TEST(Planner, CutsLongRowsOfAWideStencilIntoBandsOnlyBesideAGpu) {
