@@ -48,7 +48,7 @@ struct Grid {
   Triple<double> origin{};
   Precision precision = Precision::float32;
   Centring centring = Centring::cell;
-  std::optional<bool> swapped;  ///< Where a checkpoint or the equation has settled the Layout.
+  std::optional<bool> swapped;  ///< A resumed run keeps its checkpoint's Layout.
 
   double centre_offset() const { return centring == Centring::cell ? 0.5 : 0; }
   Index cells() const { return cell_count(shape); }

@@ -9,9 +9,16 @@ inline constexpr int most_fused_steps = 4;
 /// An update of radius 1 that sees nothing but its own field, and treats both ways along an axis
 /// alike to the last bit. The mirror image beyond a face then stays one as it is updated.
 /// Mirrors must lie along the end cells' outer faces.
+///
+/// It also comes in parts, so that a kernel can take the faces of many cells at once. Its result is
+/// the cell `changed` by its `inner_change`, plus the `sum_over_faces` of `face_change` if it has
+/// any.
 template <class Update>
 concept Fusable =
-    PointUpdate<Update> && Update::radius == 1 && Update::inputs == 0 && !Update::labelled;
+    PointUpdate<Update> && Update::radius == 1 && Update::inputs == 0 && !Update::labelled &&
+    requires(const Update& update, const PointOf<Update>& point) {
+  update.changed(point, update.inner_change(point) + update.face_change(point, 0));
+};
 
 /// Applies several updates in turn to some planes, keeping the levels between them on chip. It
 /// reads `most_fused_steps` planes further, and gives the bits of as many Sweeps.

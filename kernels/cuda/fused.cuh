@@ -25,7 +25,7 @@ __global__ void __launch_bounds__(most_fused_threads, 1)
   const int start = has_ends ? std::max(march.first - levels, 0) : march.first - levels;
   const int last = (has_ends ? std::min(end, sweep.edges.layout.nz) : end) - 1;
   const int warm = march.first + levels;  // From here on, all levels are ready.
-  const bool plain = !marcher.near_face() && sweep.steps == levels;
+  const bool plain = sweep.steps == levels;
 
   marcher.request(start);
   // The first turns have too little work to hide their loads.
@@ -35,7 +35,7 @@ __global__ void __launch_bounds__(most_fused_threads, 1)
   }
   int z = start;
   // Each level is ready two turns after the one before.
-  if (plain && !marcher.overhangs() && start + 2 * levels == warm && warm <= last) {
+  if (plain && !marcher.at_edge() && start + 2 * levels == warm && warm <= last) {
 #pragma unroll
     for (int ready = 0; ready < levels; ++ready, z += 2) {
       marcher.template advance_plainly<false>(z, 0, last, ready);
@@ -44,7 +44,7 @@ __global__ void __launch_bounds__(most_fused_threads, 1)
   }
   for (; z < end; ++z) {
     if (plain && z >= warm && (z > levels || !has_ends) && (z - start) % 2 == 0) {
-      if (marcher.overhangs()) {
+      if (marcher.at_edge()) {
         for (; z < last; z += 2) {
           marcher.template advance_plainly<true>(z, 0, last);
           marcher.template advance_plainly<true>(z + 1, 1, last);

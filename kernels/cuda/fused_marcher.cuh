@@ -44,14 +44,15 @@ class FusedMarcher {
     // These are the same for a whole block, which lets the compiler use its scalar unit.
     overhangs_ = x0 < levels || x0 + tiling.width + levels > edges.layout.nx;
     gathers_ = overhangs_ && (edges.layout.nx % lanes != 0 || edges.layout.nx < levels);
-    near_face_ =
-        nears_face(edges, 0, x0, x0 + tiling.width) || nears_face(edges, 1, y0, y0 + tiling.height);
+    at_edge_ =
+        overhangs_ || ((edges.faces_at(1, 0) | edges.faces_at(1, edges.layout.ny - 1)) != 0 &&
+                       (y0 <= levels || y0 + tiling.height + levels >= edges.layout.ny));
     const int last_pack = (edges.layout.nx + levels - 1) / lanes * lanes;
 #pragma unroll
     for (int lane = 0; lane < lanes; ++lane) {
       const int folded = edges.fold(0, std::min(x, last_pack) + lane);
       own_->folded_x[lane] = folded;
-      column_faces_ |= edges.faces_at(0, folded) << (8 * lane);
+      note_faces(edges.faces_at(0, folded), (Rows > 1 ? 1U << lanes | 1U : 1U) << lane);
     }
     reversed_ = !gathers_ && own_->folded_x[0] > own_->folded_x[1];
     const int lowest_x = own_->folded_x[reversed_ ? lanes - 1 : 0];
@@ -59,23 +60,15 @@ class FusedMarcher {
     for (int row = 0; row < Rows; ++row) {
       const int folded = edges.fold(1, std::min(y + row, edges.layout.ny + levels));
       offsets_[row] = static_cast<unsigned>(folded * edges.layout.pitch + lowest_x);
-      row_faces_ |= edges.faces_at(1, folded) << (8 * row);
+      note_faces(edges.faces_at(1, folded), ((1U << lanes) - 1) << (lanes * row));
       stores_[row] = dx >= 0 && dx < tiling.width && x < edges.layout.nx && dy + row >= 0 &&
                      dy + row < tiling.height && y + row < edges.layout.ny;
     }
   }
 
-  __device__ static bool nears_face(const Edges& edges, int axis, int begin, int end) {
-    return (edges.watched_faces >> (2 * axis) & 3U) != 0 &&
-           (begin <= levels || end + levels >= edges.extent(axis));
-  }
-
-  __device__ bool near_face() const {
-    return near_face_;
-  }
-
-  __device__ bool overhangs() const {
-    return overhangs_;
+  /// Whether some of the block's cells lie beyond a face of x, or may meet a watched face.
+  __device__ bool at_edge() const {
+    return at_edge_;
   }
 
   /// Two threads' packs make up a sector of the cache, so each asks for one row only.
@@ -85,10 +78,10 @@ class FusedMarcher {
   }
 
   /// Starts the loads of plane `z`. Nothing waits for them until `advance`.
-  template <bool MayOverhang = true>
+  template <bool AtEdge = true>
   __device__ void request(int z) {
     const Real* plane = sweep_.values.plane(z);
-    if (!MayOverhang || !gathers_) {
+    if (!AtEdge || !gathers_) {
 #pragma unroll
       for (int row = 0; row < Rows; ++row) {
         ahead_[row] = *reinterpret_cast<const Cells*>(plane + offsets_[row]);
@@ -106,12 +99,12 @@ class FusedMarcher {
   }
 
   /// Takes in plane `z` and, if all levels are `ready`, finishes plane z - levels. For a turn
-  /// that meets no watched face and no end of the grid, in a sweep of the most steps.
-  template <bool MayOverhang>
+  /// that meets no end of the grid, in a sweep of the most steps.
+  template <bool AtEdge>
   __device__ void advance_plainly(int z, int turn, int last, int ready = levels) {
-    Patch above = MayOverhang ? arrived() : ahead_;
-    request<MayOverhang>(std::min(z + 1, last));
-    if (!MayOverhang && ready == levels) {
+    Patch above = AtEdge ? arrived() : ahead_;
+    request<AtEdge>(std::min(z + 1, last));
+    if (!AtEdge && ready == levels) {
       prefetch(std::min(z + 2, last));
     }
     __syncwarp();  // Or the compiler puts the loads off, to save registers.
@@ -122,7 +115,7 @@ class FusedMarcher {
         below_[level] = centre;
         break;
       }
-      above = updated(level, turn, centre, above, [](int, int) { return 0U; });
+      above = updated(level, turn, centre, above, AtEdge ? faces_ : 0);
       below_[level] = centre;
     }
     if (ready == levels) {
@@ -150,7 +143,7 @@ class FusedMarcher {
           (!has_ends || (plane >= 0 && plane < edges.layout.nz))) {
         below_[level] = has_ends && plane == 0 ? centre : below_[level];
         above = has_ends && plane == edges.layout.nz - 1 ? centre : above;
-        next = updated_in(edges.faces_at(2, plane), level, turn, centre, above);
+        next = updated(level, turn, centre, above, faces_ | edges.faces_at(2, plane));
       }
       below_[level] = centre;
       above = next;
@@ -162,6 +155,19 @@ class FusedMarcher {
   }
 
  private:
+  static constexpr int patch_cells = Rows * lanes;
+  static constexpr int side_faces = 4;
+  using Points = std::array<PointOf<Update>, patch_cells>;
+
+  /// `cells` has a bit for each cell of the patch, row after row.
+  __device__ void note_faces(unsigned faces, unsigned cells) {
+    faces_ |= faces;
+#pragma unroll
+    for (int face = 0; face < side_faces; ++face) {
+      cells_at_face_ |= (faces >> face & 1U) != 0 ? cells << (8 * face) : 0;
+    }
+  }
+
   /// A mirror image is loaded as it lies, and turned round here.
   __device__ Patch arrived() const {
     Patch patch = ahead_;
@@ -193,53 +199,81 @@ class FusedMarcher {
     }
   }
 
-  /// An update is much faster where the compiler can see that it meets a known face, or none.
-  __device__ Patch updated_in(unsigned plane_faces, int level, int turn, const Patch& centre,
-                              const Patch& above) const {
-    if (near_face_ || __popc(plane_faces) > 1) {
-      return updated(level, turn, centre, above, [&](int row, int lane) {
-        return ((column_faces_ >> (8 * lane) | row_faces_ >> (8 * row)) & 0xFFU) | plane_faces;
-      });
-    }
-    constexpr unsigned bottom = 1U << 4;
-    if (plane_faces == bottom) {
-      return updated(level, turn, centre, above, [](int, int) { return bottom; });
-    }
-    if (plane_faces != 0) {
-      return updated(level, turn, centre, above, [](int, int) { return 2 * bottom; });
-    }
-    return updated(level, turn, centre, above, [](int, int) { return 0U; });
-  }
-
-  template <class FacesOf>
-  __device__ Patch updated(int level, int turn, const Patch& centre, const Patch& above,
-                           const FacesOf& faces_of) const {
+  __device__ Points points_of(int level, int turn, const Patch& centre, const Patch& above) const {
     const Cells south = Rows > 1 ? south_->patches[turn][level].back() : centre.front();
     const Cells north = Rows > 1 ? north_->patches[turn][level].front() : centre.back();
-    Patch result;
+    std::array<Real, Rows> west;
+    std::array<Real, Rows> east;
 #pragma unroll
     for (int row = 0; row < Rows; ++row) {
-      Real west = __shfl_up_sync(all_lanes, centre[row][lanes - 1], 1);
-      Real east = __shfl_down_sync(all_lanes, centre[row][0], 1);
-      if (asks_west_) {
-        west = own_[-1].patches[turn][level][row].cells[lanes - 1];
+      west[row] = __shfl_up_sync(all_lanes, centre[row][lanes - 1], 1);
+      east[row] = __shfl_down_sync(all_lanes, centre[row][0], 1);
+    }
+    if (asks_west_) {
+#pragma unroll
+      for (int row = 0; row < Rows; ++row) {
+        west[row] = own_[-1].patches[turn][level][row].cells[lanes - 1];
       }
-      if (asks_east_) {
-        east = own_[1].patches[turn][level][row].cells[0];
+    }
+    if (asks_east_) {
+#pragma unroll
+      for (int row = 0; row < Rows; ++row) {
+        east[row] = own_[1].patches[turn][level][row].cells[0];
       }
+    }
+    Points points{};
+#pragma unroll
+    for (int row = 0; row < Rows; ++row) {
 #pragma unroll
       for (int lane = 0; lane < lanes; ++lane) {
-        PointOf<Update> point{};
-        point.value.centre = centre[row][lane];
-        point.value.below = {{{lane > 0 ? centre[row][std::max(lane - 1, 0)] : west},
-                              {(row > 0 ? centre[std::max(row - 1, 0)] : south)[lane]},
-                              {below_[level][row][lane]}}};
-        point.value.above = {{{lane + 1 < lanes ? centre[row][(lane + 1) % lanes] : east},
-                              {(row + 1 < Rows ? centre[(row + 1) % Rows] : north)[lane]},
-                              {above[row][lane]}}};
-        point.faces = faces_of(row, lane);
-        result[row].cells[lane] = sweep_.updates[level](point);
+        Star<Real, 1>& star = points[row * lanes + lane].value;
+        star.centre = centre[row][lane];
+        star.below = {{{lane > 0 ? centre[row][std::max(lane - 1, 0)] : west[row]},
+                       {(row > 0 ? centre[std::max(row - 1, 0)] : south)[lane]},
+                       {below_[level][row][lane]}}};
+        star.above = {{{lane + 1 < lanes ? centre[row][(lane + 1) % lanes] : east[row]},
+                       {(row + 1 < Rows ? centre[(row + 1) % Rows] : north)[lane]},
+                       {above[row][lane]}}};
       }
+    }
+    return points;
+  }
+
+  /// A face at a time for the whole patch, since a branch for each cell would halve the speed.
+  __device__ void add_faces(const Update& update, const Points& points, unsigned faces,
+                            std::array<Real, patch_cells>& changes) const {
+    std::array<Real, patch_cells> sums{};
+    for (; faces != 0; faces &= faces - 1) {
+      const int face = __ffs(static_cast<int>(faces)) - 1;
+      const unsigned cells = face < side_faces ? cells_at_face_ >> (8 * face) : ~0U;
+#pragma unroll
+      for (int i = 0; i < patch_cells; ++i) {
+        const Real more = sums[i] + update.face_change(points[i], face);
+        sums[i] = (cells >> i & 1U) != 0 ? more : sums[i];
+      }
+    }
+#pragma unroll
+    for (int i = 0; i < patch_cells; ++i) {
+      changes[i] += sums[i];
+    }
+  }
+
+  __device__ Patch updated(int level, int turn, const Patch& centre, const Patch& above,
+                           unsigned faces) const {
+    const Update& update = sweep_.updates[level];
+    const Points points = points_of(level, turn, centre, above);
+    std::array<Real, patch_cells> changes;
+#pragma unroll
+    for (int i = 0; i < patch_cells; ++i) {
+      changes[i] = update.inner_change(points[i]);
+    }
+    if (faces != 0) {
+      add_faces(update, points, faces, changes);
+    }
+    Patch result;
+#pragma unroll
+    for (int i = 0; i < patch_cells; ++i) {
+      result[i / lanes].cells[i % lanes] = update.changed(points[i], changes[i]);
     }
     return result;
   }
@@ -251,14 +285,14 @@ class FusedMarcher {
   const Shown* north_;
   bool asks_west_;
   bool asks_east_;
-  bool near_face_;
+  bool at_edge_;
   bool overhangs_;  ///< Some of the block's cells lie beyond a face of x.
   bool gathers_;    ///< They do not lie in whole packs.
   bool reversed_;
   std::array<bool, Rows> stores_;
   std::array<unsigned, Rows> offsets_;
-  unsigned column_faces_ = 0;  ///< A byte for each lane.
-  unsigned row_faces_ = 0;     ///< A byte for each row.
+  unsigned faces_ = 0;          ///< Of x and y, that any cell of the patch meets.
+  unsigned cells_at_face_ = 0;  ///< A byte for each of those faces.
   Patch ahead_{};
   std::array<Patch, levels> below_{};
 };

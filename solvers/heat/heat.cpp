@@ -14,23 +14,12 @@
 namespace spillway::heat {
 namespace {
 
-/// The fused kernel is much slower beside an active face across its rows than at one across its
-/// planes, so such a grid would lose more by being swapped than it may gain.
-StoredGrid stored_grid_of(const Settings& settings) {
-  const auto is_active = [](const Face& face) { return face.temperature || face.flux; };
-  Grid grid = settings.grid;
-  if (!settings.image && settings.source.uniform() &&
-      (is_active(settings.faces[4]) || is_active(settings.faces[5]))) {
-    grid.swapped = grid.swapped.value_or(false);
-  }
-  return StoredGrid(grid, settings.periodic());
-}
-
 template <class Real>
 class Heat final : public Equation {
  public:
   Heat(const DeckValue& deck, Settings settings, ClockAndReceivers timing, double reference)
-      : Equation(stored_grid_of(settings), timing.clock), settings_(std::move(settings)) {
+      : Equation(StoredGrid(settings.grid, settings.periodic()), timing.clock),
+        settings_(std::move(settings)) {
     receivers = std::move(timing.receivers);
     thermometers_.emplace(deck["receivers"], receivers.positions, settings_, clock);
     overview = overview_of(settings_, clock);

@@ -51,12 +51,20 @@ struct Update {
   MaterialTables<Real> materials;
 
   SPILLWAY_PORTABLE Real operator()(const Point<Real, radius, inputs>& cell) const {
+    Real rise = inner_change(cell);
+    if (cell.faces != 0) {
+      rise += sum_over_faces<Real>(cell.faces, [&](int face) { return face_change(cell, face); });
+    }
+    return changed(cell, rise);
+  }
+
+  /// Beyond a face lies the cell's mirror image, which draws no heat.
+  SPILLWAY_PORTABLE Real inner_change(const Point<Real, radius, inputs>& cell) const {
     const Real here = cell.value.centre;
     Real rise = weights.source;
     if constexpr (SourceField) {
       rise *= cell.input[0];
     }
-    // Beyond a face lies the cell's mirror image, which draws no heat.
     for (int axis = 0; axis < 3; ++axis) {
       const Real from_below = conductivity(cell.label.centre, cell.label.below[axis][0]) *
                               (cell.value.below[axis][0] - here);
@@ -64,13 +72,21 @@ struct Update {
                               (cell.value.above[axis][0] - here);
       rise = std::fma(weights.axis[axis], from_below + from_above, rise);
     }
-    if (cell.faces != 0) {
-      rise += through_faces(cell.faces, conductivity(cell.label.centre, cell.label.centre), here);
-    }
+    return rise;
+  }
+
+  SPILLWAY_PORTABLE Real face_change(const Point<Real, radius, inputs>& cell, int face) const {
+    const FaceExchange<Real>& beyond = weights.faces[face];
+    const Label own = cell.label.centre;
+    const Real gain = labelled ? beyond.gain(conductivity(own, own)) : beyond.uniform_gain;
+    return std::fma(gain, beyond.temperature - cell.value.centre, beyond.inflow);
+  }
+
+  SPILLWAY_PORTABLE Real changed(const Point<Real, radius, inputs>& cell, Real rise) const {
     if constexpr (labelled) {
-      return without_tiny(std::fma(inverse_capacity(cell.label.centre), rise, here));
+      return without_tiny(std::fma(inverse_capacity(cell.label.centre), rise, cell.value.centre));
     } else {
-      return without_tiny(here + rise);
+      return without_tiny(cell.value.centre + rise);
     }
   }
 
@@ -86,14 +102,6 @@ struct Update {
       const auto [first, second] = materials.pair_inverse_capacity;
       return own != 0 ? second : first;
     }
-  }
-
-  SPILLWAY_PORTABLE Real through_faces(unsigned faces, Real own_conductivity, Real here) const {
-    return sum_over_faces<Real>(faces, [&](int face) {
-      const FaceExchange<Real>& beyond = weights.faces[face];
-      const Real gain = labelled ? beyond.gain(own_conductivity) : beyond.uniform_gain;
-      return std::fma(gain, beyond.temperature - here, beyond.inflow);
-    });
   }
 };
 

@@ -39,7 +39,7 @@ def test_heat_gives_the_bits_of_the_model_on_its_side(spillway):
     def deck_for(field, order, y, z):
         return {
             "grid": {"shape": order([9, 31, 6]), "spacing": order([1, 2, 3])},
-            "heat": {"conductivity": 2, "heat_capacity": 1, "initial": field, "source": field},
+            "heat": {"conductivity": 2, "heat_capacity": 1, "initial": field},
             "boundary": {
                 f"{y}_min": {"type": "fixed", "value": 3},
                 f"{z}_max": {"type": "flux", "value": 0.5},
@@ -150,7 +150,6 @@ def test_the_axis_follows_the_stored_shape_and_never_the_run(spillway):
     heat = SHALLOW_DECKS["heat"] | {"receivers": {"position": [1.1, -1, 3.1]}}
     assert [axis(heat, shape) for shape in ([9, 24, 12], [9, 23, 12], [1, 99, 5])] == list("yzz")
     assert axis(heat, [9, 24, 12], "run.memory=staged", "run.slab=3") == "y"
-    assert axis(heat, [9, 24, 12], "heat.source=1", "boundary.z_min={type='flux', value=1}") == "z"
     layers = "boundary.z_max={type='absorbing', thickness=40}"
     assert axis(SHALLOW_DECKS["wave"], [13, 70, 10], layers) == "z"
 
@@ -177,7 +176,7 @@ def test_a_checkpoint_keeps_its_axis_through_later_ones(spillway, sample, axis):
 def test_plan_says_what_turning_a_grid_that_is_long_in_x_would_gain(spillway):
     def notes(shape):
         deck = [SHIPPED_DECKS / "heat_96gib.toml", f"grid.shape={shape}", "run.gpu_memory=2GiB"]
-        return spillway.call("plan", *deck, "boundary={}", **NO_GPU).stderr
+        return spillway.call("plan", *deck, **NO_GPU).stderr
 
     assert_mentions(notes([16384, 512, 512]), "too wide", "long side along z and not x")
     assert_mentions(notes([1024, 4000, 2048]), "along z and not y")

@@ -229,15 +229,19 @@ TYPED_TEST(GpuSameBits, OverlappingPasses) {
 
 using GpuFusedBits = CudaTest;
 
-/// More tiles than a GPU has multiprocessors, and marches long enough for the kernel's plain loop.
+/// More tiles than a GPU has multiprocessors, and marches long enough for the kernel's plain loop,
+/// with blocks that meet no face, one, or both of an axis.
 TEST_F(GpuFusedBits, WidePlanesAndLongMarches) {
   const Overrides fused{"run.backend=cuda", "run.memory=device", "run.fusion=true"};
   const auto untiled = [&](const auto& deck, Overrides overrides, unsigned /*seed*/) {
     std::erase_if(overrides, [](const std::string& key) { return key.starts_with("run."); });
     return run_deck(deck, overrides + fused);
   };
-  for (const Triple<Index> largest :
-       {Triple<Index>{9000, 70, 45}, {250, 200, 600}, {9000, 2, 600}}) {
+  for (const Triple<Index> largest : {Triple<Index>{9000, 70, 45},
+                                      {250, 200, 600},
+                                      {9000, 2, 600},
+                                      {700, 900, 12},
+                                      {9, 9, 3000}}) {
     expect_same_bits<RandomUniformHeat>(5, largest, {{}}, untiled);
   }
 }
