@@ -15,11 +15,11 @@
 namespace spillway {
 namespace {
 
-/// Long along z, as suits streaming.
+/// So long along z that a quarter of it still streams that way, and has the same planes.
 Triple<Index> shape_for(Index cells) {
-  const auto root = static_cast<std::uint64_t>(std::cbrt(static_cast<double>(cells) / 2));
+  const auto root = static_cast<std::uint64_t>(std::cbrt(static_cast<double>(cells) / 3));
   const auto side = std::max<Index>(static_cast<Index>(std::bit_floor(root)), 16);
-  return {side, side, std::max<Index>(cells / (side * side), 16)};
+  return {side, side, std::max<Index>(cells / (side * side), 3 * side)};
 }
 
 /// An unfused step moves these bytes a cell, by what the stages that cover the grid declare.

@@ -6,6 +6,7 @@
 #include "app/commands.hpp"
 #include "core/text.hpp"
 #include "engine/host_memory.hpp"
+#include "run/summary.hpp"
 
 namespace spillway {
 namespace {
@@ -15,12 +16,7 @@ using Json = Bench::Json;
 Json describe_ceilings(const Bench& bench) {
   Json rates{{"host_bytes_per_second", bench.host_rate()}};
   if (const std::optional<Rates>& gpu = bench.gpu_rates()) {
-    rates.update({{"device_bytes_per_second", gpu->device},
-                  {"link_bytes_per_second", gpu->link},
-                  {"one_way_link_bytes_per_second", gpu->lone_link}});
-    if (gpu->migration) {
-      rates["migration_bytes_per_second"] = *gpu->migration;
-    }
+    rates.update(describe_rates(*gpu));
   }
   return rates;
 }

@@ -152,12 +152,13 @@ double trial_share(const Workload& workload, const Plan& plan, Index steps, cons
   const Index length = next_pass_steps(workload, plan.steps_per_pass, steps);
   const Index passes = ceil_div(steps, length);
   const PassCost alone = pass_cost(workload, plan, length, steps, rates);
-  constexpr double link_drag = 0.1;  // What a link may lose while the CPU uses the same memory.
-  const double seam = seam_cost(workload, workload.lean(length)) + link_drag;
+  // A link may lose this while the CPU uses the same memory. The balancer measures what it does.
+  constexpr double link_drag = 0.1;
+  const double seam = seam_cost(workload, workload.lean(length));
   const double share = balanced_share(
       alone.seconds, static_cast<double>(length) * guessed_cpu_step_seconds(workload, threads));
-  const double saving = alone.saving(share / caution, seam - link_drag * (1 - 1 / caution)) +
-                        static_cast<double>(passes - 2) * alone.saving(share, seam);
+  const double saving = alone.saving(share / caution, seam + link_drag / caution) +
+                        static_cast<double>(passes - 2) * alone.saving(share, seam + link_drag);
   return passes >= least_passes && saving > least_saving * static_cast<double>(passes)
              ? share / caution
              : 0;

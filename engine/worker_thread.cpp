@@ -11,14 +11,12 @@ WorkerThread::~WorkerThread() {
   thread_.join();
 }
 
-std::future<void> WorkerThread::add(std::packaged_task<void()> task) {
-  std::future<void> done = task.get_future();
+void WorkerThread::add(std::packaged_task<void()> task) {
   {
     const std::lock_guard lock(mutex_);
     tasks_.push_back(std::move(task));
   }
   changed_.notify_one();
-  return done;
 }
 
 void WorkerThread::work() {

@@ -15,14 +15,17 @@ class WorkerThread {
   WorkerThread& operator=(const WorkerThread&) = delete;
   ~WorkerThread();
 
-  /// The future throws what the task did.
+  /// The future returns or throws what the task did.
   template <class Task>
-  std::future<void> post(Task task) {
-    return add(std::packaged_task<void()>(std::move(task)));
+  auto post(Task task) {
+    std::packaged_task<decltype(task())()> packaged(std::move(task));
+    auto done = packaged.get_future();
+    add(std::packaged_task<void()>(std::move(packaged)));
+    return done;
   }
 
  private:
-  std::future<void> add(std::packaged_task<void()> task);
+  void add(std::packaged_task<void()> task);
   void work();
 
   std::mutex mutex_;

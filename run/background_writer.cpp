@@ -15,56 +15,42 @@ void BackgroundWriter::post(WritingTask task) {
     timeline_.time(Activity::output, task.work);
     return;
   }
-  if (!worker_.joinable()) {
-    worker_ = std::jthread(std::bind_front(&BackgroundWriter::work, this));
+  if (!worker_) {
+    worker_.emplace();
   }
-  const std::lock_guard lock(mutex_);
+  auto before = pending_.empty() ? std::shared_future<Span>() : pending_.back().done;
+  auto write = [this, before = std::move(before), work = std::move(task.work)]() mutable {
+    // A future keeps its task, which must not keep its data or the tasks before it.
+    const std::function<void()> own_work = std::exchange(work, {});
+    if (before.valid()) {
+      std::exchange(before, {}).get();
+    }
+    const double begin = timeline_.now();
+    hdf5::prepare_thread();
+    own_work();
+    return Span{Activity::output, begin, timeline_.now(), {}};
+  };
+  pending_.push_back({task.bytes, worker_->post(std::move(write))});
   bytes_ += task.bytes;
-  tasks_.push_back(std::move(task));
-  changed_.notify_all();
 }
 
 void BackgroundWriter::make_room(Index bytes) {
   constexpr Index most_tasks = 8;  // So that a run does not go far past a failure.
-  await([&] {
-    return tasks_.empty() || (bytes_ + bytes <= most_bytes_ && std::ssize(tasks_) < most_tasks);
-  });
+  retire([&] { return bytes_ + bytes > most_bytes_ || std::ssize(pending_) >= most_tasks; });
 }
 
 void BackgroundWriter::finish() {
-  await([&] { return tasks_.empty(); });
+  retire([] { return true; });
 }
 
-void BackgroundWriter::await(const std::function<bool()>& condition) {
-  std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return failure_ || condition(); });
-  for (const Span& span : std::exchange(spans_, {})) {
-    timeline_.add(span);
-  }
-  if (failure_) {
-    std::rethrow_exception(failure_);
-  }
-}
-
-void BackgroundWriter::work(const std::stop_token& stop) {
-  std::unique_lock lock(mutex_);
-  while (!failure_ && changed_.wait(lock, stop, [&] { return !tasks_.empty(); })) {
-    const double begin = timeline_.now();
-    std::function<void()> task = std::move(tasks_.front().work);
-    std::exception_ptr failure;
-    lock.unlock();
-    try {
-      hdf5::prepare_thread();
-      std::exchange(task, {})();
-    } catch (const std::exception&) {
-      failure = std::current_exception();
-    }
-    lock.lock();
-    failure_ = failure;
-    spans_.push_back({Activity::output, begin, timeline_.now(), {}});
-    bytes_ -= tasks_.front().bytes;
-    tasks_.pop_front();
-    changed_.notify_all();
+void BackgroundWriter::retire(const std::function<bool()>& too_many) {
+  const auto is_done = [](const Pending& task) {
+    return task.done.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  };
+  while (!pending_.empty() && (too_many() || is_done(pending_.front()))) {
+    timeline_.add(pending_.front().done.get());
+    bytes_ -= pending_.front().bytes;
+    pending_.pop_front();
   }
 }
 

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <condition_variable>
 #include <deque>
 #include <functional>
-#include <mutex>
-#include <thread>
+#include <optional>
 
 #include "engine/timeline.hpp"
+#include "engine/worker_thread.hpp"
 
 namespace spillway {
 
@@ -28,21 +27,22 @@ class BackgroundWriter {
   void make_room(Index bytes);
   void finish();
   /// Waits for the tasks, whatever becomes of them.
-  void abandon() { worker_ = {}; }
+  void abandon() { worker_.reset(); }
 
  private:
-  void work(const std::stop_token& stop);
-  void await(const std::function<bool()>& condition);
+  struct Pending {
+    Index bytes;
+    std::shared_future<Span> done;
+  };
+
+  /// Forgets the oldest tasks for as long as they are done, or there are `too_many`.
+  void retire(const std::function<bool()>& too_many);
 
   Index most_bytes_;
   Timeline& timeline_;
-  std::mutex mutex_;
-  std::condition_variable_any changed_;
-  std::deque<WritingTask> tasks_;  ///< The first is being done.
+  std::deque<Pending> pending_;  ///< One that has failed stays first.
   Index bytes_ = 0;
-  std::vector<Span> spans_;
-  std::exception_ptr failure_;
-  std::jthread worker_;  ///< Last, since it uses the rest.
+  std::optional<WorkerThread> worker_;
 };
 
 }  // namespace spillway

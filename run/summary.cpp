@@ -71,17 +71,22 @@ Json describe_job(const Problem& problem, const Job& job) {
   document.update(describe_model(equation));
   document["notes"] = problem.deck.notes();
   if (job.ceilings) {
-    document["ceilings"] = {{"device_bytes_per_second", job.ceilings->device},
-                            {"link_bytes_per_second", job.ceilings->link},
-                            {"one_way_link_bytes_per_second", job.ceilings->lone_link}};
-    if (job.ceilings->migration) {
-      document["ceilings"]["migration_bytes_per_second"] = *job.ceilings->migration;
-    }
+    document["ceilings"] = describe_rates(*job.ceilings);
   }
   return document;
 }
 
 }  // namespace
+
+Json describe_rates(const Rates& rates) {
+  Json described{{"device_bytes_per_second", rates.device},
+                 {"link_bytes_per_second", rates.link},
+                 {"one_way_link_bytes_per_second", rates.lone_link}};
+  if (rates.migration) {
+    described["migration_bytes_per_second"] = *rates.migration;
+  }
+  return described;
+}
 
 Index tiles_per_pass(const Problem& problem, const Plan& plan) {
   return schedule_of(problem.workload, plan).tiles();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "run/checkpointer.hpp"
 #include "run/performance.hpp"
 
@@ -23,6 +25,9 @@ std::string plan_json(const Problem& problem, const Job& job, Index first_step,
 
 /// The text of summary.json.
 std::string summary_json(const Problem& problem, const Job& job, const Outcome& outcome);
+
+/// A GPU's part of the `ceilings` that plans, summaries and benchmarks report.
+nlohmann::ordered_json describe_rates(const Rates& rates);
 
 /// The tiles in a pass of the plan's full depth.
 Index tiles_per_pass(const Problem& problem, const Plan& plan);

@@ -42,9 +42,17 @@ Census census_of(Volume& volume, const BlockVisitor& visit = {});
 /// Reads every cell in a portion of the rows.
 Census census_of(Volume& volume, Portion portion, const BlockVisitor& visit = {});
 
+/// Fills some `cells` of a stored row with the differences of `values` from `reference`, and its
+/// padding with 0.
+template <class T>
+void fill_row(const double* values, const Layout& layout, Range cells, double reference, T* row) {
+  std::transform(values, values + cells.size(), row + cells.begin,
+                 [reference](double value) { return static_cast<T>(value - reference); });
+  std::fill(row + layout.nx, row + layout.pitch, T{});
+}
+
 /// Fills `planes` of a stored array, at `data`, from a volume with the grid's cells in the grid's
-/// order. Each cell becomes its difference from `reference`; padding becomes 0. `scan` counts the
-/// cells.
+/// order. `scan` counts the cells.
 template <class T>
 void fill_planes(Volume& volume, const Layout& layout, Range planes, double reference, T* data,
                  Scan& scan) {
@@ -61,11 +69,9 @@ void fill_planes(Volume& volume, const Layout& layout, Range planes, double refe
     parallel_for(rows.size(), cells.size(), [&](Index item) {
       const Index start = (rows.begin + item) * layout.nx;
       const Range part = cells.clipped({start, start + layout.nx});
-      T* row = data + (rows.begin + item) * layout.pitch;
-      std::transform(values.data() + (part.begin - cells.begin),
-                     values.data() + (part.end - cells.begin), row + (part.begin - start),
-                     [reference](double value) { return static_cast<T>(value - reference); });
-      std::fill(row + layout.nx, row + layout.pitch, T{});
+      fill_row(values.data() + (part.begin - cells.begin), layout,
+               {part.begin - start, part.end - start}, reference,
+               data + (rows.begin + item) * layout.pitch);
     });
     scan.advance(cells.size());
   }
@@ -83,10 +89,7 @@ void fill_swapped(Volume& volume, const Layout& layout, const Block& rows, doubl
     parallel_for(block.rows(), std::ssize(values), [&](Index item) {
       T* row = data + (block.y_of(item) - rows.y.begin) * stride +
                (block.z_of(item) - rows.z.begin) * layout.pitch;
-      const double* first = values.data() + item * layout.nx;
-      std::transform(first, first + layout.nx, row,
-                     [reference](double value) { return static_cast<T>(value - reference); });
-      std::fill(row + layout.nx, row + layout.pitch, T{});
+      fill_row(values.data() + item * layout.nx, layout, {0, layout.nx}, reference, row);
     });
     scan.advance(std::ssize(values));
   }

@@ -83,8 +83,11 @@ struct GeneralMarch {
     };
     const bool column_is_inside = is_inside(0, x) && is_inside(1, y);
     for (int z = first; z < end; ++z) {
-      column_is_inside&& is_inside(2, z) ? cells.template update<false>(x, y, z)
-                                         : cells.template update<true>(x, y, z);
+      if (column_is_inside && is_inside(2, z)) {
+        cells.template update<false>(x, y, z);
+      } else {
+        cells.template update<true>(x, y, z);
+      }
     }
   }
 };
