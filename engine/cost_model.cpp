@@ -9,7 +9,7 @@ constexpr double launch_seconds = 4e-6;    // The gap between two kernels, and t
 constexpr double pass_seconds = 100e-6;    // Draining the streams and starting them again.
 constexpr double kernel_efficiency = 0.9;  // Of a plain copy.
 constexpr double link_efficiency = 0.92;   // Beside kernels, of its rate beside none.
-constexpr double fused_stage_cost = 1.6;   // In single steps.
+constexpr double fused_stage_cost = 1.4;   // In single steps.
 constexpr double disk_latency = 1e-3;
 
 double real(Index count) {

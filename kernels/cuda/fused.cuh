@@ -30,7 +30,7 @@ __global__ void __launch_bounds__(most_fused_threads, 1)
   marcher.request(start);
   // The first turns have too little work to hide their loads.
 #pragma unroll 1
-  for (int z = start + 1; z < start + 2 * levels + 2; ++z) {
+  for (int z = start + 1; z <= start + levels; ++z) {
     marcher.prefetch(std::min(z, last));
   }
   int z = start;
@@ -55,7 +55,7 @@ __global__ void __launch_bounds__(most_fused_threads, 1)
         marcher.template advance_plainly<false>(z + 1, 1, last);
       }
       if (z == end) {
-        return;
+        break;
       }
     }
     marcher.advance(z, (z - start) % 2, last);

@@ -44,25 +44,19 @@ class FusedMarcher {
     // These are the same for a whole block, which lets the compiler use its scalar unit.
     overhangs_ = x0 < levels || x0 + tiling.width + levels > edges.layout.nx;
     gathers_ = overhangs_ && (edges.layout.nx % lanes != 0 || edges.layout.nx < levels);
-    at_edge_ =
-        overhangs_ || ((edges.faces_at(1, 0) | edges.faces_at(1, edges.layout.ny - 1)) != 0 &&
-                       (y0 <= levels || y0 + tiling.height + levels >= edges.layout.ny));
-    const int last_pack = (edges.layout.nx + levels - 1) / lanes * lanes;
-#pragma unroll
-    for (int lane = 0; lane < lanes; ++lane) {
-      const int folded = edges.fold(0, std::min(x, last_pack) + lane);
-      own_->folded_x[lane] = folded;
-      note_faces(edges.faces_at(0, folded), (Rows > 1 ? 1U << lanes | 1U : 1U) << lane);
-    }
-    reversed_ = !gathers_ && own_->folded_x[0] > own_->folded_x[1];
-    const int lowest_x = own_->folded_x[reversed_ ? lanes - 1 : 0];
+    const bool nears_y_face = y0 <= levels || y0 + tiling.height + levels >= edges.layout.ny;
+    at_edge_ = overhangs_ || (nears_y_face &&
+                              (edges.faces_at(1, 0) | edges.faces_at(1, edges.layout.ny - 1)) != 0);
 #pragma unroll
     for (int row = 0; row < Rows; ++row) {
-      const int folded = edges.fold(1, std::min(y + row, edges.layout.ny + levels));
-      offsets_[row] = static_cast<unsigned>(folded * edges.layout.pitch + lowest_x);
-      note_faces(edges.faces_at(1, folded), ((1U << lanes) - 1) << (lanes * row));
       stores_[row] = dx >= 0 && dx < tiling.width && x < edges.layout.nx && dy + row >= 0 &&
                      dy + row < tiling.height && y + row < edges.layout.ny;
+      // A block's last warp may have threads beyond its tile.
+      offsets_[row] =
+          static_cast<unsigned>(std::min(y + row, edges.layout.ny - 1) * edges.layout.pitch + x);
+    }
+    if (overhangs_ || nears_y_face) {
+      fold_into_grid(x, y);
     }
   }
 
@@ -73,14 +67,14 @@ class FusedMarcher {
 
   /// Two threads' packs make up a sector of the cache, so each asks for one row only.
   __device__ void prefetch(int z) const {
-    prefetch_to_cache(sweep_.values.plane(z),
+    prefetch_to_cache(plane_of(sweep_.values, z),
                       threadIdx.x % 2 == 1 ? offsets_.front() : offsets_.back());
   }
 
   /// Starts the loads of plane `z`. Nothing waits for them until `advance`.
   template <bool AtEdge = true>
   __device__ void request(int z) {
-    const Real* plane = sweep_.values.plane(z);
+    const Real* plane = plane_of(sweep_.values, z);
     if (!AtEdge || !gathers_) {
 #pragma unroll
       for (int row = 0; row < Rows; ++row) {
@@ -103,14 +97,16 @@ class FusedMarcher {
   template <bool AtEdge>
   __device__ void advance_plainly(int z, int turn, int last, int ready = levels) {
     Patch above = AtEdge ? arrived() : ahead_;
-    request<AtEdge>(std::min(z + 1, last));
-    if (!AtEdge && ready == levels) {
-      prefetch(std::min(z + 2, last));
-    }
-    __syncwarp();  // Or the compiler puts the loads off, to save registers.
 #pragma unroll
     for (int level = 0; level < levels; ++level) {
       const Patch centre = exchange(level, turn, above);
+      if (level == (ready == levels ? requesting_level : 0)) {
+        request<AtEdge>(std::min(z + 1, last));
+        if (ready == levels) {
+          prefetch(std::min(z + 2, last));
+        }
+        __syncwarp();  // Or the compiler puts the loads off, to save registers.
+      }
       if (level >= ready) {
         below_[level] = centre;
         break;
@@ -157,7 +153,38 @@ class FusedMarcher {
  private:
   static constexpr int patch_cells = Rows * lanes;
   static constexpr int side_faces = 4;
+  /// Just after the barrier, every warp would work out addresses while nothing else ran. So loads
+  /// start as late in a turn as still hides their trip to the L2 cache.
+  static constexpr int requesting_level = Rows > 1 ? levels - 1 : 1;
   using Points = std::array<PointOf<Update>, patch_cells>;
+
+  /// `ring.plane(z)` in fewer instructions, since a plane's cells can be counted in 32 bits.
+  template <class T>
+  __device__ static T* plane_of(const PlaneRing<T>& ring, int z) {
+    const auto ahead = static_cast<unsigned>(z - ring.first);
+    const unsigned slot = std::min(ahead, ahead - static_cast<unsigned>(ring.slots));
+    return ring.base + std::uint64_t{slot} * static_cast<unsigned>(ring.stride);
+  }
+
+  /// Finds the cells that stand in for the patch at `x` and `y`, and the faces that they meet.
+  __device__ void fold_into_grid(int x, int y) {
+    const Edges& edges = sweep_.edges;
+    const int last_pack = (edges.layout.nx + levels - 1) / lanes * lanes;
+#pragma unroll
+    for (int lane = 0; lane < lanes; ++lane) {
+      const int folded = edges.fold(0, std::min(x, last_pack) + lane);
+      own_->folded_x[lane] = folded;
+      note_faces(edges.faces_at(0, folded), (Rows > 1 ? 1U << lanes | 1U : 1U) << lane);
+    }
+    reversed_ = !gathers_ && own_->folded_x[0] > own_->folded_x[1];
+    const int lowest_x = own_->folded_x[reversed_ ? lanes - 1 : 0];
+#pragma unroll
+    for (int row = 0; row < Rows; ++row) {
+      const int folded = edges.fold(1, std::min(y + row, edges.layout.ny + levels));
+      offsets_[row] = static_cast<unsigned>(folded * edges.layout.pitch + lowest_x);
+      note_faces(edges.faces_at(1, folded), ((1U << lanes) - 1) << (lanes * row));
+    }
+  }
 
   /// `cells` has a bit for each cell of the patch, row after row.
   __device__ void note_faces(unsigned faces, unsigned cells) {
@@ -190,7 +217,7 @@ class FusedMarcher {
   }
 
   __device__ void store(int z, const Patch& patch) const {
-    Real* plane = sweep_.result.plane(z);
+    Real* plane = plane_of(sweep_.result, z);
 #pragma unroll
     for (int row = 0; row < Rows; ++row) {
       if (stores_[row]) {
@@ -288,7 +315,7 @@ class FusedMarcher {
   bool at_edge_;
   bool overhangs_;  ///< Some of the block's cells lie beyond a face of x.
   bool gathers_;    ///< They do not lie in whole packs.
-  bool reversed_;
+  bool reversed_ = false;
   std::array<bool, Rows> stores_;
   std::array<unsigned, Rows> offsets_;
   unsigned faces_ = 0;          ///< Of x and y, that any cell of the patch meets.
