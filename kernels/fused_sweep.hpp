@@ -11,8 +11,7 @@ inline constexpr int most_fused_steps = 4;
 /// Mirrors must lie along the end cells' outer faces.
 ///
 /// It also comes in parts, so that a kernel can take the faces of many cells at once. Its result is
-/// the cell `changed` by its `inner_change`, plus the `sum_over_faces` of `face_change` if it has
-/// any.
+/// `changed(cell, inner_change + sum)`, where the sum is of `face_change` over the cell's faces.
 template <class Update>
 concept Fusable =
     PointUpdate<Update> && Update::radius == 1 && Update::inputs == 0 && !Update::labelled &&

@@ -22,7 +22,7 @@ class BackgroundWriter {
   BackgroundWriter(Index most_bytes, Timeline& timeline)
       : most_bytes_(most_bytes), timeline_(timeline) {}
 
-  /// These throw what an earlier task threw. No later task is then done.
+  /// These throw what a task threw. Tasks that were waiting behind it are dropped.
   void post(WritingTask task);
   void make_room(Index bytes);
   void finish();

@@ -30,6 +30,7 @@ add_executable(spillway_tests
   support/random_scheme.cpp
   support/random_stages.cpp
   support/random_wave.cpp
+  unit/background_writer_test.cpp
   unit/balancer_test.cpp
   unit/deadline_test.cpp
   unit/formula_test.cpp

@@ -44,8 +44,8 @@ class FusedMarcher {
     // These are the same for a whole block, which lets the compiler use its scalar unit.
     overhangs_ = x0 < levels || x0 + tiling.width + levels > edges.layout.nx;
     gathers_ = overhangs_ && (edges.layout.nx % lanes != 0 || edges.layout.nx < levels);
-    const bool nears_y_face = y0 <= levels || y0 + tiling.height + levels >= edges.layout.ny;
-    at_edge_ = overhangs_ || (nears_y_face &&
+    const bool reaches_y_end = y0 <= levels || y0 + tiling.height + levels >= edges.layout.ny;
+    at_edge_ = overhangs_ || (reaches_y_end &&
                               (edges.faces_at(1, 0) | edges.faces_at(1, edges.layout.ny - 1)) != 0);
 #pragma unroll
     for (int row = 0; row < Rows; ++row) {
@@ -55,7 +55,7 @@ class FusedMarcher {
       offsets_[row] =
           static_cast<unsigned>(std::min(y + row, edges.layout.ny - 1) * edges.layout.pitch + x);
     }
-    if (overhangs_ || nears_y_face) {
+    if (overhangs_ || reaches_y_end) {
       fold_into_grid(x, y);
     }
   }
@@ -71,7 +71,7 @@ class FusedMarcher {
                       threadIdx.x % 2 == 1 ? offsets_.front() : offsets_.back());
   }
 
-  /// Starts the loads of plane `z`. Nothing waits for them until `advance`.
+  /// Starts the loads of plane `z`. Nothing waits for them until the next turn.
   template <bool AtEdge = true>
   __device__ void request(int z) {
     const Real* plane = plane_of(sweep_.values, z);
@@ -153,6 +153,7 @@ class FusedMarcher {
  private:
   static constexpr int patch_cells = Rows * lanes;
   static constexpr int side_faces = 4;
+  static_assert(Rows <= 2 && patch_cells <= 8, "a byte must have a bit for each cell of a patch");
   /// Just after the barrier, every warp would work out addresses while nothing else ran. So loads
   /// start as late in a turn as still hides their trip to the L2 cache.
   static constexpr int requesting_level = Rows > 1 ? levels - 1 : 1;
@@ -162,6 +163,7 @@ class FusedMarcher {
   template <class T>
   __device__ static T* plane_of(const PlaneRing<T>& ring, int z) {
     const auto ahead = static_cast<unsigned>(z - ring.first);
+    // In the ring's first turn, the difference wraps round to a larger number.
     const unsigned slot = std::min(ahead, ahead - static_cast<unsigned>(ring.slots));
     return ring.base + std::uint64_t{slot} * static_cast<unsigned>(ring.stride);
   }
