@@ -30,19 +30,31 @@ std::string voxel_heat(const Triple<Index>& shape, Index steps) {
   return timed(shape, steps) + two_materials + fmt::format("heat.initial = {}\n", ripple);
 }
 
-/// Sources lie all through the grid, so that the kernels do not work on zeros.
-std::string absorbed_waves(const Triple<Index>& shape, Index steps) {
+/// They lie all through the grid, so that the kernels do not work on zeros.
+std::string sources_throughout(const Triple<Index>& shape, const char* wavelet) {
   constexpr Index apart = 48;
   const Index count = std::max<Index>(shape[0] / apart, 2);
-  std::string text = timed(shape, steps) + "wave.velocity = 1\n";
+  std::string text;
   for (Index z = 0; z < shape[2]; z += apart) {
     text += fmt::format(R"([[source]]
-wavelet = {{ type = "tone_burst", frequency = 0.03, cycles = 3 }}
+wavelet = {{ {3} }}
 plane = {{ start = [0, 0, {0}], first_end = [{1}, 0, {0}], second_end = [0, {1}, {0}], count = [{2}, {2}] }}
 )",
-                        z, (count - 1) * std::min(apart, shape[0] - 1), count);
+                        z, (count - 1) * std::min(apart, shape[0] - 1), count, wavelet);
   }
   return text;
+}
+
+std::string absorbed_waves(const Triple<Index>& shape, Index steps) {
+  return timed(shape, steps) + "wave.velocity = 1\n" +
+         sources_throughout(shape, R"(type = "tone_burst", frequency = 0.03, cycles = 3)");
+}
+
+std::string radar(const Triple<Index>& shape, Index steps) {
+  return timed(shape, steps) + R"(maxwell = {}
+image.formula = "mod(x + 2 * y, 256) < 100"
+material = [{ value = 0 }, { value = 1, permittivity = 6, conductivity = 1e-5 }]
+)" + sources_throughout(shape, R"(type = "sine", frequency = 5e6)");
 }
 
 std::string steady_conduction(const Triple<Index>& shape, Index steps) {
@@ -59,6 +71,7 @@ std::vector<BenchDeck> bench_decks() {
   return {{"heat", 4, uniform_heat},
           {"heat_materials", 5, voxel_heat},
           {"wave", 12, absorbed_waves},
+          {"maxwell", 25, radar},
           {"conduction", 17, steady_conduction},
           {"cahn_hilliard", 4, phase_separation},
           {"general_kernel", 4, uniform_heat, true}};

@@ -9,6 +9,7 @@ struct GeneralHeat {
   using Real = float;
   static constexpr auto reads() { return Array{Reach::star(1)}; }
   static constexpr int outputs = 1;
+  static constexpr bool watches_faces = true;
 
   heat::Update<Real, Materials::one, false> update;
 

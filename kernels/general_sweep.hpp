@@ -2,7 +2,7 @@
 
 #include "core/plane_ring.hpp"
 #include "kernels/axis.hpp"
-#include "kernels/values.hpp"
+#include "kernels/layers.hpp"
 
 // The kernel for any number of fields. Nothing here, or in kernels/cuda/general.cuh, may use a
 // standard header, so that NVRTC can compile it.
@@ -62,9 +62,21 @@ struct Operand {
 
   /// Between nodes there is one value fewer than is stored. The last lies beyond the face, and is
   /// 0.
-  SPILLWAY_PORTABLE bool holds(int x, int y, int z) const {
-    return x < axes[0].count && y < axes[1].count && axes[2].holds(z);
+  SPILLWAY_PORTABLE bool holds(int x, int y, int z) const { return x < held_in_row(y, z); }
+
+  SPILLWAY_PORTABLE int held_in_row(int y, int z) const {
+    const int planes = axes[2].ends == Axis::Ends::ghosts ? z + 1 : axes[2].count;
+    const int columns = y < axes[1].count ? axes[0].count : 0;
+    return z < planes ? columns : 0;
   }
+};
+
+template <class Update>
+concept WatchesFaces = Update::watches_faces;
+
+template <class Update>
+concept HasMedium = requires {
+  typename Update::Medium;
 };
 
 /// Applies an update to every cell of some planes. `Update` has:
@@ -74,7 +86,15 @@ struct Operand {
 ///   static constexpr int outputs = 2;
 ///   template <class Cell> SPILLWAY_PORTABLE Array<Real, outputs> operator()(const Cell&) const;
 ///
-/// An output may be an input that is read at its own cell alone.
+/// An output may be an input that is read at its own cell alone. An update may also have:
+///
+///   static constexpr bool watches_faces = true;  // It reads `cell.faces`.
+///   static constexpr int filters = 2;  // Its calls of `cell.stretched` for each axis.
+///   using Medium = Array<Real, 6>;
+///   template <class Cell> SPILLWAY_PORTABLE Medium medium(const Cell&) const;
+///
+/// The medium is then the second argument of its call. If the update reads labels, its medium must
+/// depend on those alone, since cells with like labels share one.
 template <class UpdateType>
 struct GeneralSweep {
   using Update = UpdateType;
@@ -82,6 +102,7 @@ struct GeneralSweep {
 
   static constexpr bool divisible_by_rows = true;
   static constexpr int input_count = decltype(Update::reads())::size;
+  static constexpr int filters = LayersOf<Update>::filters;
 
   SweepGrid grid;
   int first_plane;
@@ -90,7 +111,45 @@ struct GeneralSweep {
   Array<Operand, input_count> inputs;
   Array<Operand, Update::outputs> outputs;
   Update update;
+  typename LayersOf<Update>::Type layers;
+
+  template <class Cell>
+  SPILLWAY_PORTABLE Array<Real, Update::outputs> results_at(const Cell& cell) const {
+    if constexpr (HasMedium<Update>) {
+      return update(cell, update.medium(cell));
+    } else {
+      return update(cell);
+    }
+  }
 };
+
+template <class Update>
+inline constexpr int widest_reach = [] {
+  constexpr auto reads = Update::reads();
+  int widest = 0;
+  for (const Reach& reach : reads.items) {
+    for (int axis = 0; axis < 3; ++axis) {
+      widest = reach.down[axis] > widest ? reach.down[axis] : widest;
+      widest = reach.up[axis] > widest ? reach.up[axis] : widest;
+    }
+  }
+  return widest;
+}();
+
+/// The first of an update's inputs that holds labels, or their count if none does.
+template <class Update>
+inline constexpr int label_input = [] {
+  constexpr auto reads = Update::reads();
+  int input = 0;
+  while (input < reads.size && !reads[input].labels) {
+    ++input;
+  }
+  return input;
+}();
+
+template <class Update>
+inline constexpr bool shares_media =
+    HasMedium<Update>&& label_input<Update> < decltype(Update::reads())::size;
 
 /// Ends the program, since the update is wrong on every processor.
 [[noreturn]] void report_read_beyond_reach(int input, int dx, int dy, int dz);
@@ -116,6 +175,12 @@ struct Cell {
   SPILLWAY_PORTABLE Label label(int input, int dx = 0, int dy = 0, int dz = 0) const {
     check(input, dx, dy, dz, true);
     return source.template read<Label>(input, dx, dy, dz);
+  }
+
+  /// A derivative along a storage axis, as any layer there changes it. That moves a filter on, so
+  /// an update must call it just once for each.
+  SPILLWAY_PORTABLE Real stretched(int axis, int filter, Real derivative) const {
+    return source.stretch(axis, filter, derivative);
   }
 
   /// The cell's index along a storage axis. A ghost has that of the plane that it stands for.
@@ -175,6 +240,16 @@ struct UntiledSweep {
       const T value = field.plane<T>(plane.index)[row.index * sweep.grid.pitch + column.index];
       return (column.negated != row.negated) != plane.negated ? static_cast<T>(-value) : value;
     }
+
+    SPILLWAY_PORTABLE Real stretch(int axis, int filter, Real derivative) const {
+      const int i = axis == 0 ? x : (axis == 1 ? y : z);
+      if (!sweep.layers.contains(axis, i)) {
+        return derivative;
+      }
+      const Layer<Real>& layer = sweep.layers.nearest(axis, i);
+      return stretched(*layer.gain_at(i), *layer.decay_at(i), derivative,
+                       layer.memory_at(axis, x, y, z)[filter * layer.filter_stride]);
+    }
   };
 
   constexpr Index size() const {
@@ -195,7 +270,7 @@ struct UntiledSweep {
     const Source<Folds> source{sweep, x, y, z};
     const unsigned faces = grid.faces_at(0, x) | grid.faces_at(1, y) | grid.faces_at(2, z);
     const auto results =
-        sweep.update(Cell<Update, Source<Folds>>{sweep, source, x, y, z, Folds ? faces : 0});
+        sweep.results_at(Cell<Update, Source<Folds>>{sweep, source, x, y, z, Folds ? faces : 0});
     SPILLWAY_UNROLL
     for (int i = 0; i < Update::outputs; ++i) {
       const Operand& field = sweep.outputs[i];

@@ -21,6 +21,19 @@ struct Array {
 template <class T, class... Others>
 Array(T, Others...) -> Array<T, 1 + sizeof...(Others)>;
 
+template <bool First, class A, class B>
+struct Choice {
+  using Type = A;
+};
+
+template <class A, class B>
+struct Choice<false, A, B> {
+  using Type = B;
+};
+
+template <bool First, class A, class B>
+using Either = typename Choice<First, A, B>::Type;
+
 /// a b + c, rounded once. Compilers may not fuse the two themselves, so an update asks for it.
 template <class Real>
 SPILLWAY_PORTABLE Real multiply_add(Real a, Real b, Real c) {

@@ -55,8 +55,8 @@ void check_step(const Equation& equation, const Phase& phase) {
     }
     const bool is_whole = stage.covers(planes);
     for (const FieldId field : stage.writes) {
-      require(!is_periodic || (stage.planes.clipped(planes) == planes && !has_window(field)), field,
-              " is written in only some planes or in a window, which periodic ghosts would miss");
+      require(!is_periodic || stage.planes.clipped(equation.layout_of(field).planes) == planes,
+              field, " is written in only some planes, which periodic ghosts would miss");
       require(lifetime(field) != Lifetime::constant, field, " is constant, but a stage writes it");
       require(is_whole || !stage.needs_second_array(field), field,
               " is read beyond the own cell by a stage that overwrites only some of it");
@@ -107,9 +107,12 @@ void FieldArrays::give_second(FieldId field) {
 
 ArrayId FieldArrays::add_array(FieldId field, Role role) {
   const FieldLayout& layout = equation_->layout_of(field);
-  const bool has_window = equation_->fields()[field].window.has_value();
-  specs_.push_back(
-      {role, layout.plane_bytes(), has_window ? std::optional(layout.planes) : std::nullopt});
+  const FieldSpec& spec = equation_->fields()[field];
+  // State in every plane of a periodic axis needs ghosts, whatever part of each it has.
+  const bool wraps = equation_->stored.edges().periodic[2] && spec.lifetime == Lifetime::state &&
+                     layout.planes == equation_->stored.layout.planes();
+  specs_.push_back({role, layout.plane_bytes(),
+                    spec.window && !wraps ? std::optional(layout.planes) : std::nullopt});
   return static_cast<ArrayId>(specs_.size()) - 1;
 }
 
@@ -165,7 +168,11 @@ Index FieldArrays::cost_of(const Stage& stage, std::span<const ArrayUse> uses) c
   double bytes = 0;
   for (const ArrayUse& use : uses) {
     const ArraySpec& array = specs_[use.array];
-    bytes += static_cast<double>(array.plane_bytes) * (array.planes ? 1 : stage.coverage);
+    const Range planes = stage.planes.clipped(equation_->stored.layout.planes());
+    const double part = array.planes ? static_cast<double>(array.planes->clipped(planes).size()) /
+                                           static_cast<double>(std::max<Index>(planes.size(), 1))
+                                     : stage.coverage;
+    bytes += static_cast<double>(array.plane_bytes) * part;
   }
   return std::max<Index>(std::llround(bytes), 1);
 }

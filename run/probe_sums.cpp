@@ -10,32 +10,30 @@ ProbeSums::ProbeSums(Equation& equation, FieldId field)
   const Positions& positions = equation.receivers.positions;
   std::vector<Tap> taps;
   std::vector<std::pair<PlaneSum, Index>> sums;
-  const auto add_value = [&](Index value, const auto& weights_along) {
+  const auto add_value = [&](Index value, const PointWeights& along) {
     const auto add_taps = [&](int storage_axis, Index stride) {
       const Index first = std::ssize(taps);
-      for (const CellWeight& part : weights_along(layout.user_axis[storage_axis])) {
+      for (const CellWeight& part : along[layout.user_axis[storage_axis]]) {
         taps.push_back({part.cell * stride, part.weight});
       }
       return Range{first, std::ssize(taps)};
     };
     const Range columns = add_taps(0, 1);
     const Range rows = add_taps(1, layout.pitch);
-    for (const CellWeight& z : weights_along(layout.user_axis[2])) {
+    for (const CellWeight& z : along[layout.user_axis[2]]) {
       sums.emplace_back(PlaneSum{static_cast<int>(z.cell), z.weight, columns, rows}, value);
     }
   };
   for (Index point = 0; point < std::ssize(positions); ++point) {
     std::optional<CellProbe> probe = equation.cell_probe(field, point);
     if (!probe) {
-      add_value(point, [&](int axis) {
-        return equation.weights_along(field, axis, positions[point][axis]);
-      });
+      add_value(point, equation.weights_at(field, positions[point]));
       continue;
     }
     derived_.push_back(
         {point, {values_, values_ + std::ssize(probe->cells)}, std::move(probe->read)});
     for (const Triple<Index>& cell : probe->cells) {
-      add_value(values_++, [&](int axis) { return std::array{CellWeight{cell[axis], 1}}; });
+      add_value(values_++, {std::vector<CellWeight>{{cell[0], 1}}, {{cell[1], 1}}, {{cell[2], 1}}});
     }
   }
   std::stable_sort(sums.begin(), sums.end(),

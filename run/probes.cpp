@@ -2,6 +2,9 @@
 
 #include <cmath>
 
+#include <nlohmann/json.hpp>
+
+#include "core/lagrange.hpp"
 #include "io/output/gather_picture.hpp"
 #include "run/sections/field_names.hpp"
 #include "run/trace_finishing.hpp"
@@ -10,6 +13,7 @@ namespace spillway {
 namespace {
 
 constexpr const char* saved_traces = "traces";
+constexpr const char* saved_recent = "recent_traces";
 
 }  // namespace
 
@@ -19,7 +23,21 @@ Probes::Probes(Equation& equation, Range owned, const DeckValue& section)
   for (const FieldId field : read_field_names(section["fields"], equation, true)) {
     datasets_.push_back(has_one_field ? "traces" : equation.fields()[field].name);
     stages_.push_back(fields_.emplace_back(equation, field).stage(owned));
+    const FieldSpec& spec = equation.fields()[field];
+    specs_.push_back({.name = spec.name, .unit = spec.unit, .ahead = spec.ahead});
+    // A cubic through the latest steps needs none beyond the end of the run.
+    steps_in_a_sample_ = spec.ahead != 0 ? 4 : steps_in_a_sample_;
   }
+  peaks_.resize(specs_.size());
+}
+
+bool Probes::due(Index step) const {
+  const Index next_sample = round_up(step, receivers_.every);
+  return next_sample - step < steps_in_a_sample_ && is_sample(next_sample);
+}
+
+Index Probes::most_due(Index steps) const {
+  return std::min(steps, steps_in_a_sample_ * ceil_div(steps, receivers_.every));
 }
 
 Index Probes::host_bytes() const {
@@ -64,12 +82,57 @@ void Probes::collect(Instant instant, const Records& records) {
   for (std::size_t i = 0; i < records.size(); ++i) {
     fields_[i].read(records[i], instant, values);
   }
+  if (steps_in_a_sample_ > 1) {
+    recent_.erase(recent_.begin(), recent_.upper_bound(instant.step - steps_in_a_sample_));
+    recent_[instant.step] = values;
+    bring_back(instant.step, values);
+  }
+  if (!is_sample(instant.step)) {
+    return;
+  }
   if (instant.step > clock_.steps) {
     beyond_.reserve(receivers_.correction->samples_beyond * values.size());
     beyond_.insert(beyond_.end(), values.begin(), values.end());
   } else {
-    file_->append(instant.time, values);
+    append(instant.time, values);
   }
+}
+
+void Probes::bring_back(Index step, std::vector<double>& values) const {
+  const std::size_t points = receivers_.positions.size();
+  for (std::size_t field = 0; field < specs_.size(); ++field) {
+    if (specs_[field].ahead == 0) {
+      continue;
+    }
+    std::fill_n(&values[field * points], points, 0);  // It was 0 before the first step.
+    for (const auto& [earlier, recorded] : recent_) {
+      const double weight = lagrange_weight(static_cast<int>(step - earlier), steps_in_a_sample_,
+                                            specs_[field].ahead);
+      for (std::size_t trace = field * points; trace < (field + 1) * points; ++trace) {
+        values[trace] += weight * recorded[trace];
+      }
+    }
+  }
+}
+
+void Probes::append(double time, const std::vector<double>& values) {
+  for (std::size_t trace = 0; trace < values.size(); ++trace) {
+    double& peak = peaks_[trace / receivers_.positions.size()];
+    // A resumed run sees the earlier samples as they were rounded.
+    peak = std::max<double>(peak, std::abs(static_cast<float>(values[trace])));
+  }
+  file_->append(time, values);
+}
+
+std::size_t Probes::loudest_field() const {
+  std::size_t loudest = 0;
+  for (std::size_t field = 1; field < specs_.size(); ++field) {
+    if (peaks_[field] > peaks_[loudest] &&
+        (specs_[field].unit == specs_[loudest].unit || peaks_[loudest] == 0)) {
+      loudest = field;
+    }
+  }
+  return loudest;
 }
 
 void Probes::finish() {
@@ -82,18 +145,21 @@ void Probes::finish() {
     return;
   }
   const hdf5::File file = hdf5::File::open(*folder_ / output_names::receivers);
-  const hdf5::Dataset traces = file.open_dataset_with_cache("/" + datasets_.front(), cache_bytes);
+  const std::size_t shown = loudest_field();
+  const hdf5::Dataset traces = file.open_dataset_with_cache("/" + datasets_[shown], cache_bytes);
   if (receivers_.segy_source) {
     write_segy_gather(*folder_ / output_names::gather_segy, receivers_.gather(clock_), traces);
   }
   if (receivers_.picture) {
     write_whole_file(*folder_ / output_names::gather_picture,
-                     draw_gather(traces, receivers_.interval(clock_)));
+                     draw_gather(traces, receivers_.interval(clock_),
+                                 datasets_[shown] != saved_traces ? datasets_[shown] + ", " : ""));
   }
 }
 
 checkpoint::Shape Probes::saved_shape(Index step) const {
-  return {most_due(step), 1, trace_count(), trace_count(), value_bytes(receivers_.precision)};
+  return {ceil_div(step, receivers_.every), 1, trace_count(), trace_count(),
+          value_bytes(receivers_.precision)};
 }
 
 bool Probes::continues(const checkpoint::Reader& file) const {
@@ -101,8 +167,17 @@ bool Probes::continues(const checkpoint::Reader& file) const {
 }
 
 double Probes::saved_bytes(Index step) const {
+  constexpr double number_bytes = 26;
   const checkpoint::Shape shape = saved_shape(step);
-  return static_cast<double>(shape.planes) * static_cast<double>(shape.row_bytes() + 4);
+  return static_cast<double>(shape.planes) * static_cast<double>(shape.row_bytes() + 4) +
+         number_bytes * (steps_in_a_sample_ - 1) * static_cast<double>(trace_count());
+}
+
+void Probes::save(checkpoint::Writer& file, Index step) const {
+  if (steps_in_a_sample_ > 1) {
+    file.add_text(saved_recent,
+                  nlohmann::json(std::map(recent_.begin(), recent_.lower_bound(step))).dump());
+  }
 }
 
 checkpoint::Place Probes::reserve_traces(checkpoint::Writer& file, Index step) const {
@@ -122,6 +197,9 @@ void Probes::save_traces(checkpoint::PlaneWriter& file, const checkpoint::Place&
 }
 
 void Probes::restore(const checkpoint::Reader& file) {
+  if (steps_in_a_sample_ > 1) {
+    nlohmann::json::parse(file.text(saved_recent)).get_to(recent_);
+  }
   const checkpoint::Shape shape = saved_shape(file.step());
   with_real(receivers_.precision, [&]<class Real>(Real) {
     for (Index first = 0; first < shape.planes; first += shape.batch_planes()) {
@@ -130,8 +208,8 @@ void Probes::restore(const checkpoint::Reader& file) {
       file.read(saved_traces, shape, batch, std::as_writable_bytes(std::span(values)).data());
       for (Index sample = batch.begin; sample < batch.end; ++sample) {
         const auto row = values.begin() + (sample - first) * shape.columns;
-        file_->append(clock_.time(sample * receivers_.every),
-                      std::vector<double>(row, row + shape.columns));
+        append(clock_.time(sample * receivers_.every),
+               std::vector<double>(row, row + shape.columns));
       }
     }
   });

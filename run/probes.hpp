@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 
 #include "io/output/receiver_file.hpp"
 #include "run/probe_sums.hpp"
@@ -8,15 +9,13 @@
 namespace spillway {
 
 /// Writes receivers.h5, which has some fields at some points over time, and the gathers that are
-/// made from the first of them.
+/// made from them.
 class Probes final : public Recorder {
  public:
   Probes(Equation& equation, Range owned, const DeckValue& section);
 
-  bool due(Index step) const override {
-    return step % receivers_.every == 0 && !(step == clock_.steps && receivers_.skips_end(clock_));
-  }
-  Index most_due(Index steps) const override { return ceil_div(steps, receivers_.every); }
+  bool due(Index step) const override;
+  Index most_due(Index steps) const override;
   std::span<const RecordStage> stages(int /*phase*/) const override { return stages_; }
   bool sees_within_stages() const override { return true; }
   Index host_bytes() const override;
@@ -27,9 +26,10 @@ class Probes final : public Recorder {
   void collect(Instant instant, const Records& records) override;
   void finish() override;
   double saved_bytes(Index step) const override;
+  void save(checkpoint::Writer& file, Index step) const override;
   void restore(const checkpoint::Reader& file) override;
 
-  /// These two stand in for `save`, since a checkpoint may hold the earlier samples already.
+  /// These two save the traces themselves, since a checkpoint may hold the earlier samples already.
   checkpoint::Place reserve_traces(checkpoint::Writer& file, Index step) const;
   void save_traces(checkpoint::PlaneWriter& file, const checkpoint::Place& place,
                    Index first_sample) const;
@@ -37,6 +37,14 @@ class Probes final : public Recorder {
   bool continues(const checkpoint::Reader& file) const;
 
  private:
+  bool is_sample(Index step) const {
+    return step % receivers_.every == 0 && !(step == clock_.steps && receivers_.skips_end(clock_));
+  }
+  /// Interpolates the fields that are ahead of the clock back to it.
+  void bring_back(Index step, std::vector<double>& values) const;
+  void append(double time, const std::vector<double>& values);
+  /// Of the fields with the first one's unit.
+  std::size_t loudest_field() const;
   Index trace_count() const { return std::ssize(receivers_.positions) * std::ssize(fields_); }
   /// The samples before `step`, as a plane of one row for each.
   checkpoint::Shape saved_shape(Index step) const;
@@ -46,6 +54,10 @@ class Probes final : public Recorder {
   std::deque<ProbeSums> fields_;
   std::vector<RecordStage> stages_;
   std::vector<std::string> datasets_;
+  std::vector<FieldSpec> specs_;
+  std::vector<double> peaks_;
+  int steps_in_a_sample_ = 1;
+  std::map<Index, std::vector<double>> recent_;  ///< By step, where a sample takes several.
   const OutputFolder* folder_ = nullptr;
   std::optional<ReceiverFile> file_;
   std::vector<double> beyond_;  ///< [sample][trace], after the end of the run.

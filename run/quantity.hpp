@@ -16,11 +16,12 @@ struct Quantity {
   /// A pixel that covers many cells shows the one for which this is greatest. Without it, or where
   /// they tie, it shows the middle one.
   std::function<double(double value)> prominence;
+  double seconds_ahead = 0;  ///< Of the clock.
 };
 
 inline Quantity quantity_of(const Equation& equation, FieldId field) {
   const FieldSpec& spec = equation.fields()[field];
-  return {spec.name, spec.unit, spec.about_zero, {field}};
+  return {spec.name, spec.unit, spec.about_zero, {field}, {}, {}, spec.ahead * equation.clock.dt};
 }
 
 /// Quantities that are written for the same cells.
@@ -31,6 +32,11 @@ struct QuantityGroup {
   FieldGroup datasets(const Grid& grid) const {
     FieldGroup group{std::vector<std::string>(quantities.size()), selected_grid(grid, cells)};
     std::ranges::transform(quantities, group.names.begin(), &Quantity::name);
+    for (const Quantity& quantity : quantities) {
+      if (quantity.seconds_ahead != 0) {
+        group.seconds_ahead[quantity.name] = quantity.seconds_ahead;
+      }
+    }
     return group;
   }
 };

@@ -1,6 +1,7 @@
 #include "run/statistic.hpp"
 
 #include <cmath>
+#include <numbers>
 
 #include "io/output/xdmf.hpp"
 #include "kernels/accumulate.hpp"
@@ -138,10 +139,14 @@ QuantityGroup Statistic::results(Index last_step) const {
   }
   const SinusoidFit fit(equation_.clock, {spec_.first_step, last_step + 1}, spec_.frequency,
                         kept_.size() == 3);
+  const double lead = 2 * std::numbers::pi * spec_.frequency * equation_.clock.dt *
+                      equation_.fields()[spec_.field].ahead;
+  const auto phase = [fit, lead](auto sums) {
+    return std::remainder(std::arg(fit(sums)) - lead, 2 * std::numbers::pi);
+  };
   return {{{spec_.name + "_amplitude", first.unit, false, kept_,
             [fit](auto sums) { return std::sqrt(std::norm(fit(sums))); }, first.prominence},
-           {spec_.name + "_phase", "rad", true, kept_,
-            [fit](auto sums) { return std::arg(fit(sums)); }}},
+           {spec_.name + "_phase", "rad", true, kept_, phase}},
           written_cells_};
 }
 

@@ -17,6 +17,29 @@ add_library(spillway_solvers STATIC
   heat/settings.cpp
   heat/trial.cpp
   heat/voids.cpp
+  maxwell/accuracy.cpp
+  maxwell/backward_waves.cpp
+  maxwell/dipoles.cpp
+  maxwell/material.cpp
+  maxwell/maxwell.cpp
+  maxwell/medium.cpp
+  maxwell/pole_sets.cpp
+  maxwell/settings.cpp
+  maxwell/surroundings.cpp
+  maxwell/thin_mixture.cpp
+  propagation/coarse_grid.cpp
+  propagation/dispersion.cpp
+  propagation/formula_wavelet.cpp
+  propagation/injection.cpp
+  propagation/layer_choice.cpp
+  propagation/paths.cpp
+  propagation/recording.cpp
+  propagation/sampled_wavelet.cpp
+  propagation/samples.cpp
+  propagation/sinc.cpp
+  propagation/sources.cpp
+  propagation/spectrum.cpp
+  propagation/wavelet.cpp
   registry.cpp
   scheme/field.cpp
   scheme/stage.cpp
@@ -41,23 +64,18 @@ add_library(spillway_solvers STATIC
   sections/thin_materials.cpp
   sections/voxels.cpp
   wave/accuracy.cpp
-  wave/dispersion.cpp
-  wave/injection.cpp
   wave/interpolation.cpp
-  wave/layer_choice.cpp
   wave/layers.cpp
   wave/near_field.cpp
-  wave/paths.cpp
-  wave/sampled_wavelet.cpp
   wave/settings.cpp
-  wave/sources.cpp
-  wave/spectrum.cpp
   wave/timing.cpp
   wave/trace_correction.cpp
   wave/velocity.cpp
   wave/velocity_file.cpp
-  wave/wave.cpp
-  wave/wavelet.cpp)
+  wave/wake.cpp
+  wave/wave.cpp)
+spillway_kernel_list(spillway_solvers maxwell/kernels.cpp)
+spillway_kernel_list(spillway_solvers propagation/kernels.cpp)
 spillway_kernel_list(spillway_solvers wave/kernels.cpp)
 spillway_kernel_list(spillway_solvers heat/kernels.cpp)
 spillway_kernel_list(spillway_solvers conduction/kernels.cpp)

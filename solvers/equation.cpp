@@ -55,21 +55,33 @@ void Equation::check_operands(const std::vector<FieldId>& inputs, std::span<cons
   }
 }
 
-std::vector<CellWeight> Equation::weights_along(FieldId field, int axis, double position) const {
-  if (!grid().spans(axis)) {
-    return {{0, 1}};
-  }
-  const int storage_axis = stored.layout.storage_axis(axis);
-  Axis values = layout_of(field).axes[storage_axis];
+Axis Equation::values_along(FieldId field, int axis) const {
+  Axis values = layout_of(field).axes[stored.layout.storage_axis(axis)];
   values.ends = stored.periodic[axis] ? Axis::Ends::periodic : values.ends;
-  const double place = grid().index_at(axis, position) + static_cast<double>(stored.margin[axis]) +
-                       0.5 * layout_of(field).other_side[storage_axis];
-  const double below = std::floor(place);
-  const auto part = [&](int step, double weight) {
-    const Axis::Image image = values.fold(static_cast<int>(below) + step);
-    return CellWeight{image.index, image.negated ? -weight : weight};
-  };
-  return {part(0, 1 - (place - below)), part(1, place - below)};
+  return values;
+}
+
+double Equation::place_along(FieldId field, int axis, double position) const {
+  return grid().index_at(axis, position) + static_cast<double>(stored.margin[axis]) +
+         0.5 * layout_of(field).other_side[stored.layout.storage_axis(axis)];
+}
+
+PointWeights Equation::weights_at(FieldId field, const Triple<double>& position) const {
+  PointWeights along;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!grid().spans(axis)) {
+      along[axis] = {{0, 1}};
+      continue;
+    }
+    const double place = place_along(field, axis, position[axis]);
+    const double below = std::floor(place);
+    const auto part = [&](int step, double weight) {
+      const Axis::Image image = values_along(field, axis).fold(static_cast<int>(below) + step);
+      return CellWeight{image.index, image.negated ? -weight : weight};
+    };
+    along[axis] = {part(0, 1 - (place - below)), part(1, place - below)};
+  }
+  return along;
 }
 
 }  // namespace spillway

@@ -59,6 +59,11 @@ class Equation {
   /// Lists the fields that outputs can have or, if `by_default`, have unless the deck names others.
   std::vector<FieldId> shown_fields(bool by_default) const;
 
+  /// A field's values along one of the user's axes, with no ghosts.
+  Axis values_along(FieldId field, int axis) const;
+  /// Where a position lies among those.
+  double place_along(FieldId field, int axis, double position) const;
+
   /// The main field is the first that is shown by default.
   const FieldSpec& main_field() const { return fields_[shown_fields(true).at(0)]; }
   /// Hands over what a field starts from, so that its readers' buffers go once it is loaded.
@@ -74,9 +79,9 @@ class Equation {
   /// The run calls this once the constants are loaded.
   virtual void examine(FieldStore& /*store*/) {}
 
-  /// How a field is interpolated to a position along one of the user's axes. By default that is
-  /// linear, with the field's mirrors.
-  virtual std::vector<CellWeight> weights_along(FieldId field, int axis, double position) const;
+  /// How a field is interpolated to a position. By default that is linear, with the field's
+  /// mirrors.
+  virtual PointWeights weights_at(FieldId field, const Triple<double>& position) const;
   /// What stands in for that at a receiver, if anything does.
   virtual std::optional<CellProbe> cell_probe(FieldId /*field*/, Index /*receiver*/) const {
     return std::nullopt;

@@ -6,6 +6,7 @@
 #include "solvers/cahn_hilliard/cahn_hilliard.hpp"
 #include "solvers/conduction/conduction.hpp"
 #include "solvers/heat/heat.hpp"
+#include "solvers/maxwell/maxwell.hpp"
 #include "solvers/wave/wave.hpp"
 
 namespace spillway {
@@ -28,6 +29,8 @@ KnownEquations built_in_equations() {
   return {
       {{"heat", "image", "material", "shape", "boundary", "time"}, heat::read_equation},
       {{"wave", "source", "boundary", "time"}, wave::read_equation},
+      {{"maxwell", "image", "material", "shape", "source", "boundary", "time"},
+       maxwell::read_equation},
       {{"conduction", "image", "material", "shape", "boundary"}, conduction::read_equation},
       {{"cahn_hilliard", "boundary", "time"}, cahn_hilliard::read_equation},
   };

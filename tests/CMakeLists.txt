@@ -27,6 +27,7 @@ add_executable(spillway_tests
   support/deck_run.cpp
   support/random_cells.cpp
   support/random_heat.cpp
+  support/random_maxwell.cpp
   support/random_scheme.cpp
   support/random_stages.cpp
   support/random_wave.cpp

@@ -45,15 +45,18 @@ FieldFile::FieldFile(const std::filesystem::path& path, const std::vector<FieldG
   const Grid& first = groups.front().grid;
   place(file, first);
   file.set("centring", std::string(first.centring == Centring::cell ? "cell" : "node"));
-  for (const auto& [names, grid] : groups) {
+  for (const auto& [names, grid, seconds_ahead] : groups) {
     for (const std::string& name : names) {
       offsets_.push_back(file.reserve_dataset("/" + name, hdf5::native_type(grid.precision),
                                               slowest_first(grid.shape)));
+      hdf5::Dataset dataset = file.open_dataset("/" + name);
       if (places_each) {
-        hdf5::Dataset dataset = file.open_dataset("/" + name);
         place(dataset, grid);
-        dataset.close();
       }
+      if (seconds_ahead.contains(name)) {
+        dataset.set("time", instant.time + seconds_ahead.at(name));
+      }
+      dataset.close();
     }
   }
   file.close();

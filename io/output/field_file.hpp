@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "io/hdf5.hpp"
 #include "io/output/pending_file.hpp"
 
@@ -24,6 +26,7 @@ struct Instant {
 struct FieldGroup {
   std::vector<std::string> names;
   Grid grid;
+  std::map<std::string, double> seconds_ahead;  ///< Of those that are later than their file.
 };
 
 /// A FieldFile has at most about so many bytes beside its values and the deck.

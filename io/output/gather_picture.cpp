@@ -111,14 +111,14 @@ void draw_time_axis(Canvas& canvas, double duration) {
   canvas.fill(plot_left - 1, plot_top, 1, plot_height, Canvas::ink);
 }
 
-Canvas draw_curves(const std::vector<Column>& columns) {
+Canvas draw_curves(const std::vector<Column>& columns, const std::string& heading) {
   constexpr Colour zero_line{200, 200, 200};
   constexpr Colour curve{16, 44, 110};
   const double peak = magnitude_at_percentile(columns, 100);
   const double lane = plot_width / static_cast<double>(columns.size());
   Canvas canvas(plot_left + plot_width + plot_margin, plot_top + plot_height + plot_margin);
   canvas.write(plot_left, plot_margin / 2,
-               fmt::format("one scale, positive to the right, peak {:.4g}", peak));
+               heading + fmt::format("one scale, positive to the right, peak {:.4g}", peak));
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const auto x_of = [&](double value) {
       const double swing = peak > 0 ? 0.48 * (value / peak) : 0;
@@ -133,13 +133,13 @@ Canvas draw_curves(const std::vector<Column>& columns) {
   return canvas;
 }
 
-Canvas draw_colours(const std::vector<Column>& columns) {
+Canvas draw_colours(const std::vector<Column>& columns, const std::string& heading) {
   const auto scale = ColourScale::symmetric(magnitude_at_percentile(columns, clip_percentile));
   Canvas canvas(plot_left + plot_width + scale.bar_width() + 2 * plot_margin,
                 plot_top + plot_height + plot_margin);
   canvas.write(plot_left, plot_margin / 2,
-               fmt::format("colours clipped at percentile {}, peak {:.4g}", clip_percentile,
-                           magnitude_at_percentile(columns, 100)));
+               heading + fmt::format("colours clipped at percentile {}, peak {:.4g}",
+                                     clip_percentile, magnitude_at_percentile(columns, 100)));
   for (int x = 0; x < plot_width; ++x) {
     const Column& column = columns[(2 * x + 1) * columns.size() / (2 * plot_width)];
     for (int y = 0; y < plot_height; ++y) {
@@ -152,7 +152,7 @@ Canvas draw_colours(const std::vector<Column>& columns) {
 
 }  // namespace
 
-std::string draw_gather(const hdf5::Dataset& traces, double interval) {
+std::string draw_gather(const hdf5::Dataset& traces, double interval, const std::string& heading) {
   const std::vector<hsize_t> extents = traces.extents();
   if (extents.size() != 2 || extents[0] == 0 || extents[1] == 0 || !(interval > 0)) {
     throw RunError("cannot draw a gather without receivers, samples and a sample interval");
@@ -164,7 +164,8 @@ std::string draw_gather(const hdf5::Dataset& traces, double interval) {
   for (Index i = 0; i < shown; ++i) {
     columns[i] = read_column(traces, (2 * i + 1) * receivers / (2 * shown), samples);
   }
-  Canvas canvas = receivers <= most_curves ? draw_curves(columns) : draw_colours(columns);
+  Canvas canvas =
+      receivers <= most_curves ? draw_curves(columns, heading) : draw_colours(columns, heading);
   draw_receiver_axis(canvas, receivers);
   draw_time_axis(canvas, static_cast<double>(samples - 1) * interval);
   return canvas.png();

@@ -2,59 +2,9 @@
 
 #include "kernels/cuda/early_start.cuh"
 #include "kernels/cuda/input_window.cuh"
+#include "kernels/cuda/pack_update.cuh"
 
 namespace spillway::cuda {
-
-/// The windows of the first `Count` inputs.
-template <class Tile, int Count = GeneralSweep<typename Tile::Update>::input_count>
-struct InputWindows {
-  using Earlier = InputWindows<Tile, Count - 1>;
-  using Window = InputWindow<Tile, Count - 1>;
-
-  struct Shared {
-    typename Earlier::Shared earlier;
-    typename Window::Shared own;
-  };
-
-  static constexpr int registers = Earlier::registers + Window::registers;
-
-  Earlier earlier;
-  Window window;
-
-  /// Calls `visit(window, its shared memory, input)` for each.
-  template <class Visit>
-  __device__ __forceinline__ void for_each(Shared& shared, const Visit& visit) {
-    earlier.for_each(shared.earlier, visit);
-    visit(window, shared.own, Count - 1);
-  }
-
-  template <class T>
-  __device__ __forceinline__ T read(const Shared& shared, int input, int lane, int dy,
-                                    int dz) const {
-    if constexpr (sizeof(T) == sizeof(typename Window::Value)) {
-      if (input == Count - 1) {
-        return window.read(shared.own, lane, dy, dz);
-      }
-    }
-    return earlier.template read<T>(shared.earlier, input, lane, dy, dz);
-  }
-};
-
-template <class Tile>
-struct InputWindows<Tile, 0> {
-  struct Shared {};
-
-  static constexpr int registers = 0;
-
-  template <class Visit>
-  __device__ void for_each(Shared& /*shared*/, const Visit& /*visit*/) {}
-
-  template <class T>
-  __device__ T read(const Shared& /*shared*/, int /*input*/, int /*lane*/, int /*dy*/,
-                    int /*dz*/) const {
-    return {};
-  }
-};
 
 /// All of a block's shared memory.
 template <class Tile>
@@ -64,52 +14,9 @@ struct GeneralShared {
     bool near_face;
   };
 
-  typename InputWindows<Tile>::Shared inputs;
+  typename InputWindows<Tile, InputWindow>::Shared inputs;
   Array<Plane, Tile::longest_march> planes;
 };
-
-/// Where the update of one of a thread's cells finds its values.
-template <class Tile>
-struct LaneSource {
-  const InputWindows<Tile>& windows;
-  const typename InputWindows<Tile>::Shared& shared;
-  int lane;
-
-  template <class T>
-  __device__ __forceinline__ T read(int input, int dx, int dy, int dz) const {
-    return windows.template read<T>(shared, input, lane + dx, dy, dz);
-  }
-};
-
-/// Updates and stores the pack of cells that starts at x, y, z, on that `turn` of the march.
-template <class Tile, bool NearFace>
-__device__ __forceinline__ void update_pack(const GeneralSweep<typename Tile::Update>& sweep,
-                                            const InputWindows<Tile>& windows,
-                                            const GeneralShared<Tile>& shared, int turn, int x,
-                                            int y, int z) {
-  using Update = typename Tile::Update;
-  using Real = typename Update::Real;
-  using Cells = Pack<Real, Tile::lanes>;
-  const SweepGrid& grid = sweep.grid;
-  Array<Cells, Update::outputs> packs;
-#pragma unroll
-  for (int lane = 0; lane < Tile::lanes; ++lane) {
-    const LaneSource<Tile> source{windows, shared.inputs, lane};
-    const unsigned faces =
-        NearFace ? grid.faces_at(0, x + lane) | grid.faces_at(1, y) | grid.faces_at(2, z) : 0;
-    const auto results =
-        sweep.update(Cell<Update, LaneSource<Tile>>{sweep, source, x + lane, y, z, faces});
-#pragma unroll
-    for (int i = 0; i < Update::outputs; ++i) {
-      packs[i].set(lane, !NearFace || sweep.outputs[i].holds(x + lane, y, z) ? results[i] : 0);
-    }
-  }
-  const auto offset = static_cast<unsigned>(y * grid.pitch + x);
-#pragma unroll
-  for (int i = 0; i < Update::outputs; ++i) {
-    *in_device_memory<Cells>(shared.planes[turn].outputs[i], offset) = packs[i];
-  }
-}
 
 /// Whether some cells along an axis touch a watched face, or lie beyond the end of an output.
 template <class Update>
@@ -122,10 +29,15 @@ __device__ bool is_near_face(const GeneralSweep<Update>& sweep, int axis, int fi
   return near;
 }
 
-/// As many as need not spill registers, by an estimate.
+/// What a march needs of each thread, by an estimate.
+template <class Tile>
+inline constexpr int march_registers =
+    InputWindows<Tile, InputWindow>::registers + 4 * Tile::Update::outputs + 32;
+
+/// As many as need not spill registers.
 template <class Tile>
 constexpr int blocks_per_multiprocessor() {
-  constexpr int registers = InputWindows<Tile>::registers + 4 * Tile::Update::outputs + 32;
+  constexpr int registers = march_registers<Tile>;
   constexpr int threads = registers <= 64 ? 1024 : (registers <= 80 ? 768 : 512);
   return (registers <= 128 ? threads : 256) / Tile::threads;
 }
@@ -151,7 +63,7 @@ __global__ void __launch_bounds__(Tile::threads, blocks_per_multiprocessor<Tile>
   const int first = sweep.first_plane + static_cast<int>(blockIdx.y) * depth;
   const int end = first + depth < sweep.end_plane ? first + depth : sweep.end_plane;
 
-  InputWindows<Tile> windows;
+  InputWindows<Tile, InputWindow> windows;
   windows.for_each(shared.inputs, [&](auto& window, auto& own, int input) {
     window.look_up(sweep.inputs[input], tile, own, first, end);
   });
@@ -175,10 +87,14 @@ __global__ void __launch_bounds__(Tile::threads, blocks_per_multiprocessor<Tile>
       window.prefetch(own, turn + 2);
     });
     __syncthreads();
+    const auto place_of = [&](int output) {
+      return shared.planes[turn].outputs[output] + static_cast<unsigned>(y * grid.pitch + x);
+    };
+    NoPackLayers none;
     if (inside && (near_side || shared.planes[turn].near_face)) {
-      update_pack<Tile, true>(sweep, windows, shared, turn, x, y, first + turn);
+      update_pack<Tile, true>(sweep, windows, shared.inputs, none, {x, y, first + turn}, place_of);
     } else if (inside) {
-      update_pack<Tile, false>(sweep, windows, shared, turn, x, y, first + turn);
+      update_pack<Tile, false>(sweep, windows, shared.inputs, none, {x, y, first + turn}, place_of);
     }
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/cuda/general.cuh"
+#include "kernels/cuda/general_direct.cuh"
 #include "kernels/cuda/items.cuh"
 
 namespace spillway::cuda {
@@ -25,12 +26,50 @@ void run_in_tiles(GeneralSweep<Update> sweep, cudaStream_t stream) {
   }
 }
 
+template <class Tile>
+void run_directly(GeneralSweep<typename Tile::Update> sweep, cudaStream_t stream) {
+  constexpr Index most_blocks = 65535;  // CUDA's limit on a grid's y and z.
+  // Blocks go through a launch's planes before its rows, so many planes would mean many pages.
+  constexpr Index cells_in_a_launch = Index{1} << 26;
+  ImagesOfInputs<typename Tile::Update> images;
+  for (int input = 0; input < images.size; ++input) {
+    for (int axis = 0; axis < 3; ++axis) {
+      images[input][axis] = NearImages(sweep.inputs[input].axes[axis]);
+    }
+  }
+  const Index nx = sweep.grid.extent[0];
+  const Index ny = sweep.grid.extent[1];
+  const Index planes = sweep.end_plane - sweep.first_plane;
+  const Index depth = ceil_div(
+      planes, ceil_div(planes, std::clamp<Index>(cells_in_a_launch / (nx * ny), 32, most_blocks)));
+  for (; sweep.first_plane < sweep.end_plane; sweep.first_plane += static_cast<int>(depth)) {
+    for (Index y = 0; y < ny; y += most_blocks * Tile::rows) {
+      const dim3 blocks(
+          static_cast<unsigned>(ceil_div(nx, Tile::width)),
+          static_cast<unsigned>(std::min<Index>(depth, sweep.end_plane - sweep.first_plane)),
+          static_cast<unsigned>(std::min(ceil_div(ny - y, Tile::rows), most_blocks)));
+      launch(direct_kernel<Tile>, blocks, dim3(Tile::columns, Tile::rows), stream, sweep, images,
+             static_cast<int>(y));
+    }
+  }
+}
+
 template <class Update>
 void run(const GeneralSweep<Update>& sweep, cudaStream_t stream) {
-  if (sweep.grid.extent[1] == 1) {
-    run_in_tiles<Update, GeneralTile<Update, 128, 1>>(sweep, stream);
+  using Row = GeneralTile<Update, 128, 1>;
+  using Usual = GeneralTile<Update, 32, 8>;
+  constexpr bool has_layers = GeneralSweep<Update>::filters > 0;
+  const bool flat = sweep.grid.extent[1] == 1;
+  if constexpr (widest_reach<Update> <= 1 && (has_layers || march_registers < Usual >> 128)) {
+    // Few warps of a narrow tile touch the faces of x.
+    flat ? run_directly<Row>(sweep, stream)
+         : run_directly<GeneralTile<Update, 8, 16>>(sweep, stream);
+  } else if constexpr (has_layers) {
+    run(UntiledSweep<Update>{sweep}, stream);
+  } else if (flat) {
+    run_in_tiles<Update, Row>(sweep, stream);
   } else {
-    run_in_tiles<Update, GeneralTile<Update, 32, 8>, GeneralTile<Update, 16, 8>>(sweep, stream);
+    run_in_tiles<Update, Usual, GeneralTile<Update, 16, 8>>(sweep, stream);
   }
 }
 

@@ -5,16 +5,6 @@
 
 namespace spillway::cuda {
 
-template <bool Labels, class Real>
-struct ValueOf {
-  using Type = Real;
-};
-
-template <class Real>
-struct ValueOf<true, Real> {
-  using Type = Label;
-};
-
 /// A block's x-y tile: `Columns` by `Rows` threads, each with 16 bytes of cells. A tile of one row
 /// serves planes of one row, in which every offset along y gives the same cell.
 template <class UpdateType, int Columns, int Rows>
@@ -69,7 +59,7 @@ class InputWindow {
   static constexpr int column_planes = ringed ? 1 : depth;
 
  public:
-  using Value = typename ValueOf<reach().labels, typename Tile::Update::Real>::Type;
+  using Value = Either<reach().labels, Label, typename Tile::Update::Real>;
   using Cells = Pack<Value, lanes>;
 
   /// Mirrors and rings are looked up once, since their arithmetic would cost more than an update.

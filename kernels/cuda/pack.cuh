@@ -32,6 +32,8 @@ struct Pack<Label, Lanes> {
 
   __device__ Label operator[](int lane) const { return static_cast<Label>(bits >> (8 * lane)); }
 
+  __device__ bool is_uniform() const { return bits == static_cast<Bits>((*this)[0] * 0x01010101U); }
+
   __device__ void set(int lane, Label value) {
     bits = static_cast<Bits>((bits & ~(0xFFU << (8 * lane))) | unsigned{value} << (8 * lane));
   }

@@ -58,22 +58,11 @@ void run(const Operation& operation, const Executor& space) {
   for_each_item<Index>(space, operation.size(), operation);
 }
 
-template <int Count>
-constexpr int widest_of(const Array<Reach, Count>& reads) {
-  int widest = 0;
-  for (const Reach& reach : reads.items) {
-    for (int axis = 0; axis < 3; ++axis) {
-      widest = std::max({widest, reach.down[axis], reach.up[axis]});
-    }
-  }
-  return widest;
-}
-
 /// A thread takes one cell through some planes of a GeneralSweep.
 template <class Update>
 struct GeneralMarch {
   /// A staggered field may have one value fewer than is stored.
-  static constexpr int margin = widest_of(Update::reads()) + 1;
+  static constexpr int margin = widest_reach<Update> + 1;
 
   UntiledSweep<Update> cells;
 

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "core/parallel.hpp"
 #include "kernels/general_sweep.hpp"
 #include "kernels/openmp/instruction_set.hpp"
+#include "kernels/openmp/row_layers.hpp"
+#include "kernels/openmp/row_media.hpp"
 
 namespace spillway::openmp {
 
@@ -18,6 +21,7 @@ class GeneralMarcher {
   using Real = typename Update::Real;
 
   static constexpr auto reads = Update::reads();
+  static constexpr int filters = GeneralSweep<Update>::filters;
   static constexpr int most_columns = 4096 / sizeof(Real);
 
   /// One row of a tile takes this much room, over all the planes of all inputs.
@@ -40,9 +44,16 @@ class GeneralMarcher {
       offsets_[input] = bytes;
       bytes += depth_of(reach) * sheet_bytes_[input];
     }
+    const Index zeros = filters > 0 ? columns.size() : 0;
+    const Index sheet_lines = ceil_div(bytes, sizeof(Line));
     thread_local std::vector<Line> lines;
-    lines.resize(std::max<std::size_t>(lines.size(), ceil_div(bytes, sizeof(Line))));
+    lines.resize(std::max<std::size_t>(
+        lines.size(),
+        sheet_lines + ceil_div((Media::reals + zeros) * Index{sizeof(Real)}, sizeof(Line))));
     sheets_ = reinterpret_cast<std::byte*>(lines.data());
+    media_ = reinterpret_cast<Real*>(lines.data() + sheet_lines);
+    zeros_ = media_ + Media::reals;
+    std::fill_n(zeros_, zeros, Real{0});
   }
 
   void march(Range planes) {
@@ -59,6 +70,8 @@ class GeneralMarcher {
   }
 
  private:
+  using Media = Either<shares_media<Update>, RowMedia<Update>, NoRowMedia>;
+
   struct alignas(64) Line {
     std::array<std::byte, 64> bytes;
   };
@@ -91,8 +104,11 @@ class GeneralMarcher {
     Array<Index, reads.size> strides;
   };
 
+  template <class OwnLayers>
   struct Source {
     const Rows& rows;
+    const OwnLayers& layers;
+    int x;
     Index column;
 
     template <class T>
@@ -100,6 +116,10 @@ class GeneralMarcher {
       const std::byte* row =
           rows.starts[input][reads[input].down[2] + dz] + dy * rows.strides[input];
       return reinterpret_cast<const T*>(row)[column + dx];
+    }
+
+    SPILLWAY_PORTABLE Real stretch(int axis, int filter, Real derivative) const {
+      return layers.stretch(x, axis, filter, derivative);
     }
   };
 
@@ -162,36 +182,90 @@ class GeneralMarcher {
 
   using Targets = Array<Real*, Update::outputs>;
 
-  SPILLWAY_PORTABLE void update_cell(const Rows& rows, const Targets& targets, int x, int y, int z,
+  /// The row at hand.
+  struct Row {
+    Rows inputs;
+    Targets targets;
+    int y;
+    int z;
+  };
+
+  template <class OwnLayers>
+  SPILLWAY_PORTABLE void update_cell(const Row& row, const OwnLayers& layers, int x,
                                      unsigned faces) const {
-    const Source source{rows, x - columns_.begin};
-    const auto results = sweep_.update(Cell<Update, Source>{sweep_, source, x, y, z, faces});
+    const Source<OwnLayers> source{row.inputs, layers, x, x - columns_.begin};
+    const Cell<Update, Source<OwnLayers>> cell{sweep_, source, x, row.y, row.z, faces};
+    Array<Real, Update::outputs> results;
+    if constexpr (shares_media<Update>) {
+      results = sweep_.update(cell, Media(media_).at(source.column));
+    } else {
+      results = sweep_.results_at(cell);
+    }
     SPILLWAY_UNROLL
     for (int i = 0; i < Update::outputs; ++i) {
-      targets[i][x] = results[i];
+      row.targets[i][x] = results[i];
+    }
+  }
+
+  void find_media(const Row& row) const {
+    constexpr int input = label_input<Update>;
+    constexpr Reach reach = reads[input];
+    typename Media::Lines lines{.stride = row.inputs.strides[input]};
+    for (int line = 0; line < lines.starts.size; ++line) {
+      lines.starts[line] =
+          reinterpret_cast<const Label*>(row.inputs.starts[input][line / (reach.along(1) + 1)]) +
+          (line % (reach.along(1) + 1) - reach.down[1]) * lines.stride;
+    }
+    const auto columns = static_cast<int>(columns_.size());
+    if (row.y == rows_.begin || !Media::repeats(lines, columns)) {
+      Media(media_).find(sweep_, lines, columns);
+    }
+  }
+
+  template <class OwnLayers>
+  SPILLWAY_PORTABLE void update_part(const Row& row, const OwnLayers& layers, int first,
+                                     int last) const {
+    if constexpr (WatchesFaces<Update>) {
+      // Cells on a watched face are few, and take the slow way.
+      const SweepGrid& grid = sweep_.grid;
+      const unsigned row_faces = grid.faces_at(1, row.y) | grid.faces_at(2, row.z);
+      const int begin = first;
+      const int end = last;
+      first = row_faces != 0 ? end : begin + (grid.faces_at(0, begin) != 0 ? 1 : 0);
+      last = std::max(first, end - (grid.faces_at(0, end - 1) != 0 ? 1 : 0));
+      for (int x = first > begin ? begin : last; x < end; x = x + 1 == first ? last : x + 1) {
+        update_cell(row, layers, x, row_faces | grid.faces_at(0, x));
+      }
+    }
+#pragma omp simd
+    for (int x = first; x < last; ++x) {
+      update_cell(row, layers, x, 0);
     }
   }
 
   void update_row(int y, int z) const {
-    const SweepGrid& grid = sweep_.grid;
-    const Rows rows = rows_at(y, z);
-    Targets targets{};
+    Row row{rows_at(y, z), {}, y, z};
+    Targets& targets = row.targets;
     SPILLWAY_UNROLL
     for (int i = 0; i < Update::outputs; ++i) {
-      targets[i] = sweep_.outputs[i].template plane<Real>(z) + y * grid.pitch;
+      targets[i] = sweep_.outputs[i].template plane<Real>(z) + y * sweep_.grid.pitch;
+    }
+    if constexpr (shares_media<Update>) {
+      find_media(row);
     }
     const auto begin = static_cast<int>(columns_.begin);
     const auto end = static_cast<int>(columns_.end);
-    // Cells on a watched face are few, and take the slow way.
-    const unsigned row_faces = grid.faces_at(1, y) | grid.faces_at(2, z);
-    const int first = row_faces != 0 ? end : begin + (grid.faces_at(0, begin) != 0 ? 1 : 0);
-    const int last = std::max(first, end - (grid.faces_at(0, end - 1) != 0 ? 1 : 0));
-#pragma omp simd
-    for (int x = first; x < last; ++x) {
-      update_cell(rows, targets, x, y, z, 0);
-    }
-    for (int x = first > begin ? begin : last; x < end; x = x + 1 == first ? last : x + 1) {
-      update_cell(rows, targets, x, y, z, row_faces | grid.faces_at(0, x));
+    for (int x = begin, stop = end; x < end; x = std::exchange(stop, end)) {
+      if constexpr (filters > 0) {
+        const Layers<Real>& layers = sweep_.layers;
+        const Layer<Real>& next = layers.nearest(0, x);
+        stop = next.end > x ? std::min(next.contains(x) ? next.end : next.begin, end) : end;
+        if (next.contains(x) || layers.contains(1, y) || layers.contains(2, z)) {
+          update_part(row, RowLayers<Real>(layers, x, y, z, zeros_), x, stop);
+          continue;
+        }
+      }
+      update_part(row, NoRowLayers{}, x, stop);
     }
     for (int i = 0; i < Update::outputs; ++i) {
       const Operand& field = sweep_.outputs[i];
@@ -213,6 +287,8 @@ class GeneralMarcher {
   Array<Index, reads.size> sheet_bytes_{};
   Array<Index, reads.size> offsets_{};
   std::byte* sheets_;
+  Real* media_;
+  Real* zeros_;
 };
 
 template <class Update>

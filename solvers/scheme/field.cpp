@@ -1,5 +1,8 @@
 #include "solvers/scheme/field.hpp"
 
+#include "io/field/resampled_volume.hpp"
+#include "io/field/shared_volume.hpp"
+
 namespace spillway {
 namespace {
 
@@ -27,6 +30,15 @@ Axis axis_of(const FieldSpec& field, const StoredGrid& stored, int axis) {
 }
 
 }  // namespace
+
+std::unique_ptr<Volume> into_layers(std::shared_ptr<Volume> values, const StoredGrid& stored) {
+  Triple<double> before{};
+  for (int axis = 0; axis < 3; ++axis) {
+    before[axis] = -static_cast<double>(stored.margin[axis]);
+  }
+  return resampled(std::make_unique<SharedVolume>(std::move(values)), stored.shape, before,
+                   {1, 1, 1});
+}
 
 FieldLayout::FieldLayout(const FieldSpec& field, const StoredGrid& stored)
     : planes(field.window ? (*field.window)[2] : stored.layout.planes()),

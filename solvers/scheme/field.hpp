@@ -46,6 +46,9 @@ struct FieldValues {
   std::shared_ptr<Volume> volume;  ///< Of the stored grid's shape.
 };
 
+/// A volume on the user's grid, with the stored grid's shape. The layers continue its edge.
+std::unique_ptr<Volume> into_layers(std::shared_ptr<Volume> values, const StoredGrid& stored);
+
 struct FieldSpec {
   std::string name;
   std::string unit;
@@ -59,6 +62,9 @@ struct FieldSpec {
   bool about_zero = false;
   /// The storage axes along which it lies half a cell off: above a node, or below a cell's centre.
   Triple<bool> staggered{};
+  /// The part of a step by which its values are later than the clock. Traces and spectra allow for
+  /// that.
+  double ahead = 0;
   unsigned odd_faces = 0;  ///< A bit for each stored face whose mirror changes its sign.
   /// It exists only here, with so many `components` that each take a plane's rows in turn.
   std::optional<Window> window;

@@ -13,17 +13,43 @@ using MadeBy = std::invoke_result_t<Make, StageCall&>;
 
 SweepGrid sweep_grid_of(const StoredGrid& stored, unsigned watched_faces);
 
+/// A layer in which a stage's update stretches its derivatives; see `Layer`.
+template <class Real>
+struct StageLayer {
+  int stored_face;
+  FieldId memory;  ///< Its window is the layer.
+  Table<Real> profile;
+
+  Layer<Real> in(StageCall& call, const Equation& equation) const {
+    const Window& window = equation.fields()[memory].window.value();
+    return {static_cast<int>(window[stored_face / 2].begin),
+            static_cast<int>(window[stored_face / 2].end),
+            window[0].size(),
+            window[0].size() * window[1].size(),
+            call.write<Real>(memory),
+            call.table(profile)};
+  }
+};
+
 /// The general kernel. `inputs` are in the order of the update's `reads()`.
 template <class Make>
 Stage general_stage(const Equation& equation, const std::vector<FieldId>& inputs,
-                    const std::vector<FieldId>& outputs, Make make, unsigned watched_faces = 0) {
+                    const std::vector<FieldId>& outputs, Make make, unsigned watched_faces = 0,
+                    const std::vector<StageLayer<typename MadeBy<Make>::Real>>& layers = {}) {
   using Update = MadeBy<Make>;
   constexpr auto reads = Update::reads();
   equation.check_operands(inputs, reads.items, outputs, Update::outputs,
                           sizeof(typename Update::Real));
+  if (watched_faces != 0 && !WatchesFaces<Update>) {
+    throw std::logic_error("a stage watches faces, but its update does not");
+  }
   Stage stage{.writes = outputs};
   for (int i = 0; i < reads.size; ++i) {
     stage.reads.push_back({inputs[i], reads[i]});
+  }
+  for (const auto& layer : layers) {
+    stage.reads.push_back({layer.memory});
+    stage.writes.push_back(layer.memory);
   }
   stage.launch = [=, &equation,
                   grid = sweep_grid_of(equation.stored, watched_faces)](StageCall& call) {
@@ -41,6 +67,11 @@ Stage general_stage(const Equation& equation, const std::vector<FieldId>& inputs
     for (int i = 0; i < sweep.outputs.size; ++i) {
       sweep.outputs[i] = {call.write<unsigned char>(outputs[i]),
                           equation.layout_of(outputs[i]).axes};
+    }
+    if constexpr (GeneralSweep<Update>::filters > 0) {
+      for (const auto& layer : layers) {
+        sweep.layers.faces[layer.stored_face] = layer.in(call, equation);
+      }
     }
     call.launch(sweep);
   };

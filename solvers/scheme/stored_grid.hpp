@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "core/selection.hpp"
 #include "kernels/stencil.hpp"
 
@@ -68,5 +70,8 @@ struct CellWeight {
   Index cell;
   double weight;
 };
+
+/// The stored values that stand for a position, along each of the user's axes.
+using PointWeights = Triple<std::vector<CellWeight>>;
 
 }  // namespace spillway

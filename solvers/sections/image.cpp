@@ -10,7 +10,6 @@
 #include "io/field/repeated_volume.hpp"
 #include "io/formula/expression_volume.hpp"
 #include "solvers/sections/shapes.hpp"
-#include "solvers/sections/thin_materials.hpp"
 
 namespace spillway {
 namespace {
@@ -130,14 +129,19 @@ void paint_regions(const std::vector<Shape>& shapes, std::vector<std::string>& r
 }
 
 /// Thin shapes are named here only if their materials have no `regions` to show the harm.
-void warn_of_shapes(const std::vector<Shape>& shapes, PaintedVolume& labels, bool has_regions) {
+void warn_of_shapes(const std::vector<Shape>& shapes, PaintedVolume& labels, const Image& image) {
+  const bool has_regions = !image.regions.empty();
   constexpr int most_warnings = 8;
   constexpr double most_misfit = 0.2;
   int warnings = 0;
   for (std::size_t i = 0; i < shapes.size(); ++i) {
     const DeckValue& table = shapes[i].table;
-    const auto showing = table.blame([&] { return labels.showing_of(i); });
     const bool thin = shapes[i].thinnest < 1 - 1e-6;
+    if ((thin || table["where"]) && shapes[i].thinnest > 0 &&
+        image.averaged[static_cast<std::size_t>(shapes[i].paint.value)]) {
+      continue;
+    }
+    const auto showing = table.blame([&] { return labels.showing_of(i); });
     std::string problem;
     if (showing == PaintedVolume::Showing::covered) {
       problem = "paints no cell, since later shapes cover it; put it after them";
@@ -191,7 +195,7 @@ std::vector<DeckValue> material_tables(const DeckValue& deck, const KeyList& pro
 }
 
 Image read_image(const DeckValue& deck, const std::vector<DeckValue>& materials, const Grid& grid,
-                 const EarlyCheck& check_early) {
+                 const EarlyCheck& check_early, const std::optional<ThinRule>& rule) {
   const std::vector<Shape> shapes = read_shapes(deck["shape"], materials, grid);
   Ground ground = read_ground(deck, materials, shapes, grid);
   const DeckValue& key = ground.key;
@@ -232,18 +236,20 @@ Image read_image(const DeckValue& deck, const std::vector<DeckValue>& materials,
                                 counts[result.materials.size()] / cells, sampled});
   }
   result.regions = std::move(ground.regions);
+  result.averaged = warn_of_thin_materials(deck, result.materials, result.regions, grid, rule);
   if (painted != nullptr) {
-    warn_of_shapes(shapes, *painted, !result.regions.empty());
+    warn_of_shapes(shapes, *painted, result);
   }
-  warn_of_thin_materials(deck, result.materials, result.regions, grid);
   return result;
 }
 
 void add_materials(Equation& equation, const Image& image) {
-  equation.model.labels = equation.add_field({.name = "material",
-                                              .lifetime = Lifetime::constant,
-                                              .element = Element::label,
-                                              .values = image.labels.values()});
+  const FieldValues labels = image.labels.values();
+  equation.model.labels = equation.add_field(
+      {.name = "material",
+       .lifetime = Lifetime::constant,
+       .element = Element::label,
+       .values = FieldValues{labels.key, into_layers(labels.volume, equation.stored)}});
   equation.overview.materials = image.materials;
 }
 

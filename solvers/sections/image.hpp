@@ -1,6 +1,7 @@
 #pragma once
 
 #include "solvers/equation.hpp"
+#include "solvers/sections/thin_materials.hpp"
 #include "solvers/sections/voxels.hpp"
 
 namespace spillway {
@@ -11,6 +12,7 @@ struct Image {
   /// For each material, a formula that is 1 in it and 0 elsewhere. A file has none, and nor
   /// have very many shapes.
   std::vector<std::string> regions;
+  std::vector<bool> averaged;  ///< By label: it is thin, and the ThinRule has taken it on.
 };
 
 /// Whether the deck has an [image] or [[shape]]s.
@@ -22,7 +24,7 @@ std::vector<DeckValue> material_tables(const DeckValue& deck, const KeyList& pro
 /// Reads the deck's [image] and paints its [[shape]]s. It warns of `materials` that its cells do
 /// not show as they are.
 Image read_image(const DeckValue& deck, const std::vector<DeckValue>& materials, const Grid& grid,
-                 const EarlyCheck& check_early);
+                 const EarlyCheck& check_early, const std::optional<ThinRule>& rule = std::nullopt);
 
 /// Gives an equation the image's labels as a field, and its materials.
 void add_materials(Equation& equation, const Image& image);

@@ -161,6 +161,12 @@ double Signal::rough_mean(Step span) const {
       .value;
 }
 
+bool Signal::is_doubtful_in(Step span, double length) const {
+  const formula::Bounds bounds = formula_.bounds(formula::interior_of(region_of(span)));
+  return bounds.defined == formula::Defined::partly ||
+         formula::gauss_error(bounds, 0, length, 1) > 0.01 * bounds.values.most();
+}
+
 formula::Interval Signal::range(const Clock& clock) const {
   constexpr int parts = 256;
   formula::Interval all{HUGE_VAL, -HUGE_VAL};

@@ -42,6 +42,8 @@ class Signal {
   double mean_over(Step step) const;
   /// The mean over any time, as well as a little work can find it.
   double rough_mean(Step span) const;
+  /// Whether it may jump in a span, or bend too much within so short a `length` for one sample.
+  bool is_doubtful_in(Step span, double length) const;
   /// Bounds on its values during a run.
   formula::Interval range(const Clock& clock) const;
 

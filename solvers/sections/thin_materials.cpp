@@ -25,7 +25,8 @@ bool is_shown_well(const CellMeans& region) {
          find_thin_features(region).missed <= many_missed;
 }
 
-std::string cure(const DeckValue& deck, const Expression& indicator, const Grid& grid) {
+std::string cure(const DeckValue& deck, const Expression& indicator, const Grid& grid,
+                 bool conducts) {
   const Triple<bool> axes{indicator.uses(0), indicator.uses(1), indicator.uses(2)};
   double spacing = 0;
   for (int axis = 0; axis < 3; ++axis) {
@@ -41,6 +42,9 @@ std::string cure(const DeckValue& deck, const Expression& indicator, const Grid&
         return refinement_advice(deck, grid, finer);
       }
     }
+  }
+  if (!conducts) {
+    return "make it as thick as a cell";
   }
   return "make it as thick as a cell, with a conductivity that keeps its resistance across it or "
          "its conductance along it, whichever matters";
@@ -68,14 +72,21 @@ std::string consequence(const DeckValue& deck, const std::vector<MaterialFractio
                     : fmt::format("so conduction may be out by a factor of {:.3g}", factor);
 }
 
+struct Fault {
+  std::string text;
+  bool lost;
+};
+
 /// How the cells misshape a material, if they do.
-std::optional<std::string> fault_of(const DeckValue& deck,
-                                    const std::vector<MaterialFraction>& materials, int label,
-                                    const CellMeans& region) {
+std::optional<Fault> fault_of(const DeckValue& deck, const std::vector<MaterialFraction>& materials,
+                              int label, const CellMeans& region,
+                              const std::optional<ThinRule>& rule) {
   constexpr double most_ratio = 1.5;
   const MaterialFraction& material = materials[label];
   const double meant = region.overall().value;
-  const auto harm = [&](double found) { return consequence(deck, materials, label, meant, found); };
+  const auto harm = [&](double found) {
+    return rule ? "so " + rule->harm : consequence(deck, materials, label, meant, found);
+  };
   const auto wrong_fraction = [&] {
     return fmt::format(
         "fills {}, though {} it {} of the volume, {}",
@@ -89,26 +100,32 @@ std::optional<std::string> fault_of(const DeckValue& deck,
   const double ratio =
       material.sampled ? 1 : std::max(material.fraction / meant, meant / material.fraction);
   if (material.fraction == 0 || ratio > most_ratio) {
-    return wrong_fraction();
+    return Fault{wrong_fraction(), material.fraction < meant / most_ratio};
   }
   const formula::ThinFeatures thin = find_thin_features(region);
   if (thin.missed > many_missed) {
-    return fmt::format(
-        "has a layer or a gap near [{:.6g}, {:.6g}, {:.6g}] m that falls between the cells' "
-        "centres, {}",
-        thin.place[0], thin.place[1], thin.place[2], harm(0));
+    return Fault{
+        fmt::format(
+            "has a layer or a gap near [{:.6g}, {:.6g}, {:.6g}] m that falls between the cells' "
+            "centres, {}",
+            thin.place[0], thin.place[1], thin.place[2], harm(0)),
+        true};
   }
   if (thin.narrow > 0.5 && !is_shown_well(region)) {
-    return ratio > 1.1 ? wrong_fraction()
-                       : "is so thin that the cells leave holes in it, " + harm(0);
+    return Fault{
+        ratio > 1.1 ? wrong_fraction() : "is so thin that the cells leave holes in it, " + harm(0),
+        false};
   }
   return std::nullopt;
 }
 
 }  // namespace
 
-void warn_of_thin_materials(const DeckValue& deck, const std::vector<MaterialFraction>& materials,
-                            const std::vector<std::string>& regions, const Grid& grid) {
+std::vector<bool> warn_of_thin_materials(const DeckValue& deck,
+                                         const std::vector<MaterialFraction>& materials,
+                                         const std::vector<std::string>& regions, const Grid& grid,
+                                         const std::optional<ThinRule>& rule) {
+  std::vector<bool> averaged(materials.size());
   constexpr std::size_t most_examined = 16;
   std::vector<int> scarcest(materials.size());
   std::iota(scarcest.begin(), scarcest.end(), 0);
@@ -121,8 +138,15 @@ void warn_of_thin_materials(const DeckValue& deck, const std::vector<MaterialFra
     if (to_examine > 0) {
       --to_examine;
       const Expression region(regions[label]);
-      warning = fault_of(deck, materials, label, {{region, grid}, MeanQuality::approximate});
-      warning = warning ? std::optional(*warning + "; " + cure(deck, region, grid)) : warning;
+      const auto fault =
+          fault_of(deck, materials, label, {{region, grid}, MeanQuality::approximate}, rule);
+      if (fault && rule && rule->averages(label, fault->lost)) {
+        averaged[label] = true;
+        continue;
+      }
+      if (fault) {
+        warning = fault->text + "; " + cure(deck, region, grid, !rule);
+      }
     }
     if (warning || materials[label].fraction == 0) {
       deck["material"].list()[label].warn(fmt::format(
@@ -133,6 +157,7 @@ void warn_of_thin_materials(const DeckValue& deck, const std::vector<MaterialFra
                   : "fills no cell, so it has no effect; check its value against the image's")));
     }
   }
+  return averaged;
 }
 
 }  // namespace spillway

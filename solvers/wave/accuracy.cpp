@@ -3,29 +3,15 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "solvers/propagation/coarse_grid.hpp"
+#include "solvers/propagation/dispersion.hpp"
 #include "solvers/sections/precision.hpp"
 #include "solvers/sections/refinement.hpp"
-#include "solvers/wave/differences.hpp"
-#include "solvers/wave/dispersion.hpp"
 #include "solvers/wave/near_field.hpp"
+#include "solvers/wave/trace_correction.hpp"
 
 namespace spillway::wave {
 namespace {
-
-constexpr double worth_a_warning = 0.05;
-constexpr double aim_of_advice = 0.01;
-
-double coarsest_spacing(const Grid& grid) {
-  double coarsest = 0;
-  for (int axis = 0; axis < 3; ++axis) {
-    coarsest = std::max(coarsest, grid.spans(axis) ? grid.spacing[axis] : 0);
-  }
-  return coarsest;
-}
-
-double shortest_wavelength(const Settings& settings) {
-  return settings.velocity.slowest() / settings.sources.widest_band().highest;
-}
 
 /// A file with no spacing of its own would shrink with the grid's.
 std::string advice_for(const DeckValue& deck, const Settings& settings, double spacing) {
@@ -35,38 +21,6 @@ std::string advice_for(const DeckValue& deck, const Settings& settings, double s
     keys.push_back("wave.velocity.spacing = " + format_spacing(*model));
   }
   return refinement_advice(deck, grid, refined(grid, spacing), keys);
-}
-
-void warn_of_coarse_grid(const DeckValue& deck, const Settings& settings,
-                         const std::vector<Path>& paths, double error) {
-  const Grid& grid = settings.domain.grid;
-  const double needed = differences_of(settings.radius).least_points_per_wavelength;
-  const double points = shortest_wavelength(settings) / coarsest_spacing(grid);
-  if (points >= needed && error <= worth_a_warning) {
-    return;
-  }
-  const auto error_at = [&](double spacing) {
-    Triple<double> finer = grid.spacing;
-    for (double& own : finer) {
-      own = std::min(own, spacing);
-    }
-    return dispersion_error(settings, paths, finer, 0);
-  };
-  double spacing = std::min(coarsest_spacing(grid), shortest_wavelength(settings) / needed);
-  for (int tries = 0; tries < 200 && error_at(spacing) > aim_of_advice; ++tries) {
-    spacing *= 0.95;
-  }
-  const std::string finding =
-      error > worth_a_warning
-          ? fmt::format(
-                "so dispersion over paths of up to {:.3g} s will put traces out by about {}",
-                longest_seconds(paths), format_percent(error))
-          : fmt::format("and order {} needs {}, so pulses will smear where waves are that slow",
-                        2 * settings.radius, needed);
-  deck["grid"]["spacing"].warn(
-      fmt::format("only {:.2g} points per wavelength at {:.4g} Hz and {:.4g} m/s, {}; {}", points,
-                  settings.sources.widest_band().highest, settings.velocity.slowest(), finding,
-                  advice_for(deck, settings, spacing)));
 }
 
 void warn_of_long_step(const DeckValue& deck, const Settings& settings, const Timing& timing,
@@ -99,12 +53,13 @@ void warn_of_near_receivers(const DeckValue& deck, const Settings& settings) {
     return;
   }
   const Grid& grid = settings.domain.grid;
-  const std::string move =
-      fmt::format("move them {:.4g} m from any source", source_spread * coarsest_spacing(grid));
+  const std::string move = fmt::format("move them {:.4g} m from any source",
+                                       source_spread * settings.domain.coarsest_spacing());
   double spacing = near.distance / source_spread;
   // The field is finite at a plane, and its error goes as the spacing.
   if (grid.dimensions() == 1) {
-    spacing = std::max(spacing, coarsest_spacing(grid) * 2 * aim_of_advice / near.error);
+    spacing =
+        std::max(spacing, settings.domain.coarsest_spacing() * 2 * aim_of_advice / near.error);
   }
   const std::string worst =
       std::isinf(near.error)
@@ -112,10 +67,10 @@ void warn_of_near_receivers(const DeckValue& deck, const Settings& settings) {
                 "point {} is on one, where the exact pressure is infinite and the trace depends on "
                 "the spacing; {}",
                 near.worst, move)
-          : fmt::format(
-                "point {}, {:.3g} m from one, will be out by about {}; {}, or {}", near.worst,
-                near.distance, format_percent(near.error), move,
-                advice_for(deck, settings, std::min(spacing, coarsest_spacing(grid) / 1.25)));
+          : fmt::format("point {}, {:.3g} m from one, will be out by about {}; {}, or {}",
+                        near.worst, near.distance, format_percent(near.error), move,
+                        advice_for(deck, settings,
+                                   std::min(spacing, settings.domain.coarsest_spacing() / 1.25)));
   deck["receivers"].warn(
       fmt::format("{} of them lie within the few nodes over which the grid spreads a source: {}",
                   near.count, worst));
@@ -149,7 +104,8 @@ Overview assess_accuracy(const DeckValue& deck, const Settings& settings, const 
   const double together =
       corrected ? in_space + left : dispersion_error(settings, paths, grid.spacing, dt);
 
-  warn_of_coarse_grid(deck, settings, paths, std::min(in_space, together));
+  warn_of_coarse_grid(deck, settings, paths, std::min(in_space, together),
+                      [&](double spacing) { return advice_for(deck, settings, spacing); });
   if (!settings.receivers.empty() && left > stepping_tolerance &&
       together > 1.5 * stepping_tolerance) {
     warn_of_long_step(deck, settings, timing, seconds, left);
@@ -158,8 +114,8 @@ Overview assess_accuracy(const DeckValue& deck, const Settings& settings, const 
 
   const std::string measure = fmt::format("of a pulse after {:.3g} s", seconds);
   Overview overview{
-      .fields = {{"velocity", "m/s", settings.velocity.slowest(), settings.velocity.fastest()}},
-      .points_per_wavelength = shortest_wavelength(settings) / coarsest_spacing(grid),
+      .fields = {{"velocity", "m/s", settings.speeds.slowest, settings.speeds.fastest}},
+      .points_per_wavelength = points_per_wavelength(settings),
       .errors = {
           {"space", in_space, measure},
           {"time", left,

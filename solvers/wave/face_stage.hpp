@@ -1,8 +1,8 @@
 #pragma once
 
 #include "solvers/equation.hpp"
+#include "solvers/propagation/differences.hpp"
 #include "solvers/sections/boundary.hpp"
-#include "solvers/wave/differences.hpp"
 #include "solvers/wave/faces.hpp"
 #include "solvers/wave/layers.hpp"
 

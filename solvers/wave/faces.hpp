@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/box.hpp"
+#include "kernels/layers.hpp"
 #include "solvers/wave/update.hpp"
 
 namespace spillway::wave {
@@ -20,9 +21,7 @@ struct LayerProfile {
   Real decay;
 
   SPILLWAY_PORTABLE Real filter(Real input, Real& memory) const {
-    const Real output = std::fma(gain, input, memory);
-    memory = without_tiny(std::fma(decay, output, gain * input));
-    return output;
+    return filtered(gain, decay, input, memory);
   }
 };
 

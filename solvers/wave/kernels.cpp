@@ -1,6 +1,5 @@
 #include "kernels/instantiate.hpp"
 #include "solvers/wave/faces.hpp"
-#include "solvers/wave/inject.hpp"
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define SPILLWAY_WAVE_ORDER(Real, radius)                            \
@@ -13,8 +12,7 @@
 #define SPILLWAY_WAVE_PRECISION(Real) \
   SPILLWAY_WAVE_ORDER(Real, 1);       \
   SPILLWAY_WAVE_ORDER(Real, 2);       \
-  SPILLWAY_WAVE_ORDER(Real, 4);       \
-  SPILLWAY_KERNEL(wave::Inject<Real>)
+  SPILLWAY_WAVE_ORDER(Real, 4)
 // NOLINTEND(bugprone-macro-parentheses)
 
 namespace spillway {

@@ -4,9 +4,10 @@
 #include <map>
 #include <numbers>
 
-#include "solvers/wave/differences.hpp"
-#include "solvers/wave/images.hpp"
-#include "solvers/wave/interpolation.hpp"
+#include "solvers/propagation/differences.hpp"
+#include "solvers/propagation/images.hpp"
+#include "solvers/propagation/nearby_sources.hpp"
+#include "solvers/propagation/sinc.hpp"
 
 namespace spillway::wave {
 namespace {
@@ -105,61 +106,18 @@ Complex exact_field(int dimensions, double k, double distance) {
                          : std::polar(1 / (2 * k), phase + pi / 2);
 }
 
-/// The live points, by the cube of nodes that they lie in.
-class NearbySources {
- public:
-  explicit NearbySources(const Settings& settings) : grid_(settings.domain.grid) {
-    for (const SourcePoint& point : settings.sources.live) {
-      cubes_[cube_of(point.position)].push_back(&point);
-    }
-  }
-
-  bool is_near(const Triple<double>& offset) const {
-    return length_of({offset[0] / grid_.spacing[0], offset[1] / grid_.spacing[1],
-                      offset[2] / grid_.spacing[2]}) < source_spread + 1;
-  }
-
-  std::vector<const SourcePoint*> around(const Triple<double>& position) const {
-    std::vector<const SourcePoint*> found;
-    const Triple<Index> own = cube_of(position);
-    for (int row = 0; row < 9; ++row) {
-      const Triple<Index> first{own[0] + row / 3 - 1, own[1] + row % 3 - 1, own[2] - 1};
-      const auto end = cubes_.upper_bound({first[0], first[1], own[2] + 1});
-      for (auto cube = cubes_.lower_bound(first); cube != end; ++cube) {
-        std::ranges::copy_if(cube->second, std::back_inserter(found),
-                             [&](const SourcePoint* point) {
-                               return is_near(offset_between(grid_, point->position, position));
-                             });
-      }
-    }
-    return found;
-  }
-
- private:
-  Triple<Index> cube_of(const Triple<double>& position) const {
-    Triple<Index> cube{};
-    for (int axis = 0; axis < 3; ++axis) {
-      cube[axis] = static_cast<Index>(grid_.index_at(axis, position[axis]) / (source_spread + 1));
-    }
-    return cube;
-  }
-
-  const Grid& grid_;
-  std::map<Triple<Index>, std::vector<const SourcePoint*>> cubes_;
-};
-
 }  // namespace
 
 NearReceivers find_near_receivers(const Settings& settings, double tolerance) {
   constexpr Index most_pairs = 20'000;
   const Domain& domain = settings.domain;
-  const NearbySources nearby(settings);
+  const NearbySources nearby(settings, source_spread + 1);
   StaticError static_error(settings);
   NearReceivers found;
   Index pairs = 0;
   for (Index number = 0; number < std::ssize(settings.receivers) && pairs < most_pairs; ++number) {
     const Triple<double>& receiver = settings.receivers[number];
-    const double speed = settings.velocity.sketch().at(receiver);
+    const double speed = settings.speeds.sketch.at(receiver);
     double error = 0;
     double size = 0;
     double nearest = HUGE_VAL;

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "solvers/sections/boundary.hpp"
+#include "solvers/propagation/differences.hpp"
+#include "solvers/propagation/faces.hpp"
 #include "solvers/sections/grid_section.hpp"
 #include "solvers/sections/receivers_section.hpp"
-#include "solvers/wave/differences.hpp"
 #include "solvers/wave/velocity_file.hpp"
 
 namespace spillway::wave {
@@ -21,39 +21,26 @@ int read_radius(const DeckValue& order) {
   return static_cast<int>(order.number()) / 2;
 }
 
-Index read_thickness(const DeckValue& face, int radius) {
-  constexpr Index thinnest = 8;
-  const Index usual = radius == 1 ? 24 : 16;  // Coarse differences reflect more from a steep layer.
-  return face.is_table() && face["thickness"] ? face["thickness"].integer(thinnest, thickest_layer)
-                                              : usual;
-}
-
 Domain read_domain(const DeckValue& deck, int radius) {
-  Domain domain{read_grid(deck["grid"], [&] { return velocity_outline(deck["wave"]["velocity"]); },
-                          {.centring = Centring::node})};
-  const Grid& grid = domain.grid;
+  const Grid grid =
+      read_grid(deck["grid"], [&] { return velocity_outline(deck["wave"]["velocity"]); },
+                {.centring = Centring::node});
   if (grid.cells() == 1) {
     deck["grid"]["shape"].refuse("a wave needs more than one node; make the grid larger");
   }
   const std::vector<FaceEntry> entries = read_boundary(
       deck["boundary"], {{"absorbing", {"thickness"}}, {"free", {}}, {"rigid", {}}}, grid);
+  // Coarse differences reflect more from a steep layer.
+  const Domain domain = domain_of(grid, entries, radius == 1 ? 24 : 16);
   for (int number = 0; number < face_count; ++number) {
-    const FaceEntry& entry = entries[number];
     const int axis = number / 2;
-    if (!grid.spans(axis)) {
-      continue;
-    }
-    Face& face = domain.faces[number];
-    face.kind = static_cast<Face::Kind>(entry.kind);
-    if (face.kind == Face::absorbing) {
-      face.thickness = read_thickness(entry.table, radius);
-    } else if (face.kind == Face::free && grid.shape[axis] <= radius) {
-      entry.table.refuse(
+    if (domain.faces[number].kind == Face::free && grid.shape[axis] <= radius) {
+      entries[number].table.refuse(
           fmt::format("a free surface needs {} nodes along {} at this order; add some", radius + 1,
                       axis_names[axis]));
     }
   }
-  check_size_limits(deck["grid"]["shape"], domain.shape());
+  check_size_limits(deck["grid"]["shape"], domain.stored().shape);
   return domain;
 }
 
@@ -80,15 +67,16 @@ Settings read_settings(const DeckValue& deck, Ranks& ranks, const EarlyCheck& ch
     const Index arrays = keeps_peak ? 4 : 3;
     check_early(domain.grid, arrays * value_bytes(domain.grid.precision));
   };
-  Sources sources = read_sources(deck["source"], domain);
+  Sources sources = read_sources(deck["source"], domain.grid);
   Receivers receivers =
       read_receivers(deck["receivers"], domain.grid, {"segy", "remove_dispersion"});
-  return {radius,
-          domain,
-          std::move(sources),
-          std::move(receivers.positions),
-          std::move(receivers.names),
-          Velocity(wave["velocity"], domain.grid, ranks, before_long_census),
+  Speeds speeds;
+  Velocity velocity(wave["velocity"], domain.grid, ranks, before_long_census, speeds);
+  const LayerTuning layers{
+      .steepest = radius == 1 ? 0.9 : 1.75, .inner_alpha = 0.15, .alpha_fall = 0.8};
+  return {{radius, 0, layers, domain, std::move(sources), std::move(receivers.positions),
+           std::move(receivers.names), std::move(speeds)},
+          std::move(velocity),
           keeps_peak};
 }
 

@@ -4,9 +4,10 @@
 
 #include <fmt/format.h>
 
-#include "solvers/wave/differences.hpp"
-#include "solvers/wave/dispersion.hpp"
-#include "solvers/wave/images.hpp"
+#include "solvers/propagation/differences.hpp"
+#include "solvers/propagation/dispersion.hpp"
+#include "solvers/propagation/images.hpp"
+#include "solvers/propagation/recording.hpp"
 #include "solvers/wave/trace_correction.hpp"
 
 namespace spillway::wave {
@@ -24,8 +25,7 @@ StepLimits step_limits(const Settings& settings) {
   const Domain& domain = settings.domain;
   const double stiffness = differences_of(settings.radius).spectral_radius() *
                            (domain.axis_weight(0) + domain.axis_weight(1) + domain.axis_weight(2));
-  const double stable =
-      2 * domain.unit_length() / (settings.velocity.fastest() * std::sqrt(stiffness));
+  const double stable = 2 * domain.unit_length() / (settings.speeds.fastest * std::sqrt(stiffness));
   const double accurate = 1 / (steps_per_period * settings.sources.shortest_period().main);
   return {.automatic = std::min(safety * stable, accurate), .stable = stable};
 }
@@ -42,7 +42,7 @@ double step_for_traces(const Settings& settings, bool correctable, double dt) {
   const double for_correction = dt * std::sqrt(most_uncorrected / left);
   const double seconds = longest_seconds(longest_paths(settings, HUGE_VAL));
   if (!std::isfinite(seconds)) {
-    return correctable ? 0.999 * for_correction : dt;
+    return std::isfinite(left) ? 0.999 * for_correction : dt;
   }
   while (dt > for_correction && stepping_error(settings, seconds, dt) > stepping_tolerance) {
     dt *= 0.95;
@@ -65,7 +65,7 @@ bool all_has_arrived(const Settings& settings, double time) {
           std::max(farthest, length_of(offset_between(settings.domain.grid, source, receiver)));
     }
   }
-  return last + farthest / settings.velocity.slowest() <= time;
+  return last + farthest / settings.speeds.slowest <= time;
 }
 
 /// None where it is not needed in so short a run, or would do no good.
@@ -96,33 +96,15 @@ double segy_interval(double dt) {
                                           max_segy_microseconds);
 }
 
-void check_aliasing(const DeckValue& section, double interval, double frequency) {
-  if (2 * frequency * interval <= 1) {
-    return;
-  }
-  if (!section["interval"]) {
-    section["segy"].refuse(fmt::format(
-        "SEG-Y samples at most once a microsecond, which cannot hold {:.4g} Hz; remove this key, "
-        "and use receivers.h5",
-        frequency));
-  }
-  section["interval"].warn(
-      fmt::format("samples are not filtered, and this aliases {:.4g} Hz; give {:.3g} s or less",
-                  frequency, 0.497 / frequency));
-}
-
-void warn_of_silence(const DeckValue& deck, const Settings& settings, const Timing& timing) {
-  constexpr Index steps_of_a_trial = 50;
-  const Sources& sources = settings.sources;
-  const double end = timing.clock.end;
+void warn_of_free_surfaces(const DeckValue& deck, const Settings& settings, const Timing& timing) {
   const std::vector<DeckValue> tables = deck["source"].list();
-  for (std::size_t i = 0; i < tables.size() && timing.clock.steps > steps_of_a_trial; ++i) {
-    const double period = 1 / sources.wavelets[i].band.main;
-    if (std::isfinite(sources.onsets[i]) && end < sources.onsets[i] + period / 4) {
-      tables[i].warn(fmt::format(
-          "begins at {:.3g} s, with a period of {:.3g} s, but the run ends at {:.3g} s; check that "
-          "times are in seconds and frequencies in hertz",
-          sources.onsets[i], period, end));
+  std::vector<bool> warned(tables.size());
+  for (const SourcePoint& point : settings.sources.points) {
+    if (point.amplitude != 0 && !warned[point.wavelet] &&
+        settings.domain.on_free_surface(point.position)) {
+      warned[point.wavelet] = true;
+      tables[point.wavelet].warn(
+          "lies on a free surface, where it radiates nothing; move it into the model");
     }
   }
   const Positions& positions = timing.receivers.positions;
@@ -132,6 +114,15 @@ void warn_of_silence(const DeckValue& deck, const Settings& settings, const Timi
   if (deaf > 0) {
     deck["receivers"].warn(
         fmt::format("{} of them record only 0, on a free surface; move them into the model", deaf));
+  }
+}
+
+void check_segy_interval(const DeckValue& section, double interval, double frequency) {
+  if (2 * frequency * interval > 1 && !section["interval"]) {
+    section["segy"].refuse(fmt::format(
+        "SEG-Y samples at most once a microsecond, which cannot hold {:.4g} Hz; remove this key, "
+        "and use receivers.h5",
+        frequency));
   }
 }
 
@@ -158,27 +149,20 @@ Timing read_timing(const DeckValue& deck, const Settings& settings) {
   if (segy && !interval && !deck["time"]["dt"]) {
     interval = segy_interval(limits.automatic);
   }
-  Clock clock = read_sampled_clock(deck, limits, LastStep::whole, interval, receivers);
-  if (interval) {
-    if (deck["time"]["end"]) {  // The record, too, must reach it.
-      clock.steps = round_up(clock.steps, receivers.every);
-      clock.end = static_cast<double>(clock.steps) * clock.dt;
-    }
-    check_aliasing(section, *interval, highest_frequency);
-  }
+  const Clock clock = read_recording_clock(deck, settings.sources, limits, interval, receivers);
+  check_segy_interval(section, interval.value_or(0), highest_frequency);
   if (segy) {
     receivers.segy_source = settings.sources.centre();
     section["segy"].blame([&] { check_segy_can_hold(receivers.gather(clock)); });
   }
-  const double first_onset = std::clamp(std::ranges::min(settings.sources.onsets), 0.0, clock.end);
-  Timing timing{clock, std::move(receivers), clock.end - first_onset, aliased};
+  Timing timing{clock, std::move(receivers), settings.sources.duration_until(clock.end), aliased};
   if (removed && !aliased) {
     timing.receivers.correction = correction_for(settings, timing);
   }
   if (timing.receivers.correction) {
     removal.resolve(true);  // The deck in the output states its step, so it must state this too.
   }
-  warn_of_silence(deck, settings, timing);
+  warn_of_free_surfaces(deck, settings, timing);
   return timing;
 }
 

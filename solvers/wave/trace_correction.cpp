@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-#include "solvers/wave/fourier.hpp"
+#include "io/formula/bounds.hpp"
+#include "solvers/propagation/fourier.hpp"
 
 namespace spillway::wave {
 namespace {
@@ -58,6 +59,16 @@ double fade(double part) {
   return std::pow(std::cos(pi / 2 * std::clamp(part, 0.0, 1.0)), 2);
 }
 
+/// Of each live point's energy.
+formula::Interval centre_times(const Sources& sources) {
+  formula::Interval times{HUGE_VAL, -HUGE_VAL};
+  for (const SourcePoint& point : sources.live) {
+    const double time = sources.wavelets[point.wavelet].centre + point.delay;
+    times = hull(times, {time, time});
+  }
+  return times;
+}
+
 }  // namespace
 
 Index TraceCorrection::samples_beyond(Index steps) const {
@@ -91,6 +102,36 @@ void TraceCorrection::operator()(std::span<double> trace) const {
   for (std::size_t sample = 0; sample < trace.size(); ++sample) {
     trace[sample] = exact[sample].real();
   }
+}
+
+double middle_time(const Sources& sources) {
+  return centre_times(sources).middle();
+}
+
+double uncorrected_error(const Sources& sources, double dt, double Wavelet::*width) {
+  const double middle = middle_time(sources);
+  std::vector<double> farthest(sources.wavelets.size(), -1);
+  for (const SourcePoint& point : sources.live) {
+    const Wavelet& wavelet = sources.wavelets[point.wavelet];
+    if (wavelet.lasts) {
+      return HUGE_VAL;
+    }
+    const double away =
+        std::hypot(wavelet.centre + point.delay - middle, width != nullptr ? wavelet.*width : 0);
+    farthest[point.wavelet] = std::max(farthest[point.wavelet], away);
+  }
+  double worst = 0;
+  for (std::size_t i = 0; i < farthest.size(); ++i) {
+    double power = 0;
+    double error = 0;
+    for (const SpectralLine& line : sources.wavelets[i].band.lines) {
+      const double omega = 2 * pi * line.frequency;
+      power += line.power;
+      error += line.power * std::pow(omega * farthest[i] * std::pow(omega * dt, 2) / 24, 2);
+    }
+    worst = farthest[i] >= 0 ? std::max(worst, std::sqrt(error / power)) : worst;
+  }
+  return worst;
 }
 
 }  // namespace spillway::wave

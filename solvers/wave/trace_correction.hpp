@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "core/range.hpp"
+#include "solvers/wave/settings.hpp"
 
 namespace spillway::wave {
 
@@ -22,5 +22,15 @@ struct TraceCorrection {
   /// Those come out spoilt.
   void operator()(std::span<double> trace) const;
 };
+
+/// The time that the sources' energy centres on.
+double middle_time(const Sources& sources);
+
+/// What is left of the error of stepping, at any distance, once it is removed from the traces. It
+/// comes from the energy that the sources send before and after their middle time. It is greater,
+/// as `Wavelet::reach` measures, in a trace that holds only a wavelet's beginning. With no `width`,
+/// it is the part that the sources' different times cause. It is infinite for a wavelet that lasts.
+double uncorrected_error(const Sources& sources, double dt,
+                         double Wavelet::*width = &Wavelet::spread);
 
 }  // namespace spillway::wave

@@ -7,10 +7,8 @@
 
 #include "io/field/mapped_volume.hpp"
 #include "io/field/regridded_volume.hpp"
-#include "io/field/resampled_volume.hpp"
-#include "io/formula/centre_check.hpp"
 #include "io/formula/expression_volume.hpp"
-#include "io/formula/texture.hpp"
+#include "solvers/propagation/thin_beds.hpp"
 #include "solvers/wave/velocity_file.hpp"
 
 namespace spillway::wave {
@@ -55,16 +53,11 @@ std::unique_ptr<Volume> from_squared_slowness(std::unique_ptr<Volume> slowness) 
 
 /// A formula's values at the nodes or, if it has beds too thin for those, over their cells.
 std::unique_ptr<Volume> open_velocity_formula(const DeckValue& key, const Grid& grid) {
-  constexpr double few = 0.02;
   const formula::GridFormula velocity = read_grid_formula(key, grid);
   // Where the formula is no velocity this is NaN, so that squaring does not hide it.
   const Expression slowness(fmt::format("1 / sqrt({})^4", velocity.formula().text()));
   const formula::CellMeans means({slowness, grid}, formula::MeanQuality::approximate);
-  // Random media and fine ripples are patterns for the nodes, but fine beds are not.
-  const bool has_jumps = velocity.bounds_in(velocity.all()).breaks != Triple<bool>{};
-  const bool pattern = has_jumps ? is_noise(velocity) : is_rough(velocity);
-  const formula::ThinFeatures thin = pattern ? formula::ThinFeatures{} : find_thin_features(means);
-  if (key["averaged"].choose(thin.missed + thin.narrow > few ? 1 : 0, 0) != 0) {
+  if (key["averaged"].choose(has_thin_beds(velocity, means) ? 1 : 0, 0) != 0) {
     return from_squared_slowness(means.volume());
   }
   return std::make_unique<ExpressionVolume>(velocity);
@@ -82,7 +75,7 @@ std::unique_ptr<Volume> onto_nodes(const DeckValue& key, std::unique_ptr<Volume>
 }  // namespace
 
 Velocity::Velocity(const DeckValue& key, const Grid& grid, Ranks& ranks,
-                   const std::function<void()>& before_long_census)
+                   const std::function<void()>& before_long_census, Speeds& speeds)
     : key_(key) {
   if (!key) {
     key.expected("a number in m/s, a formula or { file = ... }");
@@ -100,27 +93,23 @@ Velocity::Velocity(const DeckValue& key, const Grid& grid, Ranks& ranks,
   if (model.cells() > most_census_cells) {
     before_long_census();
   }
-  sketch_ = VelocitySketch(model);
+  speeds.sketch = VelocitySketch(model);
   const Census own = key.blame([&] {
-    return census_of(*source, ranks.portion(), std::bind_front(&VelocitySketch::take, &sketch_));
+    return census_of(*source, ranks.portion(),
+                     std::bind_front(&VelocitySketch::take, &speeds.sketch));
   });
-  slowest_ = ranks.least(own.min);
-  fastest_ = ranks.most(own.max);
-  sketch_.join(ranks);
-  if (!doubt_reading(key, file, fastest_)) {
-    warn_of_units(key, fastest_);
+  speeds.slowest = ranks.least(own.min);
+  speeds.fastest = ranks.most(own.max);
+  speeds.sketch.join(ranks);
+  if (!doubt_reading(key, file, speeds.fastest)) {
+    warn_of_units(key, speeds.fastest);
   }
   on_nodes_ = onto_nodes(key, std::move(source), model, grid);
 }
 
 FieldValues Velocity::squared(const StoredGrid& stored, double scale) {
-  // The layers continue the grid's edge, even where the model goes on.
-  Triple<double> before{};
-  for (int axis = 0; axis < 3; ++axis) {
-    before[axis] = -static_cast<double>(stored.margin[axis]);
-  }
   return {key_,
-          mapped(resampled(std::move(on_nodes_), stored.shape, before, {1, 1, 1}),
+          mapped(into_layers(std::move(on_nodes_), stored),
                  [scale](double velocity) { return (velocity * scale) * (velocity * scale); }, {})};
 }
 

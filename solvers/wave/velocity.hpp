@@ -1,22 +1,21 @@
 #pragma once
 
 #include "solvers/early_check.hpp"
+#include "solvers/propagation/scene.hpp"
 #include "solvers/sections/input_field.hpp"
-#include "solvers/wave/domain.hpp"
-#include "solvers/wave/velocity_sketch.hpp"
 
 namespace spillway::wave {
+
+using namespace propagation;
 
 /// wave.velocity: read and checked whole, a portion by each rank, since one fast node limits the
 /// step.
 class Velocity {
  public:
+  /// It sets the `speeds`.
   Velocity(const DeckValue& key, const Grid& grid, Ranks& ranks,
-           const std::function<void()>& before_long_census);
+           const std::function<void()>& before_long_census, Speeds& speeds);
 
-  double slowest() const { return slowest_; }
-  double fastest() const { return fastest_; }
-  const VelocitySketch& sketch() const { return sketch_; }
   /// Where a file's samples lie, if it takes some of its spacing from the grid.
   const std::optional<Grid>& model_tied_to_grid() const { return model_tied_to_grid_; }
 
@@ -25,9 +24,6 @@ class Velocity {
 
  private:
   DeckValue key_;
-  double slowest_ = 0;
-  double fastest_ = 0;
-  VelocitySketch sketch_;
   std::optional<Grid> model_tied_to_grid_;
   std::unique_ptr<Volume> on_nodes_;  ///< With one along an axis on which it does not vary.
 };

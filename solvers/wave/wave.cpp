@@ -1,11 +1,11 @@
 #include "solvers/wave/wave.hpp"
 
+#include "solvers/propagation/injection.hpp"
 #include "solvers/scheme/stages.hpp"
 #include "solvers/wave/accuracy.hpp"
 #include "solvers/wave/face_stage.hpp"
-#include "solvers/wave/injection.hpp"
 #include "solvers/wave/interpolation.hpp"
-#include "solvers/wave/layer_choice.hpp"
+#include "solvers/wave/wake.hpp"
 
 namespace spillway::wave {
 namespace {
@@ -27,8 +27,7 @@ class Wave final : public Equation {
       : settings_.radius == 2 ? add_sweep<Real, 2>(levels)
                               : add_sweep<Real, 4>(levels);
     });
-    add_stage(
-        injection_stage(*this, settings_.sources, settings_.domain, levels.medium, levels.next));
+    add_sources(levels);
     phases[0].swaps = {{levels.now, levels.next}};
 
     history_columns = {"min", "max", "rms"};
@@ -51,9 +50,8 @@ class Wave final : public Equation {
     adjustable_keys = {"receivers.remove_dispersion"};
   }
 
-  std::vector<CellWeight> weights_along(FieldId /*field*/, int axis,
-                                        double position) const override {
-    return node_weights(settings_.domain, axis, position, Transducer::receiver);
+  PointWeights weights_at(FieldId /*field*/, const Triple<double>& position) const override {
+    return node_weights(settings_.domain, position, Transducer::receiver);
   }
 
  private:
@@ -85,6 +83,20 @@ class Wave final : public Equation {
     }
   }
 
+  void add_sources(const Levels& levels) {
+    const Domain& domain = settings_.domain;
+    const std::vector<SourcePoint>& points = settings_.sources.points;
+    Injection injection(*this, {levels.next});
+    for (Index point = 0; point < std::ssize(points); ++point) {
+      injection.add(point, 0, node_weights(domain, points[point].position, Transducer::source),
+                    domain.density_of(domain.unit_length() * domain.unit_length()));
+    }
+    const auto strength = [this](Index point, Index step) {
+      return settings_.sources.strength(point, static_cast<double>(step) * clock.dt);
+    };
+    add_stage(injection.stage(std::ssize(points), strength, levels.medium));
+  }
+
   Settings settings_;
 };
 
@@ -93,7 +105,7 @@ class Wave final : public Equation {
 std::unique_ptr<Equation> read_equation(const EquationInput& input) {
   const DeckValue& deck = input.deck;
   Settings settings = read_settings(deck, input.ranks, input.check_early);
-  const double returned = fit_layers(deck, settings);
+  const double returned = fit_layers_to_wake(deck, settings);
   Timing timing = read_timing(deck, settings);
   timing.receivers.precision = settings.domain.grid.precision =
       choose_precision(deck["grid"]["precision"], settings, timing.clock.dt);

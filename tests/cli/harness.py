@@ -94,6 +94,10 @@ class Output:
         with h5py.File(self.path / name) as file:
             return dict(file.attrs)
 
+    def dataset_attributes(self, name, dataset):
+        with h5py.File(self.path / name) as file:
+            return dict(file[dataset].attrs)
+
     def datasets(self, name):
         with h5py.File(self.path / name) as file:
             return {key: dataset[...] for key, dataset in file.items()}

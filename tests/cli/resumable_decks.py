@@ -1,6 +1,7 @@
 """A deck for each equation that has every kind of state and output."""
 
 from decks import heat_deck, varied
+from maxwell_reference import WATER, ricker
 from wave_decks import lopsided_box_deck, scattered
 
 HEAT = heat_deck(
@@ -41,8 +42,32 @@ CONDUCTION = {
     "output": {"every": 150},
 }
 
+MAXWELL = {
+    "grid": {"shape": [5, 4, 12], "spacing": [0.01, 0.012, 0.009]},
+    "maxwell": {},
+    "material": [
+        {"name": "air"},
+        {"name": "wet", **WATER, "lorentz": [{"strength": 2, "frequency": 3e9, "damping": 9e9}]},
+    ],
+    "shape": [{"material": "wet", "where": "z > 0.054"}],
+    "boundary": {
+        "all": {"type": "absorbing", "thickness": 8},
+        "x_min": "magnetic",
+        "y_min": "periodic",
+        "y_max": "periodic",
+    },
+    "source": [
+        {"position": [0.013, 0.02, 0.03], "direction": [1, 2, 3], "wavelet": ricker(3e9)},
+        {"position": [0.033, 0.01, 0.09], "type": "magnetic", "wavelet": ricker(2e9)},
+    ],
+    "receivers": {"positions": [[0.04, 0.03, 0.05], [0, 0.01, 0.1]], "interval": 3e-11},
+    "time": {"steps": 100, "dt": 1e-11},
+    "output": {"every": 15},
+    "statistic": [{"field": "hy", "type": "spectrum", "frequency": 2e9, "crop": {"z": [2, 9]}}],
+}
+
 # Those that step through time.
-DECKS = {"heat": HEAT, "wave": WAVE, "cahn_hilliard": CAHN_HILLIARD}
+DECKS = {"heat": HEAT, "wave": WAVE, "cahn_hilliard": CAHN_HILLIARD, "maxwell": MAXWELL}
 
 _shaft = lopsided_box_deck([13, 10, 41], time={"steps": 100, "dt": 0.001})
 _tall_heat = varied(HEAT, grid={"shape": [9, 7, 43]})
@@ -52,6 +77,10 @@ TALL_DECKS = {
     "fused heat": varied(_tall_heat, heat={"source": 3}, run={"fusion": True}),
     "cahn_hilliard": CAHN_HILLIARD,
     "conduction": CONDUCTION,
+    "maxwell": varied(MAXWELL, grid={"shape": [5, 4, 41]}),
+    "periodic maxwell": varied(
+        MAXWELL, grid={"shape": [5, 4, 41]}, boundary={"z_min": "periodic", "z_max": "periodic"}
+    ),
     "periodic heat": varied(
         _tall_heat,
         boundary={"z_min": "periodic", "z_max": "periodic"},
@@ -79,6 +108,12 @@ SHALLOW_DECKS = {
         receivers={"position": [3, 21.5, 4]},
     ),
     "conduction": varied(CONDUCTION, grid={"shape": [9, 43, 7]}),
+    "maxwell": varied(
+        MAXWELL,
+        grid={"shape": [3, 12, 4], "spacing": [0.02, 0.004, 0.027]},
+        boundary={"y_min": None, "y_max": None, "z_min": "periodic", "z_max": "periodic"},
+        output={"every": None, "fields": ["ex", "hz"]},
+    ),
     "wave": varied(
         _survey,
         boundary={"all": {"type": "absorbing", "thickness": 8}, "z_min": "free"},

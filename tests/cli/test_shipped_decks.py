@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import tifffile
 from harness import SHIPPED_DECKS
+from maxwell_reference import C
 from numpy.testing import assert_allclose
 from wave_reference import exact_traces, misfit, ricker, tone_burst
 
@@ -15,6 +16,7 @@ MEMORY_IN_12_GIB = {
     "heat_96gib": "staged",
     "heat_managed": "managed",
     "heat_managed_faults": "managed",
+    "maxwell_96gib": "staged",
     "wave_96gib": "staged",
 }
 
@@ -102,3 +104,17 @@ def test_ultrasound_array_focuses(spillway):
     across_focus = output.field("peak.h5")[-1]
     assert across_focus[24, 24] == across_focus.max() == pytest.approx(expected.max(), rel=0.05)
     assert across_focus[24, 24 + 6] < 0.25 * across_focus.max()  # The first null is at 2 mm.
+
+
+def test_buried_pipe_echoes_from_its_depth(spillway):
+    path = SHIPPED_DECKS / "maxwell_pipe.toml"
+    output = spillway.run(path)
+    assert {"gather.png", "model.png", "preview.png"} <= output.names()
+    bare = spillway.run(path, 'shape=[{material="sand", where="z < 0"}]', into="bare").receivers()
+    echo = (output.receivers()["ey"] - bare["ey"])[40]  # Straight above the pipe.
+    # The first to arrive runs through the air, and enters the sand at the critical angle.
+    through_sand = np.sqrt(5) * (np.hypot(0.5, 0.35) + 0.35 - 2 * 0.05)
+    by_air = 0.5 + 0.35 * 2 + np.sqrt(5) * (0.35 - 2 * 0.05)
+    loudest = bare["time"][np.abs(echo).argmax()] - 1.5 / 5e8
+    assert by_air / C - 5e-10 < loudest < through_sand / C + 5e-10
+    assert np.abs(echo).max() > 0.2 * np.abs(bare["ey"][40]).max()

@@ -20,6 +20,11 @@ def error_with(spillway, signal, wavelet, **keys):
     return misfit(recorded["traces"], exact_traces(deck, recorded, signal))
 
 
+def ramped_sine(time):
+    done = np.maximum(15 * time, 0)
+    return np.sin(np.pi / 4 * np.minimum(done, 2)) ** 2 * np.sin(2 * np.pi * done)
+
+
 BURST = {"type": "tone_burst", "frequency": 18, "cycles": 3}
 
 
@@ -31,6 +36,14 @@ BURST = {"type": "tone_burst", "frequency": 18, "cycles": 3}
         (RICKER | {"delay": 0.13}, {"delay": -0.0213}, ricker(FREQUENCY, 0.1087)),
         (BURST, {}, tone_burst(18, 3)),
         (BURST | {"cycles": 2.5, "delay": 0.02}, {"delay": 0.01}, tone_burst(18, 2.5, 0.03)),
+        ({"type": "gaussian", "sigma": 0.015}, {}, lambda t: np.exp(-((t - 0.09) ** 2) / 4.5e-4)),
+        ({"type": "sine", "frequency": 15, "ramp": 2}, {}, ramped_sine),
+        (
+            {"type": "formula", "value": "(1 - 2 * (45 * t - 4)^2) * exp(-(45 * t - 4)^2)"}
+            | {"frequency": 14, "delay": 0.01},
+            {},
+            ricker(45 / np.pi, 4 / 45 + 0.01),
+        ),
     ],
 )
 def test_built_in_wavelets(spillway, wavelet, keys, signal):
@@ -139,3 +152,20 @@ def test_delays_focus_an_array(spillway):
     assert misfit(recorded["traces"], expected) < 0.01
     peak = output.field("peak.h5")[:, 0]
     assert_allclose(np.unravel_index(peak.argmax(), peak.shape), [30, 65], atol=2)
+
+
+def test_a_sine_that_never_ends_gets_a_step_for_its_longest_path(spillway):
+    source = {"position": [0, 0, 0.005], "wavelet": {"type": "sine", "frequency": 1.5e6}}
+    deck = {
+        "grid": {"shape": [1, 1, 301], "spacing": 1e-4},
+        "wave": {"velocity": SPEED},
+        "source": [source],
+        "receivers": {"position": [0, 0, 0.025]},
+        "time": {"end": 2e-5},
+    }
+    recorded = spillway.run(deck).receivers()
+    late, omega = recorded["time"] > 1.7e-5, 2 * np.pi * 1.5e6
+    swing = -np.cos(omega * (recorded["time"][late] - 0.02 / SPEED)) - 1 / 63
+    assert misfit(recorded["traces"][0, late], SPEED / (2 * omega) * swing) < 0.02
+    closed = spillway.plan(deck | {"boundary": {"all": "rigid"}})
+    assert closed["dt"] == pytest.approx(1 / (64 * 1.5e6))

@@ -34,6 +34,7 @@ struct Mix {
   using Real = RealType;
   static constexpr auto reads() { return reads_of_kind<Kind>(); }
   static constexpr int outputs = 1 + Kind % 3;
+  static constexpr bool watches_faces = true;
 
   Real gain;
 

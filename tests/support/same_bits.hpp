@@ -6,6 +6,7 @@
 
 #include "tests/support/random_cells.hpp"
 #include "tests/support/random_heat.hpp"
+#include "tests/support/random_maxwell.hpp"
 #include "tests/support/random_stages.hpp"
 #include "tests/support/random_wave.hpp"
 
@@ -47,7 +48,7 @@ void expect_same_bits(unsigned cases, const Triple<Index>& largest,
 }
 
 using RandomDecks = testing::Types<RandomHeat, RandomWave, RandomConduction, RandomCahnHilliard,
-                                   RandomUniformHeat, RandomStages>;
+                                   RandomUniformHeat, RandomStages, RandomMaxwell>;
 
 /// A memory mode of the CUDA back end, at each of the CPU's shares.
 inline std::vector<Overrides> at_every_share(const Overrides& mode) {

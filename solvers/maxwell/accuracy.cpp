@@ -1,0 +1,87 @@
+#include "solvers/maxwell/accuracy.hpp"
+
+#include <fmt/format.h>
+
+#include "solvers/propagation/coarse_grid.hpp"
+#include "solvers/propagation/nearby_sources.hpp"
+#include "solvers/sections/precision.hpp"
+#include "solvers/sections/refinement.hpp"
+
+namespace spillway::maxwell {
+namespace {
+
+/// A file with no spacing of its own would shrink with the grid's.
+std::string advice_for(const DeckValue& deck, const Grid& grid, double spacing) {
+  std::vector<std::string> keys;
+  for (const Property& property : properties) {
+    const DeckValue key = deck["maxwell"][property.key];
+    if (key.is_table() && !key["spacing"]) {
+      keys.push_back(fmt::format("{}.spacing = {}", key.key(), format_spacing(grid)));
+    }
+  }
+  return refinement_advice(deck, grid, refined(grid, spacing), keys) +
+         (deck["image"]["file"] ? "; the scan must then have as many voxels" : "");
+}
+
+/// On Yee's grid, a dipole's near field is out by up to 2.5 (h / r)^2 in 3D, and by less in 2D. In
+/// 1D, only the cells over which it is spread are wrong.
+void warn_of_near_receivers(const DeckValue& deck, const Settings& settings) {
+  constexpr std::array<double, 3> too_near{2, 5, 7};
+  const double cells = too_near[settings.domain.grid.dimensions() - 1];
+  const NearbySources nearby(settings, cells - 1e-6);
+  const auto is_near = [&](const Triple<double>& point) { return !nearby.around(point).empty(); };
+  const auto first = std::ranges::find_if(settings.receivers, is_near);
+  if (first != settings.receivers.end()) {
+    deck["receivers"].warn(fmt::format(
+        "point {} lies within {} cells of a source, where the grid may put the near field out by "
+        "5% or more; move it {:.4g} m away, or use a finer grid.spacing",
+        first - settings.receivers.begin(), cells, cells * settings.domain.coarsest_spacing()));
+  }
+}
+
+FieldRange range_of(const Medium& medium, const Property& property) {
+  FieldRange range{property.key, property.is_relative() ? "" : "S/m",
+                   medium.least().*property.member, medium.least().*property.member};
+  for (const Matter& matter : medium.extremes()) {
+    if (!matter.is_perfect_conductor()) {
+      range.max = std::max(range.max, matter.*property.member);
+    }
+  }
+  return range;
+}
+
+}  // namespace
+
+Precision choose_precision(const DeckValue& key, const Settings& settings, double dt) {
+  // In a near field, H is the small difference of large values of E, or the reverse. The factor is
+  // five times what runs in both precisions showed in a small model.
+  constexpr double factor = 10;
+  const double steps = 1 / (settings.sources.longest_period().main * dt);
+  return settle_precision(key, settings.domain.grid.precision, factor * float32_rounding * steps,
+                          aim_of_advice);
+}
+
+Overview assess_accuracy(const DeckValue& deck, const Settings& settings, const Clock& clock,
+                         double returned) {
+  const Grid& grid = settings.domain.grid;
+  const std::vector<Path> paths =
+      longest_paths(settings, settings.sources.duration_until(clock.end));
+  // The step's error always cancels some of the grid's, so it is best left in the traces.
+  const double error = dispersion_error(settings, paths, grid.spacing, clock.dt);
+  warn_of_coarse_grid(deck, settings, paths, error,
+                      [&](double spacing) { return advice_for(deck, grid, spacing); });
+  warn_of_near_receivers(deck, settings);
+
+  Overview overview{.points_per_wavelength = points_per_wavelength(settings),
+                    .errors = {{"space", error,
+                                fmt::format("of a pulse after {:.3g} s", longest_seconds(paths))}}};
+  for (const Property& property : properties) {
+    overview.fields.push_back(range_of(settings.medium, property));
+  }
+  if (returned > 0) {
+    overview.errors.push_back({"layers", returned, "of the direct wave"});
+  }
+  return overview;
+}
+
+}  // namespace spillway::maxwell

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "solvers/maxwell/settings.hpp"
+
+namespace spillway::maxwell {
+
+/// Warns where the deck's own grid cannot give its traces, and says what to expect of them.
+/// `returned` is what comes back from the layers.
+Overview assess_accuracy(const DeckValue& deck, const Settings& settings, const Clock& clock,
+                         double returned);
+
+/// Settles grid.precision, at `key`. Cells far smaller than a wavelength need float64.
+Precision choose_precision(const DeckValue& key, const Settings& settings, double dt);
+
+}  // namespace spillway::maxwell

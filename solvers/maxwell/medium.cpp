@@ -1,0 +1,171 @@
+#include "solvers/maxwell/medium.hpp"
+
+#include <numbers>
+
+#include <fmt/format.h>
+
+#include "engine/ranks.hpp"
+#include "io/formula/expression_volume.hpp"
+#include "solvers/maxwell/thin_mixture.hpp"
+#include "solvers/propagation/thin_beds.hpp"
+
+namespace spillway::maxwell {
+namespace {
+
+constexpr Index field_count = 6;
+
+/// A formula with beds too thin for the centres is averaged over the cells.
+InputField read_property(const DeckValue& key, const Grid& grid) {
+  if (key.is_table()) {
+    return read_field(key, grid);
+  }
+  const formula::GridFormula formula = read_grid_formula(key, grid);
+  const formula::CellMeans means(formula, formula::MeanQuality::approximate);
+  const bool averages = propagation::has_thin_beds(formula, means);
+  return formula_field(key, formula,
+                       key["averaged"].choose(averages ? 1 : 0, 0) != 0
+                           ? means.volume()
+                           : std::make_unique<ExpressionVolume>(formula));
+}
+
+}  // namespace
+
+Medium::Medium(const EquationInput& input, const Grid& grid) : grid_(grid) {
+  const DeckValue& deck = input.deck;
+  if (has_materials(deck)) {
+    read_materials(input);
+    return;
+  }
+  if (deck["material"]) {
+    deck["material"].refuse(
+        "materials need an [image] or a [[shape]] that says where they lie; add one");
+  }
+  read_fields(input);
+}
+
+void Medium::read_materials(const EquationInput& input) {
+  const DeckValue& deck = input.deck;
+  for (const std::string_view name : material_keys()) {
+    if (const DeckValue key = deck["maxwell"][name]) {
+      key.refuse(fmt::format("with {}, each [[material]] gives this; remove it here",
+                             deck["image"] ? "an [image]" : "a [[shape]]"));
+    }
+  }
+  const std::vector<DeckValue> tables = material_tables(deck, material_keys());
+  for (const DeckValue& table : tables) {
+    materials_.push_back(read_material(table, static_cast<int>(materials_.size()), false));
+  }
+  const EarlyCheck check_early = [&](const Grid& grid, Index /*least_cell_bytes*/) {
+    input.check_early(grid, field_count * value_bytes(grid.precision) + 1);
+  };
+  const Image& image =
+      image_.emplace(read_image(deck, tables, grid_, check_early, thin_rule(materials_)));
+  const bool mixes = std::ranges::count(image.averaged, true) > 0;
+  least_ = {HUGE_VAL, HUGE_VAL, HUGE_VAL};
+  for (Material& material : materials_) {
+    const int label = material.matter.label;
+    if (image.materials[label].fraction == 0 && !image.averaged[label]) {
+      material.poles.clear();
+      continue;
+    }
+    for (const Property& property : properties) {
+      least_.*property.member = std::min(least_.*property.member, material.matter.*property.member);
+    }
+    if (!image.averaged[label]) {
+      extremes_.push_back(material.matter);
+    }
+  }
+  for (std::size_t i = 0; mixes && i < properties.size(); ++i) {
+    const auto differs = [&, member = properties[i].member](const Material& material) {
+      return material.matter.*member != materials_.front().matter.*member;
+    };
+    if (std::ranges::any_of(materials_, differs)) {
+      fields_[i] = {image.labels.key(), thin_mixture(image, materials_, properties[i], grid_)};
+    }
+  }
+}
+
+void Medium::read_fields(const EquationInput& input) {
+  const DeckValue table = input.deck["maxwell"];
+  materials_ = {read_material(table, 0, true)};
+  least_ = materials_.front().matter;
+  std::vector<Triple<Index>> extreme_cells{{}};
+  for (std::size_t i = 0; i < properties.size(); ++i) {
+    const DeckValue key = table[properties[i].key];
+    if (!key || key.is_number()) {
+      continue;
+    }
+    InputField field = read_property(key, grid_);
+    Census census = field.extremes();
+    extreme_cells.insert(extreme_cells.end(), {census.lowest, census.highest});
+    if (field.sampled() && census.min >= properties[i].least) {
+      input.check_early(grid_, (field_count + 1) * value_bytes(grid_.precision));
+      census = key.blame([&] { return census_of(field.volume(), input.ranks.portion()); });
+    }
+    least_.*properties[i].member = input.ranks.least(census.min);
+    check_least(key, properties[i], least_.*properties[i].member);
+    if (const double most = input.ranks.most(census.max); most > Property::most) {
+      key.refuse(fmt::format("{:g} is more than the limit of {:g}; check the units", most,
+                             Property::most));
+    }
+    fields_[i] = field.values();
+  }
+  for (const Triple<Index>& cell : extreme_cells) {
+    extremes_.push_back(at(cell));
+  }
+}
+
+double Medium::value_at(const FieldValues& values, const Triple<Index>& cell) const {
+  constexpr Index most_held_cells = Index{1} << 22;
+  const std::tuple<const Volume*, Index, Index> place{values.volume.get(), cell[1], cell[2]};
+  if (!rows_.contains(place)) {
+    if (std::ssize(rows_) > std::max<Index>(most_held_cells / (grid_.shape[0] + 16), 8)) {
+      rows_.clear();
+    }
+    std::vector<double> row(grid_.shape[0]);
+    values.key.blame([&] {
+      values.volume->read({{cell[1], cell[1] + 1}, {cell[2], cell[2] + 1}}, row);
+    });
+    rows_[place] = std::move(row);
+  }
+  return rows_[place][cell[0]];
+}
+
+Matter Medium::at(Triple<Index> cell) const {
+  for (int axis = 0; axis < 3; ++axis) {
+    cell[axis] = std::clamp<Index>(cell[axis], 0, grid_.shape[axis] - 1);
+  }
+  Matter matter =
+      materials_[image_ ? static_cast<std::size_t>(value_at(image_->labels.values(), cell)) : 0]
+          .matter;
+  for (std::size_t i = 0; i < properties.size(); ++i) {
+    if (fields_[i]) {
+      matter.*properties[i].member = value_at(*fields_[i], cell);
+    }
+  }
+  return matter;
+}
+
+std::complex<double> Medium::permittivity_of(const Matter& matter, double frequency) const {
+  const double omega = 2 * std::numbers::pi * frequency;
+  std::complex<double> sum(matter.permittivity,
+                           matter.conductivity / (omega * vacuum_permittivity));
+  for (const Pole& pole : materials_[matter.label].poles) {
+    sum += pole.susceptibility(omega);
+  }
+  return sum;
+}
+
+std::optional<FileOutline> medium_outline(const DeckValue& deck) {
+  if (deck["image"]) {
+    return image_outline(deck["image"]);
+  }
+  for (const Property& property : properties) {
+    if (const DeckValue key = deck["maxwell"][property.key]; key.is_table()) {
+      return field_file_outline(key);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace spillway::maxwell

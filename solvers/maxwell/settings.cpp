@@ -1,0 +1,174 @@
+#include "solvers/maxwell/settings.hpp"
+
+#include "solvers/propagation/faces.hpp"
+#include "solvers/sections/grid_section.hpp"
+
+namespace spillway::maxwell {
+namespace {
+
+Domain read_domain(const DeckValue& deck) {
+  constexpr Index usual_thickness = 12;
+  const Grid grid = read_grid(deck["grid"], [&] { return medium_outline(deck); });
+  if (grid.cells() == 1) {
+    deck["grid"]["shape"].refuse("a wave needs more than one cell; make the grid larger");
+  }
+  const std::vector<FaceKind> kinds{
+      {"absorbing", {"thickness"}}, {"conductor", {}}, {"magnetic", {}}, {"periodic", {}}};
+  const Domain domain =
+      domain_of(grid, read_boundary(deck["boundary"], kinds, grid), usual_thickness);
+  check_size_limits(deck["grid"]["shape"], domain.stored().shape);
+  return domain;
+}
+
+/// By default it is along the last axis of one cell, or else along z.
+Triple<double> read_direction(const DeckValue& key, const Grid& grid) {
+  Triple<double> direction{};
+  if (!key || key.is_text()) {
+    const std::size_t usual =
+        !grid.spans(2) || grid.dimensions() == 3 ? 2 : (grid.spans(1) ? 0 : 1);
+    direction[key ? key.choice({"x", "y", "z"}) : usual] = 1;
+    return direction;
+  }
+  direction = key.triple([](const DeckValue& part) { return part.number(); });
+  const double length = std::hypot(direction[0], direction[1], direction[2]);
+  if (!std::isnormal(length)) {
+    key.refuse("it points nowhere; give a direction such as [0, 0, 1]");
+  }
+  return {direction[0] / length, direction[1] / length, direction[2] / length};
+}
+
+Dipole read_dipole(const DeckValue& table, const Grid& grid) {
+  const Dipole dipole{table, table["type"] && table["type"].choice({"electric", "magnetic"}) == 1,
+                      read_direction(table["direction"], grid)};
+  for (int axis = 0; axis < 3 && grid.dimensions() == 1; ++axis) {
+    if (grid.spans(axis) && std::abs(dipole.direction[axis]) == 1) {
+      table["direction"].warn("lies along a 1D grid, so it radiates nothing; turn it across");
+    }
+  }
+  return dipole;
+}
+
+LayerTuning tune_layers(const DeckValue& boundary, const Settings& settings) {
+  const Domain& domain = settings.domain;
+  const Sources& sources = settings.sources;
+  int open_axes = 0;
+  double widest = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (domain.faces[2 * axis].thickness + domain.faces[2 * axis + 1].thickness > 0) {
+      ++open_axes;
+      widest = std::max(widest, domain.grid.extent(axis));
+    }
+  }
+  const bool has_integral = std::ranges::any_of(sources.live, [&](const SourcePoint& point) {
+    return sources.wavelets[point.wavelet].has_integral(0.01);
+  });
+  // A wave that can leave along only one axis takes all of its wavelet's lowest frequencies there,
+  // and one that can leave along two has a wake of them.
+  const double main = sources.longest_period().main;
+  double frequency = open_axes == 2 && has_integral ? 0.03 * main : main;
+  if (domain.grid.dimensions() == 1 || (open_axes == 1 && has_integral)) {
+    frequency = 1e-4 * main;
+  }
+  const double near_alpha = open_axes > 1 ? settings.speeds.fastest / (2 * widest) : 0;
+  return {.steepest = 1.4,
+          .inner_alpha = 0.15,
+          .alpha_fall = 0.8,
+          .frequency = boundary["frequency"].choose(frequency, main),
+          .near_alpha = boundary["near_alpha"].choose(near_alpha, 0)};
+}
+
+void find_speeds(Settings& settings) {
+  const Band& band = settings.sources.widest_band();
+  settings.main_frequency = band.main;
+  const Matter& least = settings.medium.least();
+  // A phase may be faster, but no signal is.
+  const double floor = std::sqrt(least.permittivity * least.permeability);
+  const auto index_of = [&](const Matter& matter) {
+    return std::max(settings.index_of(matter, band.main), floor);
+  };
+  settings.least_index = HUGE_VAL;
+  for (const Matter& matter : settings.medium.extremes()) {
+    settings.least_index = std::min(settings.least_index, index_of(matter));
+  }
+  settings.least_index = std::isinf(settings.least_index) ? floor : settings.least_index;
+
+  Speeds& speeds = settings.speeds;
+  speeds.fastest = speeds.slowest = light_speed / settings.least_index;
+  const auto speed_in = [&](const Matter& matter) {
+    if (settings.is_opaque(matter)) {
+      return speeds.fastest;
+    }
+    // A resonance may make the main frequency's waves the shortest.
+    const double index = std::max(settings.index_of(matter, band.highest),
+                                  index_of(matter) * band.main / band.highest);
+    speeds.slowest = std::min(speeds.slowest, light_speed / index);
+    return light_speed / std::max(index, settings.least_index);
+  };
+  std::ranges::for_each(settings.medium.extremes(), speed_in);
+  speeds.sketch = VelocitySketch(settings.domain.grid);
+  speeds.sketch.sample(
+      [&](const Triple<Index>& cell) { return speed_in(settings.medium.at(cell)); });
+}
+
+}  // namespace
+
+Matter Settings::matter_at(Triple<Index> cell) const {
+  for (int axis = 0; axis < 3; ++axis) {
+    const Index count = domain.grid.shape[axis];
+    if (domain.wraps(axis)) {
+      cell[axis] = wrap(cell[axis], count);
+    } else if (domain.reflects(2 * axis + (cell[axis] < 0 ? 0 : 1))) {
+      cell[axis] = mirror(cell[axis], count);
+    }
+  }
+  return medium.at(cell);
+}
+
+double Settings::index_of(const Matter& matter, double frequency) const {
+  return std::sqrt(std::abs(medium.permittivity_of(matter, frequency)) * matter.permeability);
+}
+
+bool Settings::is_opaque(const Matter& matter) const {
+  constexpr double reflects_all_but_two_percent = 100;
+  return index_of(matter, main_frequency) > reflects_all_but_two_percent * least_index;
+}
+
+double Settings::stable_step() const {
+  const double weights = domain.axis_weight(0) + domain.axis_weight(1) + domain.axis_weight(2);
+  return domain.unit_length() / light_speed *
+         std::sqrt(medium.least().permittivity * medium.least().permeability / weights);
+}
+
+Settings read_settings(const EquationInput& input) {
+  const DeckValue& deck = input.deck;
+  if (!deck["maxwell"].is_table()) {
+    deck["maxwell"].expected("a section, [maxwell]");
+  }
+  deck["maxwell"].allow_only(material_keys());
+  const Domain domain = read_domain(deck);
+  Sources sources = read_sources(deck["source"], domain.grid, {"type", "direction"});
+  std::vector<Dipole> dipoles;
+  for (const DeckValue& table : deck["source"].list()) {
+    dipoles.push_back(read_dipole(table, domain.grid));
+  }
+  Receivers receivers = read_receivers(deck["receivers"], domain.grid);
+  read_sample_interval(deck["receivers"]);
+  check_time_keys(deck["time"]);
+  Settings settings{{1,
+                     1,
+                     {},
+                     domain,
+                     std::move(sources),
+                     std::move(receivers.positions),
+                     std::move(receivers.names)},
+                    Medium(input, domain.grid),
+                    std::move(dipoles)};
+  if (settings.medium.least().is_perfect_conductor()) {
+    deck["maxwell"].refuse("every cell is a perfect conductor; leave room for the waves");
+  }
+  find_speeds(settings);
+  settings.layers = tune_layers(deck["boundary"], settings);
+  return settings;
+}
+
+}  // namespace spillway::maxwell

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "solvers/maxwell/material.hpp"
+#include "solvers/sections/image.hpp"
+
+namespace spillway::maxwell {
+
+/// Thin materials are averaged into their cells, unless some material has poles.
+ThinRule thin_rule(const std::vector<Material>& materials);
+
+/// A property of each cell: its material's or, where a thin one crosses it, the mean of its parts.
+std::unique_ptr<Volume> thin_mixture(const Image& image, const std::vector<Material>& materials,
+                                     const Property& property, const Grid& grid);
+
+}  // namespace spillway::maxwell

@@ -1,0 +1,52 @@
+#include "solvers/propagation/coarse_grid.hpp"
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "solvers/propagation/differences.hpp"
+
+namespace spillway::propagation {
+namespace {
+
+double shortest_wavelength(const Scene& scene) {
+  return scene.speeds.slowest / scene.sources.widest_band().highest;
+}
+
+}  // namespace
+
+double points_per_wavelength(const Scene& scene) {
+  return shortest_wavelength(scene) / scene.domain.coarsest_spacing();
+}
+
+void warn_of_coarse_grid(const DeckValue& deck, const Scene& scene, const std::vector<Path>& paths,
+                         double error, const Advice& advice) {
+  const Grid& grid = scene.domain.grid;
+  const double needed = differences_of(scene.radius).least_points_per_wavelength;
+  const double points = points_per_wavelength(scene);
+  if (points >= needed && error <= worth_a_warning) {
+    return;
+  }
+  const auto error_at = [&](double spacing) {
+    Triple<double> finer = grid.spacing;
+    for (double& own : finer) {
+      own = std::min(own, spacing);
+    }
+    return dispersion_error(scene, paths, finer, 0);
+  };
+  double spacing = std::min(scene.domain.coarsest_spacing(), shortest_wavelength(scene) / needed);
+  for (int tries = 0; tries < 200 && error_at(spacing) > aim_of_advice; ++tries) {
+    spacing *= 0.95;
+  }
+  const std::string finding =
+      error > worth_a_warning
+          ? fmt::format(
+                "so dispersion over paths of up to {:.3g} s will put traces out by about {}",
+                longest_seconds(paths), format_percent(error))
+          : fmt::format("and order {} needs {}, so pulses will smear where waves are that slow",
+                        2 * scene.radius, needed);
+  deck["grid"]["spacing"].warn(fmt::format(
+      "only {:.2g} points per wavelength at {:.4g} Hz and {:.4g} m/s, {}; {}", points,
+      scene.sources.widest_band().highest, scene.speeds.slowest, finding, advice(spacing)));
+}
+
+}  // namespace spillway::propagation

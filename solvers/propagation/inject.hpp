@@ -1,0 +1,49 @@
+#pragma once
+
+#include "kernels/stencil.hpp"
+
+namespace spillway::propagation {
+
+/// One source point's part in a node's forcing.
+struct SourceTerm {
+  Index point;
+  double weight;
+};
+
+/// A node that sources reach.
+struct SourceNode {
+  int z;
+  int field;     ///< Among the stage's.
+  Index offset;  ///< Within the plane.
+  Range terms;   ///< In the deck's order, so that the sum does not depend on the tiling.
+};
+
+/// Adds the sources to a step's result.
+template <class Real>
+struct Inject {
+  static constexpr int most_fields = 3;
+
+  const SourceNode* nodes;
+  Index count;
+  const SourceTerm* terms;
+  const double* amplitudes;      ///< Of each point, at this step.
+  int shift;                     ///< From the nodes' planes to the ghosts that stand for them.
+  PlaneRing<const Real> medium;  ///< If there is one, it multiplies the forcing.
+  Array<PlaneRing<Real>, most_fields> results;
+
+  constexpr Index size() const { return count; }
+
+  SPILLWAY_PORTABLE void operator()(Index item) const {
+    const SourceNode node = nodes[item];
+    double forcing = 0;
+    for (Index term = node.terms.begin; term < node.terms.end; ++term) {
+      forcing += terms[term].weight * amplitudes[terms[term].point];
+    }
+    const int z = node.z + shift;
+    const Real factor = medium.base != nullptr ? medium.plane(z)[node.offset] : 1;
+    Real& value = results[node.field].plane(z)[node.offset];
+    value = without_tiny(std::fma(factor, static_cast<Real>(forcing), value));
+  }
+};
+
+}  // namespace spillway::propagation

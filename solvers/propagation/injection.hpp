@@ -1,0 +1,41 @@
+#pragma once
+
+#include "solvers/equation.hpp"
+#include "solvers/propagation/inject.hpp"
+
+namespace spillway::propagation {
+
+/// Source points, spread over the nodes of up to three fields.
+class Injection {
+ public:
+  /// A point's strength in the step of that number. Any thread may call it, and it must not throw.
+  using Strength = std::function<double(Index point, Index step)>;
+  /// A factor for a stored node, on the user's axes.
+  using Gain = std::function<double(const Triple<Index>& node)>;
+
+  Injection(Equation& equation, std::vector<FieldId> fields)
+      : equation_(equation), fields_(std::move(fields)) {}
+
+  /// Adds a point to the field at that position among them. Points must come in the deck's order.
+  /// Returns the sum of its terms' magnitudes. Throws InputError if the tables grow too large.
+  double add(Index point, int field, const PointWeights& along, double factor,
+             const Gain& gain = {});
+
+  bool empty() const { return terms_.empty(); }
+
+  /// The stage that adds so many `points` to the fields, times a `medium` if there is one.
+  Stage stage(Index points, Strength strength, std::optional<FieldId> medium = std::nullopt);
+
+ private:
+  struct PlacedTerm {
+    Index node;
+    int field;
+    SourceTerm term;
+  };
+
+  Equation& equation_;
+  std::vector<FieldId> fields_;
+  std::vector<PlacedTerm> terms_;
+};
+
+}  // namespace spillway::propagation

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <numbers>
+
+#include "solvers/propagation/scene.hpp"
+
+namespace spillway::propagation {
+
+/// A perfectly matched layer divides each derivative across it by 1 + d / (alpha + i omega). These
+/// are d and alpha for a step, at a `depth` from 0 on the model's face to 1 at the layer's end.
+struct LayerRates {
+  LayerRates(const Scene& scene, int face, double dt) : alpha_fall(scene.layers.alpha_fall) {
+    const Face& layer = scene.domain.faces[face];
+    const double courant = scene.speeds.fastest * dt / scene.domain.grid.spacing[face / 2];
+    most_damping = 2 * layer.attenuation * courant / static_cast<double>(layer.thickness);
+    most_alpha = scene.layers.inner_alpha * 2 * std::numbers::pi * scene.layers.frequency * dt;
+    near_alpha = scene.layers.near_alpha * dt;
+  }
+
+  double damping(double depth) const { return most_damping * depth * depth * depth; }
+  double damping_slope(double depth) const { return 3 * most_damping * depth * depth; }
+  /// d + alpha, at which the layer forgets.
+  double rate(double depth) const {
+    return damping(depth) + most_alpha * (1 - alpha_fall * depth) +
+           near_alpha * std::pow(1 - depth, 4);
+  }
+  /// With `decay`, the filter 1 / (d + alpha + i omega) by the trapezoid rule; see `filtered`.
+  double gain(double depth) const { return 1 / (2 + rate(depth)); }
+  double decay(double depth) const { return (2 - rate(depth)) / (2 + rate(depth)); }
+
+  double most_damping;
+  double most_alpha;
+  double near_alpha;
+  double alpha_fall;
+};
+
+}  // namespace spillway::propagation

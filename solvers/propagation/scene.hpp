@@ -1,0 +1,42 @@
+#pragma once
+
+#include "solvers/propagation/domain.hpp"
+#include "solvers/propagation/sources.hpp"
+#include "solvers/propagation/velocity_sketch.hpp"
+
+// What the equations of waves share: sources, wavelets, layers and estimates of error.
+namespace spillway::propagation {
+
+/// Of waves in the sources' band, in m/s.
+struct Speeds {
+  double slowest = 0;
+  double fastest = 0;
+  VelocitySketch sketch;
+};
+
+/// How an equation's layers damp. Without alpha, slow modes grow in a layer, and fields that fade
+/// towards it come back. More of it would let low frequencies through.
+struct LayerTuning {
+  double steepest;     ///< The most attenuation for each node that would not itself reflect.
+  double inner_alpha;  ///< Of the angular `frequency`.
+  double alpha_fall;   ///< Of that, by the outer end.
+  double frequency = 0;
+  /// More alpha at the inner end alone, in 1/s. It lets near fields fade in a model far smaller
+  /// than a wavelength.
+  double near_alpha = 0;
+};
+
+/// A problem of waves as the deck states it, on the user's axes and in SI units.
+struct Scene {
+  int radius;  ///< Half the order in space.
+  /// How often the wavelet is differentiated in time on its way into a far field in 3D.
+  int derivatives;
+  LayerTuning layers;
+  Domain domain;
+  Sources sources;
+  Positions receivers;
+  std::vector<std::string> receiver_names;
+  Speeds speeds;
+};
+
+}  // namespace spillway::propagation

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "solvers/propagation/wavelet.hpp"
+#include "solvers/sections/positions.hpp"
+
+namespace spillway::propagation {
+
+struct SourcePoint {
+  Triple<double> position;
+  double delay;
+  double amplitude;
+  std::size_t wavelet;  ///< The number of its [[source]] too.
+};
+
+/// Every [[source]], as points in the deck's order.
+struct Sources {
+  std::vector<Wavelet> wavelets;  ///< One for each [[source]].
+  std::vector<SourcePoint> points;
+  /// Without the silent points and dead channels, unless there are no others. Only these count in
+  /// what is chosen or said of the run.
+  std::vector<SourcePoint> live;
+  /// When the first live point of each [[source]] begins; infinite if it has none.
+  std::vector<double> onsets;
+
+  double strength(Index point, double time) const {
+    const SourcePoint& own = points[point];
+    return own.amplitude * wavelets[own.wavelet].at(time - own.delay);
+  }
+
+  /// For how long waves travel in a run that ends then.
+  double duration_until(double end) const {
+    return end - std::clamp(std::ranges::min(onsets), 0.0, end);
+  }
+
+  /// Of the live wavelets with the highest main frequency, the lowest, and the highest of all.
+  const Band& shortest_period() const;
+  const Band& longest_period() const;
+  const Band& widest_band() const;
+  Positions live_positions() const;
+  Triple<double> centre() const;
+};
+
+/// `own_keys` are the equation's, in each [[source]].
+Sources read_sources(const DeckValue& list, const Grid& grid, const KeyList& own_keys = {});
+
+/// Filters the sampled wavelets that steps of `dt` would alias.
+void filter_wavelets(const DeckValue& list, Sources& sources, double dt);
+
+}  // namespace spillway::propagation

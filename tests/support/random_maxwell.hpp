@@ -1,0 +1,21 @@
+#pragma once
+
+#include "tests/support/deck_run.hpp"
+#include "tests/support/dice.hpp"
+
+namespace spillway::test {
+
+/// A deck of Maxwell's equations drawn at random from every medium, pole, face and dipole. Its
+/// sources are spread so widely that waves reach every face, and every tiling has some on its
+/// edges.
+class RandomMaxwell {
+ public:
+  RandomMaxwell(Dice& dice, Triple<Index> shape);
+
+  std::filesystem::path deck() const { return folder_ / "deck.toml"; }
+
+ private:
+  TestFolder folder_;
+};
+
+}  // namespace spillway::test
