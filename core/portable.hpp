@@ -9,6 +9,13 @@
 #define SPILLWAY_PORTABLE [[gnu::always_inline]] inline
 #endif
 
+// Follows the parameters of a lambda in such code. Otherwise GCC may leave a call in a loop.
+#if defined(__CUDACC__)
+#define SPILLWAY_INLINE
+#else
+#define SPILLWAY_INLINE __attribute__((always_inline))
+#endif
+
 // Goes before a short loop of fixed length. Unrolled early, its arrays stay in registers.
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define SPILLWAY_UNROLL _Pragma("unroll")

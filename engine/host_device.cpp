@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 
 #include <fmt/format.h>
 #include <omp.h>
@@ -75,9 +76,11 @@ int cpu_cores() {
 }
 
 Index cpu_cache_bytes() {
-  constexpr Index typical = Index{16} << 20;  // Some systems, Arm among them, report 0.
-  const Index reported = sysconf(_SC_LEVEL3_CACHE_SIZE);
-  return reported > 0 ? reported : typical;
+  constexpr Index typical = Index{16} << 20;  // Some systems, Arm among them, report none.
+  // On AMD's processors, `sysconf` adds up caches that no one core can reach.
+  Index kibibytes = 0;
+  std::ifstream("/sys/devices/system/cpu/cpu0/cache/index3/size") >> kibibytes;
+  return kibibytes > 0 ? kibibytes << 10 : typical;
 }
 
 Index core_cache_bytes() {

@@ -154,19 +154,40 @@ __device__ __forceinline__ void update_directly(const GeneralSweep<typename Tile
   update_pack<Tile, NearFace>(sweep, windows, none, layers, {at.x, at.y, at.z}, place_of, alike);
 }
 
-/// A block owns an x-y tile of one plane. Those of the next planes follow close behind, and so find
-/// its cells in the cache.
+/// Asks the cache for the own cells of the next plane, so that memory stays busy while warps near a
+/// face take their time.
+template <class Tile>
+__device__ __forceinline__ void prefetch_next_plane(
+    const GeneralSweep<typename Tile::Update>& sweep, const PackPlace& at) {
+  using Real = typename Tile::Update::Real;
+  constexpr auto reads = Tile::Update::reads();
+  const unsigned offset = at.y * at.pitch + at.x;
+#pragma unroll
+  for (int input = 0; input < reads.size; ++input) {
+    const Operand& field = sweep.inputs[input];
+    if (reads[input].labels) {
+      prefetch_to_cache(place_in<Label>(field, at.plane_cells, at.z + 1, offset), 0);
+    } else {
+      prefetch_to_cache(place_in<Real>(field, at.plane_cells, at.z + 1, offset), 0);
+    }
+  }
+}
+
+/// A block owns an x-y tile of one plane. Blocks go through a band of 2^`band_bits` rows of tiles,
+/// which is a long run of memory, and then through that band of the next plane, while the cache
+/// still has its neighbours.
 template <class Tile>
 __global__ void __launch_bounds__(Tile::threads, 512 / Tile::threads)
     direct_kernel(const __grid_constant__ GeneralSweep<typename Tile::Update> sweep,
                   const __grid_constant__ ImagesOfInputs<typename Tile::Update> images,
-                  int first_row) {
+                  int first_row, int band_bits) {
   await_kernel_before();
   const SweepGrid& grid = sweep.grid;
   const auto pitch = static_cast<unsigned>(grid.pitch);
+  const unsigned tile_row = (blockIdx.z << band_bits) + (blockIdx.y & ((1U << band_bits) - 1));
   const PackPlace at{static_cast<int>(blockIdx.x * Tile::width + threadIdx.x * Tile::lanes),
-                     first_row + static_cast<int>(blockIdx.z * Tile::rows + threadIdx.y),
-                     sweep.first_plane + static_cast<int>(blockIdx.y), pitch,
+                     first_row + static_cast<int>(tile_row * Tile::rows + threadIdx.y),
+                     sweep.first_plane + static_cast<int>(blockIdx.y >> band_bits), pitch,
                      pitch * grid.extent[1]};
   // A staggered field may have one value fewer than is stored.
   const auto is_on_face = [&](int axis, int first, int last) {
@@ -180,6 +201,10 @@ __global__ void __launch_bounds__(Tile::threads, 512 / Tile::threads)
   const bool near_face = __any_sync(~0U, on_face | in_layer) != 0;
   if (at.x >= grid.extent[0] || at.y >= grid.extent[1]) {
     return;
+  }
+  // Two threads share each sector of the cache.
+  if (Tile::rows > 1 && at.z + 1 < sweep.end_plane && threadIdx.x % 2 == 0) {
+    prefetch_next_plane<Tile>(sweep, at);
   }
   if (near_face) {
     update_directly<Tile, true>(sweep, images, at);

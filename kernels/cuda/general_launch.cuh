@@ -29,8 +29,9 @@ void run_in_tiles(GeneralSweep<Update> sweep, cudaStream_t stream) {
 template <class Tile>
 void run_directly(GeneralSweep<typename Tile::Update> sweep, cudaStream_t stream) {
   constexpr Index most_blocks = 65535;  // CUDA's limit on a grid's y and z.
-  // Blocks go through a launch's planes before its rows, so many planes would mean many pages.
+  // Blocks go through a launch's planes before its bands, so many planes would mean many pages.
   constexpr Index cells_in_a_launch = Index{1} << 26;
+  constexpr int most_band_bits = 4;
   ImagesOfInputs<typename Tile::Update> images;
   for (int input = 0; input < images.size; ++input) {
     for (int axis = 0; axis < 3; ++axis) {
@@ -39,17 +40,24 @@ void run_directly(GeneralSweep<typename Tile::Update> sweep, cudaStream_t stream
   }
   const Index nx = sweep.grid.extent[0];
   const Index ny = sweep.grid.extent[1];
-  const Index planes = sweep.end_plane - sweep.first_plane;
-  const Index depth = ceil_div(
-      planes, ceil_div(planes, std::clamp<Index>(cells_in_a_launch / (nx * ny), 32, most_blocks)));
-  for (; sweep.first_plane < sweep.end_plane; sweep.first_plane += static_cast<int>(depth)) {
-    for (Index y = 0; y < ny; y += most_blocks * Tile::rows) {
-      const dim3 blocks(
-          static_cast<unsigned>(ceil_div(nx, Tile::width)),
-          static_cast<unsigned>(std::min<Index>(depth, sweep.end_plane - sweep.first_plane)),
-          static_cast<unsigned>(std::min(ceil_div(ny - y, Tile::rows), most_blocks)));
+  int band_bits = 0;
+  while (band_bits < most_band_bits && (Tile::rows << band_bits) < ny) {
+    ++band_bits;
+  }
+  const Index band_rows = Tile::rows << band_bits;
+  const Range all{sweep.first_plane, sweep.end_plane};
+  const auto launches = static_cast<int>(ceil_div(
+      all.size(), std::clamp<Index>(cells_in_a_launch / (nx * ny), 32, most_blocks >> band_bits)));
+  for (int number = 0; number < launches; ++number) {
+    const Range planes = Portion{number, launches}.of(all.size());
+    sweep.first_plane = static_cast<int>(all.begin + planes.begin);
+    sweep.end_plane = static_cast<int>(all.begin + planes.end);
+    for (Index y = 0; y < ny; y += most_blocks * band_rows) {
+      const dim3 blocks(static_cast<unsigned>(ceil_div(nx, Tile::width)),
+                        static_cast<unsigned>(planes.size() << band_bits),
+                        static_cast<unsigned>(std::min(ceil_div(ny - y, band_rows), most_blocks)));
       launch(direct_kernel<Tile>, blocks, dim3(Tile::columns, Tile::rows), stream, sweep, images,
-             static_cast<int>(y));
+             static_cast<int>(y), band_bits);
     }
   }
 }
@@ -63,7 +71,7 @@ void run(const GeneralSweep<Update>& sweep, cudaStream_t stream) {
   if constexpr (widest_reach<Update> <= 1 && (has_layers || march_registers < Usual >> 128)) {
     // Few warps of a narrow tile touch the faces of x.
     flat ? run_directly<Row>(sweep, stream)
-         : run_directly<GeneralTile<Update, 8, 16>>(sweep, stream);
+         : run_directly<GeneralTile<Update, 8, 8>>(sweep, stream);
   } else if constexpr (has_layers) {
     run(UntiledSweep<Update>{sweep}, stream);
   } else if (flat) {

@@ -49,8 +49,8 @@ class RowMedia {
     });
   }
 
-  [[gnu::noinline]] void find(const GeneralSweep<Update>& sweep, const Lines& lines,
-                              int columns) const {
+  [[gnu::noinline, gnu::flatten]] void find(const GeneralSweep<Update>& sweep, const Lines& lines,
+                                            int columns) const {
     for (int column = 0, end = 0; column < columns; column = end) {
       const Source source{lines, column};
       const Medium medium = sweep.update.medium(Cell<Update, Source>{sweep, source});

@@ -82,7 +82,7 @@ struct Graded {
 
 /// The offset of one of the four cells around the low edge along an axis.
 SPILLWAY_PORTABLE Array<int, 3> around_edge(int axis, int corner) {
-  const auto along = [&](int other) {
+  const auto along = [&](int other) SPILLWAY_INLINE {
     return other == axis ? 0 : -(corner >> ((other + 2 - axis) % 3) & 1);
   };
   return {along(0), along(1), along(2)};
@@ -91,7 +91,7 @@ SPILLWAY_PORTABLE Array<int, 3> around_edge(int axis, int corner) {
 /// The mean of what `value_at(offset)` gives for those four. Like cells give just their value.
 template <class ValueAt>
 SPILLWAY_PORTABLE auto edge_mean(int axis, const ValueAt& value_at) {
-  const auto at = [&](int corner) { return value_at(around_edge(axis, corner)); };
+  const auto at = [&](int corner) SPILLWAY_INLINE { return value_at(around_edge(axis, corner)); };
   return ((at(0) + at(1)) + (at(2) + at(3))) / 4;
 }
 

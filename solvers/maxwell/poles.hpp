@@ -41,7 +41,7 @@ struct PoleUpdate {
   /// An edge has the mean of its cells' strengths, at the rates of the strongest.
   template <class Cell>
   SPILLWAY_PORTABLE Medium medium(const Cell& cell) const {
-    const auto pole_at = [&](Array<int, 3> at) {
+    const auto pole_at = [&](Array<int, 3> at) SPILLWAY_INLINE {
       return Media::entry(poles, cell, first_medium, at);
     };
     Medium edges{};
@@ -59,7 +59,7 @@ struct PoleUpdate {
       edges[gain + axis] = edge.gain;
       edges[drag + axis] = drag_factor * edge.drag;
       edges[half_drag + axis] =
-          edge_mean(axis, [&](Array<int, 3> at) { return pole_at(at).half_drag; });
+          edge_mean(axis, [&](Array<int, 3> at) SPILLWAY_INLINE { return pole_at(at).half_drag; });
       edges[fading + axis] = pole.fading;
       edges[coupling + axis] = pole.coupling;
     }

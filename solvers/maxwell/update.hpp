@@ -35,7 +35,7 @@ struct Curl {
 
   template <class Cell>
   SPILLWAY_PORTABLE Real operator()(const Cell& cell, int axis) const {
-    const auto difference = [&](int along, int filter, int component) {
+    const auto difference = [&](int along, int filter, int component) SPILLWAY_INLINE {
       const int input = curled + component;
       const Real neighbour =
           cell(input, along == 0 ? Towards : 0, along == 1 ? Towards : 0, along == 2 ? Towards : 0);
@@ -57,13 +57,16 @@ struct Edge {
   /// From the four cells around it, which `dielectric_at(offset)` gives.
   template <class DielectricAt>
   SPILLWAY_PORTABLE static Edge along(int axis, const DielectricAt& dielectric_at) {
-    return {1 / edge_mean(axis, [&](Array<int, 3> at) { return dielectric_at(at).inertia; }),
-            edge_mean(axis, [&](Array<int, 3> at) { return dielectric_at(at).drag; })};
+    return {
+        1 / edge_mean(axis,
+                      [&](Array<int, 3> at) SPILLWAY_INLINE { return dielectric_at(at).inertia; }),
+        edge_mean(axis, [&](Array<int, 3> at) SPILLWAY_INLINE { return dielectric_at(at).drag; })};
   }
 
   template <class Media, class Cell>
   SPILLWAY_PORTABLE static Edge along(int axis, const Media& media, const Cell& cell, int input) {
-    return along(axis, [&](Array<int, 3> at) { return media.dielectric(cell, input, at); });
+    return along(
+        axis, [&](Array<int, 3> at) SPILLWAY_INLINE { return media.dielectric(cell, input, at); });
   }
 };
 
@@ -102,7 +105,7 @@ struct ElectricUpdate {
 
   template <class Cell>
   SPILLWAY_PORTABLE Array<Real, 3> operator()(const Cell& cell, const Medium& edges) const {
-    const auto updated = [&](int axis) {
+    const auto updated = [&](int axis) SPILLWAY_INLINE {
       const Real before = cell(Inputs::own + axis);
       const Real drive = multiply_add(-edges[3 + axis], before, curl(cell, axis));
       return without_tiny(multiply_add(edges[axis], drive, before));
@@ -126,15 +129,14 @@ struct MagneticUpdate {
 
   template <class Cell>
   SPILLWAY_PORTABLE Medium medium(const Cell& cell) const {
-    const auto at = [&](Array<int, 3> offset) {
-      return media.reluctivity(cell, Inputs::medium, offset);
-    };
+    const auto at = [&](Array<int, 3> offset)
+                        SPILLWAY_INLINE { return media.reluctivity(cell, Inputs::medium, offset); };
     return {face_gain(0, at), face_gain(1, at), face_gain(2, at)};
   }
 
   template <class Cell>
   SPILLWAY_PORTABLE Array<Real, 3> operator()(const Cell& cell, const Medium& gains) const {
-    const auto updated = [&](int axis) {
+    const auto updated = [&](int axis) SPILLWAY_INLINE {
       return without_tiny(multiply_add(gains[axis], curl(cell, axis), cell(Inputs::own + axis)));
     };
     return {updated(0), updated(1), updated(2)};

@@ -32,7 +32,9 @@ def maxwell_deck(**sections):
 
 def permittivity_of(material, omega):
     """For fields that go as exp(i omega t)."""
-    value = material.get("permittivity", 1) + material.get("conductivity", 0) / (1j * omega * EPSILON)
+    value = material.get("permittivity", 1) + material.get("conductivity", 0) / (
+        1j * omega * EPSILON
+    )
     for pole in material.get("debye", []):
         value = value + pole["strength"] / (1 + 1j * omega * pole["time"])
     for pole in material.get("drude", []) + material.get("lorentz", []):
@@ -59,7 +61,9 @@ def response(time, signal, transfer):
     omega = 2 * np.pi * np.fft.rfftfreq(count, dt) - 1j * damping
     all_times = dt * np.arange(count)
     spectrum = np.fft.rfft(signal(all_times) * np.exp(-damping * all_times))
-    return np.fft.irfft(spectrum * transfer(omega), count)[..., : len(time)] * np.exp(damping * time)
+    return np.fft.irfft(spectrum * transfer(omega), count)[..., : len(time)] * np.exp(
+        damping * time
+    )
 
 
 def dipole_fields(offset, direction, omega, material=None, magnetic=False):

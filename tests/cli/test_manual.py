@@ -41,6 +41,13 @@ def test_example_of_materials_plans(spillway):
     assert plan["materials"][1]["share"] == pytest.approx((1 - hole) / 2, abs=0.003)
 
 
+def test_example_of_radar_is_the_shipped_one(spillway):
+    shown = spillway.run(listings("docs/maxwell.md", "toml")[0], "time.end=8e-9", into="shown")
+    shipped = spillway.run(SHIPPED_DECKS / "maxwell_pipe.toml", "time.end=8e-9")
+    assert shown.summary()["warnings"] == []
+    assert np.array_equal(shown.receivers()["ey"], shipped.receivers()["ey"])
+
+
 def test_example_of_statistics_runs(spillway):
     deck = toml_text(heat_deck(time={"end": 4})) + listings("docs/statistics.md", "toml")[0]
     written = spillway.run(deck).datasets("statistics.h5")

@@ -21,7 +21,10 @@ from maxwell_reference import (
 KINDS = ["electric", "magnetic"]
 GROUNDS = {
     "steel": [{"conductivity": 1.4e6, "permeability": 100}],
-    "soil": [{"permittivity": 5, "conductivity": 0.005}, {"permittivity": 25, "conductivity": 0.05}],
+    "soil": [
+        {"permittivity": 5, "conductivity": 0.005},
+        {"permittivity": 25, "conductivity": 0.05},
+    ],
     "water": [WATER],
 }
 

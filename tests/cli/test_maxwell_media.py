@@ -23,7 +23,9 @@ PLASMA = {"drude": [{"frequency": 1.5e9, "damping": 1e9}]}
 RESONANT = {"permittivity": 2, "lorentz": [{"strength": 3, "frequency": 1.3e9, "damping": 2e9}]}
 SOIL = {"permittivity": 6, "conductivity": 0.1}
 FERRITE = {"permittivity": 2, "permeability": 5}
-MANY_POLES = SOIL | PLASMA | RESONANT | {"debye": [{"strength": 4, "time": t} for t in (1e-10, 1e-9)]}
+MANY_POLES = (
+    SOIL | PLASMA | RESONANT | {"debye": [{"strength": 4, "time": t} for t in (1e-10, 1e-9)]}
+)
 
 
 def column_deck(layers, spacing=5e-4, **sections):
@@ -86,7 +88,9 @@ def test_fresnels_coefficients_at_an_angle(spillway, kind, material):
         boundary={"x_min": "periodic", "x_max": "periodic"},
         material=[{"name": "vacuum"}, {"name": "ground", **material}],
         shape=[{"material": "ground", "where": "z > 0.12"}],
-        source=[{"line": line, "type": kind, "amplitude": f"cos({across} * x)", "wavelet": wavelet}],
+        source=[
+            {"line": line, "type": kind, "amplitude": f"cos({across} * x)", "wavelet": wavelet}
+        ],
         statistic=[{"field": field, "type": "spectrum", "frequency": frequency, "start": 2e-8}],
         time={"end": 2.4e-8},
     )

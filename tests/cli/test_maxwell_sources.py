@@ -78,7 +78,10 @@ def sheet_deck(axis, wavelet, kind="electric", cells=200, **sections):
 def test_a_sheet_along_each_axis(spillway, kind, axis):
     time, traces = traces_of(spillway.run(sheet_deck(axis, ricker(1e9), kind)))
     half = ricker_at(time - 0.06 / C, 1e9) / 2
-    own, other = np.outer(np.roll([0, -1, 0], axis), half), np.outer(np.roll([0, 0, -1], axis), half)
+    own, other = (
+        np.outer(np.roll([0, -1, 0], axis), half),
+        np.outer(np.roll([0, 0, -1], axis), half),
+    )
     expected = [own * MU * C, other] if kind == "electric" else [-other, own / (MU * C)]
     assert worst_misfit(traces[:, 0], np.vstack(expected)) < 1e-3
 
@@ -194,7 +197,9 @@ def test_spectra_and_snapshots_allow_for_the_half_step_of_h(spillway):
     fields = output.datasets("final.h5")
     assert sorted(fields) == FIELDS
     later = output.dataset_attributes("final.h5", "hz")["time"]
-    assert misfit(fields["hz"][0, 0, 60:], (wave * np.exp(2j * np.pi * frequency * later)).real) < 0.01
+    assert (
+        misfit(fields["hz"][0, 0, 60:], (wave * np.exp(2j * np.pi * frequency * later)).real) < 0.01
+    )
 
 
 def test_samples_at_an_interval_are_those_of_every_step(spillway):
