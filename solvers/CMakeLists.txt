@@ -25,6 +25,7 @@ add_library(spillway_solvers STATIC
   maxwell/medium.cpp
   maxwell/pole_sets.cpp
   maxwell/settings.cpp
+  maxwell/speeds.cpp
   maxwell/surroundings.cpp
   maxwell/thin_mixture.cpp
   propagation/coarse_grid.cpp

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "solvers/maxwell/surroundings.hpp"
 #include "solvers/propagation/coarse_grid.hpp"
 #include "solvers/propagation/nearby_sources.hpp"
 #include "solvers/sections/precision.hpp"
@@ -39,6 +40,40 @@ void warn_of_near_receivers(const DeckValue& deck, const Settings& settings) {
   }
 }
 
+void warn_of_buried_receivers(const DeckValue& deck, const Settings& settings) {
+  if (!settings.medium.image()) {
+    return;
+  }
+  const auto buried = std::ranges::count_if(settings.receivers, [&](const Triple<double>& point) {
+    return Surroundings(settings, point).matter().is_perfect_conductor();
+  });
+  if (buried > 0) {
+    deck["receivers"].warn(fmt::format(
+        "{} of them lie inside a perfect conductor, where there is no field; move them out",
+        buried));
+  }
+}
+
+/// In 1D, and for a current along the missing axis in 2D, E always lies along a layer.
+void warn_of_fields_across_layers(const Settings& settings) {
+  const Grid& grid = settings.domain.grid;
+  const auto sends_across = [&](const Dipole& dipole) {
+    return std::ranges::any_of(std::array{0, 1, 2}, [&](int axis) {
+      return dipole.direction[axis] != 0 && grid.spans(axis) != dipole.magnetic;
+    });
+  };
+  if (const std::optional<DeckValue>& layer = settings.medium.thin_layer();
+      layer && (grid.dimensions() == 3 ||
+                (grid.dimensions() == 2 && std::ranges::any_of(settings.dipoles, sends_across)))) {
+    layer->warn(
+        "it is averaged into the cells, which keeps its echo where E lies along it; where E "
+        "crosses "
+        "it, the echo may be out by the ratio of the permittivities, so for that use a "
+        "grid.spacing "
+        "that resolves it");
+  }
+}
+
 FieldRange range_of(const Medium& medium, const Property& property) {
   FieldRange range{property.key, property.is_relative() ? "" : "S/m",
                    medium.least().*property.member, medium.least().*property.member};
@@ -71,6 +106,8 @@ Overview assess_accuracy(const DeckValue& deck, const Settings& settings, const 
   warn_of_coarse_grid(deck, settings, paths, error,
                       [&](double spacing) { return advice_for(deck, grid, spacing); });
   warn_of_near_receivers(deck, settings);
+  warn_of_buried_receivers(deck, settings);
+  warn_of_fields_across_layers(settings);
 
   Overview overview{.points_per_wavelength = points_per_wavelength(settings),
                     .errors = {{"space", error,

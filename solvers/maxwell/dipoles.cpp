@@ -19,8 +19,12 @@ double gain_at(const Triple<Index>& node, Component component, const Settings& s
         {node[0] - margin[0] + at[0], node[1] - margin[1] + at[1], node[2] - margin[2] + at[2]});
   };
   if (component.magnetic) {
-    return face_gain(component.axis,
-                     [&](Array<int, 3> at) { return 1 / matter_at(at).permeability; });
+    bool is_on_conductor = false;  // No H crosses one.
+    const double gain = face_gain(component.axis, [&](Array<int, 3> at) {
+      is_on_conductor = is_on_conductor || matter_at(at).is_perfect_conductor();
+      return 1 / matter_at(at).permeability;
+    });
+    return is_on_conductor ? 0 : gain;
   }
   return Edge<double>::along(component.axis,
                              [&](Array<int, 3> at) { return dielectric_of(matter_at(at)); })
@@ -47,7 +51,11 @@ std::optional<std::string> why_silent(const Settings& settings, const Surroundin
         " lies inside a perfect conductor, where there is no field; move it out, or leave "
         "a gap of a cell around it");
   }
-  if (settings.is_opaque(around.matter())) {
+  const double skin_depths_in_a_cell =
+      settings.domain.unit_length() *
+      std::sqrt(std::numbers::pi * settings.main_frequency * vacuum_permeability *
+                around.matter().permeability * around.matter().conductivity);
+  if (skin_depths_in_a_cell > 10) {
     return fmt::format("{} lies inside a conductor, {}, which lets next to nothing out; move it",
                        place,
                        material["name"].is_text() ? material["name"].text() : material.key());
@@ -102,17 +110,18 @@ void add_dipoles(Equation& equation, const Settings& settings, bool magnetic,
   if (injection.empty()) {
     return;
   }
-  const auto strength_at = [&settings, half_crossings](Index point, double time) {
-    const double away = half_crossings[point];
-    const double early = settings.sources.strength(point, time - away);
-    return away > 0 ? (early + settings.sources.strength(point, time + away)) / 2 : early;
+  // Each field takes its source at the middle of its own step.
+  const auto strength = [&settings, half_crossings, magnetic, dt](Index point, Index step) {
+    const auto at = [&](double time) { return settings.sources.strength(point, time); };
+    const double time = (static_cast<double>(step) + (magnetic ? 1 : 0.5)) * dt;
+    if (const double away = half_crossings[point]; away > 0) {
+      // A value that only one step saw would ring at the grid's highest frequency.
+      return ((step > 0 ? at(time - away) : 0) + at(time + away)) / 2;
+    }
+    // H has no step around t = 0, so its first makes up for that.
+    return at(time) + (magnetic && step == 0 ? at(0) / 2 : 0);
   };
-  // Each field takes its source at the middle of its own step. H has no step around t = 0, so its
-  // first makes up for that.
-  equation.add_stage(injection.stage(std::ssize(points), [=](Index point, Index step) {
-    return strength_at(point, (static_cast<double>(step) + (magnetic ? 1 : 0.5)) * dt) +
-           (magnetic && step == 0 ? strength_at(point, 0) / 2 : 0);
-  }));
+  equation.add_stage(injection.stage(std::ssize(points), strength));
 }
 
 }  // namespace spillway::maxwell

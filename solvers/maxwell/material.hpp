@@ -38,6 +38,8 @@ struct Matter {
 
 /// One of the three numbers of Matter, as a deck gives it.
 struct Property {
+  /// Positions among the `properties`.
+  enum Number : std::size_t { permittivity, conductivity, permeability };
   static constexpr double most = 1e20;
 
   const char* key;

@@ -113,7 +113,7 @@ class Maxwell final : public Equation {
   }
 
   void add_electric_stages() {
-    if (!medium().field(0) && !medium().field(1)) {
+    if (!medium().field(Property::permittivity) && !medium().field(Property::conductivity)) {
       const auto table = table_by_label<Dielectric<Real>>([this](const Matter& matter) {
         return dielectric_of(static_cast<Real>(matter.permittivity),
                              static_cast<Real>(drag_of(matter)));
@@ -122,10 +122,12 @@ class Maxwell final : public Equation {
         return Labelled<Real>{.dielectrics = call.table(table)};
       });
     }
-    model.medium = add_property(0, [](double permittivity) { return permittivity; });
+    model.medium =
+        add_property(Property::permittivity, [](double permittivity) { return permittivity; });
     model.medium_value = [](double permittivity) { return permittivity; };
     const FieldId drag = add_property(
-        1, [scale = clock.dt / vacuum_permittivity](double value) { return value * scale; });
+        Property::conductivity,
+        [scale = clock.dt / vacuum_permittivity](double value) { return value * scale; });
     add_electric_stages({*model.medium, drag}, [poles = static_cast<Real>(drag_of({}))](
                                                    StageCall&) { return Graded<Real>{poles}; });
   }
@@ -193,9 +195,10 @@ class Maxwell final : public Equation {
   }
 
   void add_magnetic_stage() {
-    if (medium().field(2)) {
-      return add_magnetic_stage(add_property(2, [](double value) { return 1 / value; }),
-                                [](StageCall&) { return Graded<Real>{}; });
+    if (medium().field(Property::permeability)) {
+      return add_magnetic_stage(
+          add_property(Property::permeability, [](double value) { return 1 / value; }),
+          [](StageCall&) { return Graded<Real>{}; });
     }
     const auto table = table_by_label<Real>(
         [](const Matter& matter) { return static_cast<Real>(1 / matter.permeability); });

@@ -14,20 +14,6 @@ namespace {
 
 constexpr Index field_count = 6;
 
-/// A formula with beds too thin for the centres is averaged over the cells.
-InputField read_property(const DeckValue& key, const Grid& grid) {
-  if (key.is_table()) {
-    return read_field(key, grid);
-  }
-  const formula::GridFormula formula = read_grid_formula(key, grid);
-  const formula::CellMeans means(formula, formula::MeanQuality::approximate);
-  const bool averages = propagation::has_thin_beds(formula, means);
-  return formula_field(key, formula,
-                       key["averaged"].choose(averages ? 1 : 0, 0) != 0
-                           ? means.volume()
-                           : std::make_unique<ExpressionVolume>(formula));
-}
-
 }  // namespace
 
 Medium::Medium(const EquationInput& input, const Grid& grid) : grid_(grid) {
@@ -60,6 +46,9 @@ void Medium::read_materials(const EquationInput& input) {
   };
   const Image& image =
       image_.emplace(read_image(deck, tables, grid_, check_early, thin_rule(materials_)));
+  for (const std::string& region : image.regions) {
+    regions_.emplace_back(region);
+  }
   const bool mixes = std::ranges::count(image.averaged, true) > 0;
   least_ = {HUGE_VAL, HUGE_VAL, HUGE_VAL};
   for (Material& material : materials_) {
@@ -73,6 +62,8 @@ void Medium::read_materials(const EquationInput& input) {
     }
     if (!image.averaged[label]) {
       extremes_.push_back(material.matter);
+    } else if (!is_metal(material.matter)) {
+      thin_layer_ = material.table;
     }
   }
   for (std::size_t i = 0; mixes && i < properties.size(); ++i) {
@@ -85,6 +76,21 @@ void Medium::read_materials(const EquationInput& input) {
   }
 }
 
+/// A formula with beds too thin for the centres is averaged over the cells.
+InputField Medium::read_property(std::size_t property, const DeckValue& key) {
+  if (key.is_table()) {
+    return read_field(key, grid_);
+  }
+  const formula::GridFormula formula = read_grid_formula(key, grid_);
+  const formula::CellMeans means(formula, formula::MeanQuality::approximate);
+  if (key["averaged"].choose(propagation::has_thin_beds(formula, means) ? 1 : 0, 0) != 0) {
+    thin_layer_ = key;
+    return formula_field(key, formula, means.volume());
+  }
+  formulas_[property] = formula.formula();
+  return formula_field(key, formula, std::make_unique<ExpressionVolume>(formula));
+}
+
 void Medium::read_fields(const EquationInput& input) {
   const DeckValue table = input.deck["maxwell"];
   materials_ = {read_material(table, 0, true)};
@@ -95,7 +101,7 @@ void Medium::read_fields(const EquationInput& input) {
     if (!key || key.is_number()) {
       continue;
     }
-    InputField field = read_property(key, grid_);
+    InputField field = read_property(i, key);
     Census census = field.extremes();
     extreme_cells.insert(extreme_cells.end(), {census.lowest, census.highest});
     if (field.sampled() && census.min >= properties[i].least) {
@@ -142,6 +148,23 @@ Matter Medium::at(Triple<Index> cell) const {
     if (fields_[i]) {
       matter.*properties[i].member = value_at(*fields_[i], cell);
     }
+  }
+  return matter;
+}
+
+std::optional<Matter> Medium::stated_at(const Triple<double>& position) const {
+  for (std::size_t label = 0; label < regions_.size(); ++label) {
+    if (regions_[label].at(position) != 0) {
+      return materials_[label].matter;
+    }
+  }
+  Matter matter = materials_.front().matter;
+  for (std::size_t i = 0; i < properties.size(); ++i) {
+    if (image_ || (fields_[i] && !formulas_[i])) {
+      return std::nullopt;
+    }
+    matter.*properties[i].member =
+        formulas_[i] ? formulas_[i]->at(position) : matter.*properties[i].member;
   }
   return matter;
 }

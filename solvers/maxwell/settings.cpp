@@ -1,5 +1,6 @@
 #include "solvers/maxwell/settings.hpp"
 
+#include "solvers/maxwell/speeds.hpp"
 #include "solvers/propagation/faces.hpp"
 #include "solvers/sections/grid_section.hpp"
 
@@ -77,39 +78,6 @@ LayerTuning tune_layers(const DeckValue& boundary, const Settings& settings) {
           .near_alpha = boundary["near_alpha"].choose(near_alpha, 0)};
 }
 
-void find_speeds(Settings& settings) {
-  const Band& band = settings.sources.widest_band();
-  settings.main_frequency = band.main;
-  const Matter& least = settings.medium.least();
-  // A phase may be faster, but no signal is.
-  const double floor = std::sqrt(least.permittivity * least.permeability);
-  const auto index_of = [&](const Matter& matter) {
-    return std::max(settings.index_of(matter, band.main), floor);
-  };
-  settings.least_index = HUGE_VAL;
-  for (const Matter& matter : settings.medium.extremes()) {
-    settings.least_index = std::min(settings.least_index, index_of(matter));
-  }
-  settings.least_index = std::isinf(settings.least_index) ? floor : settings.least_index;
-
-  Speeds& speeds = settings.speeds;
-  speeds.fastest = speeds.slowest = light_speed / settings.least_index;
-  const auto speed_in = [&](const Matter& matter) {
-    if (settings.is_opaque(matter)) {
-      return speeds.fastest;
-    }
-    // A resonance may make the main frequency's waves the shortest.
-    const double index = std::max(settings.index_of(matter, band.highest),
-                                  index_of(matter) * band.main / band.highest);
-    speeds.slowest = std::min(speeds.slowest, light_speed / index);
-    return light_speed / std::max(index, settings.least_index);
-  };
-  std::ranges::for_each(settings.medium.extremes(), speed_in);
-  speeds.sketch = VelocitySketch(settings.domain.grid);
-  speeds.sketch.sample(
-      [&](const Triple<Index>& cell) { return speed_in(settings.medium.at(cell)); });
-}
-
 }  // namespace
 
 Matter Settings::matter_at(Triple<Index> cell) const {
@@ -154,15 +122,14 @@ Settings read_settings(const EquationInput& input) {
   Receivers receivers = read_receivers(deck["receivers"], domain.grid);
   read_sample_interval(deck["receivers"]);
   check_time_keys(deck["time"]);
-  Settings settings{{1,
-                     1,
-                     {},
-                     domain,
-                     std::move(sources),
-                     std::move(receivers.positions),
-                     std::move(receivers.names)},
-                    Medium(input, domain.grid),
-                    std::move(dipoles)};
+  Medium medium(input, domain.grid);
+  Scene scene{.radius = 1,
+              .derivatives = 1,
+              .domain = domain,
+              .sources = std::move(sources),
+              .receivers = std::move(receivers.positions),
+              .receiver_names = std::move(receivers.names)};
+  Settings settings{std::move(scene), std::move(medium), std::move(dipoles)};
   if (settings.medium.least().is_perfect_conductor()) {
     deck["maxwell"].refuse("every cell is a perfect conductor; leave room for the waves");
   }

@@ -24,7 +24,63 @@ Range values_around(double place, Range allowed, Index most) {
   return {begin, begin + count};
 }
 
+Triple<Index> cell_at(const Triple<double>& place) {
+  return {static_cast<Index>(std::floor(place[0])), static_cast<Index>(std::floor(place[1])),
+          static_cast<Index>(std::floor(place[2]))};
+}
+
 }  // namespace
+
+template <class MatterAt>
+Triple<double> Surroundings::fastest_side(const MatterAt& matter_at) const {
+  std::array<Triple<double>, 8> sides{};
+  for (int corner = 0; corner < 8; ++corner) {
+    for (int axis = 0; axis < 3; ++axis) {
+      sides[corner][axis] = place_[axis] + ((corner >> axis & 1) != 0 ? -place_slack : place_slack);
+    }
+  }
+  return std::ranges::min(sides, {}, [&](const Triple<double>& place) {
+    return settings_.index_of(matter_at(place), settings_.main_frequency);
+  });
+}
+
+void Surroundings::follow_surface() {
+  constexpr double clear_change = 0.3;
+  const Grid& grid = settings_.domain.grid;
+  const auto stated_at = [&](Triple<double> place) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const double inside =
+          std::clamp(place[axis], place_slack, grid.intervals(axis) - place_slack);
+      place[axis] = grid.origin[axis] + inside * grid.spacing[axis];
+    }
+    return settings_.medium.stated_at(place).value_or(matter_);
+  };
+  const Matter stated = stated_at(fastest_side(stated_at));
+  if (!differ(stated, matter_, clear_change)) {
+    return;
+  }
+  const Triple<double> place = place_;
+  const Triple<Index> own = cell_;
+  double least_distance = HUGE_VAL;
+  for (int number = 0; number < 27; ++number) {
+    const Triple<Index> cell{own[0] + number % 3 - 1, own[1] + number / 3 % 3 - 1,
+                             own[2] + number / 9 - 1};
+    Triple<double> nearest{};
+    double distance = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto low = static_cast<double>(cell[axis]);
+      nearest[axis] = std::clamp(place[axis], low, low + 1);
+      distance = std::hypot(distance, (nearest[axis] - place[axis]) * grid.spacing[axis]);
+    }
+    if (const Matter matter = settings_.matter_at(cell);
+        distance < least_distance && !differ(stated, matter, clear_change)) {
+      least_distance = distance;
+      place_ = nearest;
+      cell_ = cell;
+      matter_ = matter;
+    }
+  }
+}
 
 Surroundings::Surroundings(const Settings& settings, const Triple<double>& position)
     : settings_(settings) {
@@ -33,22 +89,10 @@ Surroundings::Surroundings(const Settings& settings, const Triple<double>& posit
   for (int axis = 0; axis < 3; ++axis) {
     place_[axis] = grid.spans(axis) ? grid.index_at(axis, position[axis]) + 0.5 : 0.5;
   }
-  double least_index = HUGE_VAL;
-  for (int corner = 0; corner < 8; ++corner) {
-    Triple<Index> cell{};
-    for (int axis = 0; axis < 3; ++axis) {
-      const double side = (corner >> axis & 1) != 0 ? -place_slack : place_slack;
-      cell[axis] = static_cast<Index>(std::floor(place_[axis] + side));
-    }
-    const Matter matter = settings.matter_at(cell);
-    if (const double index = settings.index_of(matter, settings.main_frequency);
-        corner == 0 || index < least_index) {
-      least_index = index;
-      cell_ = cell;
-      matter_ = matter;
-    }
-  }
-  permittivity_ = settings.medium.permittivity_of(matter_, settings.main_frequency);
+  cell_ = cell_at(fastest_side(
+      [&](const Triple<double>& place) { return settings.matter_at(cell_at(place)); }));
+  matter_ = settings.matter_at(cell_);
+  follow_surface();
   for (int axis = 0; axis < 3; ++axis) {
     const auto cells_towards = [&](Index side) {
       Triple<Index> next = cell_;
@@ -61,15 +105,20 @@ Surroundings::Surroundings(const Settings& settings, const Triple<double>& posit
   }
 }
 
+/// By more than that part of the lesser.
+bool Surroundings::differ(const Matter& a, const Matter& b, double by) const {
+  if (a.is_perfect_conductor() || b.is_perfect_conductor()) {
+    return a.permittivity != b.permittivity;
+  }
+  const auto one = settings_.medium.permittivity_of(a, settings_.main_frequency);
+  const auto other = settings_.medium.permittivity_of(b, settings_.main_frequency);
+  return std::norm(one - other) > by * by * std::min(std::norm(one), std::norm(other)) ||
+         std::abs(a.permeability - b.permeability) > by * std::min(a.permeability, b.permeability);
+}
+
 bool Surroundings::is_alike(const Triple<Index>& cell) const {
   constexpr double small_change = 0.1;
-  const Matter other = settings_.matter_at(cell);
-  if (other.is_perfect_conductor() || matter_.is_perfect_conductor()) {
-    return other.permittivity == matter_.permittivity;
-  }
-  return std::abs(settings_.medium.permittivity_of(other, settings_.main_frequency) -
-                  permittivity_) <= small_change * std::abs(permittivity_) &&
-         std::abs(other.permeability / matter_.permeability - 1) <= small_change;
+  return !differ(settings_.matter_at(cell), matter_, small_change);
 }
 
 bool Surroundings::are_alike(const Triple<Range>& cells) const {

@@ -8,6 +8,7 @@ namespace spillway::maxwell {
 ///
 /// Fields have kinks and jumps where materials meet, so a point is interpolated from the values in
 /// its own material alone. One that lies on a surface is in the material in which waves are faster.
+/// Where the cells move a surface past a point, the point goes with it.
 class Surroundings {
  public:
   Surroundings(const Settings& settings, const Triple<double>& position);
@@ -19,6 +20,11 @@ class Surroundings {
   PointWeights weights(const Triple<bool>& on_nodes, bool magnetic) const;
 
  private:
+  /// Of what `matter_at(place)` gives just around the point.
+  template <class MatterAt>
+  Triple<double> fastest_side(const MatterAt& matter_at) const;
+  void follow_surface();
+  bool differ(const Matter& a, const Matter& b, double by) const;
   bool is_alike(const Triple<Index>& cell) const;
   bool are_alike(const Triple<Range>& cells) const;
   /// The values that a field of this material has along an axis through the point.
@@ -28,7 +34,6 @@ class Surroundings {
   Triple<double> place_{};  ///< In cells, from the grid's low faces.
   Triple<Index> cell_{};
   Matter matter_;
-  std::complex<double> permittivity_;
   Triple<Range> runs_;  ///< The nearby cells of its material along each axis.
 };
 

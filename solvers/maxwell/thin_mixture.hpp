@@ -5,6 +5,11 @@
 
 namespace spillway::maxwell {
 
+/// Any part of a metal would make a whole cell a mirror, so only its thin parts are averaged.
+inline bool is_metal(const Matter& matter) {
+  return matter.is_perfect_conductor() || matter.conductivity > 1e3;
+}
+
 /// Thin materials are averaged into their cells, unless some material has poles.
 ThinRule thin_rule(const std::vector<Material>& materials);
 

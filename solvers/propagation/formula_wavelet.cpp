@@ -60,6 +60,13 @@ std::vector<double> faded_out(std::span<const double> samples) {
   return faded;
 }
 
+Band band_at(double frequency, const std::vector<double>& samples) {
+  Band band = band_of(samples, 1 / (samples_in_a_period * frequency));
+  band.main = frequency;
+  band.highest = std::max(band.highest, frequency);
+  return band;
+}
+
 }  // namespace
 
 Wavelet read_formula_wavelet(const DeckValue& table) {
@@ -86,14 +93,14 @@ Wavelet read_formula_wavelet(const DeckValue& table) {
   };
   const double defined = static_cast<double>(survey.values.size()) * interval;
   const bool breaks_off = defined < (periods_examined - 0.5) / frequency;
-  wavelet.check_until = [=, key = table["value"]](double seconds) {
+  const auto check_until = [=, key = table["value"]](double seconds) {
     if (breaks_off && seconds - delay > defined) {
       key.refuse(fmt::format("has no finite value from t = {:.4g} s; give one for the whole run",
                              defined));
     }
   };
   if (survey.peak == 0) {
-    wavelet.check_until(HUGE_VAL);
+    check_until(HUGE_VAL);
     if (!signal.is_zero()) {
       table["value"].refuse(fmt::format(
           "is 0 for its first {} periods; check that t is in seconds and frequency in hertz, or "
@@ -103,16 +110,33 @@ Wavelet read_formula_wavelet(const DeckValue& table) {
     return wavelet;
   }
 
-  const Range heard = heard_in(survey);
+  Range heard = heard_in(survey);
   wavelet.lasts = heard.end + static_cast<Index>(samples_in_a_period) > std::ssize(survey.values);
+  if (wavelet.lasts) {  // It may grow for ever, so its beginning stands for it.
+    constexpr auto beginning = static_cast<Index>(32 * samples_in_a_period);
+    const auto first =
+        std::ranges::find_if(survey.values, [](double value) { return std::isnormal(value); });
+    heard.begin = std::min(first - survey.values.begin(), heard.begin);
+    heard.end = std::min(heard.end, heard.begin + beginning);
+  }
   const auto own = std::span(survey.values).subspan(heard.begin, heard.size());
   const std::vector<double> samples =
       wavelet.lasts ? faded_out(own) : std::vector(own.begin(), own.end());
-  wavelet.band = band_of(samples, interval);
-  wavelet.band.main = frequency;
-  wavelet.band.highest = std::max(wavelet.band.highest, frequency);
+  wavelet.band = band_at(frequency, samples);
   const double start = delay + (static_cast<double>(heard.begin) + 0.5) * interval;
   describe({samples, nullptr, start, interval}, wavelet);
+  wavelet.onset = wavelet.lasts ? start : wavelet.onset;
+  wavelet.band_until = [=, band = wavelet.band,
+                        values =
+                            wavelet.lasts ? survey.values : std::vector<double>{}](double seconds) {
+    check_until(seconds);
+    const auto end = static_cast<Index>(
+        std::clamp<double>((seconds - delay) / interval, 0, static_cast<double>(values.size())));
+    const bool has_begun = end > heard.begin + static_cast<Index>(4 * samples_in_a_period);
+    return has_begun ? band_at(frequency,
+                               faded_out(std::span(values).subspan(heard.begin, end - heard.begin)))
+                     : band;
+  };
   wavelet.dead_below = Wavelet().dead_below;  // A formula holds no noise.
   wavelet.filtered_for = [=, is_sharp = survey.is_sharp,
                           highest = wavelet.band.highest](double dt) -> std::optional<Waveform> {

@@ -63,6 +63,19 @@ Path echo_path(const Scene& scene, const Triple<double>& source, int face, doubl
   return path;
 }
 
+/// The way out stands for the whole.
+Path path_by(const Scene& scene, const Triple<double>& source, const Triple<double>& reflector,
+             const Triple<double>& end, double duration) {
+  const auto leg = [&](const Triple<double>& from, const Triple<double>& to) {
+    const Triple<double> offset = offset_between(scene.domain.grid, from, to);
+    return path_along(scene, velocities_on(scene, from, offset), offset, HUGE_VAL);
+  };
+  Path path = leg(source, reflector);
+  path.seconds += leg(reflector, end).seconds;
+  path.seconds = path.seconds <= duration ? path.seconds : 0;
+  return path;
+}
+
 Positions corners_of(const Domain& domain) {
   Positions corners(8);
   for (int corner = 0; corner < 8; ++corner) {
@@ -84,6 +97,9 @@ std::vector<Path> longest_paths(const Scene& scene, double duration) {
       for (const MirrorImage& image : images_of(domain, end)) {
         const Triple<double> offset = offset_between(domain.grid, source, image.position);
         paths.push_back(path_along(scene, velocities_on(scene, source, offset), offset, duration));
+      }
+      for (const Triple<double>& reflector : scene.reflectors) {
+        paths.push_back(path_by(scene, source, reflector, end, duration));
       }
     }
     for (int face = 0; face < face_count; ++face) {

@@ -20,25 +20,33 @@ void warn_of_silence(const DeckValue& deck, const Sources& sources, const Clock&
   }
 }
 
+void fit_bands(Sources& sources, double end) {
+  std::vector<double> earliest(sources.wavelets.size(), HUGE_VAL);
+  for (const SourcePoint& point : sources.points) {
+    earliest[point.wavelet] = std::min(earliest[point.wavelet], point.delay);
+  }
+  for (std::size_t i = 0; i < earliest.size(); ++i) {
+    if (Wavelet& wavelet = sources.wavelets[i]; wavelet.band_until) {
+      wavelet.band = wavelet.band_until(end - earliest[i]);
+    }
+  }
+}
+
 }  // namespace
 
-Clock read_recording_clock(const DeckValue& deck, const Sources& sources, const StepLimits& limits,
+Clock read_recording_clock(const DeckValue& deck, Sources& sources, const StepLimits& limits,
                            std::optional<double> interval, Receivers& receivers) {
   Clock clock = read_sampled_clock(deck, limits, LastStep::whole, interval, receivers);
   if (interval && deck["time"]["end"]) {  // The record, too, must reach it.
     clock.steps = round_up(clock.steps, receivers.every);
     clock.end = static_cast<double>(clock.steps) * clock.dt;
   }
+  fit_bands(sources, clock.end);
   const double frequency = sources.widest_band().highest;
   if (const DeckValue key = deck["receivers"]["interval"]; key && 2 * frequency * *interval > 1) {
     key.warn(
         fmt::format("samples are not filtered, and this aliases {:.4g} Hz; give {:.3g} s or less",
                     frequency, 0.497 / frequency));
-  }
-  for (const SourcePoint& point : sources.points) {
-    if (const auto& check_until = sources.wavelets[point.wavelet].check_until) {
-      check_until(clock.end - point.delay);
-    }
   }
   warn_of_silence(deck, sources, clock);
   return clock;

@@ -37,6 +37,7 @@ struct Scene {
   Positions receivers;
   std::vector<std::string> receiver_names;
   Speeds speeds;
+  Positions reflectors;  ///< Echoes come from these too, and not only along the axes.
 };
 
 }  // namespace spillway::propagation

@@ -26,8 +26,9 @@ struct Wavelet {
   double dead_below = 1e-5;
   /// The waveform without what steps of `dt` would alias, if that matters.
   std::function<std::optional<Waveform>(double dt)> filtered_for;
-  /// Refuses a run that goes on for so long after its delay, if it has no value by then.
-  std::function<void(double seconds)> check_until;
+  /// For a formula: its band in a run that ends so long after a point's delay. It refuses one for
+  /// which it has no value. Only warnings may depend on this.
+  std::function<Band(double seconds)> band_until;
 
   /// Whether its integral is more than that `part` of its peak over its main angular frequency.
   bool has_integral(double part) const {

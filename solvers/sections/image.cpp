@@ -137,7 +137,7 @@ void warn_of_shapes(const std::vector<Shape>& shapes, PaintedVolume& labels, con
   for (std::size_t i = 0; i < shapes.size(); ++i) {
     const DeckValue& table = shapes[i].table;
     const bool thin = shapes[i].thinnest < 1 - 1e-6;
-    if ((thin || table["where"]) && shapes[i].thinnest > 0 &&
+    if ((shapes[i].thinnest < 2 || table["where"]) && shapes[i].thinnest > 0 &&
         image.averaged[static_cast<std::size_t>(shapes[i].paint.value)]) {
       continue;
     }

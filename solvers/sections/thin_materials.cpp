@@ -140,8 +140,10 @@ std::vector<bool> warn_of_thin_materials(const DeckValue& deck,
       const Expression region(regions[label]);
       const auto fault =
           fault_of(deck, materials, label, {{region, grid}, MeanQuality::approximate}, rule);
-      if (fault && rule && rule->averages(label, fault->lost)) {
-        averaged[label] = true;
+      const ThinRule::Cure done =
+          fault && rule ? rule->average(label, fault->lost) : ThinRule::none;
+      averaged[label] = done != ThinRule::none;
+      if (done == ThinRule::whole) {
         continue;
       }
       if (fault) {

@@ -11,9 +11,10 @@ namespace spillway {
 /// What an equation does with thin materials, if it is not one of conduction.
 struct ThinRule {
   std::string harm;  ///< Words that follow "so".
-  /// Whether it takes that material's part of each cell, so that no warning is due. A `lost` one
-  /// has parts that no centre touches.
-  std::function<bool(int label, bool lost)> averages;
+  enum Cure { none, partial, whole };
+  /// How far it mends a material by taking its part of each cell. Only a whole cure needs no
+  /// warning. A `lost` material has parts or gaps that no centre touches.
+  std::function<Cure(int label, bool lost)> average;
 };
 
 /// Warns of each material that fills no cell. Given their `regions`, as in Image, it also warns

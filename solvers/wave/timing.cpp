@@ -128,7 +128,7 @@ void check_segy_interval(const DeckValue& section, double interval, double frequ
 
 }  // namespace
 
-Timing read_timing(const DeckValue& deck, const Settings& settings) {
+Timing read_timing(const DeckValue& deck, Settings& settings) {
   const DeckValue section = deck["receivers"];
   Receivers receivers{
       .positions = settings.receivers, .names = settings.receiver_names, .picture = true};

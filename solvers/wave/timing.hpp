@@ -16,6 +16,6 @@ struct Timing {
 };
 
 /// Reads [time] and [receivers] together, since samples must fall on steps.
-Timing read_timing(const DeckValue& deck, const Settings& settings);
+Timing read_timing(const DeckValue& deck, Settings& settings);
 
 }  // namespace spillway::wave

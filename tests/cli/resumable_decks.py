@@ -113,6 +113,7 @@ SHALLOW_DECKS = {
         grid={"shape": [3, 12, 4], "spacing": [0.02, 0.004, 0.027]},
         boundary={"y_min": None, "y_max": None, "z_min": "periodic", "z_max": "periodic"},
         output={"every": None, "fields": ["ex", "hz"]},
+        statistic=[{"field": "hy", "type": "rms", "crop": {"y": [2, 9]}}],
     ),
     "wave": varied(
         _survey,

@@ -49,6 +49,22 @@ def test_refusals(spillway, sections, fragments):
 
 
 STEEL_BLOCK = METAL_BLOCK | {"material": [{"name": "air"}, {"name": "block", "conductivity": 1e6}]}
+ASIDE = {"source": source(position=[0.03, 0, 0.1])}
+SLOT = {"material": "air", "box": {"min": [0.08, 0, 0.1], "max": [0.12, 1, 0.102]}}
+SLOTTED_BLOCK = METAL_BLOCK | {"shape": [*METAL_BLOCK["shape"], SLOT]}
+SEA = {
+    "grid": {"spacing": 0.5},
+    "material": [{"name": "air"}, {"name": "sea", "permittivity": 80, "conductivity": 4}],
+    "shape": [{"material": "sea", "where": "z < 2"}],
+    "source": source(position=[10, 0, 10], wavelet=ricker(1e6)),
+    "time": {"end": 3e-6},
+}
+FAR_PIPE = METAL_BLOCK | {
+    "grid": {"shape": [300, 1, 60], "spacing": 9e-3},
+    "shape": [{"material": "block", "sphere": {"centre": [2.5, 0, 0.4], "radius": 0.1}}],
+    "receivers": {"position": [0.15, 0, 0.1]},
+    "time": {"end": 2e-8},
+}
 
 
 @pytest.mark.parametrize(
@@ -65,6 +81,19 @@ STEEL_BLOCK = METAL_BLOCK | {"material": [{"name": "air"}, {"name": "block", "co
         ({"receivers": {"position": [0.11, 0, 0.1]}}, ["receivers", "near field"]),
         ({"receivers": {"position": [0.2, 0, 0.1], "interval": 1e-9}}, ["aliases"]),
         ({"source": source(wavelet=ricker(1))}, ["hertz"]),
+        (METAL_BLOCK | ASIDE | {"receivers": {"position": [0.1, 0, 0.1]}}, ["no field"]),
+        (
+            METAL_BLOCK | {"source": source(position=[0.1, 0, 0.12], type="magnetic", direction="z")},
+            ["radiates nothing"],
+        ),
+        (SEA | {"receivers": {"position": [3, 0, 0.5]}}, ["points per wavelength"]),
+        (FAR_PIPE, ["dispersion"]),
+        (SLOTTED_BLOCK | ASIDE, ['"block" has a layer or a gap']),
+        (
+            {"maxwell": {"permittivity": "abs(x - 0.151) < 3e-4 ? 1 : 2"}}
+            | {"source": source(direction="x")},
+            ["maxwell.permittivity", "where E crosses"],
+        ),
     ],
 )
 def test_warnings(spillway, sections, fragments):
@@ -72,13 +101,19 @@ def test_warnings(spillway, sections, fragments):
 
 
 def test_a_sound_deck_has_no_warning_however_thin_the_skin_of_its_steel(spillway):
-    deck = maxwell_deck(**STEEL_BLOCK, source=source(position=[0.03, 0, 0.1]))
+    deck = maxwell_deck(**STEEL_BLOCK, **ASIDE)
     assert spillway.warnings(deck) == ""
+
+
+def test_a_chirp_is_judged_by_as_much_of_it_as_the_run_has(spillway):
+    deck = maxwell_deck(source=formula("sin(2 * pi * (1e9 + 3e16 * t) * t) * min(t / 2e-9, 1)"))
+    assert spillway.warnings(deck, "time.end=1e-8") == ""
+    assert "points per wavelength" in spillway.warnings(deck, "time.end=2e-7")
 
 
 def test_a_fast_medium_shortens_the_step(spillway):
     deck = maxwell_deck(maxwell={"permittivity": "abs(x - 0.05) < 0.02 ? 0.25 : 1"})
-    assert spillway.plan(deck)["dt"] == pytest.approx(spillway.plan(maxwell_deck())["dt"] / 2)
+    assert spillway.plan(deck)["dt"] == pytest.approx(spillway.plan(maxwell_deck())["dt"] / 2, abs=0)
 
 
 def test_only_a_deck_with_a_pole_pays_for_one(spillway):

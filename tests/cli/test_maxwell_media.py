@@ -165,6 +165,14 @@ def test_a_foil_too_thin_for_the_cells_stops_the_wave(spillway):
     assert not output.receivers()["ex"][1].any()
 
 
+def test_a_foil_leaves_a_wall_of_its_metal_where_it_is(spillway):
+    deck = column_deck([({"perfect_conductor": True}, None)], spacing=2e-3)
+    deck["shape"][0]["box"] = {"min": [0, 0, 0.1015], "max": [1, 1, 0.13]}
+    alone = spillway.run(deck).receivers()["ex"]
+    deck["shape"].append({"material": "0", "box": {"min": [0, 0, 0.16], "max": [1, 1, 0.1601]}})
+    assert np.array_equal(spillway.run(deck).receivers()["ex"], alone)
+
+
 @pytest.mark.parametrize("face", ["conductor", "magnetic"])
 def test_a_cavitys_mode_converges_at_second_order(spillway, face):
     sides = np.array([0.06, 0.05, 0.04])

@@ -112,7 +112,7 @@ def test_wavelets_with_their_lowest_frequencies(spillway, wavelet, shape):
 def test_a_pulse_shorter_than_a_step_keeps_its_charge(spillway):
     wavelet = {"type": "formula", "value": "abs(t - 2.01e-10) < 1e-13", "frequency": 1e9}
     time, traces = traces_of(spillway.run(sheet_deck(0, wavelet)))
-    assert np.trapezoid(traces[1, 0], time) == pytest.approx(-MU * C * 1e-13, rel=0.01)
+    assert np.trapezoid(traces[1, 0], time) == pytest.approx(-MU * C * 1e-13, rel=0.01, abs=0)
 
 
 def test_a_burst_after_100_wavelengths_of_10_cells(spillway):
@@ -207,3 +207,24 @@ def test_samples_at_an_interval_are_those_of_every_step(spillway):
     _, every_step = traces_of(spillway.run(deck))
     _, thinned = traces_of(spillway.run(deck, "receivers.interval=1e-11"))
     assert np.array_equal(thinned, every_step[..., ::5])
+
+
+@pytest.mark.parametrize("ground", [{"permittivity": 6}, {"perfect_conductor": True}])
+def test_antennas_stay_above_ground_that_the_cells_raise(spillway, ground):
+    deck = maxwell_deck(
+        grid={"shape": [50, 1, 30], "spacing": 4e-3, "origin": [0, 0, -0.06]},
+        material=[{"name": "air"}, {"name": "ground", **ground}],
+        shape=[{"material": "ground", "where": "z < 0.0025"}],
+        source=[{"position": [0.04, 0, 0.0035], "direction": "z", "wavelet": ricker(1e9)}],
+        receivers={"position": [0.16, 0, 0.0035]},
+    )
+    aligned = varied(deck, grid={"origin": [0, 0, -0.0615]})
+    found, expected = (traces_of(spillway.run(one))[1] for one in (deck, aligned))
+    assert worst_misfit(found, expected) < 0.05
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_wavelet_that_is_cut_off_does_not_ring(spillway, kind):
+    wavelet = {"type": "gaussian", "sigma": 1e-10, "delay": 0}
+    ey = spillway.run(sheet_deck(0, wavelet, kind)).receivers()["ey" if kind == KINDS[0] else "hy"]
+    assert np.abs(ey[0, -100:]).max() < 0.01 * np.abs(ey).max()
