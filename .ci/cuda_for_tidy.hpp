@@ -9,6 +9,15 @@
 #define __launch_bounds__(...)
 
 void __syncthreads();
+void __syncwarp();
+int __any_sync(unsigned lanes, int predicate);
+int __ffs(int bits);
+unsigned min(unsigned a, unsigned b);
+unsigned __float_as_uint(float value);
+float __uint_as_float(unsigned bits);
+int __double2hiint(double value);
+int __double2loint(double value);
+double __hiloint2double(int high, int low);
 template <class T>
 T __shfl_sync(unsigned lanes, T value, int lane);
 template <class T>

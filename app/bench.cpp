@@ -23,16 +23,20 @@ Triple<Index> shape_for(Index cells) {
 }
 
 /// An unfused step moves these bytes a cell, by what the stages that cover the grid declare.
+/// Layers are left out.
 Index least_step_bytes(const Equation& equation) {
   const Range planes = equation.stored.layout.planes();
+  const auto bytes_of_cell = [&](FieldId field) {
+    return equation.fields()[field].window ? 0 : equation.layout_of(field).value_bytes;
+  };
   Index bytes = 0;
   for (const Stage& stage : equation.phases.front().step) {
     if (stage.covers(planes)) {
       for (const FieldRead& read : stage.reads) {
-        bytes += equation.layout_of(read.field).value_bytes;
+        bytes += bytes_of_cell(read.field);
       }
       for (const FieldId field : stage.writes) {
-        bytes += equation.layout_of(field).value_bytes;
+        bytes += bytes_of_cell(field);
       }
     }
   }

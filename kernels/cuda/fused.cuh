@@ -7,6 +7,10 @@ namespace spillway::cuda {
 
 inline constexpr int most_fused_threads = 512;
 
+__device__ __forceinline__ int end_within(const Edges& edges, int end) {
+  return edges.periodic[2] ? end : std::min(end, edges.layout.nz);
+}
+
 template <class Update, int Rows>
 __global__ void __launch_bounds__(most_fused_threads, 1)
     fused_kernel(const __grid_constant__ FusedSweep<Update> sweep, FusedTiling tiling) {
@@ -23,7 +27,7 @@ __global__ void __launch_bounds__(most_fused_threads, 1)
   const bool has_ends = !sweep.edges.periodic[2];
   const int end = march.end + levels;
   const int start = has_ends ? std::max(march.first - levels, 0) : march.first - levels;
-  const int last = (has_ends ? std::min(end, sweep.edges.layout.nz) : end) - 1;
+  const int last = end_within(sweep.edges, end) - 1;
   const int warm = march.first + levels;  // From here on, all levels are ready.
   const bool plain = sweep.steps == levels;
 

@@ -63,6 +63,7 @@ void flag_faces(const FieldValues& values, const Domain& domain, const IsNegativ
                 FaceFlags& flags) {
   const Triple<Index>& shape = domain.grid.shape;
   std::vector<FacePattern> patterns;
+  patterns.reserve(face_count);
   for (int face = 0; face < face_count; ++face) {
     patterns.emplace_back(domain, face);
   }

@@ -39,8 +39,8 @@ Triple<double> read_direction(const DeckValue& key, const Grid& grid) {
 }
 
 Dipole read_dipole(const DeckValue& table, const Grid& grid) {
-  const Dipole dipole{table, table["type"] && table["type"].choice({"electric", "magnetic"}) == 1,
-                      read_direction(table["direction"], grid)};
+  Dipole dipole{table, table["type"] && table["type"].choice({"electric", "magnetic"}) == 1,
+                read_direction(table["direction"], grid)};
   for (int axis = 0; axis < 3 && grid.dimensions() == 1; ++axis) {
     if (grid.spans(axis) && std::abs(dipole.direction[axis]) == 1) {
       table["direction"].warn("lies along a 1D grid, so it radiates nothing; turn it across");

@@ -83,7 +83,8 @@ FAR_PIPE = METAL_BLOCK | {
         ({"source": source(wavelet=ricker(1))}, ["hertz"]),
         (METAL_BLOCK | ASIDE | {"receivers": {"position": [0.1, 0, 0.1]}}, ["no field"]),
         (
-            METAL_BLOCK | {"source": source(position=[0.1, 0, 0.12], type="magnetic", direction="z")},
+            METAL_BLOCK
+            | {"source": source(position=[0.1, 0, 0.12], type="magnetic", direction="z")},
             ["radiates nothing"],
         ),
         (SEA | {"receivers": {"position": [3, 0, 0.5]}}, ["points per wavelength"]),
@@ -113,7 +114,9 @@ def test_a_chirp_is_judged_by_as_much_of_it_as_the_run_has(spillway):
 
 def test_a_fast_medium_shortens_the_step(spillway):
     deck = maxwell_deck(maxwell={"permittivity": "abs(x - 0.05) < 0.02 ? 0.25 : 1"})
-    assert spillway.plan(deck)["dt"] == pytest.approx(spillway.plan(maxwell_deck())["dt"] / 2, abs=0)
+    assert spillway.plan(deck)["dt"] == pytest.approx(
+        spillway.plan(maxwell_deck())["dt"] / 2, abs=0
+    )
 
 
 def test_only_a_deck_with_a_pole_pays_for_one(spillway):
