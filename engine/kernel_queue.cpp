@@ -39,6 +39,9 @@ void KernelQueue::flush() {
 
 PlaneRing<std::byte> KernelQueue::view(std::size_t number) const {
   const ArrayView& array = workspace_.arrays[uses_[number].array];
+  if (!array.exists()) {  // A layer may lie wholly in another rank's planes.
+    return array.ring;
+  }
   return array.ring.around(uses_[number].reached_from(planes_).clipped(array.planes).begin);
 }
 
