@@ -72,7 +72,8 @@ def test_automatic_step_divides_the_interval(spillway):
 
 
 @pytest.mark.parametrize(
-    "name, field", list(zip(DECKS, ["temperature", "pressure", "concentration"], strict=True))
+    "name, field",
+    [("heat", "temperature"), ("wave", "pressure"), ("cahn_hilliard", "concentration")],
 )
 def test_naming_the_only_field_changes_nothing(spillway, name, field):
     named = varied(DECKS[name], output={"fields": [field]}, receivers={"fields": [field]})
