@@ -44,7 +44,7 @@ void warn_of_coarse_grid(const DeckValue& deck, const Scene& scene, const std::v
                 longest_seconds(paths), format_percent(error))
           : fmt::format("and order {} needs {}, so pulses will smear where waves are that slow",
                         2 * scene.radius, needed);
-  const int digits = points < needed && points > 0.95 * needed ? 4 : 2;
+  const int digits = fmt::format("{:.2g}", points) == fmt::format("{:.2g}", needed) ? 4 : 2;
   deck["grid"]["spacing"].warn(fmt::format(
       "only {:.{}g} points per wavelength at {:.4g} Hz and {:.4g} m/s, {}; {}", points, digits,
       scene.sources.widest_band().highest, scene.speeds.slowest, finding, advice(spacing)));

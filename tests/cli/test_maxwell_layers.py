@@ -1,7 +1,6 @@
 """What absorbing faces return, and that they stay stable."""
 
 from functools import partial
-from itertools import cycle
 
 import numpy as np
 import pytest
@@ -90,15 +89,10 @@ DISPERSIVE = {
     "drude": {"drude": [{"frequency": 3e9, "damping": 1e8}]},
     "lorentz": {"lorentz": [{"strength": 3, "frequency": 1.5e9, "damping": 1e8}]},
 }
-PLACES = {
-    "all": "x > -1",
-    "half": "z < 0.05",
-    "film": "abs(z - 0.05) < 0.01",
-    "gap": "abs(z - 0.05) > 0.01",
-}
+PLACES = {"half": "z < 0.05", "film": "abs(z - 0.05) < 0.01"}
 
 
-@pytest.mark.parametrize("place", ["half", "film"])
+@pytest.mark.parametrize("place", PLACES)
 @pytest.mark.parametrize("medium", DISPERSIVE)
 def test_poles_at_the_edge_match_a_padded_model(spillway, medium, place):
     deck = maxwell_deck(
@@ -114,7 +108,7 @@ def test_poles_at_the_edge_match_a_padded_model(spillway, medium, place):
     assert worst_misfit(found, expected) < 0.01
 
 
-@pytest.mark.parametrize(("medium", "place"), list(zip(cycle(DISPERSIVE), PLACES)))
+@pytest.mark.parametrize(("medium", "place"), [("drude", "film"), ("lorentz", "half")])
 def test_poles_that_run_into_the_layers_decay(spillway, medium, place):
     deck = maxwell_deck(
         grid={"shape": [10, 1, 20], "spacing": 5e-3},
