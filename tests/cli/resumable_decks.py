@@ -62,7 +62,7 @@ MAXWELL = {
     ],
     "receivers": {"positions": [[0.04, 0.03, 0.05], [0, 0.01, 0.1]], "interval": 3e-11},
     "time": {"steps": 100, "dt": 1e-11},
-    "output": {"every": 15},
+    "output": {"every": 15, "fields": ["ex", "hz"]},
     "statistic": [{"field": "hy", "type": "spectrum", "frequency": 2e9, "crop": {"z": [2, 9]}}],
 }
 
@@ -112,7 +112,7 @@ SHALLOW_DECKS = {
         MAXWELL,
         grid={"shape": [3, 12, 4], "spacing": [0.02, 0.004, 0.027]},
         boundary={"y_min": None, "y_max": None, "z_min": "periodic", "z_max": "periodic"},
-        output={"every": None, "fields": ["ex", "hz"]},
+        output={"every": None},
         statistic=[{"field": "hy", "type": "rms", "crop": {"y": [2, 9]}}],
     ),
     "wave": varied(
