@@ -43,7 +43,7 @@ class Probes final : public Recorder {
   /// Interpolates the fields that are ahead of the clock back to it.
   void bring_back(Index step, std::vector<double>& values) const;
   void append(double time, const std::vector<double>& values);
-  /// Of the fields with the first one's unit.
+  /// Of the fields with the unit of the first that is not all 0.
   std::size_t loudest_field() const;
   Index trace_count() const { return std::ssize(receivers_.positions) * std::ssize(fields_); }
   /// The samples before `step`, as a plane of one row for each.

@@ -61,11 +61,6 @@ Axis Equation::values_along(FieldId field, int axis) const {
   return values;
 }
 
-double Equation::place_along(FieldId field, int axis, double position) const {
-  return grid().index_at(axis, position) + static_cast<double>(stored.margin[axis]) +
-         0.5 * layout_of(field).other_side[stored.layout.storage_axis(axis)];
-}
-
 PointWeights Equation::weights_at(FieldId field, const Triple<double>& position) const {
   PointWeights along;
   for (int axis = 0; axis < 3; ++axis) {
@@ -73,7 +68,9 @@ PointWeights Equation::weights_at(FieldId field, const Triple<double>& position)
       along[axis] = {{0, 1}};
       continue;
     }
-    const double place = place_along(field, axis, position[axis]);
+    const double place = grid().index_at(axis, position[axis]) +
+                         static_cast<double>(stored.margin[axis]) +
+                         0.5 * layout_of(field).other_side[stored.layout.storage_axis(axis)];
     const double below = std::floor(place);
     const auto part = [&](int step, double weight) {
       const Axis::Image image = values_along(field, axis).fold(static_cast<int>(below) + step);

@@ -61,8 +61,6 @@ class Equation {
 
   /// A field's values along one of the user's axes, with no ghosts.
   Axis values_along(FieldId field, int axis) const;
-  /// Where a position lies among those.
-  double place_along(FieldId field, int axis, double position) const;
 
   /// The main field is the first that is shown by default.
   const FieldSpec& main_field() const { return fields_[shown_fields(true).at(0)]; }

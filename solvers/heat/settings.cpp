@@ -42,25 +42,6 @@ std::optional<FileOutline> grid_file(const DeckValue& deck) {
       deck["heat"][deck["heat"]["initial"].is_table() ? "initial" : "source"]);
 }
 
-/// The tables that give each material's properties.
-std::vector<DeckValue> property_tables(const DeckValue& deck) {
-  const KeyList properties{"conductivity", "heat_capacity"};
-  if (!has_materials(deck)) {
-    if (deck["material"]) {
-      deck["material"].refuse(
-          "materials need an [image] or a [[shape]] that says where they lie; add one");
-    }
-    return {deck["heat"]};
-  }
-  for (const std::string_view name : properties) {
-    if (const DeckValue key = deck["heat"][name]) {
-      key.refuse(fmt::format("with {}, each [[material]] gives this; remove it here",
-                             deck["image"] ? "an [image]" : "a [[shape]]"));
-    }
-  }
-  return material_tables(deck, properties);
-}
-
 InputField read_source(const DeckValue& key, const Grid& grid, std::optional<Image>& image,
                        const std::vector<Material>& materials, const Signal& history) {
   constexpr double as_light_as_gas = 2e-3;
@@ -148,7 +129,8 @@ Settings read_settings(const DeckValue& deck, const EarlyCheck& check_early) {
   const DeckValue heat = deck["heat"].allow_only(
       {"conductivity", "heat_capacity", "initial", "source", "source_history"});
   const Grid grid = read_grid(deck["grid"], [&] { return grid_file(deck); });
-  const std::vector<DeckValue> tables = property_tables(deck);
+  const std::vector<DeckValue> tables =
+      property_tables(heat, deck, {"conductivity", "heat_capacity"});
   std::vector<Material> materials;
   materials.reserve(tables.size());
   for (const DeckValue& table : tables) {

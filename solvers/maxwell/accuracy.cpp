@@ -67,10 +67,8 @@ void warn_of_fields_across_layers(const Settings& settings) {
                 (grid.dimensions() == 2 && std::ranges::any_of(settings.dipoles, sends_across)))) {
     layer->warn(
         "it is averaged into the cells, which keeps its echo where E lies along it; where E "
-        "crosses "
-        "it, the echo may be out by the ratio of the permittivities, so for that use a "
-        "grid.spacing "
-        "that resolves it");
+        "crosses it, the echo may be out by the ratio of the permittivities, so for that use a "
+        "grid.spacing that resolves it");
   }
 }
 

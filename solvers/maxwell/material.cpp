@@ -7,14 +7,6 @@
 namespace spillway::maxwell {
 namespace {
 
-/// Products of a few such numbers stay within float32's range.
-double bounded(const DeckValue& key, double value, double most) {
-  if (value > most) {
-    key.refuse(fmt::format("{:g} is more than the limit of {:g}; check the units", value, most));
-  }
-  return value;
-}
-
 Pole read_pole(const DeckValue& table, Pole::Kind kind) {
   constexpr double fastest = 1e24;
   constexpr double strongest = 1e12;
@@ -81,6 +73,13 @@ double Pole::speed() const {
 KeyList material_keys() {
   return {"permittivity", "permeability", "conductivity",     "debye",
           "drude",        "lorentz",      "perfect_conductor"};
+}
+
+double bounded(const DeckValue& key, double value, double most) {
+  if (value > most) {
+    key.refuse(fmt::format("{:g} is more than the limit of {:g}; check the units", value, most));
+  }
+  return value;
 }
 
 void check_least(const DeckValue& key, const Property& property, double least) {

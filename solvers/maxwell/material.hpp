@@ -70,6 +70,9 @@ KeyList material_keys();
 /// With `has_fields`, it leaves the properties that are not numbers as they are in vacuum.
 Material read_material(const DeckValue& table, int label, bool has_fields);
 
+/// Refuses a value above the `most`, so that products of a few stay within float32's range.
+double bounded(const DeckValue& key, double value, double most);
+
 /// Refuses the least value that a key gives, or warns if waves would outrun light.
 void check_least(const DeckValue& key, const Property& property, double least);
 

@@ -2,8 +2,6 @@
 
 #include <numbers>
 
-#include <fmt/format.h>
-
 #include "engine/ranks.hpp"
 #include "io/formula/expression_volume.hpp"
 #include "solvers/maxwell/thin_mixture.hpp"
@@ -18,26 +16,16 @@ constexpr Index field_count = 6;
 
 Medium::Medium(const EquationInput& input, const Grid& grid) : grid_(grid) {
   const DeckValue& deck = input.deck;
+  const std::vector<DeckValue> tables = property_tables(deck["maxwell"], deck, material_keys());
   if (has_materials(deck)) {
-    read_materials(input);
-    return;
+    read_materials(input, tables);
+  } else {
+    read_fields(input);
   }
-  if (deck["material"]) {
-    deck["material"].refuse(
-        "materials need an [image] or a [[shape]] that says where they lie; add one");
-  }
-  read_fields(input);
 }
 
-void Medium::read_materials(const EquationInput& input) {
+void Medium::read_materials(const EquationInput& input, const std::vector<DeckValue>& tables) {
   const DeckValue& deck = input.deck;
-  for (const std::string_view name : material_keys()) {
-    if (const DeckValue key = deck["maxwell"][name]) {
-      key.refuse(fmt::format("with {}, each [[material]] gives this; remove it here",
-                             deck["image"] ? "an [image]" : "a [[shape]]"));
-    }
-  }
-  const std::vector<DeckValue> tables = material_tables(deck, material_keys());
   for (const DeckValue& table : tables) {
     materials_.push_back(read_material(table, static_cast<int>(materials_.size()), false));
   }
@@ -46,6 +34,7 @@ void Medium::read_materials(const EquationInput& input) {
   };
   const Image& image =
       image_.emplace(read_image(deck, tables, grid_, check_early, thin_rule(materials_)));
+  labels_ = image.labels.values();
   for (const std::string& region : image.regions) {
     regions_.emplace_back(region);
   }
@@ -110,10 +99,7 @@ void Medium::read_fields(const EquationInput& input) {
     }
     least_.*properties[i].member = input.ranks.least(census.min);
     check_least(key, properties[i], least_.*properties[i].member);
-    if (const double most = input.ranks.most(census.max); most > Property::most) {
-      key.refuse(fmt::format("{:g} is more than the limit of {:g}; check the units", most,
-                             Property::most));
-    }
+    bounded(key, input.ranks.most(census.max), Property::most);
     fields_[i] = field.values();
   }
   for (const Triple<Index>& cell : extreme_cells) {
@@ -124,7 +110,8 @@ void Medium::read_fields(const EquationInput& input) {
 double Medium::value_at(const FieldValues& values, const Triple<Index>& cell) const {
   constexpr Index most_held_cells = Index{1} << 22;
   const std::tuple<const Volume*, Index, Index> place{values.volume.get(), cell[1], cell[2]};
-  if (!rows_.contains(place)) {
+  auto found = rows_.find(place);
+  if (found == rows_.end()) {
     if (std::ssize(rows_) > std::max<Index>(most_held_cells / (grid_.shape[0] + 16), 8)) {
       rows_.clear();
     }
@@ -132,9 +119,9 @@ double Medium::value_at(const FieldValues& values, const Triple<Index>& cell) co
     values.key.blame([&] {
       values.volume->read({{cell[1], cell[1] + 1}, {cell[2], cell[2] + 1}}, row);
     });
-    rows_[place] = std::move(row);
+    found = rows_.emplace(place, std::move(row)).first;
   }
-  return rows_[place][cell[0]];
+  return found->second[cell[0]];
 }
 
 Matter Medium::at(Triple<Index> cell) const {
@@ -142,8 +129,7 @@ Matter Medium::at(Triple<Index> cell) const {
     cell[axis] = std::clamp<Index>(cell[axis], 0, grid_.shape[axis] - 1);
   }
   Matter matter =
-      materials_[image_ ? static_cast<std::size_t>(value_at(image_->labels.values(), cell)) : 0]
-          .matter;
+      materials_[labels_ ? static_cast<std::size_t>(value_at(*labels_, cell)) : 0].matter;
   for (std::size_t i = 0; i < properties.size(); ++i) {
     if (fields_[i]) {
       matter.*properties[i].member = value_at(*fields_[i], cell);

@@ -33,7 +33,7 @@ class Medium {
   std::complex<double> permittivity_of(const Matter& matter, double frequency) const;
 
  private:
-  void read_materials(const EquationInput& input);
+  void read_materials(const EquationInput& input, const std::vector<DeckValue>& tables);
   void read_fields(const EquationInput& input);
   InputField read_property(std::size_t property, const DeckValue& key);
   double value_at(const FieldValues& values, const Triple<Index>& cell) const;
@@ -41,6 +41,7 @@ class Medium {
   Grid grid_;
   std::vector<Material> materials_;
   std::optional<Image> image_;
+  std::optional<FieldValues> labels_;
   std::array<std::optional<FieldValues>, properties.size()> fields_;
   std::vector<Expression> regions_;
   std::array<std::optional<Expression>, properties.size()> formulas_;

@@ -194,6 +194,24 @@ std::vector<DeckValue> material_tables(const DeckValue& deck, const KeyList& pro
   return tables;
 }
 
+std::vector<DeckValue> property_tables(const DeckValue& section, const DeckValue& deck,
+                                       const KeyList& properties) {
+  if (!has_materials(deck)) {
+    if (deck["material"]) {
+      deck["material"].refuse(
+          "materials need an [image] or a [[shape]] that says where they lie; add one");
+    }
+    return {section};
+  }
+  for (const std::string_view name : properties) {
+    if (const DeckValue key = section[name]) {
+      key.refuse(fmt::format("with {}, each [[material]] gives this; remove it here",
+                             deck["image"] ? "an [image]" : "a [[shape]]"));
+    }
+  }
+  return material_tables(deck, properties);
+}
+
 Image read_image(const DeckValue& deck, const std::vector<DeckValue>& materials, const Grid& grid,
                  const EarlyCheck& check_early, const std::optional<ThinRule>& rule) {
   const std::vector<Shape> shapes = read_shapes(deck["shape"], materials, grid);

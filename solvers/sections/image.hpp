@@ -21,6 +21,11 @@ bool has_materials(const DeckValue& deck);
 /// The tables of [[material]], in label order. `properties` are the equation's own keys in them.
 std::vector<DeckValue> material_tables(const DeckValue& deck, const KeyList& properties);
 
+/// Those tables or, in a deck with no materials, the equation's own `section`. It refuses a
+/// property that is given in the wrong one.
+std::vector<DeckValue> property_tables(const DeckValue& section, const DeckValue& deck,
+                                       const KeyList& properties);
+
 /// Reads the deck's [image] and paints its [[shape]]s. It warns of `materials` that its cells do
 /// not show as they are.
 Image read_image(const DeckValue& deck, const std::vector<DeckValue>& materials, const Grid& grid,
