@@ -13,6 +13,7 @@ option(SPILLWAY_REQUIRE_TESTS "Fail if something that the tests need is not foun
 include(cmake/Dependencies.cmake)
 include(cmake/CompilerFlags.cmake)
 include(cmake/KernelLists.cmake)
+include(cmake/Embed.cmake)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 foreach(folder core kernels engine io solvers run app)

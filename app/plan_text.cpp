@@ -62,6 +62,27 @@ std::string describe_model(const Equation& equation) {
          labelled("shares", materials) + labelled("waves", waves) + labelled("accuracy", errors);
 }
 
+std::string describe_typed(const Problem& problem) {
+  const std::optional<TypedScheme>& scheme = problem.equation->overview.typed;
+  if (!scheme) {
+    return "";
+  }
+  std::vector stages{
+      fmt::format("{}, order {} in space; a cell holds {} bytes, and a step moves {}",
+                  scheme->method, scheme->order, problem.cell_bytes(), scheme->step_bytes())};
+  for (const TypedScheme::Sweep& stage : scheme->stages) {
+    stages.push_back(fmt::format("{}: {}; reach {}, {} bytes a cell", stages.size(),
+                                 fmt::join(stage.writes, ", "), stage.reach, stage.cell_bytes));
+  }
+  const std::string stable =
+      std::isfinite(scheme->stable_dt)
+          ? fmt::format("up to about dt = {:.4g} s{}", scheme->stable_dt,
+                        scheme->is_linear ? "" : ", while the fields are as they start")
+          : "no limit on dt shows in the initial values";
+  return labelled("solves", scheme->equations) + labelled("stages", stages) +
+         labelled("stable", {stable});
+}
+
 std::string describe_cpu_share(const Plan& plan) {
   if (plan.cpu_planes == 0) {
     return "";
@@ -119,9 +140,9 @@ std::string plan_text(const Problem& problem, const Job& job, Index first_step) 
       "needs    host {}, GPU {}, disk {}{}\n{}{}"
       "takes    {}, by a rough estimate\n",
       format_shape(equation.grid().shape), name_of(equation.grid().precision),
-      describe_layers(equation), describe_model(equation), describe_steps(problem),
-      name_of(job.backend), job.device_name, name_of(plan.memory), describe_cpu_share(plan),
-      plan.steps_per_pass,
+      describe_layers(equation), describe_model(equation) + describe_typed(problem),
+      describe_steps(problem), name_of(job.backend), job.device_name, name_of(plan.memory),
+      describe_cpu_share(plan), plan.steps_per_pass,
       tiles > 1 ? fmt::format("{} tiles of {} planes{}", tiles, plan.slab,
                               equation.stored.layout.swapped() ? " along y" : "")
                 : "one tile",

@@ -24,3 +24,13 @@
 #else
 #define SPILLWAY_UNROLL _Pragma("GCC unroll 32")
 #endif
+
+// Goes before a loop that is seldom run and has a large body, which copies would be slow to
+// compile.
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define SPILLWAY_ROLLED _Pragma("unroll 1")
+#elif defined(__CUDACC__)
+#define SPILLWAY_ROLLED
+#else
+#define SPILLWAY_ROLLED _Pragma("GCC unroll 1")
+#endif

@@ -54,7 +54,8 @@ struct DeviceInfo {
   bool uses_host_memory = false;    ///< Its "device" memory comes out of the host's.
   /// The widest values, in bytes, for which it gains by fusing steps; 0 if it cannot.
   Index fuses_up_to = sizeof(double);
-  int driving_threads = 1;  ///< The host threads that it keeps busy.
+  int driving_threads = 1;         ///< The host threads that it keeps busy.
+  std::optional<int> cuda_number;  ///< Of a GPU that runs CUDA's kernels.
 };
 
 /// All that the engine asks of a processor. Calls that name a stream only queue their work.

@@ -21,6 +21,7 @@ add_library(spillway_io STATIC
   formula/grid_formula.cpp
   formula/painted_volume.cpp
   formula/parser.cpp
+  formula/printer.cpp
   formula/quadrature.cpp
   formula/recomputed_volume.cpp
   formula/texture.cpp

@@ -60,6 +60,16 @@ struct Operand {
     return reinterpret_cast<T*>(bytes.plane(z));
   }
 
+  /// The value of a cell that may lie beyond the faces.
+  template <class T>
+  SPILLWAY_PORTABLE T folded(Index pitch, int x, int y, int z) const {
+    const Axis::Image column = axes[0].fold(x);
+    const Axis::Image row = axes[1].fold(y);
+    const Axis::Image level = axes[2].fold(z);
+    const T value = plane<T>(level.index)[row.index * pitch + column.index];
+    return (column.negated != row.negated) != level.negated ? static_cast<T>(-value) : value;
+  }
+
   /// Between nodes there is one value fewer than is stored. The last lies beyond the face, and is
   /// 0.
   SPILLWAY_PORTABLE bool holds(int x, int y, int z) const { return x < held_in_row(y, z); }
@@ -234,11 +244,7 @@ struct UntiledSweep {
       if (!Folds || Update::reads()[input].is_own_cell()) {
         return field.plane<T>(z + dz)[(y + dy) * sweep.grid.pitch + x + dx];
       }
-      const Axis::Image column = field.axes[0].fold(x + dx);
-      const Axis::Image row = field.axes[1].fold(y + dy);
-      const Axis::Image plane = field.axes[2].fold(z + dz);
-      const T value = field.plane<T>(plane.index)[row.index * sweep.grid.pitch + column.index];
-      return (column.negated != row.negated) != plane.negated ? static_cast<T>(-value) : value;
+      return field.folded<T>(sweep.grid.pitch, x + dx, y + dy, z + dz);
     }
 
     SPILLWAY_PORTABLE Real stretch(int axis, int filter, Real derivative) const {

@@ -10,6 +10,11 @@ namespace spillway {
 using Terms = std::array<double, 2>;
 
 struct Totals {
+  /// An outlier's place in its plane takes the place of its value, in this unit and beyond all
+  /// values. So the extremes become those of the first and last outliers.
+  static constexpr double place_unit = 0x1p500;
+  static constexpr double middle_place = 0x1p40;
+
   double min = std::numeric_limits<double>::infinity();
   double max = -std::numeric_limits<double>::infinity();
   Terms sums{};
@@ -19,6 +24,12 @@ struct Totals {
     max = other.max > max ? other.max : max;
     sums[0] += other.sums[0];
     sums[1] += other.sums[1];
+  }
+
+  bool has_outliers() const { return max >= place_unit; }
+  Range outliers() const {
+    return {static_cast<Index>(min / place_unit + middle_place),
+            static_cast<Index>(max / place_unit - middle_place) + 1};
   }
 };
 
@@ -32,10 +43,15 @@ constexpr int tally_bands(const Layout& layout) {
   return static_cast<int>(ceil_div(layout.ny, tally_band_rows));
 }
 
+/// The squares of larger values could not be summed.
+inline constexpr double largest_moment = 1e140;
+
 /// A Measure of a cell's value and its square.
 template <class RealType>
 struct Moments {
   using Real = RealType;
+
+  double limit;  ///< A cell with a greater magnitude, or with no number, is an outlier.
 
   SPILLWAY_PORTABLE Terms operator()(double value, Label /*label*/) const {
     return {value, value * value};
@@ -44,6 +60,11 @@ struct Moments {
 
 template <class Measure>
 concept SeesNeighbours = (Measure::radius > 0);
+
+template <class Measure>
+concept MarksOutliers = requires(const Measure& measure) {
+  measure.limit;
+};
 
 template <class Measure>
 concept SkipsLabels = requires(const Measure& measure) {
@@ -73,6 +94,12 @@ struct Tally {
     const Real value = values.plane(z)[offset];
     if constexpr (SeesNeighbours<Measure>) {
       return {value, value, measure(point_at<Measure>(values, labels, edges, x, y, z))};
+    } else if constexpr (MarksOutliers<Measure>) {
+      const double place = static_cast<double>(offset - x) + x;
+      const bool is_usual = magnitude_of(value) <= measure.limit;
+      return {is_usual ? value : (place - Totals::middle_place) * Totals::place_unit,
+              is_usual ? value : (place + Totals::middle_place) * Totals::place_unit,
+              measure(value, 0)};
     } else {
       const Label label = labels.base != nullptr ? labels.plane(z)[offset] : Label{0};
       if constexpr (SkipsLabels<Measure>) {

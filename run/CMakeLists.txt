@@ -1,8 +1,10 @@
 add_library(spillway_run STATIC
   admission.cpp
   background_writer.cpp
+  blow_up.cpp
   budgets.cpp
   checkpointer.cpp
+  compilation.cpp
   deadline.cpp
   estimate.cpp
   extract.cpp
@@ -22,7 +24,6 @@ add_library(spillway_run STATIC
   probes.cpp
   problem.cpp
   recorded_pass.cpp
-  recorder.cpp
   results.cpp
   resumption.cpp
   runner.cpp

@@ -4,22 +4,30 @@
 
 #include "io/output/bulk_writer.hpp"
 #include "io/output/xdmf.hpp"
+#include "run/blow_up.hpp"
 #include "run/extract.hpp"
 
 namespace spillway {
 namespace {
 
+/// `values` begin with cell `first` of the grid, in C order.
 template <class Real>
-void write_finite(BulkWriter& file, Index offset, std::span<const Real> values,
+void check_finite(std::span<const Real> values, Index first, const Grid& grid,
                   const std::string& name, Instant instant) {
   int non_finite = 0;
   for (const Real value : values) {
     non_finite |= std::isfinite(value) ? 0 : 1;
   }
   if (non_finite != 0) {
-    report_divergence(name, instant);
+    const Index cell =
+        first + (std::ranges::find_if(values, [](Real value) { return !std::isfinite(value); }) -
+                 values.begin());
+    const Index row = cell / grid.shape[0];
+    throw BlowUp(
+        name, instant,
+        place_text(grid, {grid.centre(0, cell % grid.shape[0]), grid.centre(1, row % grid.shape[1]),
+                          grid.centre(2, row / grid.shape[1])}));
   }
-  file.write(offset, std::as_bytes(values));
 }
 
 }  // namespace
@@ -46,11 +54,12 @@ void FieldWriter::write_from_grid(LoadedGrid& grid, bool places_each) const {
   auto offset = offsets.begin();
   BulkWriter contents(pending_path(path));
   for (const QuantityGroup& group : groups_) {
+    const Grid cells = selected_grid(grid.equation().grid(), group.cells);
     for (const Quantity& quantity : group.quantities) {
       with_real(grid.equation().grid().precision, [&]<class Real>(Real) {
         extract<Real>(grid, quantity, group.cells, [&](Index first, std::span<const Real> values) {
-          write_finite(contents, *offset + first * Index{sizeof(Real)}, values, quantity.name,
-                       instant_);
+          check_finite(values, first, cells, quantity.name, instant_);
+          contents.write(*offset + first * Index{sizeof(Real)}, std::as_bytes(values));
         });
       });
       ++offset;
@@ -70,8 +79,9 @@ void FieldWriter::write_from_copies(const Records& copies) const {
   BulkWriter contents(pending_path(path));
   for (std::size_t i = 0; i < copies.size(); ++i) {
     with_real(group.grid.precision, [&]<class Real>(Real) {
-      write_finite(contents, file.offsets()[i], span_of<Real>(copies[i]), group.names[i], instant_);
+      check_finite(span_of<Real>(copies[i]), 0, group.grid, group.names[i], instant_);
     });
+    contents.write(file.offsets()[i], copies[i]);
   }
   contents.finish();
   file.commit();

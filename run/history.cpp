@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "run/blow_up.hpp"
 #include "solvers/scheme/stages.hpp"
 
 namespace spillway {
@@ -27,7 +28,7 @@ void add_usual_columns(Equation& equation) {
   std::vector<double> references;
   for (const FieldId id : equation.shown_fields(true)) {
     if (const FieldSpec& field = equation.fields()[id]; field.lifetime == Lifetime::state) {
-      measurements.push_back(moments_stage(equation.stored, id));
+      measurements.push_back(moments_stage(equation, id));
       references.push_back(field.reference);
       for (const char* column : {"min", "max", "mean", "rms"}) {
         equation.history_columns.push_back(field.name + "_" + column);
@@ -104,10 +105,20 @@ void History::start(const Destination& destination) {
 }
 
 void History::collect(Instant instant, const Records& records) {
+  for (std::size_t i = 0; i < equation_.blow_up.fields.size(); ++i) {
+    const Readings readings{0, records};
+    if (const Totals totals = readings.totals(i); totals.has_outliers()) {
+      const Triple<double> place = outliers_middle(equation_.stored, span_of<Totals>(records[i]));
+      const double limit = std::min(equation_.blow_up.limit(instant.step), largest_moment);
+      throw BlowUp(equation_.fields()[equation_.blow_up.fields[i]].name, instant,
+                   place_text(equation_.grid(), place),
+                   std::isfinite(totals.sums[0]) ? std::optional(limit) : std::nullopt);
+    }
+  }
   const std::vector<double> row =
       phases_.present().row({instant.step - phases_.first_step(), records});
   if (!std::all_of(row.begin(), row.end(), [](double value) { return std::isfinite(value); })) {
-    report_divergence(equation_.main_field().name, instant);
+    throw BlowUp(equation_.main_field().name, instant);
   }
   file_->append(fmt::format("{},{},{}\n", instant.step, instant.time, fmt::join(row, ",")));
   last_row_step_ = instant.step;

@@ -5,6 +5,7 @@
 #include <sys/vfs.h>
 
 #include "core/text.hpp"
+#include "run/compilation.hpp"
 #include "run/planning.hpp"
 
 namespace spillway {
@@ -81,6 +82,7 @@ int turn_on_machine(Ranks& ranks) {
 Job plan_job(Problem& problem, Purpose purpose, const Machine& machine) {
   Job job{.backend = problem.run.backend.value_or(Backend::cuda), .host = machine.host};
   const std::string why_no_gpu = find_gpu(problem, machine, job);
+  check_compilers(problem, purpose, job);
   Planning planning(problem, machine, job);
   if (job.gpu) {
     check_memory_mode(problem, job.gpu->info());
@@ -91,6 +93,9 @@ Job plan_job(Problem& problem, Purpose purpose, const Machine& machine) {
   planning.settle_memory(purpose);
   note_managed_memory(problem, job);
   note_scratch_in_memory(problem, job);
+  if (purpose == Purpose::run) {
+    compile_updates(problem, machine, job);
+  }
   return job;
 }
 

@@ -21,6 +21,13 @@ struct Machine {
   std::optional<int> assumed_neighbours;
 };
 
+/// What it took to ready the updates that are compiled at run time.
+struct Compilation {
+  Index kernels;
+  Index compiled;  ///< The others came from the cache.
+  double seconds;
+};
+
 /// A problem's place on a machine, for one rank.
 struct Job {
   Backend backend = Backend::cpu;
@@ -34,6 +41,7 @@ struct Job {
   Index scratch_bytes = 0;
   Index writing_bytes = 0;      ///< Of the host's, for output that waits to be written.
   Index fullest_gpu_bytes = 0;  ///< Of all the ranks that share it.
+  std::optional<Compilation> compilation;
   std::vector<std::string> notes;
 };
 
@@ -47,6 +55,7 @@ enum class Purpose {
 
 /// Chooses the back end and the tiling, with passes of one length for all ranks, and whether the
 /// problem's steps are fused.
+/// For a run, it also compiles what the equation has as source text.
 /// Throws InputError if [run] asks for the impossible.
 Job plan_job(Problem& problem, Purpose purpose, const Machine& machine = {});
 

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "run/blow_up.hpp"
+
 namespace spillway {
 
 ProbeSums::ProbeSums(Equation& equation, FieldId field)
@@ -84,7 +86,11 @@ void ProbeSums::read(const std::vector<std::byte>& record, Instant instant,
   const std::span own = std::span(values).subspan(before);
   for (std::size_t sum = 0; sum < sums_.size(); ++sum) {
     if (!std::isfinite(partial_sums[sum])) {
-      report_divergence(field.name, instant);
+      const Positions& positions = equation_.receivers.positions;
+      throw BlowUp(field.name, instant,
+                   owners_[sum] < std::ssize(positions)
+                       ? place_text(equation_.grid(), positions[owners_[sum]])
+                       : "");
     }
     own[owners_[sum]] += partial_sums[sum];
   }

@@ -112,6 +112,14 @@ Problem::Problem(const std::filesystem::path& file, const std::vector<std::strin
   check_ranks(workload, root["grid"]["shape"]);
 }
 
+Index Problem::cell_bytes() const {
+  Index bytes = 0;
+  for (const ArraySpec& array : workload.arrays) {
+    bytes += array.plane_bytes;
+  }
+  return bytes / equation->stored.layout.plane_stride();
+}
+
 double Problem::disk_bytes() const {
   const Index steps = clock().steps;
   return disk_bytes_with((checkpoint.every ? (steps - 1) / *checkpoint.every : 0) +

@@ -65,6 +65,4 @@ class Recorder {
   virtual void restore(const checkpoint::Reader& /*file*/) {}
 };
 
-[[noreturn]] void report_divergence(const std::string& field, Instant instant);
-
 }  // namespace spillway

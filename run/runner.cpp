@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "run/admission.hpp"
+#include "run/blow_up.hpp"
 #include "run/deadline.hpp"
 #include "run/recorded_pass.hpp"
 #include "run/results.hpp"
@@ -412,7 +413,11 @@ Outcome run_job(Problem& problem, const Job& job, const Supervision& supervision
     ranks.together([&] {
       run.start(resumption ? &*resumption : nullptr);
       resumption.reset();  // An open file would keep its disk space after it is pruned.
-      outcome = run.go();
+      try {
+        outcome = run.go();
+      } catch (const BlowUp& blow_up) {
+        throw RunError(fmt::format("{}; {}", blow_up.what(), problem.equation->blow_up.advice));
+      }
     });
     return outcome;
   } catch (const std::exception& error) {

@@ -50,6 +50,19 @@ Json describe_model(const Equation& equation) {
   return document;
 }
 
+Json describe_typed(const Problem& problem, const TypedScheme& scheme) {
+  Json stages = Json::array();
+  for (const TypedScheme::Sweep& stage : scheme.stages) {
+    stages.push_back(
+        {{"writes", stage.writes}, {"reach", stage.reach}, {"bytes_per_cell", stage.cell_bytes}});
+  }
+  return {{"equations", scheme.equations},
+          {"stages", stages},
+          {"bytes_per_cell", problem.cell_bytes()},
+          {"step_bytes_per_cell", scheme.step_bytes()},
+          {"stable_dt", scheme.stable_dt}};
+}
+
 Json describe_job(const Problem& problem, const Job& job) {
   const Equation& equation = *problem.equation;
   Json document{{"spillway_version", version},
@@ -69,6 +82,9 @@ Json describe_job(const Problem& problem, const Job& job) {
                 {"steps_per_stage", problem.workload.steps_per_stage},
                 {"tiles", tiles_per_pass(problem, job.plan)}};
   document.update(describe_model(equation));
+  if (equation.overview.typed) {
+    document.update(describe_typed(problem, *equation.overview.typed));
+  }
   document["notes"] = problem.deck.notes();
   if (job.ceilings) {
     document["ceilings"] = describe_rates(*job.ceilings);
@@ -149,6 +165,11 @@ std::string summary_json(const Problem& problem, const Job& job, const Outcome& 
                              {"busy_seconds", busy},
                              {"bound_by", run.bound_by},
                              {"advice", run.advice}};
+  if (job.compilation) {
+    document["performance"].update({{"kernels", job.compilation->kernels},
+                                    {"compiled_kernels", job.compilation->compiled},
+                                    {"compile_seconds", job.compilation->seconds}});
+  }
   if (outcome.checkpoint) {
     document["performance"]["checkpoint_bytes"] = static_cast<Index>(outcome.checkpoint->bytes);
     document["performance"]["checkpoint_seconds"] = outcome.checkpoint->seconds;

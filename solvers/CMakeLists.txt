@@ -28,6 +28,30 @@ add_library(spillway_solvers STATIC
   maxwell/speeds.cpp
   maxwell/surroundings.cpp
   maxwell/thin_mixture.cpp
+  pde/algebra.cpp
+  pde/blow_up.cpp
+  pde/calculus.cpp
+  pde/closures.cpp
+  pde/code_block.cpp
+  pde/eigenvalues.cpp
+  pde/face_block.cpp
+  pde/faces.cpp
+  pde/formulas.cpp
+  pde/initial_values.cpp
+  pde/interpolation.cpp
+  pde/kernel_code.cpp
+  pde/kernel_stage.cpp
+  pde/linearisation.cpp
+  pde/pde.cpp
+  pde/sampler.cpp
+  pde/scales.cpp
+  pde/schedule.cpp
+  pde/stability.cpp
+  pde/stepping.cpp
+  pde/storage.cpp
+  pde/system.cpp
+  pde/terms.cpp
+  pde/uniform_term.cpp
   propagation/coarse_grid.cpp
   propagation/dispersion.cpp
   propagation/formula_wavelet.cpp
@@ -75,6 +99,7 @@ add_library(spillway_solvers STATIC
   wave/velocity_file.cpp
   wave/wake.cpp
   wave/wave.cpp)
+spillway_embed(spillway_solvers pde_headers solvers/pde/ghosts.hpp solvers/pde/operators.hpp)
 spillway_kernel_list(spillway_solvers maxwell/kernels.cpp)
 spillway_kernel_list(spillway_solvers propagation/kernels.cpp)
 spillway_kernel_list(spillway_solvers wave/kernels.cpp)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <utility>
 
 #include "solvers/early_check.hpp"
@@ -11,6 +12,7 @@
 namespace spillway {
 
 class Ranks;
+class RuntimeUpdate;
 
 /// The name, among a checkpoint's settings, of the main field's `reference`.
 inline constexpr const char* reference_key = "reference";
@@ -38,6 +40,14 @@ struct ModelView {
 struct Answer {
   std::vector<std::string> lines;
   std::string json;
+};
+
+/// When a run counts as having blown up, beside a value that is not finite, and what to say then.
+struct BlowUpWatch {
+  std::vector<FieldId> fields;  ///< Those whose moments are the history's first measurements.
+  /// The largest magnitude that they may have at a step.
+  std::function<double(Index step)> limit = [](Index) { return HUGE_VAL; };
+  std::string advice = "check the size and units of sources and boundary values";
 };
 
 /// A deck's physics: its fields, and the stages of its phases. docs/adding-an-equation.md shows how
@@ -95,10 +105,13 @@ class Equation {
   const Clock clock;
   std::vector<Phase> phases;
   TablePool tables;
+  /// Those of its stages' updates that the run must compile.
+  std::vector<std::shared_ptr<RuntimeUpdate>> runtime_updates;
   /// With none, the history has the range, mean and rms of each field that is shown by default.
   std::vector<std::string> history_columns;
   std::vector<StatisticSpec> statistics;  ///< Its own, beside the deck's [[statistic]]s.
   Receivers receivers;
+  BlowUpWatch blow_up;
   ModelView model;
   Overview overview;
   /// Keys that a resumed run may change, beside those of all decks.

@@ -7,6 +7,7 @@
 #include "solvers/conduction/conduction.hpp"
 #include "solvers/heat/heat.hpp"
 #include "solvers/maxwell/maxwell.hpp"
+#include "solvers/pde/pde.hpp"
 #include "solvers/wave/wave.hpp"
 
 namespace spillway {
@@ -33,6 +34,7 @@ KnownEquations built_in_equations() {
        maxwell::read_equation},
       {{"conduction", "image", "material", "shape", "boundary"}, conduction::read_equation},
       {{"cahn_hilliard", "boundary", "time"}, cahn_hilliard::read_equation},
+      {{"pde", "boundary", "time"}, pde::read_equation},
   };
 }
 

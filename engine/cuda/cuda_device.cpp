@@ -106,7 +106,8 @@ class CudaDevice final : public Device {
                                   has(cudaDevAttrConcurrentManagedAccess),
             .uses_host_memory = has(cudaDevAttrIntegrated),
             // Fusing repeats some work, which slow float64 units cannot afford.
-            .fuses_up_to = ask(cudaDevAttrSingleToDoublePrecisionPerfRatio) <= 4 ? 8 : 4};
+            .fuses_up_to = ask(cudaDevAttrSingleToDoublePrecisionPerfRatio) <= 4 ? 8 : 4,
+            .cuda_number = number_};
   }
 
   Buffer allocate(Space space, Index bytes) override {

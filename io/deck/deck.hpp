@@ -61,6 +61,8 @@ class DeckValue {
   DeckValue section(std::string_view name) const { return {*deck_, std::string(name)}; }
   /// Refuses any other key in this table, suggesting the nearest. A missing table passes.
   const DeckValue& allow_only(const KeyList& names) const;
+  /// The keys of this table, in the order of their bytes. A missing table has none.
+  std::vector<std::string> names() const;
 
   double number() const;  ///< Finite.
   double positive() const;
@@ -68,7 +70,7 @@ class DeckValue {
   Index integer(Index least, Index most) const;
   bool boolean() const;
   std::string text() const;
-  /// The position of the text among `options`, in any letter case.
+  /// The position of the text among `options`, in any letter case unless that tells them apart.
   std::size_t choice(const KeyList& options) const;
   Index bytes() const;
   /// Seconds above 0, from a number or "H:MM:SS".

@@ -139,6 +139,20 @@ const DeckValue& DeckValue::allow_only(const KeyList& names) const {
   return *this;
 }
 
+std::vector<std::string> DeckValue::names() const {
+  std::vector<std::string> all;
+  if (!*this) {
+    return all;
+  }
+  if (!is_table()) {
+    expected("a table");
+  }
+  for (const auto& [name, node] : *deck_->find(key_)->as_table()) {
+    all.emplace_back(name.str());
+  }
+  return all;
+}
+
 double DeckValue::number() const {
   if (!is_number()) {
     expected(is_text() ? "a number without quotes" : "a number");
@@ -202,7 +216,10 @@ std::size_t DeckValue::choice(const KeyList& options) const {
   if (!is_text()) {
     expected(all);
   }
-  const auto chosen = std::find(options.begin(), options.end(), lower_case(text()));
+  auto chosen = std::ranges::find(options, text());
+  if (chosen == options.end()) {
+    chosen = std::ranges::find(options, lower_case(text()), lower_case);
+  }
   if (chosen != options.end()) {
     return chosen - options.begin();
   }

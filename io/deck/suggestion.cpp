@@ -33,14 +33,15 @@ std::optional<std::string_view> nearest_name(std::string_view typed,
   std::optional<std::string_view> nearest;
   const std::size_t tolerance = 1 + slip.size() / 4;
   std::size_t best = tolerance + 1;
-  for (const std::string_view name : names) {
+  for (const std::string_view spelt : names) {
+    const std::string name = lower_case(spelt);
     const bool part =
         std::min(slip.size(), name.size()) >= 3 &&
         (name.find(slip) != std::string::npos || slip.find(name) != std::string::npos);
     const std::size_t distance = std::min(edit_distance(slip, name), part ? tolerance : best);
     if (distance < best) {
       best = distance;
-      nearest = name;
+      nearest = spelt;
     }
   }
   return nearest;

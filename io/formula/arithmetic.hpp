@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <stdexcept>
 
@@ -83,6 +84,15 @@ inline double result_of(Operation operation, double value) {
 
 inline double result_of(Operation operation, double first, double second) {
   return with_binary(operation, [=](auto function) { return function(first, second); });
+}
+
+/// For any operation. Operands beyond its own are not used.
+inline double result_of(Operation operation, const std::array<double, 3>& operands) {
+  if (operation == Operation::choose) {
+    return operands[operands[0] != 0 ? 1 : 2];
+  }
+  return operand_count(operation) == 1 ? result_of(operation, operands[0])
+                                       : result_of(operation, operands[0], operands[1]);
 }
 
 /// Of an instruction that reads a variable, where that has `value`.

@@ -1,9 +1,7 @@
 #include "io/formula/expression.hpp"
 
-#include <fmt/format.h>
-
-#include "core/errors.hpp"
 #include "io/formula/arithmetic.hpp"
+#include "io/formula/parser.hpp"
 
 namespace spillway {
 namespace {
@@ -94,13 +92,7 @@ void carry_out(Operation operation, Sheet* operands, Sheet& spare) {
 }  // namespace
 
 Expression::Expression(std::string text, const std::vector<std::string>& variables)
-    : text_(std::move(text)) {
-  try {
-    instructions_ = formula::parse(text_, variables);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("cannot evaluate \"{:.200}\": {}", text_, error.what()));
-  }
-}
+    : text_(std::move(text)), instructions_(formula::parse(text_, {variables})) {}
 
 bool Expression::uses(int variable) const {
   return std::ranges::count(instructions_, variable, &Instruction::variable) > 0;

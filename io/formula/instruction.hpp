@@ -57,6 +57,8 @@ enum class Operation {
   either,
   // This takes a condition and two values.
   choose,
+  // This is one of a Vocabulary's functions, which only its owner can evaluate.
+  call,
 };
 
 constexpr int operand_count(Operation operation) {
@@ -74,7 +76,17 @@ struct Instruction {
 /// In postfix order: each instruction replaces its operands on a stack with its result.
 using Instructions = std::vector<Instruction>;
 
-/// Throws InputError with the reason, unless `text` is one formula in `variables`.
-Instructions parse(const std::string& text, const std::vector<std::string>& variables);
+struct OwnFunction {
+  std::string name;
+  int operands;
+};
+
+/// The names that a formula may use beside the usual functions and `pi`. An instruction's
+/// `variable` is a position in one of the two lists.
+struct Vocabulary {
+  std::vector<std::string> variables;
+  std::vector<OwnFunction> functions;
+  bool folds = true;  ///< Otherwise the instructions are just as typed.
+};
 
 }  // namespace spillway::formula

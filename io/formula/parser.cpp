@@ -1,8 +1,8 @@
+#include "io/formula/parser.hpp"
+
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <charconv>
-#include <map>
 #include <numbers>
 #include <optional>
 
@@ -10,50 +10,15 @@
 #include <fmt/ranges.h>
 
 #include "core/errors.hpp"
+#include "core/text.hpp"
+#include "io/deck/suggestion.hpp"
 #include "io/formula/folding.hpp"
+#include "io/formula/spelling.hpp"
 
 namespace spillway::formula {
 namespace {
 
 constexpr int max_nesting = 2000;
-
-/// From the loosest binding to the tightest. A sign binds as a product does.
-enum Precedence { disjunction, conjunction, comparison, sum, product, exponent };
-
-struct Operator {
-  std::string_view symbol;
-  Operation operation;
-  Precedence precedence;
-};
-
-/// Longer symbols come before those that they begin with.
-constexpr std::array<Operator, 13> operators{{{"||", Operation::either, disjunction},
-                                              {"&&", Operation::both, conjunction},
-                                              {"<=", Operation::less_or_equal, comparison},
-                                              {">=", Operation::greater_or_equal, comparison},
-                                              {"==", Operation::equal, comparison},
-                                              {"!=", Operation::unequal, comparison},
-                                              {"<", Operation::less, comparison},
-                                              {">", Operation::greater, comparison},
-                                              {"+", Operation::add, sum},
-                                              {"-", Operation::subtract, sum},
-                                              {"*", Operation::multiply, product},
-                                              {"/", Operation::divide, product},
-                                              {"^", Operation::power, exponent}}};
-
-std::optional<Operation> function_named(std::string_view name) {
-  using enum Operation;
-  static const std::map<std::string_view, Operation> functions{
-      {"sin", sin},     {"cos", cos},     {"tan", tan},     {"asin", asin}, {"acos", acos},
-      {"atan", atan},   {"sinh", sinh},   {"cosh", cosh},   {"tanh", tanh}, {"asinh", asinh},
-      {"acosh", acosh}, {"atanh", atanh}, {"exp", exp},     {"ln", ln},     {"log", ln},
-      {"log2", log2},   {"log10", log10}, {"sqrt", sqrt},   {"abs", abs},   {"sign", sign},
-      {"rint", rint},   {"floor", floor}, {"ceil", ceil},   {"erf", erf},   {"erfc", erfc},
-      {"pow", power},   {"mod", mod},     {"atan2", atan2}, {"min", min},   {"max", max},
-      {"sum", add},     {"avg", add}};
-  const auto found = functions.find(name);
-  return found == functions.end() ? std::nullopt : std::optional(found->second);
-}
 
 std::optional<double> constant_named(std::string_view name) {
   if (name == "_e") {
@@ -65,15 +30,39 @@ std::optional<double> constant_named(std::string_view name) {
   return name == "pi" ? std::optional(std::numbers::pi) : std::nullopt;
 }
 
+bool is_in_name(unsigned char letter) {
+  return std::isalnum(letter) != 0 || letter == '_';
+}
+
+bool starts_character(unsigned char byte) {
+  return (byte & 0xC0U) != 0x80;
+}
+
+/// The text around a byte, and a line that points at it.
+std::string excerpt(std::string_view text, std::size_t at) {
+  constexpr std::size_t side = 48;
+  const std::size_t first = at > side ? at - side : 0;
+  const auto plain = [](std::string_view part) {
+    std::string shown = valid_utf8(std::string(part));
+    std::ranges::replace_if(
+        shown, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, ' ');
+    return shown;
+  };
+  const std::string before = (first > 0 ? "..." : "") + plain(text.substr(first, at - first));
+  return fmt::format("\n    {}{}{}\n    {:>{}}", before, plain(text.substr(at, side)),
+                     text.size() > at + side ? "..." : "", '^',
+                     std::ranges::count_if(before, starts_character) + 1);
+}
+
 class Parser {
  public:
-  Parser(std::string_view text, const std::vector<std::string>& variables)
-      : rest_(text), variables_(variables) {}
+  Parser(std::string_view text, const Vocabulary& vocabulary)
+      : text_(text), rest_(text), vocabulary_(vocabulary) {}
 
   Instructions whole() {
     choice();
-    if (take(",")) {
-      throw InputError("a comma makes it a list; write decimals with a point");
+    if (comes(",")) {
+      refuse(rest_, "a comma makes it a list; write decimals with a point");
     }
     if (!rest_.empty()) {
       refuse_rest();
@@ -82,17 +71,65 @@ class Parser {
   }
 
  private:
-  [[noreturn]] void refuse(const std::string& reason) const {
-    throw InputError(
-        fmt::format("{}; write a formula in {} and pi, with * for products and ^ for powers",
-                    reason, fmt::join(variables_, ", ")));
+  /// `place` is a part of the text.
+  [[noreturn]] void refuse(std::string_view place, const std::string& reason) const {
+    const std::size_t at = place.data() - text_.data();
+    const std::string_view before = text_.substr(0, at);
+    const auto line = std::ranges::count(before, '\n') + 1;
+    const auto column =
+        std::ranges::count_if(before.substr(before.rfind('\n') + 1), starts_character) + 1;
+    throw InputError(fmt::format("at {}column {} of the formula, {}{}",
+                                 line > 1 ? fmt::format("line {}, ", line) : "", column, reason,
+                                 excerpt(text_, at)));
   }
 
   [[noreturn]] void refuse_rest() const {
-    if (rest_.starts_with('=')) {
-      throw InputError("write == to compare");
+    if (rest_.empty()) {
+      refuse(rest_, "it ends too soon; look for an open bracket, or an operator with no operand");
     }
-    refuse(rest_.empty() ? "it ends too soon" : fmt::format("\"{:.40}\" is out of place", rest_));
+    if (rest_.starts_with('=')) {
+      refuse(rest_, "write == to compare, and leave out the left side of an equation");
+    }
+    if (rest_.starts_with('*') && rest_.data() != text_.data() && *(rest_.data() - 1) == '*') {
+      refuse(rest_, "write ^ for powers, not **");
+    }
+    if (static_cast<unsigned char>(rest_.front()) > '~') {
+      refuse(rest_, "the character is not plain ASCII; type the formula anew, with - * ^ and pi");
+    }
+    refuse(rest_, valid_utf8(fmt::format(
+                      "\"{:.40}\" is out of place; write * for products and ^ for powers", rest_)));
+  }
+
+  [[noreturn]] void refuse_name(std::string_view word) {
+    constexpr std::size_t most_listed = 24;
+    std::vector<std::string_view> names(vocabulary_.variables.begin(), vocabulary_.variables.end());
+    names.emplace_back("pi");
+    const bool is_called = comes("(");
+    if (is_called) {
+      names.clear();
+      for (const OwnFunction& function : vocabulary_.functions) {
+        names.emplace_back(function.name);
+      }
+      for (const Function& function : functions) {
+        names.push_back(function.name);
+      }
+    }
+    const std::optional<std::string_view> nearest = nearest_name(word, names);
+    const bool is_cut = !is_called && names.size() > most_listed;
+    refuse(word, fmt::format("\"{:.40}\" is not known; {}the {} are {}{}", word,
+                             nearest ? fmt::format("did you mean \"{}\"? Here ", *nearest) : "",
+                             is_called ? "functions" : "names",
+                             fmt::join(names.begin(),
+                                       is_cut ? names.begin() + most_listed : names.end(), ", "),
+                             is_cut ? ", ..." : ""));
+  }
+
+  void append(Operation operation) {
+    if (vocabulary_.folds) {
+      append_folded(instructions_, operation);
+    } else {
+      instructions_.push_back({operation});
+    }
   }
 
   bool comes(std::string_view symbol) {
@@ -117,7 +154,7 @@ class Parser {
   template <class Read>
   void nested(const Read& read) {
     if (++depth_ > max_nesting) {
-      throw InputError(fmt::format("it nests more than {} deep; simplify it", max_nesting));
+      refuse(rest_, fmt::format("it nests more than {} deep; simplify it", max_nesting));
     }
     read();
     --depth_;
@@ -148,12 +185,12 @@ class Parser {
       // a < x < b would mean (a < x) < b.
       const bool orders = next->symbol.front() == '<' || next->symbol.front() == '>';
       if (orders && ordered) {
-        throw InputError("write a range as a < x && x < b, and put other comparisons in brackets");
+        refuse(rest_, "write a range as a < x && x < b, and put other comparisons in brackets");
       }
       ordered = ordered || orders;
       take(next->symbol);
       nested([&] { operations(next->precedence == exponent ? exponent : next->precedence + 1); });
-      append_folded(instructions_, next->operation);
+      append(next->operation);
     }
   }
 
@@ -164,7 +201,7 @@ class Parser {
     } else if (const bool minus = take("-"); minus || take("+")) {
       nested([this] { operations(exponent); });
       if (minus) {
-        append_folded(instructions_, Operation::negate);
+        append(Operation::negate);
       }
     } else if (!rest_.empty() && (std::isdigit(static_cast<unsigned char>(rest_.front())) != 0 ||
                                   rest_.front() == '.')) {
@@ -185,73 +222,95 @@ class Parser {
     const bool tiny =
         error == std::errc::result_out_of_range && digits.find('-') != std::string::npos;
     if (error != std::errc() && !tiny) {
-      refuse(fmt::format("\"{:.40}\" does not begin with a usable number", rest_));
+      refuse(rest_, "the number cannot be read, or is too large");
     }
     rest_.remove_prefix(end - rest_.data());
     push(value);
   }
 
   void name() {
-    const auto* end = std::ranges::find_if(
-        rest_, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '_'; });
-    const std::string_view word = rest_.substr(0, end - rest_.begin());
+    const std::string_view word =
+        rest_.substr(0, std::ranges::find_if_not(rest_, is_in_name) - rest_.begin());
     if (word.empty()) {
       refuse_rest();
     }
     rest_.remove_prefix(word.size());
-    if (const auto own = std::ranges::find(variables_, word); own != variables_.end()) {
-      instructions_.push_back({Operation::variable, static_cast<int>(own - variables_.begin()), 1});
+    const std::vector<std::string>& variables = vocabulary_.variables;
+    const std::vector<OwnFunction>& own = vocabulary_.functions;
+    if (const auto found = std::ranges::find(variables, word); found != variables.end()) {
+      instructions_.push_back(
+          {Operation::variable, static_cast<int>(found - variables.begin()), 1});
     } else if (const std::optional<double> value = constant_named(word)) {
       push(*value);
-    } else if (const std::optional<Operation> operation = function_named(word)) {
-      call(word, *operation);
+    } else if (const auto* usual = std::ranges::find(functions, word, &Function::name);
+               usual != functions.end()) {
+      call(word, usual->operation);
+    } else if (const auto called = std::ranges::find(own, word, &OwnFunction::name);
+               called != own.end()) {
+      operands(word, called->operands);
+      instructions_.push_back({Operation::call, static_cast<int>(called - own.begin())});
     } else {
-      refuse(fmt::format("\"{:.40}\" is not known", word));
+      refuse_name(word);
+    }
+  }
+
+  /// Calls `joined` after each operand but the first, and returns how many there were.
+  template <class Joined>
+  int list(std::string_view word, const Joined& joined) {
+    if (!take("(")) {
+      refuse(word, fmt::format("{0} is a function; write {0}(...)", word));
+    }
+    int count = 0;
+    do {
+      choice();
+      if (++count > 1) {
+        joined();
+      }
+    } while (take(","));
+    expect(")");
+    return count;
+  }
+
+  void operands(std::string_view word, int wanted) {
+    if (const int count = list(word, [] {}); count != wanted) {
+      refuse(word, fmt::format("{} takes {} in its brackets, not {}", word, wanted, count));
     }
   }
 
   void call(std::string_view word, Operation operation) {
-    const bool takes_any =
-        operation == Operation::add || operation == Operation::min || operation == Operation::max;
-    int count = 0;
-    expect("(");
-    do {
-      choice();
-      if (++count > 1 && takes_any) {
-        instructions_.push_back({operation});
+    if (operation == Operation::add || operation == Operation::min || operation == Operation::max) {
+      const int count = list(word, [&] { instructions_.push_back({operation}); });
+      if (word == "avg") {
+        push(count);
+        instructions_.push_back({Operation::divide});
       }
-    } while (take(","));
-    expect(")");
-    if (word == "avg") {
-      push(count);
-      instructions_.push_back({Operation::divide});
-    }
-    if (takes_any) {
       return;
     }
-    if (count != operand_count(operation)) {
-      refuse(fmt::format("{} takes {} in its brackets, not {}", word, operand_count(operation),
-                         count));
-    }
+    operands(word, operand_count(operation));
     // Only the operator ^ turns into products.
     if (operation == Operation::power &&
         (instructions_.end() - 2)->operation != Operation::constant) {
       instructions_.push_back({operation});
     } else {
-      append_folded(instructions_, operation);
+      append(operation);
     }
   }
 
+  std::string_view text_;
   std::string_view rest_;
-  const std::vector<std::string>& variables_;
+  const Vocabulary& vocabulary_;
   Instructions instructions_;
   int depth_ = 0;
 };
 
 }  // namespace
 
-Instructions parse(const std::string& text, const std::vector<std::string>& variables) {
-  return Parser(text, variables).whole();
+Instructions parse(const std::string& text, const Vocabulary& vocabulary) {
+  return Parser(text, vocabulary).whole();
+}
+
+bool is_built_in(std::string_view name) {
+  return constant_named(name) || std::ranges::count(functions, name, &Function::name) > 0;
 }
 
 }  // namespace spillway::formula

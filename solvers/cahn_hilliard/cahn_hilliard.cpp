@@ -1,6 +1,6 @@
 #include "solvers/cahn_hilliard/cahn_hilliard.hpp"
 
-#include "solvers/cahn_hilliard/noise.hpp"
+#include "io/field/noisy_volume.hpp"
 #include "solvers/cahn_hilliard/rounding.hpp"
 #include "solvers/cells.hpp"
 #include "solvers/scheme/stages.hpp"

@@ -16,6 +16,16 @@ SweepGrid sweep_grid_of(const StoredGrid& stored, unsigned watched_faces) {
   return grid;
 }
 
+Operand input_operand(const StageCall& call, const Equation& equation, FieldId field) {
+  const PlaneRing<const unsigned char> bytes = call.read<unsigned char>(field);
+  return {{const_cast<unsigned char*>(bytes.base), bytes.stride, bytes.first, bytes.slots},
+          equation.layout_of(field).axes};
+}
+
+Operand output_operand(const StageCall& call, const Equation& equation, FieldId field) {
+  return {call.write<unsigned char>(field), equation.layout_of(field).axes};
+}
+
 std::vector<FieldRead> StarFields::reads(int radius) const {
   std::vector<FieldRead> all{{values, Reach::star(radius)}};
   if (labels) {
@@ -27,9 +37,14 @@ std::vector<FieldRead> StarFields::reads(int radius) const {
   return all;
 }
 
-Stage moments_stage(const StoredGrid& stored, FieldId field) {
+Stage moments_stage(Equation& equation, FieldId field) {
+  const StoredGrid& stored = equation.stored;
+  equation.blow_up.fields.push_back(field);
   return with_real(stored.grid.precision, [&]<class Real>(Real) {
-    return tally_stage(stored, stored.edges(), {field}, [](StageCall&) { return Moments<Real>{}; });
+    return tally_stage(stored, stored.edges(), {field},
+                       [&limit = equation.blow_up.limit](StageCall& call) {
+                         return Moments<Real>{std::min(limit(call.steps().begin), largest_moment)};
+                       });
   });
 }
 

@@ -13,6 +13,10 @@ using MadeBy = std::invoke_result_t<Make, StageCall&>;
 
 SweepGrid sweep_grid_of(const StoredGrid& stored, unsigned watched_faces);
 
+/// A field as one of the operands of a GeneralSweep.
+Operand input_operand(const StageCall& call, const Equation& equation, FieldId field);
+Operand output_operand(const StageCall& call, const Equation& equation, FieldId field);
+
 /// A layer in which a stage's update stretches its derivatives; see `Layer`.
 template <class Real>
 struct StageLayer {
@@ -59,14 +63,10 @@ Stage general_stage(const Equation& equation, const std::vector<FieldId>& inputs
                                .time = call.step().start,
                                .update = make(call)};
     for (int i = 0; i < sweep.inputs.size; ++i) {
-      const PlaneRing<const unsigned char> bytes = call.read<unsigned char>(inputs[i]);
-      sweep.inputs[i] = {
-          {const_cast<unsigned char*>(bytes.base), bytes.stride, bytes.first, bytes.slots},
-          equation.layout_of(inputs[i]).axes};
+      sweep.inputs[i] = input_operand(call, equation, inputs[i]);
     }
     for (int i = 0; i < sweep.outputs.size; ++i) {
-      sweep.outputs[i] = {call.write<unsigned char>(outputs[i]),
-                          equation.layout_of(outputs[i]).axes};
+      sweep.outputs[i] = output_operand(call, equation, outputs[i]);
     }
     if constexpr (GeneralSweep<Update>::filters > 0) {
       for (const auto& layer : layers) {
@@ -180,7 +180,8 @@ Stage tally_stage(const StoredGrid& stored, Edges edges, const StarFields& field
           .record_plane_bytes = tally_bands(edges.layout) * Index{sizeof(Totals)}};
 }
 
-/// A measurement of a field's stored values and their squares.
-Stage moments_stage(const StoredGrid& stored, FieldId field);
+/// A measurement of a field's stored values and their squares. It joins the equation's watch for a
+/// blow-up, so it must come before measurements of other kinds.
+Stage moments_stage(Equation& equation, FieldId field);
 
 }  // namespace spillway

@@ -152,11 +152,17 @@ InputField read_density(const DeckValue& key, const Grid& grid, std::optional<Im
 
 InputField read_level(const DeckValue& key, const Grid& grid, std::optional<Image>& image) {
   constexpr double much = 0.05;
-  InputField centres = read_field(key, grid);
-  if (!key.is_text()) {
-    return centres;
-  }
-  const Expression departure(fmt::format("({}) - ({})", key.text(), centres.census().mean));
+  return key.is_text()
+             ? level_field(key, read_grid_formula(key, grid), much, image ? &*image : nullptr)
+             : read_field(key, grid);
+}
+
+InputField level_field(const DeckValue& key, const formula::GridFormula& formula, double much,
+                       Image* image) {
+  const Grid& grid = formula.grid();
+  InputField centres = formula_field(key, formula, std::make_unique<ExpressionVolume>(formula));
+  const Expression departure(
+      fmt::format("({}) - ({})", formula.formula().text(), centres.census().mean));
   const CellMeans quick({departure, grid}, MeanQuality::approximate);
   if (!choose_means(key, !is_rough(quick) && !centres_suffice(quick, {much, HUGE_VAL, HUGE_VAL}))) {
     return centres;
@@ -168,8 +174,8 @@ InputField read_level(const DeckValue& key, const Grid& grid, std::optional<Imag
     return "the formula gives NaN at " + cell + "; every value must be a finite number";
   };
   std::unique_ptr<Volume> values =
-      image ? with_contacts(means, image->labels.volume(), keep_materials_apart(means))
-            : means.volume();
+      image != nullptr ? with_contacts(means, image->labels.volume(), keep_materials_apart(means))
+                       : means.volume();
   return formula_field(key, means, mapped(std::move(values), restore, explain));
 }
 

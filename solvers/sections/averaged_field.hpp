@@ -18,4 +18,8 @@ InputField read_density(const DeckValue& key, const Grid& grid, std::optional<Im
 /// departure from the average, as they do that of a thin hot layer, and it is not rough throughout.
 InputField read_level(const DeckValue& key, const Grid& grid, std::optional<Image>& image);
 
+/// The same for a `formula` that stands for a key, with `much` in place of the 5%.
+InputField level_field(const DeckValue& key, const formula::GridFormula& formula, double much,
+                       Image* image = nullptr);
+
 }  // namespace spillway

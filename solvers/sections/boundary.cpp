@@ -30,7 +30,7 @@ FaceEntry read_face(const DeckValue& entry, const std::vector<FaceKind>& kinds) 
 }  // namespace
 
 std::vector<FaceEntry> read_boundary(const DeckValue& section, const std::vector<FaceKind>& kinds,
-                                     const Grid& grid) {
+                                     const Grid& grid, const std::vector<FaceEntry>& beneath) {
   KeyList keys(face_names.begin(), face_names.end());
   keys.insert(keys.begin(), "all");
   section.allow_only(keys);
@@ -41,7 +41,8 @@ std::vector<FaceEntry> read_boundary(const DeckValue& section, const std::vector
   for (const std::string_view name : face_names) {
     const int axis = static_cast<int>(faces.size()) / 2;
     const DeckValue own = section[name];
-    const FaceEntry face = own ? read_face(own, kinds) : usual;
+    const FaceEntry& other = beneath.empty() || section["all"] ? usual : beneath[faces.size()];
+    const FaceEntry face = own ? read_face(own, kinds) : other;
     if (own && face.kind != unset.kind && !grid.spans(axis)) {
       own.warn(
           fmt::format("has no effect, since the grid has one cell along {}", axis_names[axis]));

@@ -58,14 +58,15 @@ std::unique_ptr<Volume> open_field_file(const DeckValue& key, const Grid& grid, 
   return confined(std::move(values), placed.model, grid, ends_early);
 }
 
-/// Refuses, as it is read, a value that the grid's precision cannot hold.
+}  // namespace
+
 InputField finite_field(const DeckValue& key, std::unique_ptr<Volume> source, const Grid& grid) {
   const double largest = grid.precision == Precision::float32 ? std::numeric_limits<float>::max()
                                                               : std::numeric_limits<double>::max();
   const auto if_finite = [largest](double value) {
     return std::abs(value) <= largest ? value : refused_value;
   };
-  const std::string origin = key.is_table() ? key["file"].text() + " holds" : "the formula gives";
+  const std::string origin = key["file"] ? key["file"].text() + " holds" : "the formula gives";
   const auto explain = [origin](double value, const std::string& cell) {
     return fmt::format("{} {} at {}; every value must be {}", origin,
                        std::isnan(value) ? "NaN" : fmt::format("{}", value), cell,
@@ -76,14 +77,12 @@ InputField finite_field(const DeckValue& key, std::unique_ptr<Volume> source, co
   return {key, mapped(std::move(source), if_finite, explain), grid.shape};
 }
 
-}  // namespace
-
 formula::GridFormula read_grid_formula(const DeckValue& key, const Grid& grid) {
   const std::string text = key ? read_formula(key, "x, y and z") : "0";
   try {
     return {Expression(text), grid};
   } catch (const InputError& error) {
-    key.refuse(fmt::format("{}; a file is given as {{ file = \"name\" }}", error.what()));
+    key.refuse(fmt::format("{}\na file is given as {{ file = \"name\" }}", error.what()));
   }
 }
 

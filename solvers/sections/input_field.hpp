@@ -56,6 +56,9 @@ class InputField {
 /// Reads a number, a formula in x, y and z, or { file = ... }. A missing key is 0.
 InputField read_field(const DeckValue& key, const Grid& grid, Beyond beyond = Beyond::unknown);
 
+/// A field that refuses, as it is read, a value that the grid's precision cannot hold.
+InputField finite_field(const DeckValue& key, std::unique_ptr<Volume> source, const Grid& grid);
+
 /// A field of `values` that stand for a key's `formula`.
 InputField formula_field(const DeckValue& key, const formula::GridFormula& formula,
                          std::unique_ptr<Volume> values);

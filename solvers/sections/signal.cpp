@@ -50,8 +50,11 @@ Signal::Signal(const DeckValue& key, std::optional<double> fallback, Sign sign)
       formula_(parse_signal(key, fallback)),
       constant_(constant_of(formula_)) {}
 
-Signal::Signal(const Signal& like, const std::string& text)
-    : key_(like.key_), sign_(Sign::any), formula_(text, {"t"}), constant_(constant_of(formula_)) {}
+Signal::Signal(DeckValue key, const std::string& text)
+    : key_(std::move(key)),
+      sign_(Sign::any),
+      formula_(text, {"t"}),
+      constant_(constant_of(formula_)) {}
 
 double Signal::at(double time) const {
   const double value = constant_ ? *constant_ : formula_.at({time});

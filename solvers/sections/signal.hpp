@@ -23,11 +23,14 @@ class Signal {
   explicit Signal(const DeckValue& key, std::optional<double> fallback = std::nullopt,
                   Sign sign = Sign::any);
 
+  /// A formula in t that is a part of what `key` says.
+  Signal(DeckValue key, const std::string& text);
+
   bool varies() const { return !constant_; }
   bool is_zero() const { return constant_ == 0.0; }
   std::string text() const { return "(" + formula_.text() + ")"; }
   /// Another formula, whose faults are blamed on this one's key.
-  Signal derived(const std::string& text) const { return {*this, text}; }
+  Signal derived(const std::string& text) const { return {key_, text}; }
 
   double at(double time) const;
   std::optional<double> finite_at(double time) const;
@@ -53,7 +56,6 @@ class Signal {
   static constexpr double rate_tolerance = 5e-4;
 
  private:
-  Signal(const Signal& like, const std::string& text);
   bool middle_suffices(Step span, double step_length) const;
   bool starts_suffice(double dt, Index number, double rest) const;
   double integrated(Step step, Index most_pieces) const;

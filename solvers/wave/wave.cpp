@@ -31,7 +31,7 @@ class Wave final : public Equation {
     phases[0].swaps = {{levels.now, levels.next}};
 
     history_columns = {"min", "max", "rms"};
-    phases[0].measurements = {moments_stage(stored, levels.now)};
+    phases[0].measurements = {moments_stage(*this, levels.now)};
     phases[0].row = [cells = static_cast<double>(grid().cells())](const Readings& readings) {
       const Totals totals = readings.totals();
       return std::vector{totals.min, totals.max, std::sqrt(totals.sums[1] / cells)};

@@ -4,12 +4,12 @@
 #include "core/random.hpp"
 #include "io/volume/volume.hpp"
 
-namespace spillway::cahn_hilliard {
+namespace spillway {
 
 /// Another volume plus uniform noise, which depends on nothing but the seed and a cell's place.
 class NoisyVolume final : public Volume {
  public:
-  NoisyVolume(std::shared_ptr<Volume> source, double amplitude, Index seed)
+  NoisyVolume(std::shared_ptr<Volume> source, double amplitude, std::uint64_t seed)
       : source_(std::move(source)), amplitude_(amplitude), start_(random_bits(seed)) {}
 
   Triple<Index> shape() const override { return source_->shape(); }
@@ -34,4 +34,4 @@ class NoisyVolume final : public Volume {
   std::uint64_t start_;
 };
 
-}  // namespace spillway::cahn_hilliard
+}  // namespace spillway

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "kernels/face_cells.hpp"
+
+namespace spillway {
+
+/// A header that is kept in the program, so that compiling needs no source tree.
+struct EmbeddedFile {
+  const char* name;
+  const char* text;
+};
+
+/// The general kernel's.
+std::vector<EmbeddedFile> kernel_headers();
+
+/// The update of a GeneralSweep, as C++. It must hold no text from a user.
+struct UpdateSource {
+  std::string text;  ///< It defines `spillway::Update`, which is aligned to 8 bytes.
+  std::vector<EmbeddedFile> headers;  ///< Those that it needs beside the kernel's.
+  Index real_bytes;
+  Index operands;  ///< Its inputs and outputs.
+  Index update_bytes;
+  bool flat;  ///< Its planes have one row.
+  FaceDepths face_depths{};
+
+  bool has_face_cells() const;
+  /// With the kernel's.
+  std::vector<EmbeddedFile> all_headers() const;
+  /// The text, and a check that its GeneralSweep is laid out as `RuntimeSweep` expects.
+  std::string checked_text() const;
+  /// Tells apart all that the headers might make of one text.
+  std::string headers_fingerprint() const;
+};
+
+/// The members with which every GeneralSweep starts. Its operands and its update follow.
+struct SweepHead {
+  SweepGrid grid;
+  int first_plane;
+  int end_plane;
+  double time;
+};
+
+/// What a GeneralSweep with no layers has after its update.
+inline constexpr Index sweep_tail_bytes = 8;
+
+}  // namespace spillway

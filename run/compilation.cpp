@@ -1,0 +1,87 @@
+#include "run/compilation.hpp"
+
+#include <atomic>
+#include <chrono>
+#include <future>
+
+#include <fmt/format.h>
+
+#include "kernels/runtime/cache.hpp"
+#include "kernels/runtime/host_compiler.hpp"
+#include "kernels/runtime/sweep.hpp"
+
+namespace spillway {
+namespace {
+
+/// Returns how many of the tasks gave true.
+Index run_side_by_side(const std::vector<std::function<bool()>>& tasks, int cores) {
+  constexpr int most_compilers = 8;  // Each takes a few hundred megabytes.
+  std::atomic<std::size_t> next = 0;
+  std::atomic<Index> count = 0;
+  std::vector<std::future<void>> workers(std::clamp(cores, 1, most_compilers));
+  for (std::future<void>& worker : workers) {
+    worker = std::async(std::launch::async, [&] {
+      for (std::size_t task = next++; task < tasks.size(); task = next++) {
+        count += tasks[task]() ? 1 : 0;
+      }
+    });
+  }
+  std::ranges::for_each(workers, &std::future<void>::get);
+  return count;
+}
+
+}  // namespace
+
+void check_compilers(Problem& problem, Purpose purpose, Job& job) {
+  const auto& updates = problem.equation->runtime_updates;
+  const DeckValue run = problem.deck.root()["run"];
+  if (!updates.empty() && job.backend == Backend::kokkos) {
+    run["backend"].refuse(
+        R"(Kokkos cannot compile an equation as it runs; use "cuda", "cpu" or "auto")");
+  }
+  const std::optional<std::string> lack = updates.empty() ? std::nullopt : lack_of_host_compiler();
+  if (!lack || std::ranges::all_of(updates, [](const auto& update) {
+        return HostCode::is_kept(update->source());
+      })) {
+    return;
+  }
+  std::optional<double>& share = problem.run.overrides.cpu_share;
+  if (job.gpu && !share) {
+    share = 0;
+    job.notes.push_back("the GPU works alone, since " + *lack);
+  } else if (purpose == Purpose::plan && !(job.gpu && share == 0.0)) {
+    job.notes.push_back(*lack);
+  }
+}
+
+void compile_updates(const Problem& problem, const Machine& machine, Job& job) {
+  const std::optional<int> gpu = job.gpu ? job.gpu->info().cuda_number : std::nullopt;
+  const bool uses_host =
+      !gpu || (job.plan.memory != MemoryMode::device && job.plan.cpu_share != 0.0);
+  std::vector<std::function<bool()>> tasks;
+  for (const std::shared_ptr<RuntimeUpdate>& update : problem.equation->runtime_updates) {
+    if (gpu) {
+      tasks.emplace_back([update, gpu] { return update->prepare_for_cuda(*gpu); });
+    }
+    if (uses_host) {
+      tasks.emplace_back([update] { return update->prepare_for_host(); });
+    }
+  }
+  if (tasks.empty()) {
+    return;
+  }
+  const auto start = std::chrono::steady_clock::now();
+  const Index compiled = problem.deck.root()["run"]["backend"].blame(
+      [&] { return run_side_by_side(tasks, machine.cores); });
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+  job.compilation = {std::ssize(tasks), compiled, taken.count()};
+  if (compiled > 0) {
+    const std::optional<std::filesystem::path> folder = cache_folder();
+    job.notes.push_back(fmt::format(
+        "compiled the equation in {:.1f} s; {}", taken.count(),
+        folder ? "later runs find it in " + folder->string()
+               : "to keep it for later runs, set XDG_CACHE_HOME to a folder of your own"));
+  }
+}
+
+}  // namespace spillway

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "solvers/equation.hpp"
+#include "solvers/pde/scales.hpp"
+
+namespace spillway::pde {
+
+/// Warns of a step that looks unstable, and has the run end as soon as it shows to be. The
+/// variables must be the equation's first fields.
+void watch_for_blow_up(Equation& equation, const DeckValue& deck, const Stability& stability,
+                       const std::vector<Scale>& scales);
+
+}  // namespace spillway::pde

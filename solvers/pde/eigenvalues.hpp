@@ -1,0 +1,15 @@
+#pragma once
+
+#include <complex>
+#include <vector>
+
+namespace spillway::pde {
+
+using Complex = std::complex<double>;
+/// Square, by rows.
+using Matrix = std::vector<std::vector<Complex>>;
+
+/// By the shifted QR method. The entries must be finite.
+std::vector<Complex> eigenvalues_of(Matrix matrix);
+
+}  // namespace spillway::pde
