@@ -69,6 +69,19 @@ Index asked_bytes(const BenchOptions& options) {
   return asked;
 }
 
+/// A machine with no compiler can still time the other equations. It gets no cases for this one.
+Json cases_of(const Bench& bench, const BenchDeck& deck, Index asked, const BenchOptions& options) {
+  try {
+    return bench.run_cases(deck, asked > 0 ? asked : bench.usual_bytes());
+  } catch (const InputError& error) {
+    if (!deck.needs_compiler || !options.only.empty()) {
+      throw;
+    }
+    std::cerr << fmt::format("note: {} is left out: {}\n", deck.name, error.what());
+    return {};
+  }
+}
+
 }  // namespace
 
 ExitStatus bench_command(const BenchOptions& options) {
@@ -86,7 +99,10 @@ ExitStatus bench_command(const BenchOptions& options) {
   bool same_bits = true;
   for (const BenchDeck& deck : bench_decks()) {
     if (options.only.empty() || std::ranges::count(options.only, deck.name) > 0) {
-      const Json cases = bench.run_cases(deck, asked > 0 ? asked : bench.usual_bytes());
+      const Json cases = cases_of(bench, deck, asked, options);
+      if (cases.empty()) {
+        continue;
+      }
       (deck.by_general_kernel ? report : report["equations"])[deck.name] = cases;
       same_bits = same_bits && std::all_of(cases.begin(), cases.end(), [](const Json& run) {
                     return run.value("same_bits", true);

@@ -65,6 +65,14 @@ std::string phase_separation(const Triple<Index>& shape, Index steps) {
   return timed(shape, steps) + fmt::format("cahn_hilliard.initial = {}\n", ripple);
 }
 
+std::string gray_scott(const Triple<Index>& shape, Index steps) {
+  return timed(shape, steps) + fmt::format(R"-(time.dt = 0.5
+pde.fields.u = {{ initial = {0}, rate = "0.2 * laplace(u) - u * v^2 + 0.03 * (1 - u)" }}
+pde.fields.v = {{ initial = {0}, rate = "0.1 * laplace(v) + u * v^2 - 0.09 * v" }}
+)-",
+                                           ripple);
+}
+
 }  // namespace
 
 std::vector<BenchDeck> bench_decks() {
@@ -74,6 +82,7 @@ std::vector<BenchDeck> bench_decks() {
           {"maxwell", 25, radar},
           {"conduction", 17, steady_conduction},
           {"cahn_hilliard", 4, phase_separation},
+          {.name = "pde", .stored_bytes = 8, .text = gray_scott, .needs_compiler = true},
           {"general_kernel", 4, uniform_heat, true}};
 }
 

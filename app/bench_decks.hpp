@@ -14,6 +14,7 @@ struct BenchDeck {
   Index stored_bytes;  ///< For each cell, in the arrays that last from pass to pass.
   std::function<std::string(const Triple<Index>& shape, Index steps)> text;
   bool by_general_kernel = false;
+  bool needs_compiler = false;
 };
 
 std::vector<BenchDeck> bench_decks();

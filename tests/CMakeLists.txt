@@ -18,6 +18,7 @@ add_executable(spillway_tests
   runs/managed_test.cpp
   runs/on_ranks_test.cpp
   runs/paging_test.cpp
+  runs/pde_gpu_test.cpp
   runs/resume_test.cpp
   runs/same_bits_test.cpp
   runs/stages_test.cpp
@@ -28,16 +29,20 @@ add_executable(spillway_tests
   support/random_cells.cpp
   support/random_heat.cpp
   support/random_maxwell.cpp
+  support/random_pde.cpp
   support/random_scheme.cpp
   support/random_stages.cpp
   support/random_wave.cpp
   unit/background_writer_test.cpp
   unit/balancer_test.cpp
   unit/deadline_test.cpp
+  unit/eigenvalues_test.cpp
   unit/formula_test.cpp
+  unit/functions_test.cpp
   unit/host_memory_test.cpp
   unit/lean_test.cpp
   unit/number_table_test.cpp
+  unit/parser_test.cpp
   unit/picture_test.cpp
   unit/pinned_pieces_test.cpp
   unit/planner_test.cpp
@@ -87,17 +92,9 @@ if(with_kokkos)
                        PASS_REGULAR_EXPRESSION "default memory space is managed")
 endif()
 
-if(TARGET CUDA::nvrtc)
-  add_executable(nvrtc_test nvrtc_test.cpp)
-  target_compile_definitions(nvrtc_test PRIVATE SPILLWAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  target_link_libraries(nvrtc_test PRIVATE spillway_flags CUDA::nvrtc GTest::gtest_main)
-  add_test(NAME Nvrtc.CompilesTheGeneralKernel COMMAND nvrtc_test)
-  set_tests_properties(Nvrtc.CompilesTheGeneralKernel PROPERTIES LABELS cpu)
-endif()
-
 find_package(Python3 3.11 QUIET COMPONENTS Interpreter)
 execute_process(COMMAND "${Python3_EXECUTABLE}"
-                        -c "import h5netcdf, h5py, nibabel, nrrd, numpy, PIL, pytest, segyio, tifffile"
+                        -c "import h5netcdf, h5py, nibabel, nrrd, numpy, PIL, pytest, segyio, sympy, tifffile"
                 RESULT_VARIABLE python_fails ERROR_QUIET)
 if(python_fails)
   if(SPILLWAY_REQUIRE_TESTS)

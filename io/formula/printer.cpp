@@ -37,7 +37,7 @@ Printed print_call(std::string_view name, std::span<const Printed> operands) {
 
 Printed print_operation(Operation operation, std::span<const Printed> operands) {
   if (operation == Operation::negate) {
-    return {"-" + operands[0].binding(whole), product};
+    return {fmt::format("-{}", operands[0].binding(whole)), product};
   }
   if (operation == Operation::choose) {
     return {fmt::format("{} ? {} : {}", operands[0].binding(disjunction),

@@ -1,6 +1,7 @@
 #include "kernels/runtime/nvrtc.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <sstream>
 

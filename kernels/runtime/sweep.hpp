@@ -1,7 +1,7 @@
 #pragma once
 
+#include <cstring>
 #include <optional>
-#include <span>
 
 #include "kernels/backends.hpp"
 #include "kernels/runtime/cuda_code.hpp"
@@ -32,8 +32,8 @@ class RuntimeUpdate {
 
 template <class T>
 void append_bytes(std::vector<std::byte>& bytes, const T& value) {
-  const auto own = std::as_bytes(std::span(&value, 1));
-  bytes.insert(bytes.end(), own.begin(), own.end());
+  bytes.resize(bytes.size() + sizeof(T));
+  std::memcpy(&bytes[bytes.size() - sizeof(T)], &value, sizeof(T));
 }
 
 /// A GeneralSweep of such an update, and then its face cells. It runs the same kernels.

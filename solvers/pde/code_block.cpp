@@ -17,7 +17,7 @@ const char* type_name(bool wide) {
 std::string operation_code(Operation operation, const std::vector<std::string>& operands,
                            bool wide) {
   if (operation == Operation::negate) {
-    return "-" + operands[0];
+    return fmt::format("-{}", operands[0]);
   }
   if (operation == Operation::choose) {
     return fmt::format("{} != 0 ? {} : {}", operands[0], operands[1], operands[2]);
@@ -125,8 +125,8 @@ std::optional<std::string> CodeBlock::fused(const Term& term, const Place& offse
     if (part.is(Operation::multiply) && terms_[part.operands[0]].is_uniform() &&
         part.has(of_variables) && !stand_in(term.operands[side], offset)) {
       const auto signed_value = [&](TermId id, int own_side) {
-        return (term.is(Operation::subtract) && own_side == 1 ? "-" : "") +
-               value_of(id, offset, wide);
+        const bool is_negated = term.is(Operation::subtract) && own_side == 1;
+        return fmt::format("{}{}", is_negated ? "-" : "", value_of(id, offset, wide));
       };
       const std::string factor = signed_value(part.operands[0], side);
       const std::string other = value_of(part.operands[1], offset, wide);

@@ -92,9 +92,10 @@ Closure<double> FaceBlock::closure_at(TermId term, const Use& use, int face) {
   if (!model_.faces.is_closed(face)) {
     return {};
   }
-  // At second order, a diffusivity is that of the half cell inside the face.
-  const bool is_half_cell =
-      use.operand > 0 && term == use.difference->operands[use.operand] && scheme.order == 2;
+  // At second order, what conducts to a fixed face is the half cell inside it.
+  const std::vector<TermId>& operands = use.difference->operands;
+  const bool is_half_cell = use.operand > 0 && term == operands[use.operand] && scheme.order == 2 &&
+                            model_.faces.condition(operands[0], face).given == Given::value;
   if (!terms_[term].has(of_variables)) {
     return is_half_cell ? Closure<double>{} : coefficient_closure(face / 2, scheme);
   }

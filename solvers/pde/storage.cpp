@@ -90,9 +90,11 @@ Load Storage::load_of(TermId term) const {
   return load;
 }
 
-/// The cells' centres could miss a thin source altogether.
+/// The cells' centres could miss a thin source altogether. But means would cost a smooth one its
+/// order, so that keeps its centres for longer.
 void Storage::average_thin_sources(TermId rate) {
-  constexpr double much = 0.05;
+  constexpr formula::CentreTolerance with_jumps{0.05, 0.05, HUGE_VAL};
+  constexpr formula::CentreTolerance smooth{0.1, 0.35, HUGE_VAL};
   const auto is_sum = [&](TermId id) {
     const Term& term = terms_[id];
     return !term.is_static() &&
@@ -110,8 +112,9 @@ void Storage::average_thin_sources(TermId rate) {
     const DeckValue& key = terms_.key_of(source);
     const formula::GridFormula formula(Expression(terms_.text_of(source)), system_.grid());
     const formula::CellMeans quick(formula, formula::MeanQuality::approximate);
+    const bool jumps = formula.bounds_in(formula.all()).breaks != Triple<bool>{};
     const bool is_thin = !constants.contains(source) && key.blame([&] {
-      return !is_rough(quick) && !centres_suffice(quick, {much, much, HUGE_VAL});
+      return !is_rough(quick) && !centres_suffice(quick, jumps ? with_jumps : smooth);
     });
     if (is_thin) {
       const formula::CellMeans means(formula, formula::MeanQuality::conserving);

@@ -15,6 +15,7 @@ STEP_BYTES = {
     "maxwell": 2 * (24 + 1 + 12),
     "conduction": 8 + 8 + 1 + 8,
     "cahn_hilliard": (4 + 4) + (4 + 4 + 4),
+    "pde": 2 * (4 + 4),
     "general_kernel": 4 + 4,
 }
 

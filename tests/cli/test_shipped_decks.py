@@ -17,6 +17,7 @@ MEMORY_IN_12_GIB = {
     "heat_managed": "managed",
     "heat_managed_faults": "managed",
     "maxwell_96gib": "staged",
+    "pde_96gib": "staged",
     "wave_96gib": "staged",
 }
 

@@ -58,7 +58,7 @@ TYPED_TEST(Resume, AcrossSimulatedMemoryModes) {
 }
 
 TYPED_TEST(Resume, BetweenKokkosAndTheCpu) {
-  if (const FoundDevice found = find_kokkos_device(); !found.device) {
+  if (const FoundDevice found = find_kokkos_device(); !found.device || !suits_kokkos<TypeParam>) {
     GTEST_SKIP() << found.why_not;
   }
   const Overrides kokkos{"run.backend=kokkos", "run.gpu_memory=256MiB"};

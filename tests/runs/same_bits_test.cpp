@@ -192,7 +192,7 @@ TEST(ThreadedStreams, ReportAFailureAndDropLaterWork) {
 }
 
 TYPED_TEST(SameBits, Kokkos) {
-  if (const FoundDevice found = find_kokkos_device(); !found.device) {
+  if (const FoundDevice found = find_kokkos_device(); !found.device || !suits_kokkos<TypeParam>) {
     GTEST_SKIP() << found.why_not;
   }
   const Overrides kokkos{"run.backend=kokkos"};

@@ -7,6 +7,7 @@
 #include "tests/support/random_cells.hpp"
 #include "tests/support/random_heat.hpp"
 #include "tests/support/random_maxwell.hpp"
+#include "tests/support/random_pde.hpp"
 #include "tests/support/random_stages.hpp"
 #include "tests/support/random_wave.hpp"
 
@@ -48,7 +49,11 @@ void expect_same_bits(unsigned cases, const Triple<Index>& largest,
 }
 
 using RandomDecks = testing::Types<RandomHeat, RandomWave, RandomConduction, RandomCahnHilliard,
-                                   RandomUniformHeat, RandomStages, RandomMaxwell>;
+                                   RandomUniformHeat, RandomStages, RandomMaxwell, RandomPde>;
+
+/// Kokkos runs only what was compiled with the program.
+template <class RandomDeck>
+inline constexpr bool suits_kokkos = !std::is_same_v<RandomDeck, RandomPde>;
 
 /// A memory mode of the CUDA back end, at each of the CPU's shares.
 inline std::vector<Overrides> at_every_share(const Overrides& mode) {

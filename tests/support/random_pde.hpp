@@ -1,0 +1,24 @@
+#pragma once
+
+#include "tests/support/deck_run.hpp"
+#include "tests/support/dice.hpp"
+
+namespace spillway::test {
+
+/// One of a few typed systems, on a random grid. Each takes seconds to compile, so all that is
+/// drawn at random leaves their code the same.
+class RandomPde {
+ public:
+  static constexpr int systems = 5;
+
+  RandomPde(Dice& dice, Triple<Index> shape)
+      : RandomPde(dice, shape, static_cast<int>(dice.between(0, systems - 1))) {}
+  RandomPde(Dice& dice, Triple<Index> shape, int system);
+
+  std::filesystem::path deck() const { return folder_ / "deck.toml"; }
+
+ private:
+  TestFolder folder_;
+};
+
+}  // namespace spillway::test
