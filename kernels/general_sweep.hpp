@@ -60,12 +60,12 @@ struct Operand {
     return reinterpret_cast<T*>(bytes.plane(z));
   }
 
-  /// The value of a cell that may lie beyond the faces.
-  template <class T>
+  /// The value of a cell that may lie beyond the faces of those axes that have a bit.
+  template <class T, unsigned Axes = 7>
   SPILLWAY_PORTABLE T folded(Index pitch, int x, int y, int z) const {
-    const Axis::Image column = axes[0].fold(x);
-    const Axis::Image row = axes[1].fold(y);
-    const Axis::Image level = axes[2].fold(z);
+    const Axis::Image column = (Axes & 1U) != 0 ? axes[0].fold(x) : Axis::Image{x, false};
+    const Axis::Image row = (Axes & 2U) != 0 ? axes[1].fold(y) : Axis::Image{y, false};
+    const Axis::Image level = (Axes & 4U) != 0 ? axes[2].fold(z) : Axis::Image{z, false};
     const T value = plane<T>(level.index)[row.index * pitch + column.index];
     return (column.negated != row.negated) != level.negated ? static_cast<T>(-value) : value;
   }

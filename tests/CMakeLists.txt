@@ -65,10 +65,14 @@ add_library(cluster_file_system MODULE support/cluster_file_system.cpp)
 target_link_libraries(cluster_file_system PRIVATE spillway_flags)
 set_target_properties(cluster_file_system PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+# Tests share what they compile, and keep it out of the user's own cache.
+set(test_cache "XDG_CACHE_HOME=set:${CMAKE_CURRENT_BINARY_DIR}/cache")
+
 function(add_gtests filter)
   gtest_discover_tests(spillway_tests TEST_FILTER "${filter}" NO_PRETTY_VALUES
                        DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                       PROPERTIES ENVIRONMENT "SPILLWAY_DATA=${SPILLWAY_DATA}" ${ARGN})
+                       PROPERTIES ENVIRONMENT "SPILLWAY_DATA=${SPILLWAY_DATA}"
+                       ENVIRONMENT_MODIFICATION "${test_cache}" ${ARGN})
 endfunction()
 add_gtests("-Gpu*:Managed.*:LargeGrid.*:OnRanks.*" LABELS cpu)
 add_gtests("LargeGrid.*" LABELS large RUN_SERIAL ON)
@@ -108,7 +112,7 @@ foreach(file ${command_line_tests})
   cmake_path(GET file STEM name)
   add_test(NAME cli.${name} COMMAND Python3::Interpreter -B -m pytest -q -rs -p no:cacheprovider ${file})
   set_tests_properties(cli.${name} PROPERTIES
-    LABELS cli SKIP_RETURN_CODE 77
+    LABELS cli SKIP_RETURN_CODE 77 ENVIRONMENT_MODIFICATION "${test_cache}"
     ENVIRONMENT "SPILLWAY=$<TARGET_FILE:spillway>;SPILLWAY_DATA=${SPILLWAY_DATA}")
 endforeach()
 set_tests_properties(cli.test_slurm PROPERTIES LABELS slurm)

@@ -38,7 +38,7 @@ inline constexpr int march_registers =
 template <class Tile>
 constexpr int blocks_per_multiprocessor() {
   constexpr int registers = march_registers<Tile>;
-  constexpr int threads = registers <= 64 ? 1024 : (registers <= 80 ? 768 : 512);
+  constexpr int threads = registers <= 64 ? 1024 : (registers <= 88 ? 768 : 512);
   return (registers <= 128 ? threads : 256) / Tile::threads;
 }
 

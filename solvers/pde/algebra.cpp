@@ -54,21 +54,35 @@ TermId Terms::truth(TermId id) {
   return is_truth ? id : apply(Operation::unequal, {id, zero});
 }
 
-TermId Terms::chosen(TermId condition, TermId a, TermId b) {
-  const Term& test = terms_[condition];
-  const auto are_both = [&](auto holds) { return holds(terms_[a]) && holds(terms_[b]); };
-  const bool blends = are_both([&](const Term& branch) {
-    return branch.kind == Kind::number ? std::isfinite(branch.value)
-                                       : test.is_uniform() && branch.is_static();
-  });
-  if (blends && test.has(of_time) && !test.has(of_variables)) {
-    const TermId share = truth(condition);
-    return sum(product(share, a), product(apply(Operation::subtract, {one, share}), b));
-  }
+TermId Terms::branches(TermId condition, TermId a, TermId b) {
   for (const TermId part : parts_of({a, b}, [&](TermId id) { return !terms_[id].guarded; })) {
     terms_[part].guarded = true;
   }
   return add(Operation::choose, {condition, a, b});
+}
+
+/// A switch in time becomes a share, so that it can be thrown within a step.
+TermId Terms::chosen(TermId condition, TermId a, TermId b) {
+  const Term& test = terms_[condition];
+  const auto is_safe = [&](TermId id) {
+    const Term& branch = terms_[id];
+    return branch.kind == Kind::number ? std::isfinite(branch.value)
+                                       : test.is_uniform() && branch.is_static();
+  };
+  if (!test.has(of_time) || test.has(of_variables)) {
+    return branches(condition, a, b);
+  }
+  if (terms_[a].has(of_time) || terms_[b].has(of_time)) {
+    for (const TermId part : parts_of({condition})) {
+      terms_[part].guards = true;
+    }
+    return branches(condition, a, b);
+  }
+  const auto part = [&](TermId share, TermId branch) {
+    return is_safe(branch) ? product(share, branch) : product(share, branches(share, branch, zero));
+  };
+  const TermId share = truth(condition);
+  return sum(part(share, a), part(apply(Operation::subtract, {one, share}), b));
 }
 
 std::optional<TermId> Terms::simplified(Operation operation, const std::vector<TermId>& operands) {

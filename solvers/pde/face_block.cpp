@@ -42,8 +42,9 @@ std::size_t place_of_pair(std::vector<Closure<double>>& all,
 std::string FaceBlock::read(Slot slot, const Place& /*offset*/) {
   const int input = arguments_.input(slot);
   reads_[input];
-  return fmt::format("sweep.inputs[{}].template folded<Real>(sweep.grid.pitch, p[0], p[1], p[2])",
-                     input);
+  return fmt::format(
+      "sweep.inputs[{}].template folded<Real, {}>(sweep.grid.pitch, p[0], p[1], p[2])", input,
+      folded_axes_);
 }
 
 std::string FaceBlock::index_along(int axis) const {
@@ -79,9 +80,11 @@ FaceBlock::Function FaceBlock::define(const std::string& body, const Reads& read
   return {entry->second, reads};
 }
 
-FaceBlock::Function FaceBlock::function_of(TermId term, bool is_datum, std::optional<Use> use) {
+FaceBlock::Function FaceBlock::function_of(TermId term, bool is_datum, unsigned folded_axes,
+                                           std::optional<Use> use) {
   FaceBlock block(model_, arguments_, functions_);
   block.is_datum_ = is_datum;
+  block.folded_axes_ = folded_axes_ | folded_axes;
   block.use_ = use;
   const std::string result = block.value_of(term);
   return define(block.statements() + "    return " + result + ";\n", block.reads());
@@ -128,7 +131,7 @@ FaceBlock::Function FaceBlock::continuation_of(TermId term, const Use& use) {
   const int user_axis = use.difference->index;
   const int axis = model_.layout.storage_axis(user_axis);
   Function inside =
-      function_of(term, is_datum_, is_whole(term) ? std::nullopt : std::optional(use));
+      function_of(term, is_datum_, 1U << axis, is_whole(term) ? std::nullopt : std::optional(use));
   const std::array closures{closure_at(term, use, 2 * user_axis),
                             closure_at(term, use, 2 * user_axis + 1)};
   const int cells = std::max(closures[0].cells, closures[1].cells);

@@ -45,14 +45,16 @@ class FaceBlock final : public CodeBlock {
   bool is_whole(TermId term) const;
   Function define(const std::string& body, const Reads& reads, const char* parameters = "");
   /// With a `use`, it may be called beyond a face.
-  Function function_of(TermId term, bool is_datum, std::optional<Use> use = std::nullopt);
+  Function function_of(TermId term, bool is_datum, unsigned folded_axes = 0,
+                       std::optional<Use> use = std::nullopt);
   Function continuation_of(TermId term, const Use& use);
   Closure<double> closure_at(TermId term, const Use& use, int face);
   Function datum_of(TermId term, int axis, const std::array<Closure<double>, 2>& closures);
 
   Functions& functions_;
   Reads reads_;
-  bool is_datum_ = false;  ///< A datum must not wait for scratch arrays.
+  bool is_datum_ = false;     ///< A datum must not wait for scratch arrays.
+  unsigned folded_axes_ = 0;  ///< A bit for each storage axis along which `p` may be outside.
   std::optional<Use> use_;
 };
 

@@ -58,13 +58,35 @@ bool Faces::keeps_second_order(const Term& difference, int face) {
          (difference.kind != Kind::flux || is_even(difference.operands[2], true));
 }
 
+bool Faces::is_level_near(TermId id, int face) const {
+  constexpr Index cells = 12;
+  const Term& term = terms_[id];
+  const int axis = face / 2;
+  if (!term.varies_along(axis) || !term.is_plain()) {
+    return !term.varies_along(axis);
+  }
+  if (!term.is_static()) {
+    return !term.operands.empty() && std::ranges::all_of(term.operands, [&](TermId part) {
+      return is_level_near(part, face);
+    });
+  }
+  const formula::GridFormula formula(Expression(terms_.text_of(id)), system_.grid());
+  formula::CellBox strip = formula.all();
+  const Index count = strip[axis].end;
+  strip[axis] = strip[axis].clipped(face % 2 == 0 ? Range{0, cells} : Range{count - cells, count});
+  const formula::Bounds bounds = formula.bounds_in(strip);
+  return bounds.slope[axis] == 0 && !bounds.breaks[axis];
+}
+
 Faces::Parity Faces::parity(TermId id, int face, bool lenient) {
   const Term& term = terms_[id];
   if (id == Terms::zero) {
     return Parity::either;
   }
   if (!term.has(of_variables)) {
-    return term.varies_along(face / 2) && !lenient ? Parity::neither : Parity::even;
+    return lenient ? Parity::even : remembered(parities_, {id, face, false}, [&] {
+      return is_level_near(id, face) ? Parity::even : Parity::neither;
+    });
   }
   if (term.kind == Kind::variable) {
     return system_.variables[term.index].faces[face].given == Given::value ? Parity::odd

@@ -25,6 +25,8 @@ class Faces {
 
   bool has_mirror(int face);
   bool keeps_second_order(const Term& difference, int face);
+  /// Whether a term with no variables is sure not to change along the normal, near a face.
+  bool is_level_near(TermId id, int face) const;
   /// If it is `lenient`, what is made of no field counts as even.
   Parity parity(TermId term, int face, bool lenient = false);
   Parity arithmetic_parity(const Term& term, int face, bool lenient);

@@ -33,7 +33,7 @@ TypedScheme describe(const Equation& equation, const System& system, const Stabi
 
 std::unique_ptr<Equation> read_equation(const EquationInput& input) {
   const DeckValue& deck = input.deck;
-  System system(deck, input.check_early);
+  System system(deck);
   auto [clock, receivers] = read_time_and_receivers(deck, system.grid(), {HUGE_VAL, HUGE_VAL});
   Faces faces(system);
   const Storage storage(system, faces);

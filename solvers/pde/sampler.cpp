@@ -1,15 +1,15 @@
 #include "solvers/pde/sampler.hpp"
 
-#include <set>
-
 #include "core/random.hpp"
 #include "io/formula/arithmetic.hpp"
+#include "io/formula/expression_volume.hpp"
 #include "solvers/pde/operators.hpp"
 
 namespace spillway::pde {
 
 std::vector<CellIndex> sample_cells(const System& system) {
   constexpr int most_formulas = 8;
+  constexpr Index most_searched = Index{1} << 21;
   constexpr int random_cells = 12;
   const Grid& grid = system.grid();
   std::vector<CellIndex> cells;
@@ -31,6 +31,12 @@ std::vector<CellIndex> sample_cells(const System& system) {
       const formula::GridFormula formula(Expression(terms.text_of(id)), grid);
       add(formula.extreme_cell(1));
       add(formula.extreme_cell(-1));
+      // Bounds can lead astray, so a small grid is searched too.
+      if (ExpressionVolume values(formula); cell_count(values.shape()) <= most_searched) {
+        const Census census = census_of(values);
+        add(census.highest);
+        add(census.lowest);
+      }
     }
   }
   for (const Variable& variable : system.variables) {

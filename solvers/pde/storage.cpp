@@ -23,6 +23,26 @@ double own_cost(const Term& term) {
                      : (term.is(Operation::divide) || term.is(Operation::sqrt) ? 5 : 1);
 }
 
+/// The cells' centres could miss a thin source altogether. But means would cost a smooth one its
+/// order, so that keeps its centres for longer.
+std::optional<formula::CellMeans> means_if_thin(const formula::GridFormula& source,
+                                                const DeckValue& key) {
+  constexpr formula::CentreTolerance with_jumps{0.05, 0.05, HUGE_VAL};
+  constexpr formula::CentreTolerance smooth{0.1, 0.35, HUGE_VAL};
+  const bool jumps = source.bounds_in(source.all()).breaks != Triple<bool>{};
+  try {
+    if (!is_rough(source)) {
+      formula::CellMeans means(source, formula::MeanQuality::conserving);
+      return centres_suffice(means, jumps ? with_jumps : smooth) ? std::nullopt
+                                                                 : std::optional(means);
+    }
+  } catch (const InputError& error) {
+    key.warn(fmt::format("{:.80} is taken at the cells' centres: {}", source.formula().text(),
+                         error.what()));
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Load Load::joined(const Load& other) const {
@@ -90,11 +110,7 @@ Load Storage::load_of(TermId term) const {
   return load;
 }
 
-/// The cells' centres could miss a thin source altogether. But means would cost a smooth one its
-/// order, so that keeps its centres for longer.
 void Storage::average_thin_sources(TermId rate) {
-  constexpr formula::CentreTolerance with_jumps{0.05, 0.05, HUGE_VAL};
-  constexpr formula::CentreTolerance smooth{0.1, 0.35, HUGE_VAL};
   const auto is_sum = [&](TermId id) {
     const Term& term = terms_[id];
     return !term.is_static() &&
@@ -111,14 +127,9 @@ void Storage::average_thin_sources(TermId rate) {
   for (const TermId source : sources) {
     const DeckValue& key = terms_.key_of(source);
     const formula::GridFormula formula(Expression(terms_.text_of(source)), system_.grid());
-    const formula::CellMeans quick(formula, formula::MeanQuality::approximate);
-    const bool jumps = formula.bounds_in(formula.all()).breaks != Triple<bool>{};
-    const bool is_thin = !constants.contains(source) && key.blame([&] {
-      return !is_rough(quick) && !centres_suffice(quick, jumps ? with_jumps : smooth);
-    });
-    if (is_thin) {
-      const formula::CellMeans means(formula, formula::MeanQuality::conserving);
-      constants.emplace(source, formula_field(key, means, means.volume()));
+    if (const auto means =
+            constants.contains(source) ? std::nullopt : means_if_thin(formula, key)) {
+      constants.emplace(source, formula_field(key, *means, means->volume()));
       key.note(
           fmt::format("{:.80} is averaged over each cell, since the centres would miss part of it",
                       formula.formula().text()));

@@ -205,13 +205,12 @@ void read_faces(System& system, Formulas& formulas, const DeckValue& section) {
 
 }  // namespace
 
-System::System(const DeckValue& deck, const EarlyCheck& check_early)
+System::System(const DeckValue& deck)
     : scheme(read_discretisation(deck)), terms(deck["pde"], spanned_axes(scheme.grid)) {
   Formulas formulas(terms, scheme);
   declare_names(*this, formulas, deck["pde"]);
   read_equations(*this, formulas, deck["pde"]);
   read_faces(*this, formulas, deck["boundary"]);
-  check_early(grid(), std::ssize(variables) * value_bytes(grid().precision));
   for (Variable& variable : variables) {
     variable.start = read_initial_values(*this, formulas, variable);
   }

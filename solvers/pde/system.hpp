@@ -1,6 +1,5 @@
 #pragma once
 
-#include "solvers/early_check.hpp"
 #include "solvers/pde/calculus.hpp"
 #include "solvers/sections/input_field.hpp"
 
@@ -34,7 +33,7 @@ struct Input {
 
 /// All that [pde] and [boundary] say, as first-order equations in time.
 struct System {
-  System(const DeckValue& deck, const EarlyCheck& check_early);
+  explicit System(const DeckValue& deck);
   System(const System&) = delete;
   System& operator=(const System&) = delete;
 

@@ -53,6 +53,7 @@ struct Term {
   double size = 1;       ///< Its operations, if it were written out.
   int origin = 0;        ///< A position among the keys of the Terms.
   bool guarded = false;  ///< It lies in a branch of `?:`, so it may be NaN where that is not taken.
+  bool guards = false;   ///< It picks among branches that use t, so it must be taken at their time.
 
   bool is(double number) const { return kind == Kind::number && value == number; }
   bool is(Operation which) const { return kind == Kind::arithmetic && operation == which; }
@@ -122,6 +123,7 @@ class Terms {
   TermId truth(TermId term);
   std::optional<TermId> simplified(Operation operation, const std::vector<TermId>& operands);
   std::optional<TermId> regrouped(Operation operation, const std::vector<TermId>& operands);
+  TermId branches(TermId condition, TermId a, TermId b);
   TermId chosen(TermId condition, TermId a, TermId b);
 
   unsigned spanned_;

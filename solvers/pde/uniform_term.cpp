@@ -5,7 +5,7 @@
 namespace spillway::pde {
 
 UniformTerm::UniformTerm(const Terms& terms, TermId term, const Clock& clock)
-    : number_(terms[term].value), guarded_(terms[term].guarded) {
+    : number_(terms[term].value), guarded_(terms[term].guarded), guards_(terms[term].guards) {
   constexpr Index samples = 64;
   if (terms[term].kind == Kind::number) {
     return;
@@ -26,7 +26,7 @@ double UniformTerm::sample(Step step, double fraction) const {
     return signal_->finite_at(step.start + part * step.length).value_or(NAN);
   };
   const double exact = at(fraction);
-  if (fraction == 0.5) {
+  if (fraction == 0.5 || guards_) {
     return exact;
   }
   const double within = at(std::clamp(fraction, nudge, 1 - nudge));
@@ -39,7 +39,7 @@ double UniformTerm::in_step(Step step, double fraction) const {
     return number_;
   }
   const double value = sample(step, fraction);
-  if (std::isfinite(value) && !signal_->is_doubtful_in(step, step.length)) {
+  if (std::isfinite(value) && (guards_ || !signal_->is_doubtful_in(step, step.length))) {
     return value;
   }
   const Triple<double> samples{sample(step, 0), sample(step, 0.5), sample(step, 1)};

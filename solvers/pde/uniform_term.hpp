@@ -20,6 +20,7 @@ class UniformTerm {
 
   double number_;
   bool guarded_;
+  bool guards_;
   std::optional<Signal> signal_;
 };
 

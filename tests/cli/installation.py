@@ -20,6 +20,13 @@ def assert_runs_a_shipped_deck(prefix, spillway):
     Spillway(prefix / "bin/spillway", spillway.folder).run(deck, brief, into="installed")
     assert_same_results(Output(spillway.folder / "installed"), spillway.run(deck, brief))
 
+    typed = [prefix / "share/spillway/inputs/pde_gray_scott.toml", "time.end=5"]
+    fresh = {"XDG_CACHE_HOME": str(spillway.folder / "cache")}
+    installed = Spillway(prefix / "bin/spillway", spillway.folder).run(
+        *typed, into="typed", env=fresh
+    )
+    assert_same_results(installed, spillway.run(*typed))
+
     submit = Spillway(prefix / "bin/spillway-submit", spillway.folder)
     assert f"{prefix}/bin/spillway run" in submit.call(deck, "--dry-run").stdout
     assert (prefix / "share/doc/spillway/docs/decks.md").is_file()

@@ -66,8 +66,23 @@ MAXWELL = {
     "statistic": [{"field": "hy", "type": "spectrum", "frequency": 2e9, "crop": {"z": [2, 9]}}],
 }
 
+PDE = {
+    "grid": {"shape": [6, 5, 43], "spacing": [0.5, 0.6, 0.4]},
+    "pde": {
+        "fields": {
+            "c": {"initial": 0.5, "noise": 0.2, "rate": "laplace(c) - exp(w) * c + sin(9 * t)"},
+            "w": {"initial": "cos(x + y + z)", "acceleration": "laplace(w) - c * w_rate"},
+        }
+    },
+    "boundary": {"z_min": {"type": "fixed", "value": "cos(x + y + 3 * t)"}},
+    "receivers": {"positions": [[1, 2, 0.1], [2, 1, 2]]},
+    "time": {"steps": 100, "dt": 0.01},
+    "output": {"every": 15},
+    "statistic": [{"field": "w", "type": "rms"}],
+}
+
 # Those that step through time.
-DECKS = {"heat": HEAT, "wave": WAVE, "cahn_hilliard": CAHN_HILLIARD, "maxwell": MAXWELL}
+DECKS = {"heat": HEAT, "wave": WAVE, "cahn_hilliard": CAHN_HILLIARD, "maxwell": MAXWELL, "pde": PDE}
 
 _shaft = lopsided_box_deck([13, 10, 41], time={"steps": 100, "dt": 0.001})
 _tall_heat = varied(HEAT, grid={"shape": [9, 7, 43]})
@@ -77,6 +92,7 @@ TALL_DECKS = {
     "fused heat": varied(_tall_heat, heat={"source": 3}, run={"fusion": True}),
     "cahn_hilliard": CAHN_HILLIARD,
     "conduction": CONDUCTION,
+    "pde": PDE,
     "maxwell": varied(MAXWELL, grid={"shape": [5, 4, 41]}),
     "periodic maxwell": varied(
         MAXWELL, grid={"shape": [5, 4, 41]}, boundary={"z_min": "periodic", "z_max": "periodic"}
@@ -108,6 +124,7 @@ SHALLOW_DECKS = {
         receivers={"position": [3, 21.5, 4]},
     ),
     "conduction": varied(CONDUCTION, grid={"shape": [9, 43, 7]}),
+    "pde": varied(PDE, grid={"shape": [6, 23, 6]}),
     "maxwell": varied(
         MAXWELL,
         grid={"shape": [3, 12, 4], "spacing": [0.02, 0.004, 0.027]},

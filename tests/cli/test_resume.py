@@ -38,6 +38,7 @@ def test_back_end_and_budget_may_change(spillway, deck):
     other = ["run.backend=kokkos", "run.memory=staged", "run.gpu_memory=4MiB"]
     if "kokkos   not available" in spillway.call("info").stdout:
         pytest.skip("this build has no Kokkos")
+    other = ["run.scratch=files"] if "pde" in deck else other  # Kokkos cannot run it.
     spillway.run(deck, "time.steps=37", FINAL, *other)
     output = spillway.run(deck, "--resume")
     assert output.summary()["resumed_from_step"] == 37

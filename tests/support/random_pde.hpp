@@ -12,7 +12,7 @@ class RandomPde {
   static constexpr int systems = 5;
 
   RandomPde(Dice& dice, Triple<Index> shape)
-      : RandomPde(dice, shape, static_cast<int>(dice.between(0, systems - 1))) {}
+      : RandomPde(dice, shape, static_cast<int>(dice.between(0, 2 * systems) % systems)) {}
   RandomPde(Dice& dice, Triple<Index> shape, int system);
 
   std::filesystem::path deck() const { return folder_ / "deck.toml"; }
