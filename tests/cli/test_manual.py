@@ -48,6 +48,13 @@ def test_example_of_radar_is_the_shipped_one(spillway):
     assert np.array_equal(shown.receivers()["ey"], shipped.receivers()["ey"])
 
 
+def test_example_of_a_typed_equation_is_the_shipped_one(spillway):
+    deck = listings("docs/pde.md", "toml")[0]
+    shipped = spillway.run(SHIPPED_DECKS / "pde_gray_scott.toml", "time.end=50", into="shipped")
+    assert spillway.run(deck, "time.end=50").results()["final.h5"] == shipped.results()["final.h5"]
+    assert listings("docs/pde.md", "text")[0] in spillway.call("plan", "deck.toml").stdout
+
+
 def test_example_of_statistics_runs(spillway):
     deck = toml_text(heat_deck(time={"end": 4})) + listings("docs/statistics.md", "toml")[0]
     written = spillway.run(deck).datasets("statistics.h5")

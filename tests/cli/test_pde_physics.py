@@ -61,9 +61,11 @@ def test_advection_by_eulers_method_is_sharp_and_makes_no_new_extremes(spillway)
     square = {"initial": "abs(x - 0.5) < 0.2 && abs(y - 0.5) < 0.2", "rate": "-advect(1, -1, 0, u)"}
     deck = pde_deck({"u": square}, (50, 50, 1), 0.008, 125, boundary={"all": "periodic"})
     start = spillway.run(deck, "time.steps=0").field()
-    end = spillway.run(deck).field()
-    assert end.min() >= 0 and 0.95 < end.max() <= 1 and end.sum() == pytest.approx(start.sum())
-    assert np.abs(end - start).sum() < 0.45 * start.sum()
+    for steps in (100, 1000):
+        end = spillway.run(deck, f"time.dt={1 / steps}", f"time.steps={steps}").field()
+        assert end.min() > -1e-15 and end.max() < 1 + 1e-15
+        assert end.sum() == pytest.approx(start.sum())
+    assert np.abs(end - start).sum() < 0.4 * start.sum()
 
 
 @pytest.mark.parametrize("method", ["euler", "rk4"])
