@@ -69,7 +69,7 @@ install_python_packages() {
 find_test_python() {
   for python in "$PWD/build/venv/bin/python" "$(command -v python3)"; do
     if "$python" -c 'import h5netcdf, h5py, nibabel, nrrd, numpy, PIL, pytest, segyio, tifffile
-import tomllib, vtkmodules' 2>/dev/null; then
+import sympy, tomllib, vtkmodules' 2>/dev/null; then
       return
     fi
   done

@@ -35,12 +35,14 @@ add_library(spillway_solvers STATIC
   pde/code_block.cpp
   pde/eigenvalues.cpp
   pde/face_block.cpp
+  pde/face_stability.cpp
   pde/faces.cpp
   pde/formulas.cpp
   pde/initial_values.cpp
   pde/interpolation.cpp
   pde/kernel_code.cpp
   pde/kernel_stage.cpp
+  pde/line_operator.cpp
   pde/linearisation.cpp
   pde/pde.cpp
   pde/sampler.cpp
@@ -51,6 +53,7 @@ add_library(spillway_solvers STATIC
   pde/storage.cpp
   pde/system.cpp
   pde/terms.cpp
+  pde/thin_terms.cpp
   pde/uniform_term.cpp
   propagation/coarse_grid.cpp
   propagation/dispersion.cpp

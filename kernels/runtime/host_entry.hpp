@@ -13,8 +13,8 @@ struct HostEntry {
 };
 
 template <class Update>
-[[gnu::noinline, gnu::flatten]] void update_face_cells(const GeneralSweep<Update>& sweep,
-                                                       const CellBlock& cells) {
+[[gnu::noinline]] void update_face_cells(const GeneralSweep<Update>& sweep,
+                                         const CellBlock& cells) {
   for (const CellBlock& block :
        face_blocks(Update::face_depths(), sweep.grid.extent, cells).items) {
     for (int y = block.begin[1]; y < block.end[1] && block.cells() > 0; ++y) {

@@ -31,6 +31,14 @@ TermId Terms::joined(TermId a, TermId b) {
 TermId Terms::regrouped_product(TermId a, TermId b) {
   const Factors first = factors_of(a);
   const Factors second = factors_of(b);
+  // A large factor may be what keeps a product of fields within float32's range.
+  const auto scales = [&](const Factors& parts) {
+    const Term& factor = terms_[parts.uniform];
+    return factor.kind == Kind::number && std::abs(std::log10(std::abs(factor.value))) > 3;
+  };
+  if (first.rest != one && second.rest != one && (scales(first) || scales(second))) {
+    return joined(a, b);
+  }
   return joined(joined(first.uniform, second.uniform),
                 joined(joined(first.fixed, second.fixed), joined(first.rest, second.rest)));
 }
@@ -45,41 +53,54 @@ TermId Terms::whole_power(TermId base, int exponent) {
 }
 
 TermId Terms::truth(TermId id) {
-  const Term& term = terms_[id];
-  if (term.is(Operation::multiply) && truth(term.operands[0]) == term.operands[0] &&
-      truth(term.operands[1]) == term.operands[1]) {
-    return id;
+  return terms_[id].is_truth ? id : apply(Operation::unequal, {id, zero});
+}
+
+bool Terms::can_fail(const Term& term) const {
+  using enum Operation;
+  if (term.kind != Kind::arithmetic) {
+    return !std::isfinite(term.value);
   }
-  const bool is_truth = term.operation >= Operation::less && term.operation <= Operation::either;
-  return is_truth ? id : apply(Operation::unequal, {id, zero});
+  const Term& last = terms_[term.operands.back()];
+  if (term.is(divide) || term.is(mod) || term.is(power)) {
+    return last.kind != Kind::number || last.value == 0 ||
+           (term.is(power) && !last.is(std::abs(std::round(last.value))));
+  }
+  if (term.is(exp) || term.is(sinh) || term.is(cosh)) {
+    return last.has(of_variables | all_axes);
+  }
+  return std::ranges::count(std::array{ln, log2, log10, sqrt, asin, acos, acosh, atanh},
+                            term.operation) > 0;
 }
 
 TermId Terms::branches(TermId condition, TermId a, TermId b) {
-  for (const TermId part : parts_of({a, b}, [&](TermId id) { return !terms_[id].guarded; })) {
-    terms_[part].guarded = true;
+  for (const TermId part : parts_of({a, b}, [&](TermId id) { return !terms_[id].in_branch; })) {
+    terms_[part].in_branch = true;
   }
   return add(Operation::choose, {condition, a, b});
 }
 
-/// A switch in time becomes a share, so that it can be thrown within a step.
+/// A switch in time or place becomes a share, so that it can be thrown within a step or a cell.
 TermId Terms::chosen(TermId condition, TermId a, TermId b) {
   const Term& test = terms_[condition];
-  const auto is_safe = [&](TermId id) {
-    const Term& branch = terms_[id];
-    return branch.kind == Kind::number ? std::isfinite(branch.value)
-                                       : test.is_uniform() && branch.is_static();
-  };
-  if (!test.has(of_time) || test.has(of_variables)) {
+  if (test.has(of_variables) ||
+      (test.is_static() && terms_[a].is_static() && terms_[b].is_static())) {
     return branches(condition, a, b);
   }
-  if (terms_[a].has(of_time) || terms_[b].has(of_time)) {
+  if (test.has(of_time) && (terms_[a].may_fail_in_time || terms_[b].may_fail_in_time)) {
     for (const TermId part : parts_of({condition})) {
-      terms_[part].guards = true;
+      terms_[part].picks_branch = true;
     }
     return branches(condition, a, b);
   }
-  const auto part = [&](TermId share, TermId branch) {
-    return is_safe(branch) ? product(share, branch) : product(share, branches(share, branch, zero));
+  const auto part = [&](TermId share, TermId id) {
+    // A switch in time cannot spare a static branch, nor one in place a uniform one.
+    const Term& branch = terms_[id];
+    const bool is_bare =
+        !branch.may_fail ||
+        (branch.kind != Kind::number &&
+         (test.is_uniform() ? branch.is_static() : test.is_static() && branch.is_uniform()));
+    return product(share, is_bare ? id : branches(share, id, zero));
   };
   const TermId share = truth(condition);
   return sum(part(share, a), part(apply(Operation::subtract, {one, share}), b));
@@ -122,8 +143,12 @@ std::optional<TermId> Terms::regrouped(Operation operation, const std::vector<Te
     case Operation::both:
       return regrouped_product(truth(a), truth(b));
     case Operation::divide:
-      if (last.is_plain() && (last.is_uniform() || last.is_static())) {
+      if (a != one && (last.is_uniform() || last.is_static())) {
         return regrouped_product(apply(Operation::divide, {one, b}), a);
+      }
+      if (const Factors parts = factors_of(a); parts.fixed != one) {
+        return regrouped_product(parts.fixed,
+                                 add(operation, {joined(parts.uniform, parts.rest), b}));
       }
       break;
     case Operation::power:

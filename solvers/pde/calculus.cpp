@@ -18,8 +18,21 @@ TermId over_squared_spacings(Terms& terms, const Grid& grid,
   return terms.product(terms.number(first), sum);
 }
 
+bool is_polynomial(const Terms& terms, TermId term) {
+  return terms[term].is_plain() && !terms[term].may_fail &&
+         std::ranges::all_of(terms.parts_of({term}), [&](TermId id) {
+           const Operation operation = terms[id].operation;
+           return operation <= Operation::negate ||
+                  (operation >= Operation::add && operation <= Operation::power);
+         });
+}
+
 TermId diffusion(Terms& terms, const Grid& grid, TermId diffusivity, TermId u) {
-  const Factors parts = terms.factors_of(diffusivity);
+  Factors parts = terms.factors_of(diffusivity);
+  // A polynomial has no contacts, and at an axis of symmetry a harmonic mean would be far out.
+  if (is_polynomial(terms, parts.fixed)) {
+    parts = {parts.uniform, Terms::one, terms.product(parts.fixed, parts.rest)};
+  }
   const auto along = [&](int axis) {
     TermId outside = Terms::one;
     std::vector<TermId> operands{u};

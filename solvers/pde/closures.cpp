@@ -75,19 +75,28 @@ Closure<double> mirrored(Given given, int cells) {
 
 }  // namespace
 
-Closure<double> closure_for(Given given, Kind difference, int axis, const Discretisation& scheme) {
-  constexpr int most_cells = Closure<double>::most_cells;
+int highest_closure_order(int axis, const Discretisation& scheme) {
   const Index count = scheme.grid.shape[axis];
+  return std::min(scheme.order,
+                  count >= Closure<double>::most_cells + 2 ? 8 : (count >= 6 ? 4 : 2));
+}
+
+Closure<double> closure_for(Given given, Kind difference, int axis, const Discretisation& scheme,
+                            int order, bool lets_out) {
+  const Index count = scheme.grid.shape[axis];
+  given = lets_out ? Given::nothing : given;
   const bool is_gradient = given == Given::gradient;
   Closure<double> closure{};
-  if (scheme.order == 8 && count >= most_cells + 2) {
+  if (order == 8) {
     // A polynomial through just enough cells would be unstable.
     const bool bends = difference == Kind::second || difference == Kind::flux;
-    closure = fitted(given, is_gradient && bends ? 8 : 7, most_cells);
-  } else if (scheme.order >= 4 && count >= 6) {
+    closure = fitted(given, is_gradient && bends ? 8 : 7, Closure<double>::most_cells);
+  } else if (order == 4) {
     closure = fitted(given, is_gradient ? 4 : 3, given == Given::value ? 3 : 4);
   } else if (given == Given::nothing) {
     closure = fitted(given, 1, 2);
+  } else if (given == Given::value && difference == Kind::limited) {
+    closure = datum_closure();  // A mirror image could lie beyond the extremes.
   } else {
     closure =
         mirrored(given, static_cast<int>(std::min<Index>(scheme.radius_of(difference), count)));

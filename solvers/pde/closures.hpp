@@ -5,9 +5,13 @@
 
 namespace spillway::pde {
 
-/// The closure that keeps a difference's order and is stable, or the best that a short axis allows.
+/// The highest order of closure that an axis is long enough for.
+int highest_closure_order(int axis, const Discretisation& scheme);
+
+/// For a difference's first operand. If the face `lets_out` a flow, an upwind difference takes no
+/// notice of what is given there.
 Closure<double> closure_for(Condition::Given given, Kind difference, int axis,
-                            const Discretisation& scheme);
+                            const Discretisation& scheme, int order, bool lets_out);
 
 /// For `continued_if_smooth`.
 Closure<double> coefficient_closure(int axis, const Discretisation& scheme);

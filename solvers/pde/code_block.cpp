@@ -49,12 +49,12 @@ std::string CodeBlock::named(const std::string& expression, bool wide) {
   return name;
 }
 
-std::optional<std::string> CodeBlock::stand_in(TermId term, const Place& offset) {
+std::optional<std::string> CodeBlock::stand_in(TermId term, const Offset& offset) {
   return model_.storage.has_array(term) ? std::optional(read({Slot::Role::term, term}, offset))
                                         : std::nullopt;
 }
 
-std::string CodeBlock::value_of(TermId term, const Place& offset, bool wide) {
+std::string CodeBlock::value_of(TermId term, const Offset& offset, bool wide) {
   if (terms_[term].is_uniform()) {
     return uniform_value(term, wide);
   }
@@ -66,7 +66,7 @@ std::string CodeBlock::value_of(TermId term, const Place& offset, bool wide) {
   return known_[key];
 }
 
-std::string CodeBlock::worked_out(TermId id, const Place& offset, bool wide) {
+std::string CodeBlock::worked_out(TermId id, const Offset& offset, bool wide) {
   const Term& term = terms_[id];
   if (term.is_profile()) {
     return named(profile_value(id, offset, wide), wide);
@@ -83,7 +83,7 @@ std::string CodeBlock::worked_out(TermId id, const Place& offset, bool wide) {
 std::string CodeBlock::uniform_value(TermId id, bool wide) {
   constexpr std::size_t most_passed = 256;  // A kernel's arguments have little room.
   const Term& term = terms_[id];
-  if (!std::isfinite(term.value) && !term.guarded) {
+  if (!std::isfinite(term.value) && !term.in_branch) {
     terms_.key_of(id).refuse(fmt::format(
         "a part of it comes to {}; look for a division by 0, or a root or logarithm of a negative "
         "number",
@@ -102,7 +102,7 @@ std::string CodeBlock::uniform_value(TermId id, bool wide) {
                      Arguments::place_among(passed, id));
 }
 
-std::string CodeBlock::profile_value(TermId id, const Place& offset, bool wide) {
+std::string CodeBlock::profile_value(TermId id, const Offset& offset, bool wide) {
   constexpr std::size_t most_profiles = 1000;
   const int user_axis = std::countr_zero(terms_[id].uses);
   const int axis = model_.layout.storage_axis(user_axis);
@@ -119,7 +119,7 @@ std::string CodeBlock::profile_value(TermId id, const Place& offset, bool wide) 
 }
 
 /// A sum takes in a product that has a uniform factor.
-std::optional<std::string> CodeBlock::fused(const Term& term, const Place& offset, bool wide) {
+std::optional<std::string> CodeBlock::fused(const Term& term, const Offset& offset, bool wide) {
   for (const int side : {1, 0}) {
     const Term& part = terms_[term.operands[side]];
     if (part.is(Operation::multiply) && terms_[part.operands[0]].is_uniform() &&
@@ -137,7 +137,7 @@ std::optional<std::string> CodeBlock::fused(const Term& term, const Place& offse
   return std::nullopt;
 }
 
-std::string CodeBlock::arithmetic(const Term& term, const Place& offset, bool wide) {
+std::string CodeBlock::arithmetic(const Term& term, const Offset& offset, bool wide) {
   if (term.is(Operation::add) || term.is(Operation::subtract)) {
     if (const std::optional<std::string> code = fused(term, offset, wide)) {
       return *code;
@@ -151,7 +151,7 @@ std::string CodeBlock::arithmetic(const Term& term, const Place& offset, bool wi
   return operation_code(term.operation, operands, wide);
 }
 
-std::string CodeBlock::difference(const Term& term, const Place& offset) {
+std::string CodeBlock::difference(const Term& term, const Offset& offset) {
   constexpr std::array names{"first", "second", "flux", "upwind", "limited"};
   std::vector<std::string> operands;
   for (int i = 0; i < std::ssize(term.operands); ++i) {
@@ -166,7 +166,7 @@ std::string CodeBlock::difference(const Term& term, const Place& offset) {
                      fmt::join(operands, ", "));
 }
 
-std::string SweepBlock::read(Slot slot, const Place& offset) {
+std::string SweepBlock::read(Slot slot, const Offset& offset) {
   const int input = arguments_.input(slot);
   for (Reach* reach : {&arguments_.sweep_reaches[input], &arguments_.reaches[input]}) {
     for (int axis = 0; axis < 3; ++axis) {
@@ -181,11 +181,11 @@ std::string SweepBlock::index_along(int axis) const {
   return fmt::format("cell.{}", axis_names[axis]);
 }
 
-std::string SweepBlock::line_of(const Term& difference, int operand, const Place& offset) {
+std::string SweepBlock::line_of(const Term& difference, int operand, const Offset& offset) {
   const int radius = model_.system.scheme.radius_of(difference.kind);
   std::vector<std::string> values;
   for (int away = -radius; away <= radius; ++away) {
-    Place other = offset;
+    Offset other = offset;
     other[model_.layout.storage_axis(difference.index)] += away;
     values.push_back(value_of(difference.operands[operand], other));
   }

@@ -104,4 +104,14 @@ std::vector<Complex> eigenvalues_of(Matrix matrix) {
   return values;
 }
 
+double growth_among(const std::vector<Complex>& eigenvalues) {
+  double growth = 0;
+  double largest = 0;
+  for (const Complex value : eigenvalues) {
+    growth = std::max(growth, value.real());
+    largest = std::max(largest, std::abs(value));
+  }
+  return growth > 1e-7 * largest ? growth : 0;
+}
+
 }  // namespace spillway::pde

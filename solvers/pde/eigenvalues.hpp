@@ -12,4 +12,7 @@ using Matrix = std::vector<std::vector<Complex>>;
 /// By the shifted QR method. The entries must be finite.
 std::vector<Complex> eigenvalues_of(Matrix matrix);
 
+/// The greatest real part, or 0 if that is no more than rounding could make.
+double growth_among(const std::vector<Complex>& eigenvalues);
+
 }  // namespace spillway::pde

@@ -20,8 +20,8 @@ void take_in(FaceBlock::Reads& reads, const FaceBlock::Reads& others, int axis =
   }
 }
 
-std::size_t place_of_pair(std::vector<Closure<double>>& all,
-                          const std::array<Closure<double>, 2>& pair) {
+std::size_t place_of_run(std::vector<Closure<double>>& all,
+                         const std::vector<Closure<double>>& run) {
   const auto same = [](const Closure<double>& a, const Closure<double>& b) {
     return a.cells == b.cells && a.has_datum == b.has_datum && a.is_value == b.is_value &&
            std::ranges::equal(a.weights.items, b.weights.items,
@@ -30,16 +30,16 @@ std::size_t place_of_pair(std::vector<Closure<double>>& all,
                               });
   };
   const std::size_t place =
-      std::search(all.begin(), all.end(), pair.begin(), pair.end(), same) - all.begin();
+      std::search(all.begin(), all.end(), run.begin(), run.end(), same) - all.begin();
   if (place == all.size()) {
-    all.insert(all.end(), pair.begin(), pair.end());
+    all.insert(all.end(), run.begin(), run.end());
   }
   return place;
 }
 
 }  // namespace
 
-std::string FaceBlock::read(Slot slot, const Place& /*offset*/) {
+std::string FaceBlock::read(Slot slot, const Offset& /*offset*/) {
   const int input = arguments_.input(slot);
   reads_[input];
   return fmt::format(
@@ -59,7 +59,7 @@ bool FaceBlock::is_whole(TermId term) const {
   return has_array(term) || !terms_[term].has(of_variables);
 }
 
-std::optional<std::string> FaceBlock::stand_in(TermId term, const Place& offset) {
+std::optional<std::string> FaceBlock::stand_in(TermId term, const Offset& offset) {
   if (use_ && is_whole(term) && terms_[term].varies_along(use_->difference->index)) {
     const Function function = continuation_of(term, *use_);
     take_in(reads_, function.reads);
@@ -90,7 +90,7 @@ FaceBlock::Function FaceBlock::function_of(TermId term, bool is_datum, unsigned 
   return define(block.statements() + "    return " + result + ";\n", block.reads());
 }
 
-Closure<double> FaceBlock::closure_at(TermId term, const Use& use, int face) {
+Closure<double> FaceBlock::closure_at(TermId term, const Use& use, int face, bool flows_down) {
   const Discretisation& scheme = model_.system.scheme;
   if (!model_.faces.is_closed(face)) {
     return {};
@@ -106,20 +106,22 @@ Closure<double> FaceBlock::closure_at(TermId term, const Use& use, int face) {
   if (given == Given::value && is_half_cell) {
     return datum_closure();
   }
+  const bool lets_out = use.difference->kind >= Kind::upwind && flows_down == (face % 2 == 0);
   return given == Given::value || has_array(term)
-             ? closure_for(given, use.difference->kind, face / 2, scheme)
+             ? closure_for(given, use.difference->kind, face / 2, scheme,
+                           model_.faces.closure_orders[face / 2], lets_out)
              : Closure<double>{};
 }
 
 FaceBlock::Function FaceBlock::datum_of(TermId term, int axis,
-                                        const std::array<Closure<double>, 2>& closures) {
+                                        const std::vector<Closure<double>>& closures) {
   std::array<Function, 2> sides;
   Reads reads;
   for (int side = 0; side < 2; ++side) {
-    sides[side] = function_of(closures[side].has_datum != 0
-                                  ? model_.faces.condition(term, 2 * axis + side).datum
-                                  : Terms::zero,
-                              true);
+    const bool has_datum =
+        closures[side].has_datum + closures[closures.size() - 2 + side].has_datum > 0;
+    sides[side] = function_of(
+        has_datum ? model_.faces.condition(term, 2 * axis + side).datum : Terms::zero, true);
     take_in(reads, sides[side].reads);
   }
   return define(
@@ -132,9 +134,12 @@ FaceBlock::Function FaceBlock::continuation_of(TermId term, const Use& use) {
   const int axis = model_.layout.storage_axis(user_axis);
   Function inside =
       function_of(term, is_datum_, 1U << axis, is_whole(term) ? std::nullopt : std::optional(use));
-  const std::array closures{closure_at(term, use, 2 * user_axis),
-                            closure_at(term, use, 2 * user_axis + 1)};
-  const int cells = std::max(closures[0].cells, closures[1].cells);
+  const bool has_flow = use.difference->kind >= Kind::upwind;
+  std::vector<Closure<double>> closures(has_flow ? 4 : 2);
+  for (int i = 0; i < std::ssize(closures); ++i) {
+    closures[i] = closure_at(term, use, 2 * user_axis + i % 2, i >= 2);
+  }
+  const int cells = std::ranges::max(closures, {}, &Closure<double>::cells).cells;
   if (cells == 0) {
     return inside;
   }
@@ -146,14 +151,14 @@ FaceBlock::Function FaceBlock::continuation_of(TermId term, const Use& use) {
     take_in(reads, datum.reads);
     call = fmt::format("continued({}, {}", inside.name, datum.name);
   }
-  return define(
-      fmt::format("    return pde::{0}, static_cast<const pde::Closure<Real>*>(tables[0]) + {1}, "
-                  "{{p, {2}, sweep.grid.extent[{2}]}});\n",
-                  call, place_of_pair(arguments_.closures, closures), axis),
-      reads);
+  return define(fmt::format("    return pde::{0}, static_cast<const "
+                            "pde::Closure<Real>*>(tables[0]) + {1} + 2 * p[3], "
+                            "{{p, {2}, sweep.grid.extent[{2}]}});\n",
+                            call, place_of_run(arguments_.closures, closures), axis),
+                reads);
 }
 
-std::string FaceBlock::line_of(const Term& difference, int operand, const Place& /*offset*/) {
+std::string FaceBlock::line_of(const Term& difference, int operand, const Offset& /*offset*/) {
   const int radius = model_.system.scheme.radius_of(difference.kind);
   const int axis = model_.layout.storage_axis(difference.index);
   for (int side = 0; side < 2; ++side) {
@@ -162,7 +167,10 @@ std::string FaceBlock::line_of(const Term& difference, int operand, const Place&
   }
   const Function values = continuation_of(difference.operands[operand], {&difference, operand});
   take_in(reads_, values.reads, axis, radius);
-  return fmt::format("pde::line_of<Real, {}>({}, p, {})", radius, values.name, axis);
+  return fmt::format("pde::line_of<Real, {}>({}, p, {}{})", radius, values.name, axis,
+                     difference.kind >= Kind::upwind
+                         ? fmt::format(", {} < 0", value_of(difference.operands[1]))
+                         : "");
 }
 
 }  // namespace spillway::pde

@@ -26,7 +26,7 @@ class FaceBlock final : public CodeBlock {
   FaceBlock(const Model& model, Arguments& arguments, Functions& functions)
       : CodeBlock(model, arguments), functions_(functions) {}
 
-  std::string read(Slot slot, const Place& offset = {}) override;
+  std::string read(Slot slot, const Offset& offset = {}) override;
   const Reads& reads() const { return reads_; }
 
  private:
@@ -37,8 +37,8 @@ class FaceBlock final : public CodeBlock {
   };
 
   std::string index_along(int axis) const override;
-  std::string line_of(const Term& difference, int operand, const Place& offset) override;
-  std::optional<std::string> stand_in(TermId term, const Place& offset) override;
+  std::string line_of(const Term& difference, int operand, const Offset& offset) override;
+  std::optional<std::string> stand_in(TermId term, const Offset& offset) override;
 
   bool has_array(TermId term) const;
   /// Whether a term is continued as a whole, and not worked out from its continued parts.
@@ -48,8 +48,8 @@ class FaceBlock final : public CodeBlock {
   Function function_of(TermId term, bool is_datum, unsigned folded_axes = 0,
                        std::optional<Use> use = std::nullopt);
   Function continuation_of(TermId term, const Use& use);
-  Closure<double> closure_at(TermId term, const Use& use, int face);
-  Function datum_of(TermId term, int axis, const std::array<Closure<double>, 2>& closures);
+  Closure<double> closure_at(TermId term, const Use& use, int face, bool flows_down);
+  Function datum_of(TermId term, int axis, const std::vector<Closure<double>>& closures);
 
   Functions& functions_;
   Reads reads_;

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "solvers/pde/closures.hpp"
+
 namespace spillway::pde {
 namespace {
 
@@ -27,6 +29,7 @@ Faces::Faces(System& system) : system_(system) {
   for (int face = 0; face < face_count; ++face) {
     closed_[face] =
         system.grid().spans(face / 2) && !system.periodic[face / 2] && !has_mirror(face);
+    closure_orders[face / 2] = highest_closure_order(face / 2, system.scheme);
   }
 }
 
@@ -54,6 +57,9 @@ bool Faces::keeps_second_order(const Term& difference, int face) {
            !(terms_[id].has(of_variables) && value_at(id, face));
   };
   const TermId operand = difference.operands[0];
+  if (difference.kind >= Kind::upwind && value_at(difference.operands[1], face) != Terms::zero) {
+    return false;  // A flow crosses the face, and a mirror would not tell in from out.
+  }
   return (parity(operand, face) == Parity::odd || is_even(operand, false)) &&
          (difference.kind != Kind::flux || is_even(difference.operands[2], true));
 }

@@ -16,6 +16,9 @@ class Faces {
   bool has_closed(int axis) const { return closed_[2 * axis] || closed_[2 * axis + 1]; }
   bool has_closed() const { return has_closed(0) || has_closed(1) || has_closed(2); }
 
+  /// By axis. Where a closure of the differences' own order is unstable, a lower one serves.
+  Triple<int> closure_orders{};
+
   /// Whether a mirror at a face that is not closed changes a term's sign.
   bool is_odd(TermId term, int face) { return parity(term, face, true) == Parity::odd; }
   Condition condition(TermId term, int face);
@@ -28,7 +31,7 @@ class Faces {
   /// Whether a term with no variables is sure not to change along the normal, near a face.
   bool is_level_near(TermId id, int face) const;
   /// If it is `lenient`, what is made of no field counts as even.
-  Parity parity(TermId term, int face, bool lenient = false);
+  Parity parity(TermId id, int face, bool lenient = false);
   Parity arithmetic_parity(const Term& term, int face, bool lenient);
   Parity difference_parity(const Term& term, int face, bool lenient);
 

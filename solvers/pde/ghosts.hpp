@@ -5,7 +5,9 @@
 // Values beyond a closed face. NVRTC compiles this, so it uses no standard header.
 namespace spillway::pde {
 
-using Place = Array<int, 3>;
+/// A cell's indices along the storage axes, and then which of two pairs of closures it takes: an
+/// upwind difference has one for each way that the flow can go.
+using Place = Array<int, 4>;
 
 /// How the values beyond a face follow from those inside it, and from a datum.
 template <class Real>
@@ -90,7 +92,9 @@ SPILLWAY_PORTABLE Real continued_if_smooth(const Value& value, const Closure<Rea
 }
 
 template <class Real, int Radius, class Value>
-SPILLWAY_PORTABLE Array<Real, 2 * Radius + 1> line_of(const Value& value, Place place, int axis) {
+SPILLWAY_PORTABLE Array<Real, 2 * Radius + 1> line_of(const Value& value, Place place, int axis,
+                                                      bool flows_down = false) {
+  place[3] = flows_down ? 1 : 0;
   Array<Real, 2 * Radius + 1> line;
   place[axis] -= Radius;
   SPILLWAY_ROLLED

@@ -120,7 +120,7 @@ std::string face_members(const Model& model, const Kernel& kernel, Combination c
 
   template <class Sweep>
   SPILLWAY_PORTABLE Array<Real, outputs> near_face(const Sweep& sweep, int x, int y, int z) const {{
-{}    const pde::Place p{{x, y, z}};
+{}    const pde::Place p{{x, y, z, 0}};
 {}  }}
 )",
                            fmt::join(depths.items, ", "), functions.definitions,

@@ -35,7 +35,7 @@ Bytes profile_table(const System& system, Arguments::Value profile) {
   Expression(text, {std::string(1, axis_names[axis])}).evaluate({places, unused, unused}, values);
   Bytes bytes;
   for (std::size_t i = 0; i < values.size(); ++i) {
-    if (!std::isfinite(values[i]) && !term.guarded) {
+    if (!std::isfinite(values[i]) && !term.in_branch) {
       system.terms.key_of(profile.term)
           .refuse(fmt::format(
               "{:.80} is {} at {} = {:.6g}; it must be a finite number at every cell", text,

@@ -31,28 +31,39 @@ double slope_of(Operation operation, const Triple<double>& operands, std::size_t
          (2 * step);
 }
 
-/// What a difference makes of a wave, over the wave. The real and imaginary parts go one by one.
 template <int Radius, class Difference>
-Complex response(double angle, const Difference& difference) {
-  std::array<Array<double, 2 * Radius + 1>, 2> parts{};
-  for (int j = -Radius; j <= Radius; ++j) {
-    parts[0][Radius + j] = std::cos(j * angle);
-    parts[1][Radius + j] = std::sin(j * angle);
+std::vector<double> weights_in(const Difference& difference) {
+  std::vector<double> weights(2 * Radius + 1);
+  for (int cell = 0; cell <= 2 * Radius; ++cell) {
+    Array<double, 2 * Radius + 1> line{};
+    line[cell] = 1;
+    weights[cell] = difference(line);
   }
-  return {difference(parts[0]), difference(parts[1])};
+  return weights;
 }
 
 template <int Radius>
-Complex response_of(Kind kind, double factor, double angle) {
-  if (kind == Kind::upwind) {
-    return response<Radius + 1>(angle, [&](const auto& u) { return upwind(u, factor); });
+std::vector<double> weights_of(Kind kind, double factor) {
+  const auto carried = [&](const auto& u) { return upwind(u, factor); };
+  if (kind >= Kind::upwind) {
+    // The limiter leaves the shortest waves only the nearest cell.
+    return kind == Kind::upwind ? weights_in<Radius + 1>(carried) : weights_in<1>(carried);
   }
-  if (kind == Kind::limited) {  // The limiter leaves the shortest waves only the nearest cell.
-    return response<1>(angle, [&](const auto& u) { return upwind(u, factor); });
+  return kind == Kind::arithmetic ? std::vector{factor} : weights_in<Radius>([&](const auto& u) {
+    return factor * (kind == Kind::first ? first(u) : second(u));
+  });
+}
+
+bool is_linear(const Terms& terms, const Term& term) {
+  const auto is_static = [&](TermId id) { return terms[id].is_static(); };
+  if (!term.has(of_variables) || term.kind == Kind::variable || term.is(Operation::add) ||
+      term.is(Operation::subtract)) {
+    return true;
   }
-  return factor * response<Radius>(angle, [&](const auto& u) {
-           return kind == Kind::first ? first(u) : second(u);
-         });
+  return term.is(Operation::multiply)
+             ? std::ranges::any_of(term.operands, is_static)
+             : (term.is_difference() || term.is(Operation::divide)) &&
+                   std::all_of(term.operands.begin() + 1, term.operands.end(), is_static);
 }
 
 double stiffening_of(const System& system, const Faces& faces, const Term& difference) {
@@ -64,7 +75,7 @@ double stiffening_of(const System& system, const Faces& faces, const Term& diffe
                           ? std::ranges::any_of(terms.parts_of(difference.operands), is_alike)
                           : difference.kind <= Kind::flux;
   return counts && faces.has_closed(difference.index)
-             ? closure_stiffening(difference.kind, system.scheme.order)
+             ? closure_stiffening(difference.kind, faces.closure_orders[difference.index])
              : 1;
 }
 
@@ -86,21 +97,39 @@ double factor_of(const Term& term, std::size_t operand, Sampler& sampler, const 
 
 }  // namespace
 
+Complex Linearisation::Link::response(double angle) const {
+  const Complex turn = std::polar(1.0, angle);
+  const std::size_t middle = weights.size() / 2;
+  Complex sum = weights[middle];
+  Complex wave = 1;
+  for (std::size_t away = 1; away <= middle; ++away) {
+    wave *= turn;
+    sum += weights[middle + away] * wave + weights[middle - away] * std::conj(wave);
+  }
+  // Rounding would leave a little of a constant, which could be taken for growth.
+  return angle == 0 && middle > 0 ? 0 : sum;
+}
+
 Linearisation::Linearisation(const System& system, Sampler& sampler, const CellIndex& cell,
-                             const Faces* faces)
+                             const Options& options)
     : system_(&system), parts_(system.terms.parts_of(system.rates())) {
   const Terms& terms = system.terms;
+  const int order = system.scheme.order;
+  const auto weigh = order == 2 ? weights_of<1> : (order == 4 ? weights_of<2> : weights_of<4>);
   std::erase_if(parts_, [&](TermId id) { return !terms[id].has(of_variables); });
   for (const TermId id : parts_) {
     const Term& term = terms[id];
-    for (std::size_t i = 0; i < term.operands.size(); ++i) {
-      const double factor =
-          terms[term.operands[i]].has(of_variables) ? factor_of(term, i, sampler, cell) : 0;
+    const double stiffening = options.faces != nullptr && term.is_difference()
+                                  ? stiffening_of(system, *options.faces, term)
+                                  : 1;
+    for (std::size_t i = 0;
+         i < term.operands.size() && (!options.is_exact || is_linear(terms, term)); ++i) {
+      const double factor = terms[term.operands[i]].has(of_variables)
+                                ? stiffening * factor_of(term, i, sampler, cell)
+                                : 0;
       if (factor != 0 && std::isfinite(factor)) {
-        links_.push_back({place_of(id), place_of(term.operands[i]), term.kind, term.index,
-                          factor * (faces != nullptr && term.is_difference()
-                                        ? stiffening_of(system, *faces, term)
-                                        : 1)});
+        links_.push_back({place_of(id), place_of(term.operands[i]), term.kind, term.index, factor,
+                          weigh(term.kind, factor)});
       }
     }
   }
@@ -110,20 +139,19 @@ std::size_t Linearisation::place_of(TermId term) const {
   return std::ranges::lower_bound(parts_, term) - parts_.begin();
 }
 
-Matrix Linearisation::for_wave(const Triple<double>& angles) const {
+Matrix Linearisation::for_wave(const Triple<double>& angles, double finer) const {
   const Terms& terms = system_->terms;
   const std::size_t count = system_->variables.size();
-  const int order = system_->scheme.order;
-  const auto respond = order == 2 ? response_of<1> : (order == 4 ? response_of<2> : response_of<4>);
   std::vector<Complex> answers(parts_.size() * count);
   for (std::size_t part = 0; part < parts_.size() && terms[parts_[part]].kind == Kind::variable;
        ++part) {
     answers[part * count + terms[parts_[part]].index] = 1;
   }
   for (const Link& link : links_) {
+    const bool bends = link.kind == Kind::second || link.kind == Kind::flux;
     const Complex factor = link.kind == Kind::arithmetic
                                ? link.factor
-                               : respond(link.kind, link.factor, angles[link.axis]);
+                               : link.response(angles[link.axis]) * finer * (bends ? finer : 1);
     for (std::size_t i = 0; i < count; ++i) {
       answers[link.to * count + i] += factor * answers[link.from * count + i];
     }
@@ -141,23 +169,12 @@ Matrix Linearisation::for_wave(const Triple<double>& angles) const {
 
 bool has_linear_differences(const System& system) {
   const Terms& terms = system.terms;
-  const auto is_static = [&](TermId id) { return terms[id].is_static(); };
-  const auto is_linear = [&](TermId id) {
-    const Term& term = terms[id];
-    if (!term.has(of_variables) || term.kind == Kind::variable || term.is(Operation::add) ||
-        term.is(Operation::subtract)) {
-      return true;
-    }
-    return term.is(Operation::multiply)
-               ? std::ranges::any_of(term.operands, is_static)
-               : (term.is_difference() || term.is(Operation::divide)) &&
-                     std::all_of(term.operands.begin() + 1, term.operands.end(), is_static);
-  };
+  const auto is_so = [&](TermId id) { return is_linear(terms, terms[id]); };
   return std::ranges::all_of(terms.parts_of(system.rates()), [&](TermId id) {
     const Term& term = terms[id];
     return !term.has(of_neighbours) ||
-           (is_linear(id) && (!term.is_difference() ||
-                              std::ranges::all_of(terms.parts_of(term.operands), is_linear)));
+           (is_so(id) &&
+            (!term.is_difference() || std::ranges::all_of(terms.parts_of(term.operands), is_so)));
   });
 }
 

@@ -76,9 +76,10 @@ SPILLWAY_PORTABLE Real conductance(const Array<Real, Size>& k, int away) {
       between += magnitude_of(1 / k[middle + (away < 0 ? -i : i)]);
     }
   }
-  // This is the series' resistance over that of the ends.
+  // This is the series' resistance over that of the ends. The pairs with negative weights would
+  // outweigh the others if the ends were taken beyond about 1.9.
   const Real ratio = (1 + magnitude_of(ends) * between) / static_cast<Real>(cells);
-  const bool are_alike = magnitude_of(ratio - Real{1.1}) < Real{0.45};
+  const bool are_alike = ratio < Real{1.5} ? 3 * ratio > 2 : false;
   return are_alike ? ends : (ratio > 0 ? ends / ratio : Real{0});
 }
 

@@ -36,10 +36,11 @@ std::unique_ptr<Equation> read_equation(const EquationInput& input) {
   System system(deck);
   auto [clock, receivers] = read_time_and_receivers(deck, system.grid(), {HUGE_VAL, HUGE_VAL});
   Faces faces(system);
-  const Storage storage(system, faces);
+  const FaceStability at_faces(deck["pde"], system, faces, clock);
+  const Storage storage(system, faces, clock);
 
   const std::vector<CellIndex> cells = sample_cells(system);
-  const Stability stability(system, faces, cells, clock);
+  const Stability stability(system, faces, at_faces, cells, clock);
   const std::vector<Scale> scales = scales_of(system, cells, clock, stability);
   Overview overview;
   system.scheme.grid.precision =
@@ -54,7 +55,7 @@ std::unique_ptr<Equation> read_equation(const EquationInput& input) {
   auto equation = std::make_unique<InterpolatedEquation>(system, faces, clock);
   equation->receivers = std::move(receivers);
   declare_stepping(*equation, {system, faces, storage, equation->stored.layout});
-  watch_for_blow_up(*equation, deck, stability, scales);
+  watch_for_blow_up(*equation, deck, stability, scales, at_faces.fault);
   overview.typed = describe(*equation, system, stability);
   equation->overview = std::move(overview);
   return equation;

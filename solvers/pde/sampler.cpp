@@ -70,10 +70,12 @@ double Sampler::value(TermId id, CellIndex cell) {
       cell[axis] = mirror(cell[axis], shape[axis]);
     }
   }
-  const auto known = values_.find({id, cell});
-  return known != values_.end()
-             ? known->second
-             : values_.emplace(std::pair(id, cell), worked_out(term, cell)).first->second;
+  if (const auto known = values_.find({id, cell}); known != values_.end()) {
+    return known->second;
+  }
+  const double exact = worked_out(term, cell);
+  const bool rounds = precision_ == Precision::float32 && term.has(of_variables);
+  return values_[{id, cell}] = rounds ? static_cast<float>(exact) : exact;
 }
 
 double Sampler::worked_out(const Term& term, const CellIndex& cell) {

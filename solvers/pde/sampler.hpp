@@ -14,11 +14,13 @@ std::vector<CellIndex> sample_cells(const System& system);
 /// Works out terms on the host from the initial values, to second order. It is for estimates.
 class Sampler {
  public:
-  explicit Sampler(System& system) : system_(system) {}
+  /// In float32, it rounds each term that uses a variable.
+  explicit Sampler(System& system, Precision precision = Precision::float64)
+      : system_(system), precision_(precision) {}
 
   /// Forgets the values so far. If it is `flat`, all differences are 0.
   void start(double time, bool flat = false);
-  double value(TermId term, CellIndex cell);
+  double value(TermId id, CellIndex cell);
   /// A difference's diffusivity, as the shortest waves feel it.
   double diffusivity(const Term& flux, const CellIndex& cell);
 
@@ -29,6 +31,7 @@ class Sampler {
   Array<double, 3> line(const Term& difference, int operand, const CellIndex& cell);
 
   System& system_;
+  Precision precision_;
   double time_ = 0;
   bool flat_ = false;
   std::map<std::pair<TermId, CellIndex>, double> values_;

@@ -12,6 +12,7 @@ struct Motion {
   formula::Interval values;
   double rate = 0;
   double reaction = 0;  ///< The part of the rate that no derivative makes.
+  double single_error = 0;
   bool is_fed = false;  ///< Through a face with a gradient.
 };
 
@@ -38,14 +39,21 @@ std::vector<Motion> motions_of(System& system, const std::vector<CellIndex>& cel
     motions.push_back({{variable.start->extremes().min, variable.start->extremes().max}});
   }
   Sampler sampler(system);
+  Sampler single(system, Precision::float32);
   for (const double time : sample_times(system, clock)) {
     for (std::size_t item = 0; item < 2 * cells.size(); ++item) {
       const bool flat = item % 2 == 1;
       sampler.start(time, flat);
+      single.start(time);
       for (std::size_t i = 0; i < motions.size(); ++i) {
         const Variable& variable = system.variables[i];
         take_in(flat ? motions[i].reaction : motions[i].rate,
                 sampler.value(variable.rate, cells[item / 2]));
+        if (const double rate = sampler.value(variable.rate, cells[item / 2]);
+            !flat && std::isfinite(rate)) {
+          take_in(motions[i].single_error,
+                  std::fmin(std::abs(single.value(variable.rate, cells[item / 2]) - rate), 1e300));
+        }
         look_at_faces(motions[i], variable, sampler, cells[item / 2]);
       }
     }
@@ -78,7 +86,8 @@ std::optional<double> beyond_float32(const System& system, const std::vector<Sca
 std::vector<Scale> scales_of(System& system, const std::vector<CellIndex>& cells,
                              const Clock& clock, const Stability& stability) {
   std::vector<Motion> motions = motions_of(system, cells, clock);
-  const double gain = std::exp(std::min(stability.growth * clock.end, 200.0));
+  const double gain =
+      stability.is_ill_posed ? 1 : std::exp(std::min(stability.growth * clock.end, 200.0));
   std::vector<Scale> scales;
   for (std::size_t i = 0; i < motions.size(); ++i) {
     Motion& motion = motions[i];
@@ -93,7 +102,7 @@ std::vector<Scale> scales_of(System& system, const std::vector<CellIndex>& cells
     scales.push_back({size,
                       std::max(std::min(motion.rate * clock.end * gain, spread),
                                size > 0 ? std::min(driven, size) : driven),
-                      (size + driven) * gain});
+                      std::min(motion.single_error * clock.end, 1e300), (size + driven) * gain});
   }
   return scales;
 }
@@ -120,12 +129,15 @@ Precision choose_precision(const DeckValue& key, const System& system,
   double error = 0;
   for (std::size_t i = 0; i < scales.size() && moves; ++i) {
     const Scale& scale = scales[i];
-    // A field that is still at first may be moved by another, by any amount.
+    // A field that is still at first may be moved by another. That is taken to be by 1%.
     const bool is_still = scale.least_change == 0 && scale.size > 0;
     const double ratio =
         is_still ? (system.terms[system.variables[i].rate].is(0) ? 0 : 100)
                  : (scale.size > scale.least_change ? scale.size / scale.least_change : 1);
     error = std::max(error, float32_rounding * static_cast<double>(clock.steps + 2) * ratio);
+    // Stable differences make a few times a step's own rounding, and then damp it.
+    error =
+        std::max(error, scale.least_change > 0 ? scale.single_error / scale.least_change / 8 : 0);
   }
   const Precision precision = settle_precision(key, stated, error);
   add_rounding_error(overview, precision, error);

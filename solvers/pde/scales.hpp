@@ -8,6 +8,7 @@ namespace spillway::pde {
 struct Scale {
   double size = 0;          ///< At the start, with its fixed faces.
   double least_change = 0;  ///< It errs low, for judging the rounding.
+  double single_error = 0;  ///< What float32 would put into the rate, over the whole run.
   double most_size = 0;     ///< It errs high, for judging a blow-up.
 };
 

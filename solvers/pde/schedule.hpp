@@ -16,7 +16,7 @@ struct Slot {
   Role role;
   int index;
 
-  auto operator<=>(const Slot&) const = default;
+  bool operator==(const Slot&) const = default;
 };
 
 /// How a turn uses the rates. `weights` are the turn's.

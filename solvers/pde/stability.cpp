@@ -9,6 +9,11 @@ namespace {
 
 using std::numbers::pi;
 
+bool takes_leapfrog_steps(const System& system) {
+  return system.scheme.method == Method::euler &&
+         std::ranges::any_of(system.variables, &Variable::has_velocity);
+}
+
 /// One wave at one cell.
 class Mode {
  public:
@@ -17,11 +22,8 @@ class Mode {
         matrix_(std::move(matrix)),
         rates_(eigenvalues_of(matrix_)),
         duration_(duration) {
-    for (const Complex rate : rates_) {
-      growth = std::max(growth, rate.real());
-      fastest = std::abs(rate) > std::abs(fastest) ? rate : fastest;
-    }
-    growth = growth > 1e-7 * std::abs(fastest) ? growth : 0;
+    growth = growth_among(rates_);
+    fastest = std::ranges::max(rates_, {}, [](Complex rate) { return std::abs(rate); });
   }
 
   /// What a step multiplies it by, over what it may. A wave that a method makes grow at any step
@@ -57,8 +59,7 @@ class Mode {
  private:
   std::vector<Complex> factors(double dt) const {
     const Method method = system_.scheme.method;
-    if (method == Method::euler &&
-        std::ranges::any_of(system_.variables, &Variable::has_velocity)) {
+    if (takes_leapfrog_steps(system_)) {
       return eigenvalues_of(leapfrog_step(dt));
     }
     std::vector<Complex> all;
@@ -121,12 +122,12 @@ std::size_t affordable_modes(const System& system, std::size_t links) {
 
 /// The least excess of any cell, with waves that the grid is sure to hold.
 double least_excess(System& system, Sampler& sampler, const std::vector<CellIndex>& cells,
-                    double duration) {
+                    double duration, bool is_exact) {
   const Grid& grid = system.grid();
   double least = HUGE_VAL;
   sampler.start(0);
   for (const CellIndex& cell : cells) {
-    const Linearisation linear(system, sampler, cell, nullptr);
+    const Linearisation linear(system, sampler, cell, {.is_exact = is_exact});
     double most = 1;
     for (const double fraction : {1.0, 0.65, 0.5, 0.0}) {
       Triple<double> wave = diagonal(fraction);
@@ -158,15 +159,15 @@ std::vector<double> sample_times(const System& system, const Clock& clock) {
   return times;
 }
 
-Stability::Stability(System& system, const Faces& faces, const std::vector<CellIndex>& cells,
-                     const Clock& clock)
+Stability::Stability(System& system, const Faces& faces, const FaceStability& at_faces,
+                     const std::vector<CellIndex>& cells, const Clock& clock)
     : is_linear(has_linear_differences(system)) {
   Sampler sampler(system);
   std::vector<Linearisation> samples;
   for (const double time : sample_times(system, clock)) {
     for (const CellIndex& cell : cells) {
       sampler.start(time);
-      if (Linearisation linear(system, sampler, cell, &faces);
+      if (Linearisation linear(system, sampler, cell, {.faces = &faces});
           std::ranges::count(samples, linear) == 0) {
         samples.push_back(std::move(linear));
       }
@@ -174,7 +175,7 @@ Stability::Stability(System& system, const Faces& faces, const std::vector<CellI
   }
   const double duration = std::max(clock.end, clock.dt);
   const std::vector<Triple<double>> waves = waves_on(system.grid());
-  const std::size_t affordable = affordable_modes(system, samples.front().size());
+  const std::size_t affordable = affordable_modes(system, samples.front().links().size());
   const std::size_t looked_at = std::min(samples.size(), std::max<std::size_t>(affordable / 3, 1));
   std::vector<double> growths(
       std::min(waves.size(), std::max<std::size_t>(affordable / looked_at, 3)));
@@ -187,10 +188,23 @@ Stability::Stability(System& system, const Faces& faces, const std::vector<CellI
     }
     growths[wave] = std::max(growths[wave], mode.growth);
   }
+  for (const Complex rate :
+       takes_leapfrog_steps(system) ? std::vector<Complex>{} : at_faces.fastest_rates) {
+    stable_dt = Mode(system, {{rate}}, duration).stable_dt(stable_dt);
+  }
   growth = std::ranges::max(growths);
-  is_ill_posed = is_linear && growths[0] == growth && growth > 1.5 * growths[1];
+  // On a coarse grid, the shortest waves may just be the ones that are meant to grow.
+  const auto growth_if_finer = [&](const Linearisation& sample) {
+    return Mode(system, sample.for_wave(waves[0], 1000), duration).growth;
+  };
+  is_ill_posed =
+      is_linear && growths[0] > 0 &&
+      std::any_of(samples.begin(), samples.begin() + static_cast<Index>(looked_at),
+                  [&](const auto& sample) { return growth_if_finer(sample) > 1e4 * growth; });
   if (is_linear && clock.dt > stable_dt && looked_at == samples.size()) {
-    sure_amplification = least_excess(system, sampler, cells, duration);
+    // A reaction that is stiff at the start may not stay so, and one that is not may calm the rest.
+    sure_amplification = std::min(least_excess(system, sampler, cells, duration, false),
+                                  least_excess(system, sampler, cells, duration, true));
   }
 }
 

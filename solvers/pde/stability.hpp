@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solvers/pde/faces.hpp"
+#include "solvers/pde/face_stability.hpp"
 #include "solvers/pde/sampler.hpp"
 #include "solvers/sections/clock.hpp"
 
@@ -8,8 +8,8 @@ namespace spillway::pde {
 
 /// What small waves on the initial values do, by von Neumann's analysis at some cells.
 struct Stability {
-  Stability(System& system, const Faces& faces, const std::vector<CellIndex>& cells,
-            const Clock& clock);
+  Stability(System& system, const Faces& faces, const FaceStability& at_faces,
+            const std::vector<CellIndex>& cells, const Clock& clock);
 
   double stable_dt = HUGE_VAL;
   bool is_linear;           ///< Otherwise that step holds only while the fields stay as they start.

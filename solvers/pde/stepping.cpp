@@ -32,10 +32,11 @@ class Fields {
     if (term != nullptr && term->kind == Kind::variable && is_state) {
       return term->index;
     }
-    if (!made_.contains(slot)) {
-      made_[slot] = equation_.add_field(term != nullptr ? spec_of(slot.index) : working_spec(slot));
+    const std::pair key(slot.role, slot.index);
+    if (!made_.contains(key)) {
+      made_[key] = equation_.add_field(term != nullptr ? spec_of(slot.index) : working_spec(slot));
     }
-    return made_[slot];
+    return made_[key];
   }
 
  private:
@@ -75,7 +76,7 @@ class Fields {
 
   Equation& equation_;
   const Model& model_;
-  std::map<Slot, FieldId> made_;
+  std::map<std::pair<Role, int>, FieldId> made_;
   int terms_made_ = 0;
 };
 

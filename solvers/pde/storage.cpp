@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 
 #include "io/formula/expression_volume.hpp"
-#include "io/formula/texture.hpp"
-#include "solvers/sections/averaged_field.hpp"
+#include "solvers/pde/thin_terms.hpp"
 
 namespace spillway::pde {
 namespace {
@@ -23,26 +22,6 @@ double own_cost(const Term& term) {
                      : (term.is(Operation::divide) || term.is(Operation::sqrt) ? 5 : 1);
 }
 
-/// The cells' centres could miss a thin source altogether. But means would cost a smooth one its
-/// order, so that keeps its centres for longer.
-std::optional<formula::CellMeans> means_if_thin(const formula::GridFormula& source,
-                                                const DeckValue& key) {
-  constexpr formula::CentreTolerance with_jumps{0.05, 0.05, HUGE_VAL};
-  constexpr formula::CentreTolerance smooth{0.1, 0.35, HUGE_VAL};
-  const bool jumps = source.bounds_in(source.all()).breaks != Triple<bool>{};
-  try {
-    if (!is_rough(source)) {
-      formula::CellMeans means(source, formula::MeanQuality::conserving);
-      return centres_suffice(means, jumps ? with_jumps : smooth) ? std::nullopt
-                                                                 : std::optional(means);
-    }
-  } catch (const InputError& error) {
-    key.warn(fmt::format("{:.80} is taken at the cells' centres: {}", source.formula().text(),
-                         error.what()));
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 Load Load::joined(const Load& other) const {
@@ -53,9 +32,10 @@ Load Load::joined(const Load& other) const {
   return both;
 }
 
-Storage::Storage(System& system, Faces& faces) : system_(system), faces_(faces) {
-  for (const TermId rate : system.rates()) {
-    average_thin_sources(rate);
+Storage::Storage(System& system, Faces& faces, const Clock& clock)
+    : system_(system), faces_(faces) {
+  for (const auto& [term, means] : thin_terms_of(system, clock)) {
+    constants.emplace(term, formula_field(terms_.key_of(term), means, means.volume()));
   }
   store_constants();
   for (const TermId id : terms_.parts_of(system.rates())) {
@@ -110,36 +90,9 @@ Load Storage::load_of(TermId term) const {
   return load;
 }
 
-void Storage::average_thin_sources(TermId rate) {
-  const auto is_sum = [&](TermId id) {
-    const Term& term = terms_[id];
-    return !term.is_static() &&
-           (term.is(Operation::add) || term.is(Operation::subtract) ||
-            (term.is(Operation::multiply) && terms_[term.operands[0]].is_uniform()));
-  };
-  std::vector<TermId> sources;
-  for (const TermId id : terms_.parts_of({rate}, is_sum)) {
-    const Factors parts = terms_.factors_of(id);
-    if (parts.rest == Terms::one && parts.fixed != Terms::one && terms_[parts.fixed].is_plain()) {
-      sources.push_back(parts.fixed);
-    }
-  }
-  for (const TermId source : sources) {
-    const DeckValue& key = terms_.key_of(source);
-    const formula::GridFormula formula(Expression(terms_.text_of(source)), system_.grid());
-    if (const auto means =
-            constants.contains(source) ? std::nullopt : means_if_thin(formula, key)) {
-      constants.emplace(source, formula_field(key, *means, means->volume()));
-      key.note(
-          fmt::format("{:.80} is averaged over each cell, since the centres would miss part of it",
-                      formula.formula().text()));
-    }
-  }
-}
-
 void Storage::store_constants() {
   const auto is_constant = [&](TermId id) {
-    return terms_[id].is_plain() && terms_[id].is_static() && !terms_[id].guarded;
+    return terms_[id].is_plain() && terms_[id].is_static() && !terms_[id].in_branch;
   };
   const auto opens = [&](TermId id) { return !is_constant(id); };
   for (const TermId id : terms_.parts_of(system_.rates(), opens)) {
@@ -184,11 +137,9 @@ void Storage::store_operand(const Term& difference, TermId operand) {
 void Storage::lighten(TermId term) {
   constexpr std::size_t most_arrays = 24;
   const auto count = [&](TermId id) { return has_array(id) ? 1 : load_of(id).arrays.size(); };
-  const auto spanned = static_cast<double>(most_arrays);
-  while (terms_[term].size > spanned && !terms_[term].is_plain() &&
-         system_.variables.size() + system_.inputs.size() + constants.size() + scratch.size() >
-             most_arrays &&
-         count(term) > most_arrays) {
+  const std::size_t all =
+      system_.variables.size() + system_.inputs.size() + constants.size() + scratch.size();
+  while (all > most_arrays && count(term) > most_arrays) {
     scratch.insert(std::ranges::max(terms_[term].operands, {}, count));
   }
 }

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "solvers/pde/faces.hpp"
+#include "solvers/sections/clock.hpp"
 
 namespace spillway::pde {
 
@@ -20,7 +21,7 @@ class Storage {
  public:
   static constexpr int most_scratch = 256;
 
-  Storage(System& system, Faces& faces);
+  Storage(System& system, Faces& faces, const Clock& clock);
 
   bool has_array(TermId term) const;
   /// What working a term out takes, even if it has an array.
@@ -32,7 +33,6 @@ class Storage {
   std::set<TermId> scratch;
 
  private:
-  void average_thin_sources(TermId rate);
   void store_constants();
   void store_operand(const Term& difference, TermId operand);
   void lighten(TermId term);

@@ -31,12 +31,18 @@ TermId Terms::add(Term term) {
     return entry->second;
   }
   term.origin = origin_;
+  term.is_truth = term.is(Operation::multiply)
+                      ? terms_[term.operands[0]].is_truth && terms_[term.operands[1]].is_truth
+                      : term.operation >= Operation::less && term.operation <= Operation::either;
+  const bool fails_itself = term.may_fail = can_fail(term);
   for (const TermId operand : term.operands) {
     const Term& part = terms_[operand];
     term.uses |= part.uses;
     term.depth = std::max(term.depth, part.depth + 1);
     term.nesting = std::max(term.nesting, part.nesting + (term.is_difference() ? 1 : 0));
     term.size += part.size;
+    term.may_fail |= part.may_fail;
+    term.may_fail_in_time |= part.may_fail_in_time || (fails_itself && part.has(of_time));
     term.origin = std::max(term.origin, origin_ == 0 ? part.origin : 0);
   }
   if (term.depth > most_depth) {

@@ -49,11 +49,17 @@ struct Term {
 
   unsigned uses = 0;
   int depth = 0;
-  int nesting = 0;       ///< Of differences.
-  double size = 1;       ///< Its operations, if it were written out.
-  int origin = 0;        ///< A position among the keys of the Terms.
-  bool guarded = false;  ///< It lies in a branch of `?:`, so it may be NaN where that is not taken.
-  bool guards = false;   ///< It picks among branches that use t, so it must be taken at their time.
+  int nesting = 0;  ///< Of differences.
+  double size = 1;  ///< Its operations, if it were written out.
+  int origin = 0;   ///< A position among the keys of the Terms.
+
+  bool is_truth = false;          ///< It is 0 or 1.
+  bool may_fail = false;          ///< It may be NaN or infinite where its leaves are not.
+  bool may_fail_in_time = false;  ///< That is so of a part that uses t.
+  /// It lies in a branch of `?:`, so it may fail where that is not taken.
+  bool in_branch = false;
+  /// It guards a branch that may fail in time, so it must be taken at just the same time.
+  bool picks_branch = false;
 
   bool is(double number) const { return kind == Kind::number && value == number; }
   bool is(Operation which) const { return kind == Kind::arithmetic && operation == which; }
@@ -107,7 +113,7 @@ class Terms {
   TermId remade(TermId like, const std::vector<TermId>& operands);
   TermId replaced(TermId term, TermId part, TermId with);
 
-  Factors factors_of(TermId term) const;
+  Factors factors_of(TermId id) const;
   /// All the parts of some terms, each after its own parts. It looks inside those that `opens`.
   std::vector<TermId> parts_of(const std::vector<TermId>& terms,
                                const std::function<bool(TermId)>& opens = {}) const;
@@ -120,7 +126,8 @@ class Terms {
   TermId joined(TermId a, TermId b);
   TermId regrouped_product(TermId a, TermId b);
   TermId whole_power(TermId base, int exponent);
-  TermId truth(TermId term);
+  TermId truth(TermId id);
+  bool can_fail(const Term& term) const;
   std::optional<TermId> simplified(Operation operation, const std::vector<TermId>& operands);
   std::optional<TermId> regrouped(Operation operation, const std::vector<TermId>& operands);
   TermId branches(TermId condition, TermId a, TermId b);

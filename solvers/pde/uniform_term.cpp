@@ -5,13 +5,15 @@
 namespace spillway::pde {
 
 UniformTerm::UniformTerm(const Terms& terms, TermId term, const Clock& clock)
-    : number_(terms[term].value), guarded_(terms[term].guarded), guards_(terms[term].guards) {
+    : number_(terms[term].value),
+      in_branch_(terms[term].in_branch),
+      picks_branch_(terms[term].picks_branch) {
   constexpr Index samples = 64;
   if (terms[term].kind == Kind::number) {
     return;
   }
   signal_.emplace(terms.key_of(term), terms.text_of(term));
-  if (!guarded_ && clock.steps > 0) {
+  if (!in_branch_ && clock.steps > 0) {
     for (Index i = 0; i <= samples; ++i) {
       in_step(clock.step((clock.steps - 1) * i / samples), 0.5);
     }
@@ -26,7 +28,7 @@ double UniformTerm::sample(Step step, double fraction) const {
     return signal_->finite_at(step.start + part * step.length).value_or(NAN);
   };
   const double exact = at(fraction);
-  if (fraction == 0.5 || guards_) {
+  if (fraction == 0.5 || picks_branch_) {
     return exact;
   }
   const double within = at(std::clamp(fraction, nudge, 1 - nudge));
@@ -39,12 +41,12 @@ double UniformTerm::in_step(Step step, double fraction) const {
     return number_;
   }
   const double value = sample(step, fraction);
-  if (std::isfinite(value) && (guards_ || !signal_->is_doubtful_in(step, step.length))) {
+  if (std::isfinite(value) && (picks_branch_ || !signal_->is_doubtful_in(step, step.length))) {
     return value;
   }
   const Triple<double> samples{sample(step, 0), sample(step, 0.5), sample(step, 1)};
   const double simpson = (samples[0] + 4 * samples[1] + samples[2]) / 6;
-  if (!std::isfinite(simpson) && guarded_) {
+  if (!std::isfinite(simpson) && in_branch_) {
     return value;
   }
   signal_->at(step.start + step.length / 2);  // This refuses what is no number.

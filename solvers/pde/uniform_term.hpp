@@ -19,8 +19,8 @@ class UniformTerm {
   double sample(Step step, double fraction) const;
 
   double number_;
-  bool guarded_;
-  bool guards_;
+  bool in_branch_;
+  bool picks_branch_;
   std::optional<Signal> signal_;
 };
 

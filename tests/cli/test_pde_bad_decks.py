@@ -133,3 +133,25 @@ def test_solution_with_no_bound(spillway, seen_by):
     deck = pde_deck({"u": {"initial": "x^9", "rate": "u^2"}}, dt=0.01, steps=10**6)
     message = spillway.attempt(deck, *seen_by, status=FAILED).stderr
     assert_mentions(message, "u has blown up near x = 0.9", "try time.dt = 0.0025", "no bound")
+
+
+def test_a_reaction_that_is_stiff_only_at_the_start_is_no_blow_up(spillway):
+    deck = pde_deck({"h": {"initial": 1e-6, "rate": "1 - sqrt(h)"}}, dt=0.01, steps=300)
+    h = 1e-6
+    for _ in range(300):
+        h += 0.01 * (1 - h**0.5)
+    assert spillway.run(deck).field().mean() == pytest.approx(h)
+
+
+def test_diffusion_of_the_wrong_sign_fails_but_swift_hohenberg_is_sound(spillway):
+    message = spillway.attempt(
+        HEAT, "pde.fields.u.rate=-laplace(u)", "time.steps=200", status=FAILED
+    ).stderr
+    assert_mentions(message, "u has blown up", "check the sign")
+    pattern = "pde.fields.u.rate=-0.7 * u - 2 * laplace(u) - laplace(laplace(u)) - u^3"
+    assert spillway.warnings(HEAT, pattern, "grid.spacing=2") == ""
+
+
+def test_names_that_share_their_parts_plan_at_once(spillway):
+    define = {f"a{i}": f"a{i + 1} && a{i + 1}" for i in range(100)} | {"a100": "u > 0"}
+    assert spillway.plan(pde_deck({"u": "a0"}, pde={"define": define}))["steps"] == 10

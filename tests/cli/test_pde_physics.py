@@ -116,3 +116,96 @@ def test_float64_is_taken_where_float32_would_lose_the_change(spillway, field, c
     output = spillway.run(deck)
     assert output.field().mean() - float(field["initial"]) == pytest.approx(change, rel=1e-4, abs=0)
     assert_mentions(" ".join(output.summary()["notes"]), "using float64")
+
+
+def test_float64_is_taken_where_a_term_needs_it_and_scales_stay_where_they_are_typed(spillway):
+    def end(start, rate):
+        deck = pde_deck(
+            {"u": {"initial": start, "rate": rate}}, dt=1e-3, steps=1000, grid={"precision": None}
+        )
+        return spillway.run(deck).field().mean() / start
+
+    assert end(1e-16, "-u * (u / 1e-16)^2") == pytest.approx(3**-0.5, rel=1e-3)
+    assert end(1e20, "-1e-20 * u^2") == pytest.approx(0.5, rel=1e-3)
+    assert end(1e-8, "-ln(1 + u)") == pytest.approx(np.exp(-1), rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    "rate, mean",
+    [
+        ("abs(x - 0.5) < 1e-3 ? 1e3 * t : 0", 0.99),
+        ("(laplace(u) / 1000 + 750 * (abs(x - 0.5) < 1e-3)) / (1 + x)", 1),
+        ("t > 0.501 && t < 0.502 && x < 2 ? 1000 * (1 + t) : 0", 1.5),
+        ("500 * (abs(x - 0.52) < 1e-3) * (1 - u / 1e9)", 1),
+    ],
+)
+def test_thin_and_brief_terms_count_however_they_are_written(spillway, rate, mean):
+    output = spillway.run(pde_deck({"u": rate}, (32, 1, 1), 0.01, 100))
+    assert output.field().mean() == pytest.approx(mean, rel=0.003)
+
+
+def test_a_thin_source_that_moves_is_warned_of(spillway):
+    assert "too thin" in spillway.warnings(pde_deck({"u": "exp(-((x - 300 * t) / 1e-4)^2)"}))
+
+
+@pytest.mark.parametrize("diffusivity", ["k / (1 + u)", "k ? 1 + u : 0"])
+def test_a_barrier_holds_however_it_is_written(spillway, diffusivity):
+    field = {"initial": "x < 0.25", "rate": f"diffuse({diffusivity}, u)"}
+    pde = {"constants": {"k": "abs(x - 0.53) > 0.02"}}
+    u = spillway.run(pde_deck({"u": field}, steps=3000, pde=pde)).field()[0, 0]
+    assert u[7] > 0.4 and not u[8:].any()
+
+
+def test_diffusion_in_a_cylinder_is_exact_at_its_axis(spillway):
+    wall = {"x_max": {"type": "gradient", "value": 2}}
+    deck = pde_deck(
+        {"u": {"initial": "x^2", "rate": "diffuse(x, u) / x"}}, steps=100, boundary=wall
+    )
+    assert_allclose(spillway.run(deck).field()[0, 0], ((np.arange(16) + 0.5) / 16) ** 2 + 0.04)
+
+
+@pytest.mark.parametrize("pde", [{}, {"order": 8, "method": "rk4"}], ids=["limited", "order 8"])
+def test_a_flow_brings_in_a_faces_value_and_leaves_freely(spillway, pde):
+    deck = pde_deck({"u": "-advect(1, 0, 0, u)"}, (32, 1, 1), 0.02, 400, pde, boundary=HOT_END)
+    output = spillway.run(deck, "output.history_every=1")
+    assert_allclose(output.field(), 1, atol=1e-6)
+    assert pde or output.history()["u_max"].max() < 1 + 1e-12
+
+
+BUMP = "exp(-50 * ((x - 0.4)^2 + (y - 0.5)^2))"
+WALL = {"all": {"type": "fixed", "value": 0}}
+
+
+@pytest.mark.parametrize(
+    "fields, shape, pde",
+    [
+        (
+            {
+                "p": {"initial": BUMP, "rate": "-(1 + x) * dx(v)"},
+                "v": {"rate": "-dx(p)", "boundary": WALL},
+            },
+            (32, 1, 1),
+            {"order": 8, "method": "rk4"},
+        ),
+        (
+            {
+                "u": {
+                    "initial": BUMP,
+                    "acceleration": "3 * dxx(u) + dyy(u) + 2 * dxy(v)",
+                    "boundary": WALL,
+                },
+                "v": {"acceleration": "dxx(v) + 3 * dyy(v) + 2 * dxy(u)", "boundary": WALL},
+            },
+            (24, 24, 1),
+            {"order": 4},
+        ),
+    ],
+    ids=["sound", "elastic"],
+)
+def test_undamped_waves_do_not_grow_at_closed_faces(spillway, fields, shape, pde):
+    deck = pde_deck(fields, shape, 0.005, 10_000, pde)
+    output = spillway.run(deck)
+    assert max(np.abs(one).max() for one in output.datasets("final.h5").values()) < 1
+    assert "of order 2" in " ".join(output.summary()["notes"])
+    spillway.run(deck, "time.steps=2", "checkpoint.final=true", into="brief")
+    assert "start afresh" in spillway.warnings(deck, "--resume", "output.directory=brief")

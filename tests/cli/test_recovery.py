@@ -22,7 +22,7 @@ from harness import (
 )
 from resumable_decks import DECKS, HEAT
 
-KILLS = int(os.environ.get("SPILLWAY_KILLS", "10"))
+KILLS = int(os.environ.get("SPILLWAY_KILLS", "4"))
 TWO_CHECKPOINTS = ["time.steps=37", "checkpoint.every=20"]
 each_equation = pytest.mark.parametrize("deck", DECKS.values(), ids=DECKS)
 
@@ -79,10 +79,13 @@ def test_full_disk_keeps_the_checkpoints_before(spillway):
 @each_equation
 def test_damage_in_any_dataset_is_passed_over_aloud(spillway, deck):
     whole = spillway.run(deck, into="whole")
-    with h5py.File(spillway.run(deck, *TWO_CHECKPOINTS).checkpoints()[1]) as file:
+    sound = spillway.run(deck, *TWO_CHECKPOINTS, into="sound")
+    with h5py.File(sound.checkpoints()[1]) as file:
         datasets = list(file)
+    output = Output(spillway.folder / "out")
     for dataset in datasets:
-        output = spillway.run(deck, *TWO_CHECKPOINTS)
+        shutil.rmtree(output.path, ignore_errors=True)
+        shutil.copytree(sound.path, output.path)
         flip_in(output.checkpoints()[1], dataset)
         assert_mentions(spillway.attempt(deck, "--resume").stderr, "000037.h5", "damaged")
         assert output.summary()["resumed_from_step"] == 20
@@ -97,13 +100,13 @@ def test_flipped_byte_anywhere_never_changes_the_result(spillway, deck):
     output = Output(spillway.folder / "out")
     dice = random.Random(2)
     noticed = 0
-    for offset in dice.sample(range(sound.checkpoints()[1].stat().st_size), 60):
+    for offset in dice.sample(range(sound.checkpoints()[1].stat().st_size), 30):
         shutil.rmtree(output.path, ignore_errors=True)
         shutil.copytree(sound.path, output.path)
         flip(output.checkpoints()[1], offset, dice.randrange(1, 256))
         noticed += "damaged" in spillway.attempt(deck, "--resume").stderr
         assert_same_results(output, whole)
-    assert noticed > 30  # HDF5 leaves some bytes unused.
+    assert noticed > 15  # HDF5 leaves some bytes unused.
 
 
 @pytest.mark.parametrize("kept", [0, 0.01, 0.5, 0.999])

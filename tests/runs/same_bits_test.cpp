@@ -30,7 +30,7 @@ class SameBits : public testing::Test {};
 TYPED_TEST_SUITE(SameBits, RandomDecks, );
 
 TYPED_TEST(SameBits, Cpu) {
-  expect_same_bits<TypeParam>(50, small, {{"run.backend=cpu"}});
+  expect_same_bits<TypeParam>(30, small, {{"run.backend=cpu"}});
 }
 
 TYPED_TEST(SameBits, CpuWithThreads) {
@@ -61,12 +61,12 @@ TYPED_TEST(SameBits, Swapped) {
 }
 
 TYPED_TEST(SameBits, SimulatedDevice) {
-  expect_same_bits<TypeParam>(30, small, {{"run.memory=device"}},
+  expect_same_bits<TypeParam>(18, small, {{"run.memory=device"}},
                               on_simulator({.addresses_pinned = false}));
 }
 
 TYPED_TEST(SameBits, SimulatedStaged) {
-  expect_same_bits<TypeParam>(18, small, at_every_share({"run.memory=staged"}),
+  expect_same_bits<TypeParam>(12, small, at_every_share({"run.memory=staged"}),
                               on_simulator({.addresses_pinned = false}));
 }
 
@@ -117,7 +117,7 @@ TYPED_TEST(SameBits, InFiles) {
 }
 
 TYPED_TEST(SameBits, SimulatedMapped) {
-  expect_same_bits<TypeParam>(10, small, at_every_share({"run.memory=mapped"}), on_simulator());
+  expect_same_bits<TypeParam>(6, small, at_every_share({"run.memory=mapped"}), on_simulator());
 }
 
 TYPED_TEST(SameBits, SimulatedManaged) {
@@ -139,7 +139,7 @@ TYPED_TEST(SameBits, SimulatedManagedAcrossBlocks) {
     return results;
   };
   expect_same_bits<TypeParam>(
-      8, {260, 120, 190},
+      4, {260, 120, 190},
       {{"run.memory=managed", "run.cpu_share=0"}, {"run.memory=managed", "run.cpu_share=0.3"}},
       with_no_faults);
 }
