@@ -14,7 +14,7 @@ struct TypedSystem {
 };
 
 constexpr std::array<TypedSystem, RandomPde::systems> typed_systems{{
-    // One sweep with corners, across periodic faces.
+    // One sweep with corners, across periodic faces and mirrors.
     {"float32", {2, 2, 2}, 24, R"-(
 [pde.fields.u]
 initial = "0.8 + 0.1 * sin(x * z + y)"
@@ -25,9 +25,8 @@ initial = 0.4
 noise = 0.2
 rate = "0.5 * laplace(v) + u^1.7 * v - 0.6 * v"
 [boundary]
-all = "periodic"
-y_min = "insulated"
-y_max = "insulated"
+x_min = "periodic"
+x_max = "periodic"
 )-"},
     // Closed faces that vary, a stored constant, and a field that is updated in place.
     {"float64", {6, 6, 6}, 8, R"-(
@@ -42,6 +41,9 @@ boundary.x_min = { type = "fixed", value = "sin(30 * t) * cos(y)" }
 boundary.z_max = { type = "gradient", value = "0.1 * cos(x)" }
 [pde.fields.w]
 rate = "tanh(u) - 0.7 * w + dz(u)"
+[boundary]
+y_min = "periodic"
+y_max = "periodic"
 )-"},
     // The leapfrog and a scratch array, between mirrors of both signs.
     {"float32", {2, 1, 2}, 24, R"-(
@@ -70,7 +72,7 @@ b = { noise = 1, rate = "0.4 * laplace(b) + c" }
 c = { noise = 1, rate = "0.5 * laplace(c) + d" }
 d = { noise = 1, rate = "0.6 * laplace(d) + e" }
 e = { noise = 1, rate = "0.7 * laplace(e) - a" }
-f = { noise = 1, rate = "a" }
+f = { noise = 1, rate = "a * cos(z)" }
 [boundary]
 z_min = "periodic"
 z_max = "periodic"
