@@ -82,7 +82,8 @@ formula::GridFormula read_grid_formula(const DeckValue& key, const Grid& grid) {
   try {
     return {Expression(text), grid};
   } catch (const InputError& error) {
-    key.refuse(fmt::format("{}\na file is given as {{ file = \"name\" }}", error.what()));
+    key.refuse(fmt::format("{}\ngive a formula in x, y, z and pi, or {{ file = \"name\" }}",
+                           error.what()));
   }
 }
 
