@@ -37,4 +37,4 @@ class SharedLibrary {
 // Declares a member for one of `library`'s functions. Its header may give that a versioned name.
 #define SPILLWAY_QUOTED(name) #name
 #define SPILLWAY_IMPORT(name) \
-  std::add_pointer_t<decltype(::name)> name = library.find<decltype(::name)>(SPILLWAY_QUOTED(name))
+  decltype(&::name) const name = library.find<decltype(::name)>(SPILLWAY_QUOTED(name))

@@ -88,8 +88,10 @@ class LineOperator {
         add_closed(row, share, part, cell,
                    closure_for(given, difference.kind, axis_, system_.scheme, order_, lets_out));
       } else {
-        for (const Link& link : std::ranges::equal_range(linear_.links(), part, {}, &Link::to)) {
-          shares[link.from] += share * link.factor;
+        const std::vector<Link>& links = linear_.links();
+        for (auto link = std::ranges::lower_bound(links, part, {}, &Link::to);
+             link != links.end() && link->to == part; ++link) {
+          shares[link->from] += share * link->factor;
         }
       }
     }
