@@ -53,12 +53,12 @@ void FieldWriter::write_from_grid(LoadedGrid& grid, bool places_each) const {
   const std::vector<Index> offsets = ranks.from_lead(file ? file->offsets() : std::vector<Index>{});
   auto offset = offsets.begin();
   BulkWriter contents(pending_path(path));
-  for (const QuantityGroup& group : groups_) {
-    const Grid cells = selected_grid(grid.equation().grid(), group.cells);
+  for (std::size_t i = 0; i < groups_.size(); ++i) {
+    const QuantityGroup& group = groups_[i];
     for (const Quantity& quantity : group.quantities) {
       with_real(grid.equation().grid().precision, [&]<class Real>(Real) {
         extract<Real>(grid, quantity, group.cells, [&](Index first, std::span<const Real> values) {
-          check_finite(values, first, cells, quantity.name, instant_);
+          check_finite(values, first, datasets_[i].grid, quantity.name, instant_);
           contents.write(*offset + first * Index{sizeof(Real)}, std::as_bytes(values));
         });
       });

@@ -40,9 +40,9 @@ class Problem {
 
   const Grid& grid() const { return equation->grid(); }
   const Clock& clock() const { return equation->clock; }
-  /// Of the output, and of as many checkpoints as [checkpoint] puts on disk at once.
   /// What all arrays hold of one cell, where the grid is resident.
   Index cell_bytes() const;
+  /// Of the output, and of as many checkpoints as [checkpoint] puts on disk at once.
   double disk_bytes() const;
   /// The same for a run that is stopped and resumed, or has checkpoints by the clock.
   double resumable_disk_bytes() const;

@@ -115,9 +115,7 @@ std::optional<TermId> Terms::simplified(Operation operation, const std::vector<T
     return first.kind == Kind::number ? std::optional(operands[a == zero ? 2 : 1]) : std::nullopt;
   }
   if (first.kind == Kind::number && terms_[b].kind == Kind::number) {
-    return number(operands.size() == 1
-                      ? formula::result_of(operation, first.value)
-                      : formula::result_of(operation, first.value, terms_[b].value));
+    return number(formula::result_of(operation, {first.value, terms_[b].value, 0.0}));
   }
   if ((operation == multiply && (a == zero || b == zero)) || (operation == subtract && a == b)) {
     return zero;

@@ -19,6 +19,11 @@ struct Discretisation {
   int radius_of(Kind kind) const { return order / 2 + (kind >= Kind::upwind ? 1 : 0); }
 };
 
+/// Its coordinate along its own axis.
+inline double place_of_face(const Grid& grid, int face) {
+  return face % 2 == 0 ? grid.origin[face / 2] : grid.far_face(face / 2);
+}
+
 /// `laplace`, `dx` and the like.
 std::vector<formula::OwnFunction> derivative_functions();
 

@@ -104,6 +104,10 @@ std::vector<Complex> eigenvalues_of(Matrix matrix) {
   return values;
 }
 
+Complex fastest_of(const std::vector<Complex>& rates) {
+  return std::ranges::max(rates, {}, [](Complex rate) { return std::abs(rate); });
+}
+
 double growth_among(const std::vector<Complex>& eigenvalues) {
   double growth = 0;
   double largest = 0;

@@ -1,7 +1,5 @@
 #include "solvers/pde/face_block.hpp"
 
-#include <cstring>
-
 #include <fmt/format.h>
 
 #include "solvers/pde/closures.hpp"

@@ -24,10 +24,6 @@ bool has_first_difference(const Linearisation& linear, int axis, bool along) {
   });
 }
 
-Complex fastest_of(const std::vector<Complex>& rates) {
-  return std::ranges::max(rates, {}, [](Complex rate) { return std::abs(rate); });
-}
-
 double growth_far_from_faces(const Linearisation& linear, int axis, Triple<double> angles) {
   constexpr int divisions = 16;
   double growth = 0;

@@ -76,7 +76,7 @@ bool Faces::is_level_near(TermId id, int face) const {
       return is_level_near(part, face);
     });
   }
-  const formula::GridFormula formula(Expression(terms_.text_of(id)), system_.grid());
+  const formula::GridFormula formula = system_.formula_of(id);
   formula::CellBox strip = formula.all();
   const Index count = strip[axis].end;
   strip[axis] = strip[axis].clipped(face % 2 == 0 ? Range{0, cells} : Range{count - cells, count});
@@ -173,7 +173,7 @@ std::optional<TermId> Faces::find_value(TermId id, int face) {
   const Term& term = terms_[id];
   const Grid& grid = system_.grid();
   if (term.kind == Kind::position) {
-    return terms_.number(face % 2 == 0 ? grid.origin[face / 2] : grid.far_face(face / 2));
+    return terms_.number(place_of_face(grid, face));
   }
   if (term.kind == Kind::variable) {
     const Condition& own = system_.variables[term.index].faces[face];

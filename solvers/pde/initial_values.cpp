@@ -76,7 +76,7 @@ InputField read_without_noise(System& system, Formulas& formulas, const DeckValu
   if (terms[term].has(of_inputs)) {
     return finite_field(key, std::make_unique<TermVolume>(system, term), system.grid());
   }
-  return level_field(key, {Expression(terms.text_of(term)), system.grid()}, much);
+  return level_field(key, system.formula_of(term), much);
 }
 
 /// Fields with one seed must not have the same noise. Decks' results depend on this.

@@ -56,7 +56,7 @@ std::optional<CellProbe> InterpolatedEquation::cell_probe(FieldId field, Index r
   }
   const int axis = face / 2;
   Triple<double> on_face = position;
-  on_face[axis] = face % 2 == 0 ? grid().origin[axis] : grid().far_face(axis);
+  on_face[axis] = place_of_face(grid(), face);
   PointWeights along = weights_at(field, position);
   const PointWeights at_face = weights_at(field, on_face);
   for (const CellWeight& part : at_face[axis]) {

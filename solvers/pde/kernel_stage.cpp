@@ -1,7 +1,6 @@
 #include "solvers/pde/kernel_stage.hpp"
 
 #include <cmath>
-#include <cstring>
 
 #include <fmt/format.h>
 

@@ -28,7 +28,7 @@ std::vector<CellIndex> sample_cells(const System& system) {
   int formulas = 0;
   for (const TermId id : terms.parts_of(system.rates(), opens)) {
     if (!opens(id) && !terms[id].is_uniform() && ++formulas <= most_formulas) {
-      const formula::GridFormula formula(Expression(terms.text_of(id)), grid);
+      const formula::GridFormula formula = system.formula_of(id);
       add(formula.extreme_cell(1));
       add(formula.extreme_cell(-1));
       // Bounds can lead astray, so a small grid is searched too.

@@ -47,10 +47,9 @@ std::vector<Motion> motions_of(System& system, const std::vector<CellIndex>& cel
       single.start(time);
       for (std::size_t i = 0; i < motions.size(); ++i) {
         const Variable& variable = system.variables[i];
-        take_in(flat ? motions[i].reaction : motions[i].rate,
-                sampler.value(variable.rate, cells[item / 2]));
-        if (const double rate = sampler.value(variable.rate, cells[item / 2]);
-            !flat && std::isfinite(rate)) {
+        const double rate = sampler.value(variable.rate, cells[item / 2]);
+        take_in(flat ? motions[i].reaction : motions[i].rate, rate);
+        if (!flat && std::isfinite(rate)) {
           take_in(motions[i].single_error,
                   std::fmin(std::abs(single.value(variable.rate, cells[item / 2]) - rate), 1e300));
         }

@@ -23,7 +23,7 @@ class Mode {
         rates_(eigenvalues_of(matrix_)),
         duration_(duration) {
     growth = growth_among(rates_);
-    fastest = std::ranges::max(rates_, {}, [](Complex rate) { return std::abs(rate); });
+    fastest = fastest_of(rates_);
   }
 
   /// What a step multiplies it by, over what it may. A wave that a method makes grow at any step

@@ -97,7 +97,7 @@ void Storage::store_constants() {
   const auto opens = [&](TermId id) { return !is_constant(id); };
   for (const TermId id : terms_.parts_of(system_.rates(), opens)) {
     if (is_constant(id) && !constants.contains(id) && cost_of(id) >= function_cost) {
-      const formula::GridFormula formula(Expression(terms_.text_of(id)), system_.grid());
+      const formula::GridFormula formula = system_.formula_of(id);
       constants.emplace(id, formula_field(terms_.key_of(id), formula,
                                           std::make_unique<ExpressionVolume>(formula)));
     }

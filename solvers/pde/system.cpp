@@ -153,7 +153,7 @@ Condition read_condition(System& system, Formulas& formulas, const FaceEntry& en
     key.refuse("a face's value cannot use a field or a derivative; use x, y, z, t and constants");
   }
   const int axis = face / 2;
-  const double place = face % 2 == 0 ? system.grid().origin[axis] : system.grid().far_face(axis);
+  const double place = place_of_face(system.grid(), face);
   return {kind.name == "fixed" ? Condition::Given::value : Condition::Given::gradient,
           terms.on_behalf_of(key, [&] {
             return terms.replaced(value, terms.leaf(Kind::position, axis), terms.number(place));
@@ -220,6 +220,10 @@ std::vector<TermId> System::rates() const {
   std::vector<TermId> all(variables.size());
   std::ranges::transform(variables, all.begin(), &Variable::rate);
   return all;
+}
+
+formula::GridFormula System::formula_of(TermId term) const {
+  return {Expression(terms.text_of(term)), grid()};
 }
 
 }  // namespace spillway::pde

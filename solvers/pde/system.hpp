@@ -39,6 +39,8 @@ struct System {
 
   const Grid& grid() const { return scheme.grid; }
   std::vector<TermId> rates() const;
+  /// Of a term of x, y and z alone.
+  formula::GridFormula formula_of(TermId term) const;
 
   Discretisation scheme;
   Terms terms;

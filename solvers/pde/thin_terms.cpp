@@ -11,7 +11,7 @@ namespace {
 /// Means would cost a smooth source its order, and users compare a reaction with point values. So
 /// those keep their centres for longer than a source with jumps does.
 std::optional<formula::CellMeans> means_if_thin(const System& system, TermId term, bool is_source) {
-  const formula::GridFormula formula(Expression(system.terms.text_of(term)), system.grid());
+  const formula::GridFormula formula = system.formula_of(term);
   const bool jumps = formula.bounds_in(formula.all()).breaks != Triple<bool>{};
   const formula::CentreTolerance for_source{jumps ? 0.05 : 0.1, jumps ? 0.05 : 0.35, HUGE_VAL};
   try {
