@@ -39,7 +39,9 @@ Outcome run_supervised(Problem& problem, const Job& job, Supervision supervision
                        std::optional<SetupProgress>& setup) {
   std::optional<ProgressDisplay> display;
   if (problem.ranks.leads()) {
-    display.emplace(problem.clock().steps, problem.equation->stored.cells(), under_launcher());
+    display.emplace(problem.clock().steps,
+                    problem.equation->stored.cells() * problem.equation->turns_in(1),
+                    under_launcher());
     if (problem.phases.has_checks()) {
       display->leave_open([&phases = problem.phases] { return phases.present().end.standing(); });
     }

@@ -103,10 +103,12 @@ std::string describe_layers(const Equation& equation) {
 
 std::string describe_steps(const Problem& problem) {
   const Clock& clock = problem.clock();
+  const Index turns = problem.equation->turns_in(clock.steps);
   return clock.counts_iterations
              ? fmt::format("solve    in up to {} iterations", clock.steps)
-             : fmt::format("time     {} steps of dt = {:.6g} s, to t = {:.6g} s", clock.steps,
-                           clock.dt, clock.end);
+             : fmt::format("time     {} steps of dt = {:.6g} s, to t = {:.6g} s{}", clock.steps,
+                           clock.dt, clock.end,
+                           turns > clock.steps ? fmt::format(", in about {} stages", turns) : "");
 }
 
 std::string describe_resumable_disk(const Problem& problem) {
@@ -136,13 +138,13 @@ std::string plan_text(const Problem& problem, const Job& job, Index first_step) 
       "grid     {} cells, {}{}\n"
       "{}{}\n"
       "backend  {} ({}), {} memory{}\n"
-      "tiling   {} steps a pass, in {}{}\n"
+      "tiling   {} {} a pass, in {}{}\n"
       "needs    host {}, GPU {}, disk {}{}\n{}{}"
       "takes    {}, by a rough estimate\n",
       format_shape(equation.grid().shape), name_of(equation.grid().precision),
       describe_layers(equation), describe_model(equation) + describe_typed(problem),
       describe_steps(problem), name_of(job.backend), job.device_name, name_of(plan.memory),
-      describe_cpu_share(plan), plan.steps_per_pass,
+      describe_cpu_share(plan), plan.steps_per_pass, equation.turns_in(1) > 1 ? "stages" : "steps",
       tiles > 1 ? fmt::format("{} tiles of {} planes{}", tiles, plan.slab,
                               equation.stored.layout.swapped() ? " along y" : "")
                 : "one tile",

@@ -25,6 +25,7 @@ function(find_plain_library name header)
   set_target_properties(found::${name} PROPERTIES IMPORTED_LOCATION "${${prefix}_LIBRARY}"
                         INTERFACE_INCLUDE_DIRECTORIES "${${prefix}_INCLUDE_DIR}")
 endfunction()
+find_plain_library(assimp assimp/Importer.hpp)
 find_plain_library(deflate libdeflate.h)
 find_plain_library(minizip minizip/unzip.h)
 find_plain_library(nifti2 nifti2_io.h)

@@ -16,9 +16,11 @@ add_library(spillway_io STATIC
   formula/bounds.cpp
   formula/cell_means.cpp
   formula/centre_check.cpp
+  formula/cover.cpp
   formula/expression.cpp
   formula/folding.cpp
   formula/grid_formula.cpp
+  formula/moving_formula.cpp
   formula/painted_volume.cpp
   formula/parser.cpp
   formula/printer.cpp
@@ -26,9 +28,12 @@ add_library(spillway_io STATIC
   formula/recomputed_volume.cpp
   formula/texture.cpp
   hdf5.cpp
+  mesh/mesh_rows.cpp
+  mesh/stl.cpp
   output/bulk_writer.cpp
   output/canvas.cpp
   output/colour_scale.cpp
+  output/curves_picture.cpp
   output/field_file.cpp
   output/folder_lock.cpp
   output/gather_picture.cpp
@@ -86,6 +91,6 @@ add_library(spillway_io STATIC
   volume/tiff_stack.cpp)
 target_link_libraries(spillway_io
   PUBLIC spillway_core HDF5::HDF5
-  PRIVATE found::deflate found::minizip found::nifti2 found::segyio found::teem hdf5::hdf5_hl
-          nlohmann_json::nlohmann_json PNG::PNG pugixml::pugixml TIFF::TIFF
+  PRIVATE found::assimp found::deflate found::minizip found::nifti2 found::segyio found::teem
+          hdf5::hdf5_hl nlohmann_json::nlohmann_json PNG::PNG pugixml::pugixml TIFF::TIFF
           tomlplusplus::tomlplusplus ZLIB::ZLIB)

@@ -4,8 +4,8 @@
 
 namespace spillway {
 
-/// Each back end runs an operation (a sweep, Tally, BoxLoop or ItemLoop) through one of these.
-/// They are only declared here, so that callers need no back end's compiler or headers; a
+/// Each back end runs an operation (a sweep, Tally, BoxLoop, RowLoop or ItemLoop) through one of
+/// these. They are only declared here, so that callers need no back end's compiler or headers; a
 /// kernel list (see kernels/instantiate.hpp) supplies the definitions.
 
 /// An operation that is DivisibleByRows keeps to those stored `rows`.

@@ -20,6 +20,7 @@ add_library(spillway_run STATIC
   phases.cpp
   pictures.cpp
   planning.cpp
+  probe_history.cpp
   probe_sums.cpp
   probes.cpp
   problem.cpp
@@ -37,6 +38,7 @@ add_library(spillway_run STATIC
   snapshots.cpp
   stage_pass.cpp
   statistic.cpp
+  stretch.cpp
   summary.cpp
   trace.cpp
   trace_finishing.cpp

@@ -78,7 +78,8 @@ Budget Budgets::with_gpu(Index whole) const {
 }
 
 void Budgets::refuse(const PlanOverrides& overrides, std::optional<Index> whole_gpu) const {
-  const Footprint least = least_footprint(problem_.workload, problem_.clock().steps, overrides);
+  const Footprint least = least_footprint(
+      problem_.workload, problem_.equation->turns_in(problem_.clock().steps), overrides);
   const bool resident = overrides.memory == MemoryMode::device;
   const std::string thinner = overrides.slab || overrides.steps_per_pass
                                   ? ", or lower run.slab and run.steps_per_pass"

@@ -18,8 +18,9 @@ double cpu_step_seconds(const Problem& problem, const Job& job) {
 double estimated_seconds(const Problem& problem, const Job& job, Index first_step) {
   constexpr double loading_rate = 4e9;  // Bytes a second, with allocation.
   const Workload& workload = problem.workload;
-  const Index steps = std::max<Index>(problem.phases.likely_steps() - first_step, 0) +
-                      problem.equation->receivers.steps_beyond(problem.clock());
+  const Index steps =
+      problem.equation->turns_in(std::max<Index>(problem.phases.likely_steps() - first_step, 0)) +
+      problem.equation->receivers.steps_beyond(problem.clock());
 
   Rates rates = job.ceilings.value_or(Rates{});
   const bool on_cpu = job.backend == Backend::cpu;

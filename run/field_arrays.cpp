@@ -109,7 +109,8 @@ ArrayId FieldArrays::add_array(FieldId field, Role role) {
   const FieldLayout& layout = equation_->layout_of(field);
   const FieldSpec& spec = equation_->fields()[field];
   // State in every plane of a periodic axis needs ghosts, whatever part of each it has.
-  const bool wraps = equation_->stored.edges().periodic[2] && spec.lifetime == Lifetime::state &&
+  const bool is_stepped = spec.lifetime == Lifetime::state || spec.lifetime == Lifetime::carried;
+  const bool wraps = equation_->stored.edges().periodic[2] && is_stepped &&
                      layout.planes == equation_->stored.layout.planes();
   specs_.push_back({role, layout.plane_bytes(),
                     spec.window && !wraps ? std::optional(layout.planes) : std::nullopt});

@@ -13,8 +13,8 @@ namespace spillway {
 namespace {
 
 /// A row costs about as much as a step or two, which only a large grid notices.
-Index default_interval(const Grid& grid) {
-  return grid.cells() < Index{1} << 22 ? 10 : 100;
+Index default_interval(const Equation& equation) {
+  return ceil_div(equation.grid().cells() < Index{1} << 22 ? 10 : 100, equation.turns_in(1));
 }
 
 constexpr const char* saved_history = "history";
@@ -59,7 +59,7 @@ void add_usual_columns(Equation& equation) {
 History::History(Equation& equation, const Phases& phases, Range owned, std::optional<Index> every)
     : equation_(equation),
       phases_(phases),
-      interval_(every.value_or(default_interval(equation.grid()))),
+      interval_(every.value_or(default_interval(equation))),
       thins_(!every) {
   if (equation.history_columns.empty()) {
     add_usual_columns(equation);

@@ -28,7 +28,8 @@ LoadedGrid::LoadedGrid(Equation& equation, const Phases& phases, const Workload&
       arrays_(equation),
       engine_(workload, plan, processors, timeline) {
   for (FieldId field = 0; field < std::ssize(equation.fields()); ++field) {
-    if (equation.fields()[field].lifetime == Lifetime::constant) {
+    const Lifetime lifetime = equation.fields()[field].lifetime;
+    if (lifetime == Lifetime::constant || lifetime == Lifetime::carried) {
       load(field);
     }
   }

@@ -28,6 +28,7 @@ class LoadedGrid {
   void load_initial_state();
   /// Sets what the present phase starts from, if it has a start of its own.
   void start_phase();
+  void conclude() { equation_.conclude(store_); }
   /// Puts a field that is a result in its array, and so spoils the state that lay there.
   void work_out(FieldId result);
 

@@ -14,12 +14,13 @@ struct Verdict {
 
 Verdict link_verdict(const Problem& problem, const Job& job, const Performance& run) {
   const PlanOverrides& overrides = problem.run.overrides;
-  const Index steps = problem.clock().steps;
+  const Index steps = problem.equation->turns_in(problem.clock().steps);
   if (overrides.steps_per_pass || overrides.slab) {
     return {"link",
             "remove run.steps_per_pass and run.slab, so that the planner can hide the link"};
   }
-  if (problem.snapshots.next_pass_end(0) < std::min(steps, 4 * job.plan.steps_per_pass) &&
+  if (problem.equation->turns_in(problem.snapshots.next_pass_end(0)) <
+          std::min(steps, 4 * job.plan.steps_per_pass) &&
       run.engine.passes > ceil_div(steps, job.plan.steps_per_pass)) {
     return {"link",
             problem.output.interval
@@ -85,14 +86,14 @@ Verdict verdict_on(const Problem& problem, const Job& job, const Performance& ru
 }  // namespace
 
 Performance assess(const Problem& problem, const Job& job, const EngineStatistics& statistics,
-                   const Timeline& timeline, Index steps_done, double setup_seconds) {
+                   const Timeline& timeline, Index turns_done, double setup_seconds) {
   Performance run{.setup_seconds = setup_seconds,
                   .total_seconds = timeline.now(),
                   .engine = statistics,
                   .peak_host_bytes = peak_resident_bytes()};
   if (statistics.work > 0) {
     run.gcells_per_second = static_cast<double>(problem.equation->stored.cells()) *
-                            static_cast<double>(steps_done) / statistics.seconds / 1e9;
+                            static_cast<double>(turns_done) / statistics.seconds / 1e9;
     run.cpu_share = statistics.cpu_work / statistics.work;
   }
   if (job.plan.memory == MemoryMode::host) {

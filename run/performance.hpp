@@ -18,7 +18,7 @@ struct Performance {
 };
 
 Performance assess(const Problem& problem, const Job& job, const EngineStatistics& statistics,
-                   const Timeline& timeline, Index steps_done, double setup_seconds);
+                   const Timeline& timeline, Index turns_done, double setup_seconds);
 
 /// Adds up the bytes that all ranks moved, and the memory of those on the fullest machine.
 void add_other_ranks(Performance& run, Ranks& ranks);

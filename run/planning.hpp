@@ -25,7 +25,7 @@ class Planning {
   /// Refuses if there is none.
   Plan plan_for(const PlanOverrides& overrides, std::optional<Index> gpu_bytes) const;
   Rates rates() const { return job_.ceilings.value_or(Rates{}); }
-  Index steps() const { return problem_.clock().steps; }
+  Index steps() const { return problem_.equation->turns_in(problem_.clock().steps); }
   bool may_fuse() const;
   Workload fused_workload() const;
   bool suits_fusion() const;

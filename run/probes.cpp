@@ -6,6 +6,7 @@
 
 #include "core/lagrange.hpp"
 #include "io/output/gather_picture.hpp"
+#include "run/probe_history.hpp"
 #include "run/sections/field_names.hpp"
 #include "run/trace_finishing.hpp"
 
@@ -21,7 +22,10 @@ Probes::Probes(Equation& equation, Range owned, const DeckValue& section)
     : clock_(equation.clock), receivers_(equation.receivers) {
   const bool has_one_field = equation.shown_fields(false).size() == 1;
   for (const FieldId field : read_field_names(section["fields"], equation, true)) {
-    datasets_.push_back(has_one_field ? "traces" : equation.fields()[field].name);
+    const bool is_main = field == equation.shown_fields(true).front();
+    datasets_.push_back(has_one_field || (receivers_.are_probes && is_main)
+                            ? "traces"
+                            : equation.fields()[field].name);
     stages_.push_back(fields_.emplace_back(equation, field).stage(owned));
     const FieldSpec& spec = equation.fields()[field];
     specs_.push_back({.name = spec.name, .unit = spec.unit, .ahead = spec.ahead});
@@ -58,12 +62,16 @@ double Probes::disk_bytes() const {
   for (const std::string& name : receivers_.names) {
     names += static_cast<double>(name.size()) + 48;  // With HDF5's record of where it is.
   }
-  return traces + picture + names + sizeof(double) * (samples + 3 * points) +
+  constexpr double text_bytes = 20;
+  const double table = has_table() ? text_bytes * (points + 2) * samples + (64 << 10) : 0;
+  return traces + picture + table + names + sizeof(double) * (samples + 3 * points) +
          (receivers_.segy_source ? segy_bytes(receivers_.gather(clock_)) : 0);
 }
 
 bool Probes::writes(const std::string& name) const {
   return name == output_names::receivers ||
+         ((name == output_names::probe_table || name == output_names::probe_picture) &&
+          has_table()) ||
          (name == output_names::gather_picture && receivers_.picture) ||
          (name == output_names::gather_segy && receivers_.segy_source);
 }
@@ -140,6 +148,11 @@ void Probes::finish() {
   if (receivers_.correction) {
     correct_traces(*file_, *receivers_.correction, beyond_);
   }
+  if (has_table()) {
+    const auto times = [this](Index sample) { return clock_.time(sample * receivers_.every); };
+    write_probe_history(*folder_, *file_, receivers_.names, specs_.front().name,
+                        clock_.counts_iterations ? nullptr : std::function(times));
+  }
   file_->commit();
   if (!receivers_.picture && !receivers_.segy_source) {
     return;
@@ -158,8 +171,8 @@ void Probes::finish() {
 }
 
 checkpoint::Shape Probes::saved_shape(Index step) const {
-  return {ceil_div(step, receivers_.every), 1, trace_count(), trace_count(),
-          value_bytes(receivers_.precision)};
+  return {clock_.counts_iterations ? 0 : ceil_div(step, receivers_.every), 1, trace_count(),
+          trace_count(), value_bytes(receivers_.precision)};
 }
 
 bool Probes::continues(const checkpoint::Reader& file) const {

@@ -29,6 +29,9 @@ class Probes final : public Recorder {
   void save(checkpoint::Writer& file, Index step) const override;
   void restore(const checkpoint::Reader& file) override;
 
+  /// A steady solve has one sample, at whatever step it ends.
+  void sample_only(Index step) { only_step_ = step; }
+
   /// These two save the traces themselves, since a checkpoint may hold the earlier samples already.
   checkpoint::Place reserve_traces(checkpoint::Writer& file, Index step) const;
   void save_traces(checkpoint::PlaneWriter& file, const checkpoint::Place& place,
@@ -38,8 +41,11 @@ class Probes final : public Recorder {
 
  private:
   bool is_sample(Index step) const {
-    return step % receivers_.every == 0 && !(step == clock_.steps && receivers_.skips_end(clock_));
+    return clock_.counts_iterations ? step == only_step_
+                                    : step % receivers_.every == 0 &&
+                                          !(step == clock_.steps && receivers_.skips_end(clock_));
   }
+  bool has_table() const { return receivers_.are_probes && !receivers_.names.empty(); }
   /// Interpolates the fields that are ahead of the clock back to it.
   void bring_back(Index step, std::vector<double>& values) const;
   void append(double time, const std::vector<double>& values);
@@ -57,6 +63,7 @@ class Probes final : public Recorder {
   std::vector<FieldSpec> specs_;
   std::vector<double> peaks_;
   int steps_in_a_sample_ = 1;
+  std::optional<Index> only_step_;
   std::map<Index, std::vector<double>> recent_;  ///< By step, where a sample takes several.
   const OutputFolder* folder_ = nullptr;
   std::optional<ReceiverFile> file_;

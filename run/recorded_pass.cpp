@@ -33,10 +33,56 @@ void RecordedPass::add_record(Recorder& recorder, Index step, const Add& add_one
 
 RecordedPass::RecordedPass(const Equation& equation, const Phases& phases, FieldArrays& arrays,
                            const Workload& workload, const std::vector<Recorder*>& recorders,
-                           Range steps, bool first)
-    : StagePass(equation, arrays, workload.owned(), steps.size()), phases_(phases), steps_(steps) {
+                           const Stretch& stretch, bool first)
+    : StagePass(equation, arrays, workload.owned(), stretch.turns),
+      phases_(phases),
+      stretch_(stretch) {
+  if (equation.turns) {
+    add_turns(recorders, first);
+  } else {
+    add_whole_steps(recorders, workload.steps_per_stage, first);
+  }
+  bring_home();
+}
+
+void RecordedPass::add_turns(const std::vector<Recorder*>& recorders, bool first) {
+  const Phase& phase = phases_.present();
+  const Turns& turns = equation().turns.value();
+  std::vector<Moment> moments{stretch_.begin};
   std::vector<Index> values_offsets;
-  for (const Stage& stage : phases.present().step) {
+  while (std::ssize(moments) <= stretch_.turns) {
+    const auto [step, turn] = moments.back();
+    for (const Stage& stage : phase.step) {
+      values_offsets.push_back(add_turn_values(stage, step, turn));
+    }
+    moments.push_back(turn + 1 < turns.in_step(step) ? Moment{step, turn + 1} : Moment{step + 1});
+  }
+  record_bytes_ = std::ssize(step_values());
+  if (first) {
+    add_records(recorders, stretch_.begin.step, stretch_.begin.step > 0);
+  }
+  auto offset = values_offsets.begin();
+  for (Index i = 0; i < stretch_.turns; ++i) {
+    const Index step = moments[i].step;
+    for (const Stage& stage : phase.step) {
+      add(stage, {{step, step + 1}, phases_.first_step(), *offset++});
+    }
+    end_step(phase);
+    if (moments[i + 1].turn == 0) {
+      add_records(recorders, step + 1, false);
+    } else if (turns.settles(step, moments[i].turn)) {
+      std::vector<Recorder*> keen = recorders;
+      std::erase_if(keen, [&](Recorder* one) { return !one->keeps_extremes() || !one->due(step); });
+      add_records(keen, step + 1, false);
+    }
+  }
+}
+
+void RecordedPass::add_whole_steps(const std::vector<Recorder*>& recorders, Index steps_per_stage,
+                                   bool first) {
+  const Range steps{stretch_.begin.step, stretch_.end.step};
+  std::vector<Index> values_offsets;
+  for (const Stage& stage : phases_.present().step) {
     values_offsets.push_back(add_step_values(stage, steps));
   }
   record_bytes_ = std::ssize(step_values());
@@ -44,12 +90,11 @@ RecordedPass::RecordedPass(const Equation& equation, const Phases& phases, Field
     add_records(recorders, steps.begin, steps.begin > 0);
   }
   for (Index step = steps.begin; step < steps.end;) {
-    const Index end = end_of_stage({step, steps.end}, workload.steps_per_stage, recorders);
+    const Index end = end_of_stage({step, steps.end}, steps_per_stage, recorders);
     add_steps(recorders, {step, end}, values_offsets);
     add_records(recorders, end, false);
     step = end;
   }
-  bring_home();
 }
 
 void RecordedPass::add_records(const std::vector<Recorder*>& recorders, Index step, bool resumes) {
@@ -67,7 +112,8 @@ void RecordedPass::add_steps(const std::vector<Recorder*>& recorders, Range step
   const Phase& phase = phases_.present();
   for (std::size_t i = 0; i < phase.step.size(); ++i) {
     const Stage& stage = phase.step[i];
-    const Index values = values_offsets[i] + (steps.begin - steps_.begin) * stage.step_values.bytes;
+    const Index values =
+        values_offsets[i] + (steps.begin - stretch_.begin.step) * stage.step_values.bytes;
     for (Index step = steps.begin + 1; step < steps.end; ++step) {
       for (Recorder* recorder : recorders) {
         if (recorder->due(step)) {
@@ -83,12 +129,14 @@ void RecordedPass::add_steps(const std::vector<Recorder*>& recorders, Range step
 }
 
 Index RecordedPass::most_bytes(const Equation& equation, const std::vector<Recorder*>& recorders,
-                               Index steps) {
+                               Index turns) {
+  const Index steps = equation.turns ? std::min(turns, turns / equation.turns->least + 1) : turns;
   Index most = 0;
   for (int phase = 0; phase < std::ssize(equation.phases); ++phase) {
     Index bytes = 0;
     for (const Stage& stage : equation.phases[phase].step) {
-      bytes += aligned_bytes(stage.step_values.bytes * steps);
+      bytes += equation.turns ? aligned_bytes(stage.step_values.bytes) * turns
+                              : aligned_bytes(stage.step_values.bytes * turns);
     }
     for (const Recorder* recorder : recorders) {
       for (const RecordStage& record : recorder->stages(phase)) {

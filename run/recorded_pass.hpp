@@ -3,6 +3,7 @@
 #include "run/background_writer.hpp"
 #include "run/phases.hpp"
 #include "run/stage_pass.hpp"
+#include "run/stretch.hpp"
 
 namespace spillway {
 
@@ -11,14 +12,14 @@ class RecordedPass final : public StagePass {
  public:
   /// Only the `first` pass of a run records the step that it starts from.
   RecordedPass(const Equation& equation, const Phases& phases, FieldArrays& arrays,
-               const Workload& workload, const std::vector<Recorder*>& recorders, Range steps,
-               bool first);
+               const Workload& workload, const std::vector<Recorder*>& recorders,
+               const Stretch& stretch, bool first);
 
-  /// The most that a pass of so many steps records, with its step values.
+  /// The most that a pass of so many turns records, with its step values.
   static Index most_bytes(const Equation& equation, const std::vector<Recorder*>& recorders,
-                          Index steps);
+                          Index turns);
 
-  Range steps() const { return steps_; }
+  const Stretch& stretch() const { return stretch_; }
 
   /// Takes a copy of the finished pass's records, for the lead to hand to their recorders in order
   /// of time. The task does not need the pass.
@@ -36,11 +37,13 @@ class RecordedPass final : public StagePass {
   template <class Add>
   void add_record(Recorder& recorder, Index step, const Add& add_one);
   void add_records(const std::vector<Recorder*>& recorders, Index step, bool resumes);
+  void add_whole_steps(const std::vector<Recorder*>& recorders, Index steps_per_stage, bool first);
+  void add_turns(const std::vector<Recorder*>& recorders, bool first);
   void add_steps(const std::vector<Recorder*>& recorders, Range steps,
                  const std::vector<Index>& values_offsets);
 
   const Phases& phases_;
-  Range steps_;
+  Stretch stretch_;
   Index record_bytes_ = 0;
   std::vector<Slot> slots_;  ///< In order of time.
 };

@@ -80,7 +80,7 @@ class Run {
       }
       do {
         advance();
-      } while (begun_);
+      } while (begun_ || turn_ > 0);
       review();
       if (checkpointer_.due(step_)) {
         write_checkpoint();
@@ -92,8 +92,10 @@ class Run {
       }
     } while (step_ < last_step());
 
+    sample_steady_state();
     write_snapshot();
     writer_.finish();
+    timeline_.time(Activity::output, [&] { grid_.conclude(); });
     timeline_.time(Activity::output, [&] { write_results(problem_, grid_, destination_, now()); });
     record_beyond_end();
     timeline_.time(Activity::output, [&] {
@@ -159,48 +161,68 @@ class Run {
                      phases_.next_pass_end(step)});
   }
 
-  Index pass_end(Index step) const {
-    return step +
-           next_pass_steps(problem_.workload, job_.plan.steps_per_pass, next_pass_end(step) - step);
+  Stretch stretch_from(Moment moment) const {
+    return next_stretch(*problem_.equation, problem_.workload, job_.plan.steps_per_pass, moment,
+                        next_pass_end(moment.step));
   }
 
-  std::unique_ptr<RecordedPass> pass_from(Index step, bool first) {
+  std::unique_ptr<RecordedPass> pass_from(Moment moment, bool first) {
     return std::make_unique<RecordedPass>(*problem_.equation, phases_, grid_.arrays(),
                                           problem_.workload, problem_.recorders,
-                                          Range{step, pass_end(step)}, first);
+                                          stretch_from(moment), first);
   }
 
   /// Whether nothing is to be done between the pass in flight and the next.
-  bool goes_straight_on(Index end) const {
+  bool goes_straight_on(const Stretch& in_flight) const {
     const bool is_timed = !deadline_ || engine_.statistics().passes > 0;
-    return is_timed && end < next_pass_end(step_) && !checkpointer_.due(end) &&
-           !supervision_.stop_request() && has_time(end, end - step_);
+    const Index end = in_flight.end.step;
+    return in_flight.end.turn > 0 ||
+           (is_timed && end < next_pass_end(step_) && !checkpointer_.due(end) &&
+            !supervision_.stop_request() && has_time(end, in_flight.turns));
   }
 
   void advance() {
     const double begin = timeline_.now();
     const std::unique_ptr<RecordedPass> pass =
-        begun_ ? std::move(begun_) : pass_from(step_, engine_.statistics().passes == 0);
-    const Range steps = pass->steps();
-    const auto progress = [&](double fraction) {
-      supervision_.progress(static_cast<double>(step_) +
-                            fraction * static_cast<double>(steps.size()));
+        begun_ ? std::move(begun_) : pass_from({step_, turn_}, engine_.statistics().passes == 0);
+    const Stretch stretch = pass->stretch();
+    const auto progress = [&, from = steps_done_at(*problem_.equation, stretch.begin),
+                           to = steps_done_at(*problem_.equation, stretch.end)](double fraction) {
+      supervision_.progress(std::lerp(from, to, fraction));
     };
     const std::byte* records = engine_.run_pass(*pass, progress, [&] {
-      begun_ = goes_straight_on(steps.end) ? pass_from(steps.end, false) : nullptr;
+      begun_ = goes_straight_on(stretch) ? pass_from(stretch.end, false) : nullptr;
       return begun_.get();
     });
     const double end = timeline_.now();
-    step_ = steps.end;
+    step_ = stretch.end.step;
+    turn_ = stretch.end.turn;
+    turns_done_ += stretch.turns;
     confirm_folder();
-    supervision_.progress(static_cast<double>(step_));
-    writer_.make_room(ranks_.size() * problem_.workload.record_bytes(steps.size()));
+    progress(1);
+    writer_.make_room(ranks_.size() * problem_.workload.record_bytes(stretch.turns));
     writer_.post(pass->gather(records, ranks_));
     if (deadline_) {
-      deadline_->note_pass(steps.size(), timeline_.now() - begin);
+      deadline_->note_pass(stretch.turns, timeline_.now() - begin);
     }
     if (begun_) {
       seconds_between_overlaps_ += timeline_.now() - end;
+    }
+  }
+
+  /// A pass that only the probes record.
+  void run_for_probes(Range steps, bool records_start) {
+    const RecordedPass pass(*problem_.equation, phases_, grid_.arrays(), problem_.workload,
+                            {&*problem_.probes}, Stretch::of(steps), records_start);
+    const std::byte* records = engine_.run_pass(pass, [](double) {});
+    writer_.post(pass.gather(records, ranks_));
+    writer_.finish();
+  }
+
+  void sample_steady_state() {
+    if (problem_.probes && problem_.clock().counts_iterations) {
+      problem_.probes->sample_only(step_);
+      run_for_probes({step_, step_}, true);
     }
   }
 
@@ -212,11 +234,7 @@ class Run {
     const Index end = last_step() + steps_beyond();
     for (Index step = last_step(); step < end;) {
       const Index steps = next_pass_steps(problem_.workload, job_.plan.steps_per_pass, end - step);
-      const RecordedPass pass(*problem_.equation, phases_, grid_.arrays(), problem_.workload,
-                              {&*problem_.probes}, {step, step + steps}, false);
-      const std::byte* records = engine_.run_pass(pass, [](double) {});
-      writer_.post(pass.gather(records, ranks_));
-      writer_.finish();
+      run_for_probes({step, step + steps}, false);
       step += steps;
     }
   }
@@ -289,20 +307,24 @@ class Run {
     return has_time(step_, 0) ? std::nullopt : std::optional(supervision_.limit->name);
   }
 
-  /// For the pass from `step` and all that a stop after it writes, with `in_flight` steps to come
+  /// For the pass from `step` and all that a stop after it writes, with `in_flight` turns to come
   /// first.
   bool has_time(Index step, Index in_flight) const {
     if (!deadline_) {
       return true;
     }
-    const Index next = pass_end(step);
+    const Stretch stretch = stretch_from({step});
+    const bool ends_within_step = stretch.end.turn > 0;  // The run cannot stop there.
+    const Index next = stretch.end.step + (ends_within_step ? 1 : 0);
     const Index writing =
         job_.writing_bytes + problem_.snapshots.bytes_from_grid(step) +
         (next == last_step() ? problem_.snapshots.bytes_from_grid(next) +
                                    result_bytes(problem_, job_.plan.scratch.has_value())
                              : 0);
-    const Index steps = next - step + in_flight + (next == last_step() ? steps_beyond() : 0);
-    return deadline_->allows(supervision_.limit->seconds_left(), steps,
+    const Index turns =
+        (ends_within_step ? problem_.equation->turns->in_step(step) : stretch.turns) + in_flight +
+        (next == last_step() ? steps_beyond() : 0);
+    return deadline_->allows(supervision_.limit->seconds_left(), turns,
                              problem_.checkpoint_bytes(next) + static_cast<double>(writing));
   }
 
@@ -318,8 +340,8 @@ class Run {
                     .reached = now(),
                     .checkpoint_step = checkpointer_.step(),
                     .checkpoint = checkpointer_.written(),
-                    .performance = assess(problem_, job_, statistics(), timeline_,
-                                          step_ - first_step_, setup_seconds_)};
+                    .performance = assess(problem_, job_, statistics(), timeline_, turns_done_,
+                                          setup_seconds_)};
     if (orderly) {
       add_other_ranks(outcome.performance, ranks_);
     }
@@ -341,6 +363,8 @@ class Run {
   Engine& engine_ = grid_.engine();
   Index first_step_;
   Index step_;
+  Index turn_ = 0;  ///< Of the step after those.
+  Index turns_done_ = 0;
   double setup_seconds_;
   Checkpointer checkpointer_;
   std::optional<Deadline> deadline_;  ///< The lead's.

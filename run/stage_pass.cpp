@@ -19,6 +19,15 @@ Index StagePass::add_step_values(const Stage& stage, Range steps) {
   return offset;
 }
 
+Index StagePass::add_turn_values(const Stage& stage, Index step, Index turn) {
+  const Index offset = std::ssize(step_values_);
+  if (stage.step_values.bytes > 0) {
+    step_values_.resize(offset + aligned_bytes(stage.step_values.bytes));
+    stage.step_values.fill_turn(step, turn, &step_values_[offset]);
+  }
+  return offset;
+}
+
 void StagePass::add_within(const Stage& fused, const RecordStage& record,
                            const StageCall::Occasion& occasion) {
   add_stage(arrays_.reads_of(fused, fused.most_steps), record.stage.planes.clipped(owned_), 1,

@@ -22,6 +22,7 @@ class StagePass : public Pass {
  protected:
   /// Works out a stage's values for some steps, and returns their offset.
   Index add_step_values(const Stage& stage, Range steps);
+  Index add_turn_values(const Stage& stage, Index step, Index turn);
   /// Takes a record of the field as it is after the occasion's steps of a `fused` stage, which must
   /// be added next.
   void add_within(const Stage& fused, const RecordStage& record,

@@ -15,6 +15,7 @@ class Statistic final : public Recorder {
   Index most_due(Index steps) const override { return steps; }
   std::span<const RecordStage> stages(int /*phase*/) const override { return {&record_, 1}; }
   bool accumulates() const override { return true; }
+  bool keeps_extremes() const override { return spec_.kind <= StatisticSpec::peak; }
   double disk_bytes() const override;
   Index hdf5_files() const override { return 1; }
   bool writes(const std::string& name) const override;

@@ -134,6 +134,11 @@ Workload workload_of(const Equation& equation, const std::vector<Recorder*>& rec
       workload.longest_pass = std::max(workload.longest_pass.value_or(0), next_check(0));
     }
   }
+  // No pass holds the end of one such step and the start of the next.
+  constexpr Index turns_that_fill_passes = 256;
+  if (equation.turns && equation.turns->least >= turns_that_fill_passes) {
+    workload.longest_pass = equation.turns->least;
+  }
   workload.lean = [=](Index steps) {
     const Index turns =
         std::min(steps, ceil_div(steps, steps_per_stage) + most_cuts(recorders, steps));

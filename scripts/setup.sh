@@ -4,7 +4,7 @@
 build_packages=(
   ca-certificates cmake g++ make pkg-config libcli11-dev libfmt-dev libgmock-dev libgtest-dev
   libdeflate-dev libhdf5-dev libminizip-dev libnifti2-dev libopenmpi-dev libpng-dev libpugixml-dev
-  libsegyio-dev libteem-dev libtiff-dev
+  libassimp-dev libsegyio-dev libteem-dev libtiff-dev
   libtomlplusplus-dev libtrilinos-kokkos-dev nlohmann-json3-dev openmpi-bin python3-venv zlib1g-dev
 )
 

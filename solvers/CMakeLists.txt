@@ -2,19 +2,33 @@ add_library(spillway_solvers STATIC
   cahn_hilliard/cahn_hilliard.cpp
   cahn_hilliard/rounding.cpp
   cahn_hilliard/settings.cpp
-  conduction/clusters.cpp
   conduction/conduction.cpp
-  conduction/convergence.cpp
   conduction/results.cpp
-  conduction/sample.cpp
   conduction/settings.cpp
   equation.cpp
+  heat/face.cpp
   heat/heat.cpp
+  heat/heat_equation.cpp
   heat/limits.cpp
+  heat/long_steps.cpp
+  heat/material_laws.cpp
   heat/overview.cpp
+  heat/parts/checks.cpp
+  heat/parts/drives.cpp
+  heat/parts/outlets.cpp
+  heat/parts/parts.cpp
+  heat/parts/pattern_fields.cpp
+  heat/parts/property_curves.cpp
+  heat/parts/stable_range.cpp
+  heat/parts/steady.cpp
+  heat/parts/substances.cpp
+  heat/parts/transient.cpp
+  heat/plain.cpp
   heat/probes.cpp
+  heat/report.cpp
   heat/rounding.cpp
   heat/settings.cpp
+  heat/sources.cpp
   heat/trial.cpp
   heat/voids.cpp
   maxwell/accuracy.cpp
@@ -69,6 +83,9 @@ add_library(spillway_solvers STATIC
   propagation/spectrum.cpp
   propagation/wavelet.cpp
   registry.cpp
+  relaxation/clusters.cpp
+  relaxation/convergence.cpp
+  relaxation/sample.cpp
   scheme/field.cpp
   scheme/stage.cpp
   scheme/stages.cpp
@@ -81,6 +98,8 @@ add_library(spillway_solvers STATIC
   sections/image.cpp
   sections/input_field.cpp
   sections/input_volume.cpp
+  sections/mesh_shape.cpp
+  sections/pattern.cpp
   sections/placement.cpp
   sections/positions.cpp
   sections/precision.cpp
@@ -89,7 +108,9 @@ add_library(spillway_solvers STATIC
   sections/shapes.cpp
   sections/signal.cpp
   sections/stated_spacing.cpp
+  sections/surface_areas.cpp
   sections/thin_materials.cpp
+  sections/time_table.cpp
   sections/voxels.cpp
   wave/accuracy.cpp
   wave/interpolation.cpp
@@ -107,6 +128,7 @@ spillway_kernel_list(spillway_solvers maxwell/kernels.cpp)
 spillway_kernel_list(spillway_solvers propagation/kernels.cpp)
 spillway_kernel_list(spillway_solvers wave/kernels.cpp)
 spillway_kernel_list(spillway_solvers heat/kernels.cpp)
+spillway_kernel_list(spillway_solvers heat/parts/kernels.cpp)
 spillway_kernel_list(spillway_solvers conduction/kernels.cpp)
 spillway_kernel_list(spillway_solvers cahn_hilliard/kernels.cpp)
 target_link_libraries(spillway_solvers PUBLIC spillway_engine spillway_io

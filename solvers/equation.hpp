@@ -50,6 +50,17 @@ struct BlowUpWatch {
   std::string advice = "check the size and units of sources and boundary values";
 };
 
+/// For an equation that goes through its stages many times in each step. A pass may end after any
+/// turn, but only whole steps are recorded.
+struct Turns {
+  std::function<Index(Index step)> in_step;
+  /// Whether the fields are those of some time within the step after this turn. Statistics of
+  /// extremes look at them then too.
+  std::function<bool(Index step, Index turn)> settles;
+  double mean = 1;  ///< In a step, by an estimate.
+  Index least = 1;  ///< In any step but the last.
+};
+
 /// A deck's physics: its fields, and the stages of its phases. docs/adding-an-equation.md shows how
 /// to write one. Stages refer to it, so it cannot move.
 class Equation {
@@ -87,6 +98,14 @@ class Equation {
   /// The run calls this once the constants are loaded.
   virtual void examine(FieldStore& /*store*/) {}
 
+  /// The run calls this on every rank once the last step is recorded.
+  virtual void conclude(FieldStore& /*store*/) {}
+
+  /// About how many turns through the stages so many steps take.
+  Index turns_in(Index steps) const {
+    return turns ? std::llround(std::min(turns->mean * static_cast<double>(steps), 1e18)) : steps;
+  }
+
   /// How a field is interpolated to a position. By default that is linear, with the field's
   /// mirrors.
   virtual PointWeights weights_at(FieldId field, const Triple<double>& position) const;
@@ -104,6 +123,7 @@ class Equation {
   const StoredGrid stored;
   const Clock clock;
   std::vector<Phase> phases;
+  std::optional<Turns> turns;
   TablePool tables;
   /// Those of its stages' updates that the run must compile.
   std::vector<std::shared_ptr<RuntimeUpdate>> runtime_updates;

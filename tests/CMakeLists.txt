@@ -29,6 +29,7 @@ add_executable(spillway_tests
   support/random_cells.cpp
   support/random_heat.cpp
   support/random_maxwell.cpp
+  support/random_parts.cpp
   support/random_pde.cpp
   support/random_scheme.cpp
   support/random_stages.cpp

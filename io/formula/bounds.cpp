@@ -353,12 +353,14 @@ Bounds chosen(const Bounds& condition, const Bounds& a, const Bounds& b) {
   return f;
 }
 
-Bounds term_over(const Instruction& term, const Region& region) {
+Bounds term_over(const Instruction& term, const Region& region, Interval fourth) {
   if (term.operation == Operation::constant) {
     return level(term.offset);
   }
-  Bounds f{region[term.variable]};
-  f.slope[term.variable] = 1;
+  Bounds f{term.variable < 3 ? region[term.variable] : fourth};
+  if (term.variable < 3) {
+    f.slope[term.variable] = 1;
+  }
   return term.operation == Operation::monomial ? power_of(f, term.scale)
                                                : f * level(term.scale) + level(term.offset);
 }
@@ -388,13 +390,13 @@ Bounds tidied(Bounds f) {
 
 }  // namespace
 
-Bounds bounds_of(const Instructions& instructions, const Region& region) {
+Bounds bounds_of(const Instructions& instructions, const Region& region, Interval fourth) {
   thread_local std::vector<Bounds> stack;
   stack.clear();
   for (const Instruction& instruction : instructions) {
     const int operands = operand_count(instruction.operation);
     if (operands == 0) {
-      stack.push_back(term_over(instruction, region));
+      stack.push_back(term_over(instruction, region, fourth));
       continue;
     }
     const auto first = stack.end() - operands;

@@ -37,7 +37,8 @@ struct Bounds {
   Defined defined = Defined::everywhere;
 };
 
-/// By interval arithmetic. They may be far too wide, but less so as the region shrinks.
-Bounds bounds_of(const Instructions& instructions, const Region& region);
+/// By interval arithmetic. They may be far too wide, but less so as the region shrinks. A
+/// fourth variable lies in `fourth`; they do not follow the slope along it.
+Bounds bounds_of(const Instructions& instructions, const Region& region, Interval fourth = {});
 
 }  // namespace spillway::formula

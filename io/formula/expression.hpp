@@ -6,8 +6,7 @@
 
 namespace spillway {
 
-/// A user's formula in up to three variables, or four for `evaluate` alone. Any thread may evaluate
-/// it.
+/// A user's formula in up to three variables, or four for all but `at`. Any thread may evaluate it.
 class Expression {
  public:
   /// Rows of points. The first variable has a value for each column, and the others for each row.
@@ -18,6 +17,7 @@ class Expression {
                       const std::vector<std::string>& variables = {"x", "y", "z"});
 
   const std::string& text() const { return text_; }
+  const formula::Instructions& instructions() const { return instructions_; }
   bool uses(int variable) const;
 
   double at(const Triple<double>& point) const;
@@ -25,8 +25,8 @@ class Expression {
   /// A fourth variable has a value for each point.
   void evaluate(const Lattice& points, std::span<double> values,
                 std::span<const double> fourth = {}) const;
-  formula::Bounds bounds(const formula::Region& region) const {
-    return formula::bounds_of(instructions_, region);
+  formula::Bounds bounds(const formula::Region& region, formula::Interval fourth = {}) const {
+    return formula::bounds_of(instructions_, region, fourth);
   }
 
  private:

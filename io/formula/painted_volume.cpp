@@ -35,7 +35,11 @@ void PaintedVolume::apply(std::size_t number, const Block& block, std::span<doub
     const double z = grid_.centre(2, part.z_of(row));
     thread_local std::vector<double> inside;
     inside.resize(xs.size());
-    paint.inside.evaluate({xs, {&y, 1}, {&z, 1}}, inside);
+    if (paint.mesh) {
+      paint.mesh->fill(columns.begin, part.y_of(row), part.z_of(row), inside);
+    } else {
+      paint.inside.evaluate({xs, {&y, 1}, {&z, 1}}, inside);
+    }
     const Index first =
         ((part.z_of(row) - block.z.begin) * block.y.size() + part.y_of(row) - block.y.begin) *
             grid_.shape[0] +

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "io/formula/grid_formula.hpp"
+#include "io/mesh/mesh_rows.hpp"
 
 namespace spillway {
 
@@ -11,6 +12,7 @@ struct Paint {
   Expression inside;
   formula::CellBox bounds;  ///< It paints no cell outside these.
   double value;
+  std::shared_ptr<const MeshRows> mesh;  ///< If there is one, it stands for the formula.
 };
 
 /// A volume on a grid, with paints over it in their order.

@@ -139,6 +139,15 @@ void Canvas::fill(int left, int top, int width, int height, Colour colour) {
   }
 }
 
+void Canvas::line(std::array<int, 2> from, std::array<int, 2> to, Colour colour) {
+  const int run = to[0] - from[0];
+  const int rise = to[1] - from[1];
+  const int dots = std::max({std::abs(run), std::abs(rise), 1});
+  for (int dot = 0; dot <= dots; ++dot) {
+    fill(from[0] + run * dot / dots, from[1] + rise * dot / dots, 2, 2, colour);
+  }
+}
+
 void Canvas::frame(int left, int top, int width, int height) {
   fill(left - 1, top - 1, width + 2, 1, ink);
   fill(left - 1, top + height, width + 2, 1, ink);

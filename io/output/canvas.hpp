@@ -30,6 +30,8 @@ class Canvas {
 
   void set(int x, int y, Colour colour);
   void fill(int left, int top, int width, int height, Colour colour);
+  /// A line two pixels wide, between two points x, y.
+  void line(std::array<int, 2> from, std::array<int, 2> to, Colour colour);
   /// A line of one pixel just outside that box.
   void frame(int left, int top, int width, int height);
   /// Digits, a little punctuation and letters, all in lower case, with the top left corner at x, y.

@@ -66,7 +66,13 @@ bool is_own_hdf5(const fs::path& path) try {
 
 bool is_own_history(const fs::path& file) {
   const std::string start = first_bytes(file);
-  constexpr std::array headings{"step,time,min,max,mean,energy\n", "step,time,min,max,rms\n",
+  if (file.filename() == output_names::probe_table) {
+    return start.starts_with(output_names::probe_table_start);
+  }
+  constexpr std::array headings{"step,time,min,max,mean,energy\n",
+                                "step,time,min,max,mean,energy,source_flow,",
+                                "step,time,min,max,mean,flux_imbalance,change,source_flow,",
+                                "step,time,min,max,rms\n",
                                 "step,time,min,max,mean,mass,free_energy\n",
                                 "step,time,axis,effective_conductivity,flux_imbalance,change\n"};
   static const std::regex by_field(R"(^step,time,(\w+)_min,\1_max,\1_mean,\1_rms[,\n])");

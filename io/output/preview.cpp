@@ -139,13 +139,8 @@ class Panel {
       if (std::isnan(values[i])) {
         continue;
       }
-      const int run = x_of(next) - x_of(i);
-      const int rise = up_.pixel_of(values[next]) - up_.pixel_of(values[i]);
-      const int dots = std::max({run, std::abs(rise), 1});
-      for (int dot = 0; dot <= dots; ++dot) {
-        canvas.fill(left + x_of(i) + run * dot / dots,
-                    top + up_.pixel_of(values[i]) + rise * dot / dots, 2, 2, line);
-      }
+      canvas.line({left + x_of(i), top + up_.pixel_of(values[i])},
+                  {left + x_of(next), top + up_.pixel_of(values[next])}, line);
     }
   }
 

@@ -349,4 +349,34 @@ WaveletTable read_wavelet_table(const Path& path) {
   return found;
 }
 
+HistoryTable read_history_table(const Path& path, const HistoryColumns& asked) {
+  const std::string text = table::read_text(path, max_table_bytes);
+  table::Wanted wanted{
+      {{{"time", "times", "t"}, seconds, true, asked.scales_time},
+       {{"value", "values", "power", "factor", "source", "flux", "temperature", "temp", "ambient",
+         "coefficient", "emissivity", "amplitude"},
+        {"w", "w/m2", "w/m^2", "w/m²", "w/m3", "w/m^3", "w/m³", "w/m2k", "w/m^2/k", "k", "c", "°c",
+         "degc", "-", "1"},
+        true,
+        asked.scales_value}},
+      {{0, 1}},
+      ", or name the file's own in the deck, as in columns = { value = \"heater\" }"};
+  for (const auto& [column, own] : {std::pair(0, asked.time), std::pair(1, asked.value)}) {
+    if (!own.empty()) {
+      wanted.columns[column].names = {table::name_in(own)};
+    }
+  }
+  Numbers numbers = read_numbers(path, text, wanted, true);
+  const std::vector<double>& times = numbers.columns[0];
+  if (const auto fall = std::ranges::is_sorted_until(times); fall != times.end()) {
+    refuse_row(path, numbers.lines[fall - times.begin()],
+               fmt::format("time {} comes before {}; sort the rows by time", *fall, fall[-1]));
+  }
+  const table::Row& header = numbers.form.header;
+  return {std::move(numbers.columns[0]), std::move(numbers.columns[1]), std::move(numbers.warnings),
+          header.width() > 0
+              ? table::unit_in(header.cells[*numbers.form.places[1]], wanted.columns[1])
+              : ""};
+}
+
 }  // namespace spillway

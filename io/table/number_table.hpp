@@ -50,4 +50,22 @@ struct WaveletTable {
 /// Reads the column amplitude, and time if there is one.
 WaveletTable read_wavelet_table(const std::filesystem::path& path);
 
+/// What a deck asks of a table of times and values.
+struct HistoryColumns {
+  std::string time;  ///< The file's own headings, where those are not empty.
+  std::string value;
+  bool scales_time = false;  ///< The deck converts them, so a heading may give any unit.
+  bool scales_value = false;
+};
+
+/// At least one row; all numbers are finite, and times never fall.
+struct HistoryTable {
+  std::vector<double> times;
+  std::vector<double> values;
+  std::vector<std::string> warnings;
+  std::string unit;  ///< That the values' heading gives, in lower case.
+};
+
+HistoryTable read_history_table(const std::filesystem::path& path, const HistoryColumns& asked);
+
 }  // namespace spillway

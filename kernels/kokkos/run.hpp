@@ -8,6 +8,7 @@
 #include "kernels/general_sweep.hpp"
 #include "kernels/items.hpp"
 #include "kernels/kokkos/sweep.hpp"
+#include "kernels/rows.hpp"
 #include "kernels/tally.hpp"
 
 namespace spillway {
@@ -101,6 +102,22 @@ struct BoxMarch {
 template <BoxLoop Operation>
 void run(const Operation& operation, const Executor& space) {
   for_each_march(space, operation.box, 4, BoxMarch<Operation>{operation});
+}
+
+template <class Operation>
+struct WholeRows {
+  Operation operation;
+
+  KOKKOS_FUNCTION void operator()(Index row) const {
+    visit_row(operation, static_cast<int>(row % operation.rows),
+              static_cast<int>(operation.planes.begin + row / operation.rows));
+  }
+};
+
+template <RowLoop Operation>
+void run(const Operation& operation, const Executor& space) {
+  for_each_item<Index>(space, operation.planes.size() * operation.rows,
+                       WholeRows<Operation>{operation});
 }
 
 }  // namespace kokkos

@@ -8,6 +8,7 @@
 #include "kernels/openmp/general.hpp"
 #include "kernels/openmp/sweep.hpp"
 #include "kernels/openmp/tally.hpp"
+#include "kernels/rows.hpp"
 
 namespace spillway {
 namespace openmp {
@@ -73,6 +74,21 @@ void run(const Operation& operation, Range stored_rows) {
         run_row(own, y, z);
       }
     });
+  });
+}
+
+template <RowLoop Operation>
+void run(const Operation& operation, Range stored_rows) {
+  constexpr Index band_rows = 16;
+  const Range rows = stored_rows.clipped({0, operation.rows});
+  const Index bands = ceil_div(rows.size(), band_rows);
+  const Index planes = operation.planes.size();
+  parallel_for(bands * planes, planes * rows.size() * operation.columns, [&](Index item) {
+    const Index first = rows.begin + item / planes * band_rows;
+    for (Index y = first; y < std::min(first + band_rows, rows.end); ++y) {
+      visit_row(operation, static_cast<int>(y),
+                static_cast<int>(operation.planes.begin + item % planes));
+    }
   });
 }
 

@@ -46,7 +46,13 @@ class Conduction final : public Equation {
     }
   }
 
-  void examine(FieldStore& store) override { sample_ = Sample(settings_, store, *model.labels); }
+  void examine(FieldStore& store) override {
+    std::map<int, Edges> solves;
+    for (const int axis : settings_.axes) {
+      solves[axis] = edges_along(settings_, axis);
+    }
+    sample_ = Sample(solves, settings_.conductivities, store, *model.labels);
+  }
   std::string progress() const override { return progress_.text(); }
   void restore_progress(const std::string& json) override { progress_ = Progress::from_text(json); }
   std::optional<Answer> answer() const override { return answer_of(settings_, sample_, progress_); }
@@ -86,7 +92,7 @@ class Conduction final : public Equation {
               return check.iteration == 0
                          ? ""
                          : fmt::format("along {}: {:.6g}, balanced to {:.1e}", axis_names[axis],
-                                       check.conductivity, check.imbalance);
+                                       check.answer, check.imbalance);
             }};
   }
 
@@ -96,12 +102,12 @@ class Conduction final : public Equation {
     const int judged = check.iteration == 0 ? last_judged_axis() : axis;
     Convergence& convergence = progress_.axes[judged];
     if (check.iteration > convergence.scheduled.iteration) {
-      convergence.observe(check);
+      convergence.observe(check, check.answer);
     } else {
       convergence.latest = convergence.scheduled;
     }
     const Check& latest = convergence.latest;
-    return {static_cast<double>(judged), latest.conductivity, latest.imbalance, latest.change};
+    return {static_cast<double>(judged), latest.answer, latest.imbalance, latest.change};
   }
 
   int last_judged_axis() const {
@@ -122,7 +128,7 @@ class Conduction final : public Equation {
         "not converged along {} after {} iterations: the effective conductivity is about {:.6g}, "
         "with the flux balanced to {:.2g} and a last change of {:.2g}, against a tolerance of {}; "
         "{}{}raise conduction.max_iterations or conduction.tolerance",
-        axis_names[axis], check.iteration, check.conductivity, check.imbalance, check.change,
+        axis_names[axis], check.iteration, check.answer, check.imbalance, check.change,
         settings_.tolerance, axis != settings_.axes.back() ? "later axes were not tried; " : "",
         std::is_same_v<Real, float> ? R"(set grid.precision = "float64", or )" : "");
   }

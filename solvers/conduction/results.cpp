@@ -7,10 +7,7 @@
 
 namespace spillway::conduction {
 
-// These names are part of the checkpoint's format.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Check, iteration, conductivity, imbalance, change, residual)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Convergence, interval, lowest, cycle_start, cycle_residual,
-                                   scheduled, latest)
+// This name is part of the checkpoint's format.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, axes)
 
 namespace {
@@ -49,14 +46,13 @@ Json answer_along(int axis, const Settings& settings, const Sample& sample,
   const bool checked = check.iteration > 0;
   const std::optional<double> channels = channel_conductivity(settings, sample);
   const auto when = [](bool known, auto value) { return known ? Json(value) : Json(); };
-  return {
-      {"effective_conductivity", when(checked || blocked, to_twelve_digits(check.conductivity))},
-      {"tortuosity",
-       checked && channels ? Json(to_twelve_digits(*channels / check.conductivity)) : Json()},
-      {"percolates", when(solved, !blocked)},
-      {"converged", when(solved, blocked || progress.axes[axis].meets(settings.tolerance))},
-      {"iterations", when(solved, check.iteration)},
-      {"flux_imbalance", when(checked, check.imbalance)}};
+  return {{"effective_conductivity", when(checked || blocked, to_twelve_digits(check.answer))},
+          {"tortuosity",
+           checked && channels ? Json(to_twelve_digits(*channels / check.answer)) : Json()},
+          {"percolates", when(solved, !blocked)},
+          {"converged", when(solved, blocked || progress.axes[axis].meets(settings.tolerance))},
+          {"iterations", when(solved, check.iteration)},
+          {"flux_imbalance", when(checked, check.imbalance)}};
 }
 
 std::string result_json(const Settings& settings, const Sample& sample, const Progress& progress) {

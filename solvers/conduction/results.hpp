@@ -1,7 +1,6 @@
 #pragma once
 
-#include "solvers/conduction/convergence.hpp"
-#include "solvers/conduction/sample.hpp"
+#include "solvers/conduction/settings.hpp"
 
 namespace spillway::conduction {
 

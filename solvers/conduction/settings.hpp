@@ -1,8 +1,15 @@
 #pragma once
 
+#include "solvers/relaxation/convergence.hpp"
+#include "solvers/relaxation/sample.hpp"
 #include "solvers/sections/image.hpp"
 
 namespace spillway::conduction {
+
+using relaxation::Acceleration;
+using relaxation::Check;
+using relaxation::Convergence;
+using relaxation::Sample;
 
 /// A conduction problem as the deck states it, on the user's axes.
 struct Settings {

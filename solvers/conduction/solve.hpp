@@ -6,8 +6,7 @@
 #include "core/parallel.hpp"
 #include "kernels/line_sums.hpp"
 #include "solvers/cells.hpp"
-#include "solvers/conduction/convergence.hpp"
-#include "solvers/conduction/sample.hpp"
+#include "solvers/conduction/settings.hpp"
 #include "solvers/conduction/update.hpp"
 #include "solvers/scheme/stages.hpp"
 
@@ -92,7 +91,8 @@ class Solve {
              .record_plane_bytes = lines() * Index{sizeof(double)}}};
   }
 
-  /// Works out what the phase's measurements show.
+  /// Works out what the phase's measurements show. The answer is the conductivity from the
+  /// dissipation, whose error is of second order, and the imbalance its spread with the sections'.
   Check check(const Readings& readings) const {
     const Totals totals = readings.totals();
     const double span = settings_.span(axis_);
@@ -108,7 +108,7 @@ class Solve {
     const double spread = std::max(std::ranges::max(sections) * length_per_area, conductivity) -
                           std::min(std::ranges::min(sections) * length_per_area, conductivity);
     return {.iteration = readings.steps_done,
-            .conductivity = conductivity,
+            .answer = conductivity,
             .imbalance = spread / conductivity,
             .residual = std::sqrt(totals.sums[1])};
   }

@@ -5,37 +5,75 @@
 namespace spillway::heat {
 namespace {
 
-double inverse_square(double length) {
-  return 1 / (length * length);
+double inner_conductivity(const std::vector<WorstMaterial>& materials, std::size_t label,
+                          int axis) {
+  double inner = 0;
+  for (const WorstMaterial& neighbour : materials) {
+    inner = std::max(inner, face_conductivity(materials[label].conductivity[axis],
+                                              neighbour.conductivity[axis]));
+  }
+  return inner;
+}
+
+/// The most that a surface conducts, as a conductivity across one cell. It is half a cell away, and
+/// a film only adds resistance.
+double outer_conductivity(const Face& face, double conductivity, double spacing, bool counts_film) {
+  constexpr double strongest_radiation = 5e4;  // W/(m^2 K), at 6000 K.
+  if (!face.temperature) {
+    return 0;
+  }
+  if (!counts_film || face.is_fixed() ||
+      (face.film && (face.film->pattern || face.film->moves()))) {
+    return 2 * conductivity;
+  }
+  const double film =
+      (face.film ? face.film->signal.at(0) : 0) + (face.emissivity ? strongest_radiation : 0);
+  return face_conductivity(2 * conductivity, film * spacing) / 2;
 }
 
 }  // namespace
 
-StepLimits step_limits(const Settings& settings) {
+double fastest_decay(const Grid& grid, const std::vector<WorstMaterial>& materials,
+                     std::size_t label) {
+  double decay = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    decay += 4 * inner_conductivity(materials, label, axis) * inverse_squares(grid)[axis];
+  }
+  return decay;
+}
+
+StepLimits step_limits(const Settings& settings, const std::vector<WorstMaterial>& materials) {
   constexpr double safety = 0.9;
   const Grid& grid = settings.grid;
-  double fastest_decay = 0;     // Gershgorin's bound on the operator's eigenvalues.
-  double fastest_exchange = 0;  // The largest entry on its diagonal.
-  for (const Material& material : settings.materials) {
-    double inner = 0;
-    for (const Material& neighbour : settings.materials) {
-      inner = std::max(inner, face_conductivity(material.conductivity, neighbour.conductivity));
-    }
-    double decay = 0;
+  const bool counts_films = !settings.is_plain();
+  double decay = 0;
+  double fastest_exchange = 0;  // The largest entry on the operator's diagonal.
+  for (std::size_t label = 0; label < materials.size(); ++label) {
+    const WorstMaterial& material = materials[label];
     double exchange = 0;
     for (int axis = 0; axis < 3; ++axis) {
-      const bool open =
-          settings.faces[2 * axis].temperature || settings.faces[2 * axis + 1].temperature;
-      // An outer face is half a cell away, and a film only adds resistance.
-      const double outer = std::max(inner, open ? 2 * material.conductivity : 0);
-      const double per_area = grid.spans(axis) ? inverse_square(grid.spacing[axis]) : 0;
-      decay += 4 * inner * per_area;
-      exchange += (inner + outer) * per_area;
+      const auto outer = [&](int surface) {
+        return outer_conductivity(settings.faces[surface], material.conductivity[axis],
+                                  grid.spacing[axis], counts_films);
+      };
+      const double inner =
+          std::max(inner_conductivity(materials, label, axis), outer(exposed_surface));
+      exchange += (inner + std::max({inner, outer(2 * axis), outer(2 * axis + 1)})) *
+                  inverse_squares(grid)[axis];
     }
-    fastest_decay = std::max(fastest_decay, decay / material.heat_capacity);
+    decay = std::max(decay, fastest_decay(grid, materials, label) / material.heat_capacity);
     fastest_exchange = std::max(fastest_exchange, exchange / material.heat_capacity);
   }
-  return {.automatic = safety / fastest_exchange, .stable = 2 / fastest_decay};
+  return {.automatic = safety / fastest_exchange, .stable = 2 / decay, .has_methods = true};
+}
+
+StepLimits step_limits(const Settings& settings) {
+  std::vector<WorstMaterial> materials;
+  materials.reserve(settings.materials.size());
+  for (const auto& [conductivity, capacity] : settings.materials) {
+    materials.push_back({{conductivity, conductivity, conductivity}, capacity});
+  }
+  return step_limits(settings, materials);
 }
 
 }  // namespace spillway::heat

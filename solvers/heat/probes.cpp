@@ -1,5 +1,7 @@
 #include "solvers/heat/probes.hpp"
 
+#include <bit>
+
 #include <fmt/format.h>
 
 namespace spillway::heat {
@@ -32,7 +34,8 @@ Reach reach_along(const Settings& settings, int axis, double position) {
 
 Site site_at(const Settings& settings, const Triple<double>& position) {
   return {{reach_along(settings, 0, position[0]), reach_along(settings, 1, position[1]),
-           reach_along(settings, 2, position[2])}};
+           reach_along(settings, 2, position[2])},
+          position};
 }
 
 /// Moves a position that lies in void onto the nearest surface of matter among its corners, since
@@ -55,9 +58,10 @@ bool move_into_matter(Site& site) {
   if (nearest < 0) {
     return false;
   }
-  const std::array<double, 8> before = site.conductivity;
+  const Site before = site;
   for (int corner = 0; corner < 8; ++corner) {
-    site.conductivity[corner] = before[corner ^ nearest];
+    site.labels[corner] = before.labels[corner ^ nearest];
+    site.conductivity[corner] = before.conductivity[corner ^ nearest];
   }
   for (int axis = 0; axis < 3; ++axis) {
     if (Reach& reach = site.reach[axis]; (nearest >> axis) % 2 == 1) {
@@ -69,7 +73,8 @@ bool move_into_matter(Site& site) {
 
 /// Interpolates among the own cell's centre and the faces, edges and corner at which it meets the
 /// others. Each of those has the temperature at which no heat is lost there.
-double among_cells(const Site& site, const std::array<double, 8>& values) {
+double among_cells(const Site& site, const std::array<double, 8>& weights,
+                   const std::array<double, 8>& values) {
   double sum = 0;
   for (int meeting = 0; meeting < 8; ++meeting) {
     double weight = 1;
@@ -80,13 +85,21 @@ double among_cells(const Site& site, const std::array<double, 8>& values) {
     double conductivity = 0;
     double pull = 0;
     for (int corner = 0; corner < 8; ++corner) {
-      const double own = (corner & ~meeting) == 0 ? site.conductivity[corner] : 0;
+      const double own = (corner & ~meeting) == 0 ? weights[corner] : 0;
       conductivity += own;
       pull += own * (values[corner] - values[0]);
     }
     sum += weight * pull / conductivity;
   }
   return values[0] + sum;
+}
+
+/// Whether heat flows from one to the other as it does within either.
+bool are_alike(const Settings& settings, Label one, Label other) {
+  return one == other ||
+         (settings.laws[one].is_plain() && settings.laws[other].is_plain() &&
+          settings.contact(one, other) == 0 &&
+          settings.materials[one].conductivity == settings.materials[other].conductivity);
 }
 
 /// Each row of the image is read once.
@@ -123,8 +136,11 @@ Triple<Index> Site::cell(int corner) const {
 }
 
 Thermometers::Thermometers(const DeckValue& key, const Positions& positions, Settings& settings,
-                           const Clock& clock)
-    : positions_(positions), settings_(settings), clock_(clock) {
+                           const Clock& clock, ValuesBefore values_before)
+    : positions_(positions),
+      settings_(settings),
+      clock_(clock),
+      values_before_(std::move(values_before)) {
   if (settings.image) {
     labels_ = corner_labels(settings, positions);
   }
@@ -146,15 +162,16 @@ Thermometers::Thermometers(const DeckValue& key, const Positions& positions, Set
 Site Thermometers::site_of(Index receiver) const {
   Site site = site_at(settings_, positions_[receiver]);
   for (int corner = 0; corner < 8; ++corner) {
-    site.conductivity[corner] =
-        settings_.materials[labels_.empty() ? 0 : labels_[receiver][corner]].conductivity;
+    site.labels[corner] = labels_.empty() ? 0 : labels_[receiver][corner];
+    site.conductivity[corner] = settings_.materials[site.labels[corner]].conductivity;
   }
   return site;
 }
 
 std::optional<CellProbe> Thermometers::probe(Index receiver) const {
   Site site = site_of(receiver);
-  const bool one_material = std::ranges::count(site.conductivity, site.conductivity[0]) == 8;
+  const bool one_material = std::ranges::all_of(
+      site.labels, [&](Label label) { return are_alike(settings_, label, site.labels[0]); });
   const bool inside = std::ranges::count(site.reach, -1, &Reach::face) == 3;
   if (!settings_.conducts() || (site.conductivity[0] > 0 && one_material && inside)) {
     return std::nullopt;
@@ -165,9 +182,7 @@ std::optional<CellProbe> Thermometers::probe(Index receiver) const {
   // The last axis has the last word, which on a fixed face must be that face's.
   std::ranges::stable_sort(site.axes, {}, [&](int axis) {
     const Reach& reach = site.reach[axis];
-    const bool fixed = reach.face >= 0 && settings_.faces[reach.face].temperature &&
-                       !settings_.faces[reach.face].film;
-    return fixed ? reach.way : -1;
+    return reach.face >= 0 && settings_.faces[reach.face].is_fixed() ? reach.way : -1;
   });
   CellProbe probe;
   std::array<std::uint8_t, 8> slots{};
@@ -186,7 +201,8 @@ std::optional<CellProbe> Thermometers::probe(Index receiver) const {
   return probe;
 }
 
-/// It goes from each cell's centre towards any faces of the grid, and then among the cells.
+/// It goes from each cell's centre towards any faces of the grid, then among the cells, and then
+/// towards any void.
 double Thermometers::read(const Site& site, std::array<double, 8> values, Index step) const {
   for (const int axis : site.axes) {
     const Reach& reach = site.reach[axis];
@@ -195,32 +211,78 @@ double Thermometers::read(const Site& site, std::array<double, 8> values, Index 
       if ((corner >> axis) % 2 == 0 && own > 0) {
         const int inner =
             site.conductivity[corner | 1 << axis] == own ? corner | 1 << axis : corner;
-        const double surface = at_face(reach, own, values[corner], values[inner], step);
+        const double surface =
+            at_surface(reach.face, axis, site, corner, values[corner], values[inner], step);
         values[corner] = std::lerp(values[corner], surface, reach.way);
       }
     }
   }
-  return among_cells(site, values);
+  double value = among_cells(site, weights_at(site, values), values);
+  for (int axis = 0; axis < 3 && settings_.faces[exposed_surface].drives(); ++axis) {
+    if (site.reach[axis].face < 0 && site.conductivity[1 << axis] == 0) {
+      value = std::lerp(value, at_surface(exposed_surface, axis, site, 0, value, value, step),
+                        site.reach[axis].way);
+    }
+  }
+  return value;
 }
 
-const FaceValues& Thermometers::values_on(int face, Index step) const {
-  auto& [held, values] = latest_[face];
+double Thermometers::conductivity_of(int label, int axis, double temperature) const {
+  const double typical = settings_.materials[label].conductivity;
+  const double own = settings_.laws[label].conductivity[axis].at(temperature);
+  return own > 0 && std::isfinite(own) ? own : typical;
+}
+
+std::array<double, 8> Thermometers::weights_at(const Site& site,
+                                               const std::array<double, 8>& values) const {
+  std::array<double, 8> weights = site.conductivity;
+  const Label own = site.labels[0];
+  for (unsigned corner = 1; corner < 8; ++corner) {
+    const Label other = site.labels[corner];
+    const double contact = settings_.contact(own, other);
+    if (other != own && weights[corner] > 0 &&
+        (contact > 0 || !settings_.laws[own].is_plain() || !settings_.laws[other].is_plain())) {
+      const unsigned changes = (site.labels[1] != own ? 1U : 0U) |
+                               (site.labels[2] != own ? 2U : 0U) |
+                               (site.labels[4] != own ? 4U : 0U);
+      const int axis = std::countr_zero((corner & changes) != 0 ? corner & changes : corner);
+      weights[corner] = weights[0] / conductivity_of(own, axis, values[0]) /
+                        (1 / conductivity_of(other, axis, values[corner]) +
+                         2 * contact / settings_.grid.spacing[axis]);
+    }
+  }
+  return weights;
+}
+
+FaceValues Thermometers::values_on(int surface, const Site& site, Index step) const {
+  auto& [held, signals] = latest_[surface];
   if (std::exchange(held, step) != step) {
-    values = settings_.faces[face].over(clock_, step);
+    signals = values_before_(surface, step);
+  }
+  const Face& face = settings_.faces[surface];
+  FaceValues values = signals;
+  if (face.is_fixed()) {
+    values.temperature =
+        face.temperature->signal.finite_at(clock_.time(step)).value_or(values.temperature);
+  }
+  for (std::size_t term = 0; term < face_terms.size(); ++term) {
+    if (const Drive* drive = face.terms()[term]; drive != nullptr && drive->pattern) {
+      values.*face_terms[term] *= drive->pattern->at(site.position, clock_.time(step));
+    }
   }
   return values;
 }
 
-double Thermometers::at_face(const Reach& reach, double conductivity, double own, double inner,
-                             Index step) const {
-  const Face& face = settings_.faces[reach.face];
-  if (face.temperature && !face.film) {
-    return face.temperature->finite_at(clock_.time(step)).value_or(own);
+double Thermometers::at_surface(int surface, int axis, const Site& site, int corner, double own,
+                                double inner, Index step) const {
+  const FaceValues values = values_on(surface, site, step);
+  if (values.is_fixed()) {
+    return values.temperature;
   }
-  const FaceValues& last = values_on(reach.face, std::max<Index>(step - 1, 0));
-  const double half_cell = 2 * conductivity / settings_.grid.spacing[reach.face / 2];
-  const double rise = face.film ? last.film / (last.film + half_cell) * (last.temperature - own)
-                                : last.flux / half_cell;
+  const SurfaceLaw law{
+      2 * conductivity_of(site.labels[corner], axis, own) / settings_.grid.spacing[axis], 1,
+      settings_.absolute_zero.value_or(0)};
+  const double rise = law.rise(values, own);
   // At the start no heat has crossed it, so it has only as much of that as the field slopes.
   return own + (step > 0 ? rise
                          : std::clamp((own - inner) / 2, std::min(rise, 0.0), std::max(rise, 0.0)));

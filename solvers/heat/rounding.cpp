@@ -34,10 +34,10 @@ double diffusion_time(const Settings& settings) {
 /// infinite where no face has a temperature.
 double film_time(const Settings& settings) {
   double conductance_per_volume = 0;
-  for (int number = 0; number < std::ssize(settings.faces); ++number) {
+  for (int number = 0; number < face_count; ++number) {
     const Face& face = settings.faces[number];
     if (face.film) {
-      conductance_per_volume += face.film->at(0) / settings.grid.length(number / 2);
+      conductance_per_volume += face.film->signal.at(0) / settings.grid.length(number / 2);
     } else if (face.temperature) {
       return 0;
     }
@@ -54,7 +54,8 @@ double film_time(const Settings& settings) {
 bool mean_creeps(const Settings& settings) {
   const bool driven = std::any_of(settings.faces.begin(), settings.faces.end(),
                                   [](const Face& face) { return face.temperature || face.flux; }) ||
-                      settings.source.census().min != 0 || settings.source.census().max != 0;
+                      settings.sources.field.census().min != 0 ||
+                      settings.sources.field.census().max != 0;
   return driven && film_time(settings) >
                        std::max(diffusion_time(settings), 0x1p16 * step_limits(settings).automatic);
 }
@@ -69,10 +70,10 @@ double forgetting_time(const Settings& settings, const Clock& clock) {
     conductivity = std::min(conductivity, material.conductivity);
   }
   double time = HUGE_VAL;
-  for (int number = 0; number < std::ssize(settings.faces); ++number) {
+  for (int number = 0; number < face_count; ++number) {
     const Face& face = settings.faces[number];
     const double length = settings.grid.length(number / 2);
-    const double film = face.film ? std::max(face.film->range(clock).low, 0.0) : HUGE_VAL;
+    const double film = face.film ? std::max(face.film->signal.range(clock).low, 0.0) : HUGE_VAL;
     if (face.temperature) {
       time = std::min(time, capacity * length * (length / (2 * conductivity) + 1 / film));
     }
@@ -83,10 +84,10 @@ double forgetting_time(const Settings& settings, const Clock& clock) {
 /// The temperatures that the run stays between; unbounded with a source or a flux.
 formula::Interval possible_temperatures(const Settings& settings, const Clock& clock) {
   formula::Interval all{settings.initial.extremes().min, settings.initial.extremes().max};
-  bool bounded = !settings.has_source() && !settings.source.sampled();
+  bool bounded = !settings.sources.has_field() && !settings.sources.field.sampled();
   for (const Face& face : settings.faces) {
     if (face.drives() && face.temperature) {
-      all = hull(all, face.temperature->range(clock));
+      all = hull(all, face.temperature->signal.range(clock));
     }
     bounded = bounded && !(face.drives() && face.flux);
   }
@@ -110,7 +111,7 @@ double float32_reference(const Settings& settings) {
   int count = 0;
   for (const Face& face : settings.faces) {
     if (face.temperature && !creeps) {
-      const double temperature = face.temperature->at(0);
+      const double temperature = face.temperature->signal.at(0);
       low = std::min(low, temperature);
       high = std::max(high, temperature);
       sum += temperature;

@@ -2,111 +2,138 @@
 
 #include <fmt/format.h>
 
+#include "io/field/labelled_volume.hpp"
+#include "io/formula/expression_volume.hpp"
 #include "solvers/heat/voids.hpp"
 #include "solvers/sections/averaged_field.hpp"
-#include "solvers/sections/boundary.hpp"
 #include "solvers/sections/grid_section.hpp"
 
 namespace spillway::heat {
 namespace {
 
-enum FaceType : std::size_t { insulated, fixed, flux, convective, periodic };
-
-std::vector<Face> read_faces(const DeckValue& section, const Grid& grid) {
-  const std::vector<FaceKind> kinds{{"insulated", {}},
-                                    {"fixed", {"value"}},
-                                    {"flux", {"value"}},
-                                    {"convective", {"coefficient", "ambient"}},
-                                    {"periodic", {}}};
-  std::vector<Face> faces;
-  for (const FaceEntry& entry : read_boundary(section, kinds, grid)) {
-    Face& face = faces.emplace_back();
-    face.periodic = entry.kind == periodic;
-    if (entry.kind == fixed) {
-      face.temperature.emplace(entry.table["value"]);
-    } else if (entry.kind == flux) {
-      face.flux.emplace(entry.table["value"]);
-    } else if (entry.kind == convective) {
-      face.film.emplace(entry.table["coefficient"], std::nullopt, Signal::Sign::non_negative);
-      face.temperature.emplace(entry.table["ambient"]);
-    }
-  }
-  return faces;
-}
-
 std::optional<FileOutline> grid_file(const DeckValue& deck) {
   if (deck["image"]) {
     return image_outline(deck["image"]);
   }
-  return field_file_outline(
-      deck["heat"][deck["heat"]["initial"].is_table() ? "initial" : "source"]);
+  const DeckValue key = deck["heat"][deck["heat"]["initial"].is_table() ? "initial" : "source"];
+  return key.is_table() && !varies_in_time(key) ? field_file_outline(key) : std::nullopt;
 }
 
-InputField read_source(const DeckValue& key, const Grid& grid, std::optional<Image>& image,
-                       const std::vector<Material>& materials, const Signal& history) {
-  constexpr double as_light_as_gas = 2e-3;
-  const double heaviest = std::ranges::max(materials, {}, &Material::heat_capacity).heat_capacity;
-  std::vector<bool> empty(materials.size());
-  std::transform(materials.begin(), materials.end(), empty.begin(), [&](const Material& one) {
-    return one.conductivity == 0 || one.heat_capacity < as_light_as_gas * heaviest;
-  });
-  // Errors in space and in time together may cost 0.1% of the energy.
-  const double sum = 9e-4 - (history.varies() ? Signal::rate_tolerance : 0);
-  const bool beside_void =
-      materials.size() > 1 && std::ranges::count(materials, 0.0, &Material::conductivity) > 0;
-  // Void takes none of the heat, so errors there cannot make up for those in matter.
-  return read_density(key, grid, image, empty, {sum, sum, beside_void ? sum : 0.1});
-}
-
-/// Sets what a face's values over a step need to know of the grid behind it.
-void connect_face(Settings& settings, int number) {
-  Face& face = settings.faces[number];
-  face.resting_temperature = settings.initial.census().mean;
-  if (!face.film || !face.film->varies()) {
-    return;
+Method read_method(const DeckValue& deck) {
+  const DeckValue heat = deck["heat"];
+  if (heat["steady"] && heat["steady"].boolean()) {
+    for (const char* name : {"time", "statistic"}) {
+      if (deck[name]) {
+        deck[name].refuse("a steady solve has no time; remove this, or heat.steady");
+      }
+    }
+    return Method::steady;
   }
-  const double conductivity = conductivity_on_face(settings, number);
-  face.half_cell_resistance =
-      conductivity > 0 ? settings.grid.spacing[number / 2] / (2 * conductivity) : 0;
-  face.conductance = face.film->derived(
-      fmt::format("{0} / (1 + {0} * {1})", face.film->text(), face.half_cell_resistance));
-  face.drive = face.film->derived(face.conductance->text() + " * " + face.temperature->text());
+  for (const char* name : {"tolerance", "max_iterations"}) {
+    if (heat[name]) {
+      heat[name].refuse("only a steady solve has one; remove it, or set heat.steady = true");
+    }
+  }
+  check_time_keys(deck["time"], {"method"});
+  const DeckValue key = deck["time"]["method"];
+  return key ? static_cast<Method>(key.choice({"euler", "rkl"})) : Method::euler;
+}
+
+std::optional<double> read_absolute_zero(const DeckValue& key, const std::vector<Face>& faces) {
+  const KeyList units{"kelvin", "celsius"};
+  constexpr std::array zeros{0.0, -273.15};
+  for (const Face& face : faces) {
+    if (face.emissivity && !key) {
+      key.refuse(
+          R"(missing; radiation needs to know if temperatures are in "kelvin" or "celsius")");
+    }
+    const std::string unit = face.temperature ? face.temperature->signal.table_unit() : "";
+    if (key && (unit == "k" || unit.ends_with('c')) && (unit == "k") != (key.choice(units) == 0)) {
+      face.temperature->signal.key().refuse(
+          fmt::format("the table is in {}, but heat.temperature_unit is not; convert one of them",
+                      units[unit == "k" ? 0 : 1]));
+    }
+  }
+  return key ? std::optional(zeros[key.choice(units)]) : std::nullopt;
+}
+
+/// A steady solve starts among the temperatures that its faces hold, unless the deck says
+/// otherwise.
+InputField read_ground_level(const DeckValue& key, const Grid& grid, std::optional<Image>& image,
+                             const std::vector<Face>& faces, Method method) {
+  double sum = 0;
+  int count = 0;
+  for (const Face& face : faces) {
+    if (face.is_outlet() && !key && method == Method::steady) {
+      sum += face.temperature->range(0).middle();
+      ++count;
+    }
+  }
+  if (count == 0) {
+    return read_level(key, grid, image);
+  }
+  const formula::GridFormula level(Expression(fmt::format("{}", sum / count)), grid);
+  return formula_field(key, level, std::make_unique<ExpressionVolume>(level));
+}
+
+/// Gives the materials that have an `initial` their own, and sets their `starts`.
+InputField with_own_levels(InputField ground, const std::vector<DeckValue>& tables,
+                           const Grid& grid, std::optional<Image>& image,
+                           std::vector<Census>& starts) {
+  std::vector<LabelledVolume::Part> parts;
+  for (int label = 0; label < std::ssize(tables); ++label) {
+    if (const DeckValue key = tables[label]["initial"]) {
+      const InputField own = read_level(key, grid, image);
+      starts[label] = own.extremes();
+      parts.push_back({label, own.values().volume});
+    }
+  }
+  if (parts.empty()) {
+    return ground;
+  }
+  return finite_field(
+      ground.key(),
+      std::make_unique<LabelledVolume>(ground.values().volume, image->labels.values().volume,
+                                       std::move(parts), LabelledVolume::Change::replace),
+      grid);
+}
+
+std::vector<Material> typical_materials(const std::vector<MaterialLaws>& laws,
+                                        const std::vector<Census>& starts) {
+  std::vector<Material> materials;
+  double heaviest = 0;
+  for (const MaterialLaws& own : laws) {
+    const auto typical = [&](const Property& property) {
+      const double value = property.at(starts[materials.size()].mean);
+      return !property.varies() || (value > 0 && std::isfinite(value)) ? value : 1;
+    };
+    materials.push_back({std::max({typical(own.conductivity[0]), typical(own.conductivity[1]),
+                                   typical(own.conductivity[2])}),
+                         typical(own.heat_capacity)});
+    heaviest = std::max(heaviest, materials.back().heat_capacity);
+  }
+  for (std::size_t label = 0; label < laws.size(); ++label) {
+    if (!laws[label].table["heat_capacity"]) {  // It must not set the scale of the others.
+      materials[label].heat_capacity = heaviest;
+    }
+  }
+  return materials;
+}
+
+void connect_faces(Settings& settings) {
+  for (int number = 0; number < surface_count; ++number) {
+    Face& face = settings.faces[number];
+    face.resting_temperature = settings.initial.census().mean;
+    if (face.has_varying_film() && number == exposed_surface) {
+      face.connect(std::ranges::max(settings.materials, {}, &Material::conductivity).conductivity,
+                   std::ranges::min(settings.grid.spacing));
+    } else if (face.has_varying_film()) {
+      face.connect(conductivity_on_face(settings, number), settings.grid.spacing[number / 2]);
+    }
+  }
 }
 
 }  // namespace
-
-FaceValues Face::over(const Clock& clock, Index number) const {
-  const Step step = clock.step(number);
-  FaceValues values;
-  if (flux) {
-    values.flux = flux->rate_over(step);
-  }
-  if (temperature) {
-    values.temperature = temperature->level_over(clock, number, resting_temperature);
-  }
-  if (film) {
-    values.film = film->level_over(clock, number, 0);
-  }
-  if (conductance && values.film > 0 && values.film != film->at(step.start)) {
-    // However strong a brief film is, its heat must still cross half a cell.
-    const double mean = conductance->mean_over(step);
-    values.film = mean / std::max(1 - mean * half_cell_resistance, 1e-12);
-    if (temperature->varies() && mean > 0) {  // Only the temperature while it lasts counts.
-      values.temperature = drive->mean_over(step) / mean;
-    }
-  }
-  return values;
-}
-
-std::vector<const Signal*> Face::signals() const {
-  std::vector<const Signal*> all;
-  for (const std::optional<Signal>* signal : {&temperature, &film, &flux}) {
-    if (*signal) {
-      all.push_back(&**signal);
-    }
-  }
-  return all;
-}
 
 bool Settings::has_void() const {
   for (std::size_t label = 0; label < materials.size(); ++label) {
@@ -117,42 +144,91 @@ bool Settings::has_void() const {
   return false;
 }
 
-std::vector<const Signal*> Settings::signals() const {
-  std::vector<const Signal*> all{&source_history};
-  for (const Face& face : faces) {
-    std::ranges::copy(face.signals(), std::back_inserter(all));
+std::vector<int> Settings::solids() const {
+  std::vector<int> labels;
+  for (int label = 0; label < std::ssize(materials); ++label) {
+    if (!is_void(label) && (!image || image->materials[label].fraction > 0)) {
+      labels.push_back(label);
+    }
   }
+  return labels;
+}
+
+unsigned Settings::driven_faces(const Layout& layout) const {
+  unsigned driven = 0;
+  for (int face = 0; face < face_count; ++face) {
+    driven |= (faces[layout.user_face(face)].drives() ? 1U : 0U) << face;
+  }
+  return driven;
+}
+
+bool Settings::is_plain() const {
+  return method == Method::euler && !wants_balance && contacts.empty() && sources.is_plain() &&
+         !faces[exposed_surface].drives() && std::ranges::all_of(faces, &Face::is_plain) &&
+         std::ranges::all_of(laws, &MaterialLaws::is_plain);
+}
+
+std::vector<const Signal*> Settings::signals() const {
+  std::vector<const Signal*> all = sources.signals();
+  for (const Face& face : faces) {
+    for (const Drive* term : face.terms()) {
+      if (term != nullptr) {
+        all.push_back(&term->signal);
+      }
+    }
+  }
+  return all;
+}
+
+std::vector<const Pattern*> Settings::patterns() const {
+  std::vector<const Pattern*> all{sources.moving ? sources.moving->pattern.get() : nullptr};
+  for (const Face& face : faces) {
+    for (const Drive* term : face.terms()) {
+      all.push_back(term != nullptr ? term->pattern.get() : nullptr);
+    }
+  }
+  std::erase(all, nullptr);
   return all;
 }
 
 Settings read_settings(const DeckValue& deck, const EarlyCheck& check_early) {
   const DeckValue heat = deck["heat"].allow_only(
-      {"conductivity", "heat_capacity", "initial", "source", "source_history"});
+      {"conductivity", "heat_capacity", "latent_heat", "solidus", "liquidus", "initial", "source",
+       "source_history", "temperature_unit", "temperature_range", "balance", "steady", "tolerance",
+       "max_iterations"});
   const Grid grid = read_grid(deck["grid"], [&] { return grid_file(deck); });
-  const std::vector<DeckValue> tables =
-      property_tables(heat, deck, {"conductivity", "heat_capacity"});
-  std::vector<Material> materials;
-  materials.reserve(tables.size());
-  for (const DeckValue& table : tables) {
-    materials.push_back({table["conductivity"].non_negative(), table["heat_capacity"].positive()});
-  }
-  if (heat["source_history"] && !heat["source"]) {
-    heat["source_history"].warn("has no effect without heat.source");
-  }
+  const std::vector<DeckValue> tables = property_tables(
+      heat, deck, {"conductivity", "heat_capacity", "latent_heat", "solidus", "liquidus"},
+      {"initial", "source", "source_history"});
+  std::vector<MaterialLaws> laws =
+      read_material_laws(tables, heat["steady"] && heat["steady"].boolean());
+  std::vector<double> contacts = read_contacts(deck["contact"], laws);
   std::vector<Face> faces = read_faces(deck["boundary"], grid);
+  const std::optional<double> absolute_zero = read_absolute_zero(heat["temperature_unit"], faces);
   const Signal history(heat["source_history"], 1);
-  check_time_keys(deck["time"]);
+  const Method method = read_method(deck);
   std::optional<Image> image = has_materials(deck)
                                    ? std::optional(read_image(deck, tables, grid, check_early))
                                    : std::nullopt;
-  InputField initial = read_level(heat["initial"], grid, image);
-  InputField source = read_source(heat["source"], grid, image, materials, history);
-  Settings settings{
-      grid,    std::move(materials), std::move(image), std::move(initial), std::move(source),
-      history, std::move(faces)};
-  for (int face = 0; face < std::ssize(settings.faces); ++face) {
-    connect_face(settings, face);
-  }
+  const std::vector<DeckValue> own_tables = image ? tables : std::vector<DeckValue>{};
+  InputField ground = read_ground_level(heat["initial"], grid, image, faces, method);
+  std::vector<Census> starts(laws.size(), ground.extremes());
+  InputField initial = with_own_levels(std::move(ground), own_tables, grid, image, starts);
+  std::vector<Material> materials = typical_materials(laws, starts);
+  Sources sources = read_sources(heat, history, own_tables, materials, grid, image);
+  Settings settings{grid,
+                    method,
+                    std::move(materials),
+                    std::move(laws),
+                    std::move(starts),
+                    std::move(image),
+                    std::move(initial),
+                    std::move(sources),
+                    std::move(faces),
+                    std::move(contacts),
+                    absolute_zero,
+                    heat["balance"] && heat["balance"].boolean()};
+  connect_faces(settings);
   return settings;
 }
 

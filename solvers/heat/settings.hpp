@@ -1,53 +1,33 @@
 #pragma once
 
-#include <cmath>
-
-#include "solvers/sections/image.hpp"
-#include "solvers/sections/signal.hpp"
+#include "solvers/heat/face.hpp"
+#include "solvers/heat/material_laws.hpp"
+#include "solvers/heat/sources.hpp"
 
 namespace spillway::heat {
 
+/// Two numbers for a material. Where its laws say more, these are its best axis as it starts.
 struct Material {
   double conductivity;   ///< W/(m K)
   double heat_capacity;  ///< J/(m^3 K)
 };
 
-/// What a face applies for some time; see Face.
-struct FaceValues {
-  double temperature = 0;
-  double film = HUGE_VAL;
-  double flux = 0;
-};
-
-/// A face of the grid. With nothing set, it is insulated.
-struct Face {
-  bool periodic = false;
-  std::optional<Signal> temperature;  ///< Of the surface or, with a film, of what lies beyond it.
-  std::optional<Signal> film;         ///< The heat transfer coefficient, W/(m^2 K).
-  std::optional<Signal> flux;         ///< Inwards, W/m^2.
-  double resting_temperature = 0;     ///< Roughly the one that would heat nothing.
-  double half_cell_resistance = 0;    ///< m^2 K/W
-  /// Of a film that varies and the half cell, in series; and that times the temperature.
-  std::optional<Signal> conductance;
-  std::optional<Signal> drive;
-
-  /// Whether it heats or cools.
-  bool drives() const {
-    return flux ? !flux->is_zero() : temperature && !(film && film->is_zero());
-  }
-  FaceValues over(const Clock& clock, Index number) const;
-  std::vector<const Signal*> signals() const;
-};
+enum class Method { euler, rkl, steady };
 
 /// A heat problem as the deck states it, on the user's axes and in SI units.
 struct Settings {
   Grid grid;
-  std::vector<Material> materials;  ///< By label.
-  std::optional<Image> image;       ///< None where one material fills the grid.
+  Method method;
+  std::vector<Material> materials;  ///< By label, as are the next two.
+  std::vector<MaterialLaws> laws;
+  std::vector<Census> starts;  ///< Of the field that each takes its initial temperature from.
+  std::optional<Image> image;  ///< None where one material fills the grid.
   InputField initial;
-  InputField source;
-  Signal source_history;
-  std::vector<Face> faces;
+  Sources sources;
+  std::vector<Face> faces;       ///< The grid's, and then the exposed ones.
+  std::vector<double> contacts;  ///< See `read_contacts`.
+  std::optional<double> absolute_zero;
+  bool wants_balance;
 
   Triple<bool> periodic() const {
     return {faces[0].periodic, faces[2].periodic, faces[4].periodic};
@@ -60,9 +40,20 @@ struct Settings {
   /// temperature. Where none conducts, each cell simply keeps the heat that its source gives it.
   bool is_void(std::size_t label) const { return materials[label].conductivity == 0 && conducts(); }
   bool has_void() const;
-  bool has_source() const { return source.extremes().min != 0 || source.extremes().max != 0; }
-  /// Those of the faces, and the source's history.
+  /// The labels of the matter that fills any cell.
+  std::vector<int> solids() const;
+  /// A bit for each stored face of the grid that heats or cools.
+  unsigned driven_faces(const Layout& layout) const;
+  double contact(std::size_t one, std::size_t other) const {
+    return contacts.empty() ? 0 : contacts[one * materials.size() + other];
+  }
+
+  /// Whether the tuned kernels can step it: Euler's method, and nothing but the two numbers of each
+  /// material, plain faces of the grid and a source field.
+  bool is_plain() const;
+  /// Those of the faces and the sources.
   std::vector<const Signal*> signals() const;
+  std::vector<const Pattern*> patterns() const;
 };
 
 Settings read_settings(const DeckValue& deck, const EarlyCheck& check_early);

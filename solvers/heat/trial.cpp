@@ -22,7 +22,7 @@ class Trial {
   Trial(Settings& settings, const Patch& patch)
       : settings_(settings),
         initial_(patch.read(settings.initial)),
-        source_(patch.read(settings.source)),
+        source_(patch.read(settings.sources.field)),
         change_(patch.cells()),
         capacity_(patch.cells()) {
     const Values labels = settings.image ? patch.read(settings.image->labels) : change_;
@@ -39,7 +39,7 @@ class Trial {
   double advance(Step step) {
     Values own(change_.size());  // Each cell's conductance to all but its neighbours.
     Values power(change_.size());
-    const double history = settings_.source_history.rough_mean(step);
+    const double history = settings_.sources.history.rough_mean(step);
     for (std::size_t cell = 0; cell < own.size(); ++cell) {
       own[cell] = capacity_[cell] / step.length;
       power[cell] = history * source_[cell];
@@ -89,9 +89,9 @@ class Trial {
   void add_face(int number, Step step, Values& own, Values& power) const {
     const Face& face = settings_.faces[number];
     const double h = settings_.grid.spacing[number / 2];
-    const double flux = face.flux ? face.flux->rough_mean(step) : 0;
-    const double film = face.film ? face.film->rough_mean(step) : HUGE_VAL;
-    const double temperature = face.temperature ? face.temperature->rough_mean(step) : 0;
+    const double flux = face.flux ? face.flux->signal.rough_mean(step) : 0;
+    const double film = face.film ? face.film->signal.rough_mean(step) : HUGE_VAL;
+    const double temperature = face.temperature ? face.temperature->signal.rough_mean(step) : 0;
     for (const auto& [cell, conductivity] : on_faces_[number]) {
       const double gain = face.temperature ? 1 / (h / (2 * conductivity) + 1 / film) / h : 0;
       own[cell] += gain;
@@ -162,7 +162,7 @@ Triple<Index> place_on_face(Settings& settings, int face) {
 /// Each is found only if it is needed, since that may take reading.
 std::vector<std::function<Triple<Index>()>> likely_places(Settings& settings) {
   std::vector<std::function<Triple<Index>()>> places;
-  for (const InputField* field : {&settings.source, &settings.initial}) {
+  for (const InputField* field : {&settings.sources.field, &settings.initial}) {
     places.emplace_back([field] { return field->extremes().highest; });
     places.emplace_back([field] { return field->extremes().lowest; });
   }

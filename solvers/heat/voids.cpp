@@ -27,7 +27,7 @@ bool source_reaches_matter(Settings& settings) {
   const Triple<Index>& shape = settings.grid.shape;
   for (const Block& block : blocks_of(shape, {0, shape[1] * shape[2]})) {
     const std::vector<double> labels = settings.image->labels.read(block);
-    const std::vector<double> sources = settings.source.read(block);
+    const std::vector<double> sources = settings.sources.field.read(block);
     for (std::size_t cell = 0; cell < labels.size(); ++cell) {
       if (sources[cell] != 0 && !settings.is_void(static_cast<std::size_t>(labels[cell]))) {
         return true;
@@ -39,7 +39,7 @@ bool source_reaches_matter(Settings& settings) {
 
 void check_faces(const DeckValue& section, Settings& settings) {
   std::vector<std::string_view> idle;
-  bool any_works = false;
+  bool any_works = settings.faces[exposed_surface].drives() && settings.has_void();
   for (int face = face_count - 1; face >= 0; --face) {  // Those of z take the least reading.
     if (!settings.faces[face].drives() || (any_works && !section[face_names[face]])) {
       continue;
@@ -51,7 +51,7 @@ void check_faces(const DeckValue& section, Settings& settings) {
     }
   }
   constexpr const char* cure =
-      "crop the image to the part, or give the void the conductivity of what fills it";
+      "crop the image to the part, or set the part's own surface by boundary.exposed";
   if (!any_works && !idle.empty()) {
     section[section[idle.front()] ? idle.front() : "all"].refuse(
         fmt::format("the faces that heat or cool ({}) touch nothing but void (conductivity 0), so "
@@ -101,7 +101,17 @@ void check_voids(const DeckValue& deck, Settings& settings) {
   if (!settings.conducts()) {
     check_faces(deck["boundary"], settings);
   }
+  for (const Sources::Own& own : settings.sources.own) {
+    if (settings.is_void(own.label) && !own.density.is_zero()) {
+      own.density.key().warn("has no effect, since the material is void (conductivity 0)");
+    }
+  }
   if (!settings.has_void()) {
+    if (settings.faces[exposed_surface].drives()) {
+      deck["boundary"]["exposed"].refuse(
+          "no cell is void (conductivity 0), so no surface is exposed; put the part in void, or "
+          "set the grid's own faces by boundary.all");
+    }
     return;
   }
   double matter = 0;
@@ -114,9 +124,9 @@ void check_voids(const DeckValue& deck, Settings& settings) {
         "values against the image's");
   }
   check_faces(deck["boundary"], settings);
-  if (settings.has_source() && settings.grid.cells() <= most_census_cells &&
+  if (settings.sources.has_field() && settings.grid.cells() <= most_census_cells &&
       !source_reaches_matter(settings)) {
-    settings.source.key().warn(
+    settings.sources.field.key().warn(
         "has no effect, since it lies wholly in void (conductivity 0); move it into the part");
   }
 }

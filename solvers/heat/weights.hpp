@@ -35,11 +35,11 @@ StepWeights<Real> step_weights(const Settings& settings, const Layout& layout, c
   const Material scales = scales_of(settings.materials);
   const Step step = clock.step(number);
   const double rise_per_heat = step.length / scales.heat_capacity;
-  const double source = settings.source.uniform() ? settings.source.census().mean : 1;
+  const double source = settings.sources.field.uniform() ? settings.sources.field.census().mean : 1;
 
   StepWeights<Real> weights{};
   weights.source =
-      static_cast<Real>(rise_per_heat * source * settings.source_history.rate_over(step));
+      static_cast<Real>(rise_per_heat * source * settings.sources.history.rate_over(step));
   for (int side = 0; side < face_count; ++side) {
     const int axis = layout.user_axis[side / 2];
     const double h = settings.grid.spacing[axis];

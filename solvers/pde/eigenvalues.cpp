@@ -1,5 +1,6 @@
 #include "solvers/pde/eigenvalues.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace spillway::pde {

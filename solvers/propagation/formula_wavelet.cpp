@@ -71,6 +71,7 @@ Band band_at(double frequency, const std::vector<double>& samples) {
 
 Wavelet read_formula_wavelet(const DeckValue& table) {
   table.allow_only({"type", "value", "frequency", "delay"});
+  read_formula(table["value"], "t");  // A table is another type of wavelet.
   const Signal signal(table["value"]);
   if (!table["frequency"]) {
     table["frequency"].refuse("missing; give the formula's main frequency, in hertz");

@@ -18,6 +18,7 @@ using FieldId = int;
 enum class Lifetime {
   state,        ///< It lasts from step to step, and checkpoints keep it.
   accumulated,  ///< Checkpoints keep it too, but it always starts at 0, and no step reads it.
+  carried,      ///< It lasts from one turn of a step to the next, and starts at 0.
   temporary,    ///< Each step writes it before it reads it.
   constant,
   result,  ///< It is worked out at the end of a phase, in the array of a field of state.

@@ -20,6 +20,8 @@ struct FieldRead {
 struct StepValues {
   Index bytes = 0;  ///< For one step.
   std::function<void(Range steps, std::byte* values)> fill;
+  /// This takes its place in an equation that has Turns, and the bytes are those of one turn.
+  std::function<void(Index step, Index turn, std::byte* values)> fill_turn;
 
   /// Makes them from a function of a step's number.
   template <class Function>

@@ -121,26 +121,29 @@ bool choose_means(const DeckValue& key, bool needed) {
 
 }  // namespace
 
-InputField read_density(const DeckValue& key, const Grid& grid, std::optional<Image>& image,
-                        const std::vector<bool>& empty, formula::CentreTolerance tolerance) {
-  if (!key.is_text()) {
-    return read_field(key, grid, Beyond::zero);
-  }
-  const CellMeans means(read_grid_formula(key, grid), MeanQuality::conserving);
+InputField density_field(const DeckValue& key, const formula::GridFormula& formula,
+                         std::optional<Image>& image, const std::vector<bool>& empty,
+                         formula::CentreTolerance tolerance) {
+  const auto at_centres = [&] {
+    return formula_field(key, formula, std::make_unique<ExpressionVolume>(formula));
+  };
+  const CellMeans means(formula, MeanQuality::conserving);
   if (!choose_means(key, !key.blame([&] { return centres_suffice(means, tolerance); }))) {
-    return read_field(key, grid);
+    return at_centres();
   }
   if (!image) {
     return formula_field(key, means, means.volume());
   }
-  InputField centres = read_field(key, grid);
+  InputField centres = at_centres();
   if (const std::optional<double> factor =
           factor_for_parts(means, centres, *image, empty, tolerance.sum)) {
-    const formula::GridFormula scaled(Expression(fmt::format("({}) * {}", key.text(), *factor)),
-                                      grid);
+    const formula::GridFormula scaled(
+        Expression(fmt::format("({}) * {}", formula.formula().text(), *factor)), formula.grid());
     return formula_field(key, scaled, std::make_unique<ExpressionVolume>(scaled));
   }
-  if (image->regions.empty() && !key.section("image")["file"]) {
+  const auto is_mesh = [](const DeckValue& shape) { return bool{shape["mesh"]}; };
+  if (image->regions.empty() && !key.section("image")["file"] &&
+      std::ranges::none_of(key.section("shape").list(), is_mesh)) {
     key.warn(
         "there are too many shapes to share it out by material, so some may land beside the part "
         "that it is meant for; join shapes of one material in a 'where', or refine the grid");

@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 
 namespace spillway {
-namespace {
 
-FaceEntry read_face(const DeckValue& entry, const std::vector<FaceKind>& kinds) {
+FaceEntry read_face_entry(const DeckValue& entry, const std::vector<FaceKind>& kinds) {
   KeyList names;
   KeyList any_key{"type"};
   for (const FaceKind& kind : kinds) {
@@ -27,22 +26,22 @@ FaceEntry read_face(const DeckValue& entry, const std::vector<FaceKind>& kinds) 
   return {kind, entry.allow_only(keys)};
 }
 
-}  // namespace
-
 std::vector<FaceEntry> read_boundary(const DeckValue& section, const std::vector<FaceKind>& kinds,
-                                     const Grid& grid, const std::vector<FaceEntry>& beneath) {
+                                     const Grid& grid, const std::vector<FaceEntry>& beneath,
+                                     const KeyList& other_keys) {
   KeyList keys(face_names.begin(), face_names.end());
   keys.insert(keys.begin(), "all");
+  keys.insert(keys.end(), other_keys.begin(), other_keys.end());
   section.allow_only(keys);
 
   const FaceEntry unset{0, section};
-  const FaceEntry usual = section["all"] ? read_face(section["all"], kinds) : unset;
+  const FaceEntry usual = section["all"] ? read_face_entry(section["all"], kinds) : unset;
   std::vector<FaceEntry> faces;
   for (const std::string_view name : face_names) {
     const int axis = static_cast<int>(faces.size()) / 2;
     const DeckValue own = section[name];
     const FaceEntry& other = beneath.empty() || section["all"] ? usual : beneath[faces.size()];
-    const FaceEntry face = own ? read_face(own, kinds) : other;
+    const FaceEntry face = own ? read_face_entry(own, kinds) : other;
     if (own && face.kind != unset.kind && !grid.spans(axis)) {
       own.warn(
           fmt::format("has no effect, since the grid has one cell along {}", axis_names[axis]));

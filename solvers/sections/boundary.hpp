@@ -20,11 +20,14 @@ struct FaceEntry {
   DeckValue table;
 };
 
+FaceEntry read_face_entry(const DeckValue& entry, const std::vector<FaceKind>& kinds);
+
 /// Reads [boundary], or a table like it, into the six faces x_min, x_max, ... z_max. A face that it
 /// leaves out is as in `beneath`. Without that, or on an axis of one cell, it is of the first kind.
 /// A kind named "periodic" must be given to both faces of an axis.
 std::vector<FaceEntry> read_boundary(const DeckValue& section, const std::vector<FaceKind>& kinds,
-                                     const Grid& grid, const std::vector<FaceEntry>& beneath = {});
+                                     const Grid& grid, const std::vector<FaceEntry>& beneath = {},
+                                     const KeyList& other_keys = {});
 
 /// The names of the faces on axes of one cell.
 std::vector<std::string_view> unused_faces(const Grid& grid);

@@ -39,8 +39,9 @@ StepLimits continued(StepLimits limits, const DeckValue& time) {
   return limits;
 }
 
-void check_time_keys(const DeckValue& time) {
-  time.allow_only({"end", "steps", "dt"});
+void check_time_keys(const DeckValue& time, KeyList other_keys) {
+  other_keys.insert(other_keys.begin(), {"end", "steps", "dt"});
+  time.allow_only(other_keys);
   if (time["end"] && time["steps"]) {
     time["steps"].refuse("time.end is given too; keep one of them");
   }
@@ -58,7 +59,7 @@ void check_time_keys(const DeckValue& time) {
 }
 
 Clock read_clock(const DeckValue& time, const StepLimits& limits, LastStep last_step) {
-  check_time_keys(time);
+  check_time_keys(time, limits.has_methods ? KeyList{"method"} : KeyList{});
   const double dt = read_dt(time["dt"], limits);
   if (time["steps"]) {
     const Index steps = time["steps"].integer(0, max_steps);

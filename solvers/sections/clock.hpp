@@ -38,6 +38,7 @@ struct Clock {
 struct StepLimits {
   double automatic;
   double stable;
+  bool has_methods = false;  ///< They are those of time.method, which the equation has read.
 };
 
 enum class LastStep {
@@ -51,6 +52,6 @@ StepLimits continued(StepLimits limits, const DeckValue& time);
 Clock read_clock(const DeckValue& time, const StepLimits& limits, LastStep last_step);
 
 /// The part of `read_clock` that needs no limits.
-void check_time_keys(const DeckValue& time);
+void check_time_keys(const DeckValue& time, KeyList other_keys = {});
 
 }  // namespace spillway

@@ -111,10 +111,13 @@ Ground read_ground(const DeckValue& deck, const std::vector<DeckValue>& material
   return {key, labels_of(std::move(voxels.values), ranges, key), regions};
 }
 
-/// The regions of very many shapes would take too long to integrate, so they then have none.
+/// A mesh has no formula, and very many would take too long to integrate. There are then no
+/// regions.
 void paint_regions(const std::vector<Shape>& shapes, std::vector<std::string>& regions) {
   constexpr std::size_t most_shapes = 32;
-  regions.resize(shapes.size() > most_shapes ? 0 : regions.size());
+  const bool has_mesh =
+      std::ranges::any_of(shapes, [](const Shape& one) { return one.paint.mesh != nullptr; });
+  regions.resize(has_mesh || shapes.size() > most_shapes ? 0 : regions.size());
   for (const Shape& shape : shapes) {
     for (int label = 0; label < std::ssize(regions); ++label) {
       const bool adds = shape.paint.value == label;
@@ -145,6 +148,10 @@ void warn_of_shapes(const std::vector<Shape>& shapes, PaintedVolume& labels, con
     std::string problem;
     if (showing == PaintedVolume::Showing::covered) {
       problem = "paints no cell, since later shapes cover it; put it after them";
+    } else if (showing == PaintedVolume::Showing::nowhere && shapes[i].paint.mesh) {
+      table["mesh"].refuse(
+          "the mesh misses every cell's centre; check its 'scale' and 'offset', or use a finer "
+          "grid.spacing");
     } else if (showing == PaintedVolume::Showing::nowhere) {
       problem = thin ? "paints no cell, since it is thinner than one; use a finer grid.spacing"
                      : "paints no cell; check its place against the grid's extent, in metres";
@@ -195,7 +202,7 @@ std::vector<DeckValue> material_tables(const DeckValue& deck, const KeyList& pro
 }
 
 std::vector<DeckValue> property_tables(const DeckValue& section, const DeckValue& deck,
-                                       const KeyList& properties) {
+                                       const KeyList& properties, KeyList additions) {
   if (!has_materials(deck)) {
     if (deck["material"]) {
       deck["material"].refuse(
@@ -209,7 +216,8 @@ std::vector<DeckValue> property_tables(const DeckValue& section, const DeckValue
                              deck["image"] ? "an [image]" : "a [[shape]]"));
     }
   }
-  return material_tables(deck, properties);
+  additions.insert(additions.begin(), properties.begin(), properties.end());
+  return material_tables(deck, additions);
 }
 
 Image read_image(const DeckValue& deck, const std::vector<DeckValue>& materials, const Grid& grid,

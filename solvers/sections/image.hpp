@@ -10,7 +10,7 @@ struct Image {
   InputField labels;                        ///< Each voxel's position among the materials.
   std::vector<MaterialFraction> materials;  ///< A fraction of 0 means that it fills no cell at all.
   /// For each material, a formula that is 1 in it and 0 elsewhere. A file has none, and nor
-  /// have very many shapes.
+  /// have meshes or very many shapes.
   std::vector<std::string> regions;
   std::vector<bool> averaged;  ///< By label: it is thin, and the ThinRule has taken it on.
 };
@@ -22,9 +22,9 @@ bool has_materials(const DeckValue& deck);
 std::vector<DeckValue> material_tables(const DeckValue& deck, const KeyList& properties);
 
 /// Those tables or, in a deck with no materials, the equation's own `section`. It refuses a
-/// property that is given in the wrong one.
+/// property that is given in the wrong one. The `additions` may be given in both.
 std::vector<DeckValue> property_tables(const DeckValue& section, const DeckValue& deck,
-                                       const KeyList& properties);
+                                       const KeyList& properties, KeyList additions = {});
 
 /// Reads the deck's [image] and paints its [[shape]]s. It warns of `materials` that its cells do
 /// not show as they are.

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "core/text.hpp"
+
 namespace spillway {
 namespace {
 
@@ -24,10 +26,20 @@ Index steps_between_samples(const DeckValue& key, double interval, double dt) {
 
 Receivers read_receivers(const DeckValue& section, const Grid& grid, KeyList other_keys) {
   KeyList keys = position_keys();
-  keys.insert(keys.end(), {"fields", "interval"});
+  keys.insert(keys.end(), {"fields", "interval", "names"});
   other_keys.insert(other_keys.begin(), keys.begin(), keys.end());
   Points points =
       section.allow_only(other_keys) ? read_points(section, grid, PointRole::receiver) : Points{};
+  if (const DeckValue names = section["names"]) {
+    if (!points.names.empty()) {
+      names.refuse("the file names its points already; remove this key, or the file's column");
+    }
+    const std::string form =
+        fmt::format("a name for each of the {} points", points.positions.size());
+    for (const DeckValue& name : names.list(points.positions.size(), form)) {
+      points.names.push_back(valid_utf8(name.text()));
+    }
+  }
   return {std::move(points.positions), std::move(points.names)};
 }
 

@@ -26,6 +26,9 @@ struct Receivers {
   bool has_interval = false;
   Precision precision = Precision::float64;
   bool picture = false;
+  /// They are named "traces" even if the equation has other fields to offer, and those with names
+  /// are also written as a table and drawn.
+  bool are_probes = false;
   /// The shot's position, if the traces are also to be written as SEG-Y.
   std::optional<Triple<double>> segy_source;
   std::optional<Correction> correction;
@@ -35,7 +38,7 @@ struct Receivers {
     return has_interval && clock.last_dt < (1 - 1e-6) * clock.dt;
   }
   Index samples(const Clock& clock) const {
-    return (clock.steps - (skips_end(clock) ? 1 : 0)) / every + 1;
+    return clock.counts_iterations ? 1 : (clock.steps - (skips_end(clock) ? 1 : 0)) / every + 1;
   }
   Index steps_beyond(const Clock& clock) const {
     return correction ? (samples(clock) - 1 + correction->samples_beyond) * every - clock.steps : 0;

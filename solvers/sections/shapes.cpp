@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "solvers/sections/mesh_shape.hpp"
 #include "solvers/sections/signal.hpp"
 
 namespace spillway {
@@ -22,6 +23,7 @@ struct Solid {
   Vector high{HUGE_VAL, HUGE_VAL, HUGE_VAL};
   double thinnest = HUGE_VAL;  ///< In cells.
   double misfit = 0;
+  std::shared_ptr<const MeshRows> mesh;
 };
 
 double read_coordinate(const DeckValue& key) {
@@ -154,6 +156,15 @@ Solid read_solid(const DeckValue& table, const Grid& grid) {
   if (table["where"]) {
     return {read_formula(table["where"], "x, y and z")};
   }
+  if (table["mesh"]) {
+    const std::shared_ptr<const MeshRows> mesh = read_mesh(table["mesh"], grid);
+    return {"0",
+            mesh->low(),
+            mesh->high(),
+            grid.dimensions() == 3 ? mesh->thickness() / std::ranges::min(grid.spacing) : HUGE_VAL,
+            0,
+            mesh};
+  }
   if (table["box"]) {
     return read_box(table["box"], grid);
   }
@@ -174,11 +185,17 @@ formula::CellBox cells_around(const Solid& solid, const Grid& grid) {
   return box;
 }
 
-std::size_t read_label(const DeckValue& key, const std::vector<std::string>& names) {
+}  // namespace
+
+std::size_t read_material_name(const DeckValue& key, const std::vector<DeckValue>& materials) {
+  std::vector<std::string> names(materials.size());
+  std::ranges::transform(materials, names.begin(), [](const DeckValue& material) {
+    return material["name"].is_text() ? material["name"].text() : "";
+  });
   KeyList given(names.begin(), names.end());
   std::erase(given, "");
   if (given.empty()) {
-    key.refuse("no [[material]] has a name; give names to those that shapes are made of");
+    key.refuse("no [[material]] has a name; give names to those that shapes and contacts refer to");
   }
   const std::string name = key && key.is_text() && std::ranges::count(given, key.text()) > 0
                                ? key.text()
@@ -189,10 +206,8 @@ std::size_t read_label(const DeckValue& key, const std::vector<std::string>& nam
   return std::ranges::find(names, name) - names.begin();
 }
 
-}  // namespace
-
 KeyList shape_keys() {
-  return {"box", "sphere", "cylinder", "where"};
+  return {"box", "sphere", "cylinder", "where", "mesh"};
 }
 
 std::vector<Shape> read_shapes(const DeckValue& list, const std::vector<DeckValue>& materials,
@@ -200,19 +215,16 @@ std::vector<Shape> read_shapes(const DeckValue& list, const std::vector<DeckValu
   if (list && !list.is_list()) {
     list.refuse("write each as [[shape]], with double brackets");
   }
-  std::vector<std::string> names(materials.size());
-  std::ranges::transform(materials, names.begin(), [](const DeckValue& material) {
-    return material["name"].is_text() ? material["name"].text() : "";
-  });
   KeyList keys = shape_keys();
   keys.insert(keys.begin(), "material");
   std::vector<Shape> shapes;
   for (const DeckValue& table : list ? list.list() : std::vector<DeckValue>{}) {
-    const auto label = static_cast<double>(read_label(table.allow_only(keys)["material"], names));
+    const auto label =
+        static_cast<double>(read_material_name(table.allow_only(keys)["material"], materials));
     const Solid solid = read_solid(table, grid);
     Expression inside = table["where"].blame([&] { return Expression(solid.inside); });
     shapes.push_back({table,
-                      {std::move(inside), cells_around(solid, grid), label},
+                      {std::move(inside), cells_around(solid, grid), label, solid.mesh},
                       solid.thinnest,
                       solid.misfit});
   }

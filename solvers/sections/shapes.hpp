@@ -8,6 +8,9 @@ namespace spillway {
 /// The keys of which a [[shape]] has one.
 KeyList shape_keys();
 
+/// The label of the material that a key names.
+std::size_t read_material_name(const DeckValue& key, const std::vector<DeckValue>& materials);
+
 struct Shape {
   DeckValue table;
   Paint paint;      ///< Its value is its material's label.

@@ -47,7 +47,8 @@ std::string read_formula(const DeckValue& key, std::string_view variables) {
 Signal::Signal(const DeckValue& key, std::optional<double> fallback, Sign sign)
     : key_(key),
       sign_(sign),
-      formula_(parse_signal(key, fallback)),
+      table_(key.is_table() ? std::make_shared<const TimeTable>(key) : nullptr),
+      formula_(table_ ? Expression("t", {"t"}) : parse_signal(key, fallback)),
       constant_(constant_of(formula_)) {}
 
 Signal::Signal(DeckValue key, const std::string& text)
@@ -57,7 +58,7 @@ Signal::Signal(DeckValue key, const std::string& text)
       constant_(constant_of(formula_)) {}
 
 double Signal::at(double time) const {
-  const double value = constant_ ? *constant_ : formula_.at({time});
+  const double value = table_ ? table_->at(time) : (constant_ ? *constant_ : formula_.at({time}));
   if (!std::isfinite(value) || (sign_ == Sign::non_negative && value < 0)) {
     key_.refuse(fmt::format("is {} at t = {:.6g} s; it must be a finite number{} at all times",
                             value, time, sign_ == Sign::non_negative ? ", 0 or more," : ""));
@@ -66,7 +67,7 @@ double Signal::at(double time) const {
 }
 
 std::optional<double> Signal::finite_at(double time) const {
-  const double value = formula_.at({time});
+  const double value = table_ ? table_->at(time) : formula_.at({time});
   return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
@@ -92,11 +93,17 @@ double Signal::integrated(Step step, Index most_pieces) const {
 }
 
 double Signal::mean_over(Step step) const {
-  return integrated(step, pieces_in_a_run);
+  if (constant_) {
+    return at(step.start);
+  }
+  return table_ ? table_->mean_over(step) : integrated(step, pieces_in_a_run);
 }
 
 double Signal::rate_over(Step step) const {
   const double middle = at(step.start + step.length / 2);
+  if (table_) {
+    return mean_over(step);
+  }
   if (constant_ || middle_suffices(step, step.length)) {
     return middle;
   }
@@ -143,7 +150,7 @@ double Signal::level_over(const Clock& clock, Index number, double rest) const {
   if (constant_) {
     return start;
   }
-  if (!starts_suffice(clock.dt, number, rest)) {
+  if (table_ || !starts_suffice(clock.dt, number, rest)) {
     return mean_over(step);
   }
   const double earliest = std::max(step.start - steps_around * step.length, 0.0);
@@ -160,8 +167,10 @@ double Signal::level_over(const Clock& clock, Index number, double rest) const {
 }
 
 double Signal::rough_mean(Step span) const {
-  return formula::mean_over(formula_, region_of(span), {.relative = 1e-4, .most_pieces = 2000})
-      .value;
+  return table_ ? table_->mean_over(span)
+                : formula::mean_over(formula_, region_of(span),
+                                     {.relative = 1e-4, .most_pieces = 2000})
+                      .value;
 }
 
 bool Signal::is_doubtful_in(Step span, double length) const {
@@ -172,6 +181,9 @@ bool Signal::is_doubtful_in(Step span, double length) const {
 
 formula::Interval Signal::range(const Clock& clock) const {
   constexpr int parts = 256;
+  if (table_) {
+    return table_->range_in({0, clock.end});
+  }
   formula::Interval all{HUGE_VAL, -HUGE_VAL};
   for (int part = 0; part < (constant_ ? 1 : parts); ++part) {
     const Step span{clock.end * part / parts, clock.end / parts};
@@ -180,8 +192,39 @@ formula::Interval Signal::range(const Clock& clock) const {
   return all;
 }
 
+double Signal::bend_in(Step span) const {
+  if (table_) {
+    return table_->bend_in(span);
+  }
+  const formula::Bounds bounds = formula_.bounds(formula::interior_of(region_of(span)));
+  return bounds.breaks[0] ? bounds.values.width()
+                          : std::fmin(bounds.values.width(),
+                                      bounds.curvature[0] * span.length * span.length / 8);
+}
+
+void Signal::check_table(const Clock& clock) const {
+  if (const double least = range(clock).low; sign_ == Sign::non_negative && least < 0) {
+    key_.refuse(fmt::format("the table falls to {:.6g}; it must be 0 or more", least));
+  }
+  const auto [first, last] = table_->times();
+  if (first >= clock.end && clock.end > 0) {
+    key_.refuse(fmt::format(
+        "the table starts at {:.10g} s, after the run ends; count its times from the run's start",
+        first));
+  }
+  if (first > 1e-3 * clock.end || last < (1 - 1e-3) * clock.end) {
+    key_.warn(
+        fmt::format("the table covers {:.6g} to {:.6g} s of a run of {:.6g} s, and keeps its first "
+                    "and last values beyond that; add rows to say otherwise",
+                    first, last, clock.end));
+  }
+}
+
 void Signal::check_resolved(const Clock& clock) const {
   constexpr std::size_t most_spans = 128;
+  if (table_) {
+    return check_table(clock);
+  }
   std::deque<Range> spans;
   const auto add = [&](Range steps) {
     const double start = clock.time(steps.begin);

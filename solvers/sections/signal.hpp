@@ -5,16 +5,16 @@
 
 #include "io/deck/deck.hpp"
 #include "io/formula/expression.hpp"
-#include "solvers/sections/clock.hpp"
+#include "solvers/sections/time_table.hpp"
 
 namespace spillway {
 
 /// A number or a formula as text. `variables` lists the formula's, for the message.
 std::string read_formula(const DeckValue& key, std::string_view variables);
 
-/// A deck's number, or its formula in the time t. What it gives for a step does not depend on the
-/// run's length, and any thread may ask. It throws InputError where the formula has no usable
-/// value.
+/// A deck's number, its formula in the time t, or its table. What it gives for a step does not
+/// depend on the run's length, and any thread may ask. It throws InputError where the formula has
+/// no usable value.
 class Signal {
  public:
   enum class Sign { any, non_negative };
@@ -27,7 +27,11 @@ class Signal {
   Signal(DeckValue key, const std::string& text);
 
   bool varies() const { return !constant_; }
+  bool is_table() const { return table_ != nullptr; }
+  std::string table_unit() const { return table_ ? table_->unit() : ""; }
+  const DeckValue& key() const { return key_; }
   bool is_zero() const { return constant_ == 0.0; }
+  /// A table has none.
   std::string text() const { return "(" + formula_.text() + ")"; }
   /// Another formula, whose faults are blamed on this one's key.
   Signal derived(const std::string& text) const { return {key_, text}; }
@@ -49,19 +53,24 @@ class Signal {
   bool is_doubtful_in(Step span, double length) const;
   /// Bounds on its values during a run.
   formula::Interval range(const Clock& clock) const;
+  /// How far it may lie from a straight line within a span.
+  double bend_in(Step span) const;
 
-  /// Looks among the roughest of a run's steps for one over which it cannot be integrated.
+  /// Looks among the roughest of a run's steps for one over which it cannot be integrated. It
+  /// warns of a table that does not cover the run.
   void check_resolved(const Clock& clock) const;
 
   static constexpr double rate_tolerance = 5e-4;
 
  private:
+  void check_table(const Clock& clock) const;
   bool middle_suffices(Step span, double step_length) const;
   bool starts_suffice(double dt, Index number, double rest) const;
   double integrated(Step step, Index most_pieces) const;
 
   DeckValue key_;
   Sign sign_;
+  std::shared_ptr<const TimeTable> table_;
   Expression formula_;
   std::optional<double> constant_;
   /// What `starts_suffice` last found: twice the number of the span, and 1 more if they do.

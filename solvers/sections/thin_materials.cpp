@@ -55,6 +55,10 @@ std::string cure(const DeckValue& deck, const Expression& indicator, const Grid&
 std::string consequence(const DeckValue& deck, const std::vector<MaterialFraction>& materials,
                         int label, double meant, double found) {
   const std::vector<DeckValue> tables = deck["material"].list();
+  if (!std::ranges::all_of(tables,
+                           [](const DeckValue& one) { return one["conductivity"].is_number(); })) {
+    return "so conduction through it may be far out";
+  }
   const double own = tables[label]["conductivity"].number();
   double others = 0;
   for (std::size_t i = 0; i < tables.size(); ++i) {

@@ -81,14 +81,75 @@ PDE = {
     "statistic": [{"field": "w", "type": "rms"}],
 }
 
+PARTS = {
+    "grid": {"shape": [7, 6, 43], "spacing": [1, 1.2, 0.9]},
+    "heat": {
+        "initial": 300,
+        "source": "40 * exp(-(x - 3)^2 - (z - 20 - 0.002 * t)^2 / 9)",
+        "temperature_unit": "kelvin",
+        "temperature_range": [250, 900],
+    },
+    "material": [
+        {"name": "air", "conductivity": 0},
+        {
+            "name": "wax",
+            "conductivity": "1 + T / 300",
+            "heat_capacity": 9,
+            "latent_heat": 30,
+            "solidus": 301,
+            "liquidus": 305,
+        },
+        {"name": "die", "conductivity": [1, 3, 2], "heat_capacity": 7, "source": 3, "initial": 320},
+    ],
+    "shape": [
+        {"material": "wax", "where": "x + sin(z) + y / 3 > 3"},
+        {"material": "die", "where": "x + 2 * cos(z / 2) > 6"},
+    ],
+    "contact": [{"between": ["wax", "die"], "resistance": 0.4}],
+    "boundary": {
+        "exposed": {
+            "type": "surface",
+            "coefficient": "1 + (z > 9)",
+            "emissivity": 0.1,
+            "ambient": 280,
+        },
+        "x_max": {"type": "fixed", "value": "300 + y + t / 99"},
+    },
+    "receivers": {"positions": [[7, 2, 4], [4, 3, 21.3]], "names": ["face", "within"]},
+    "time": {"steps": 100, "dt": 1, "method": "rkl"},
+    "output": {"every": 15},
+    "statistic": [{"field": "liquid_fraction", "type": "maximum"}],
+}
+
+STEADY_PARTS = varied(
+    {name: PARTS[name] for name in PARTS.keys() - {"time", "statistic"}},
+    heat={"steady": True, "source": "z / 9", "tolerance": 1e-3},
+    boundary={"x_max": {"type": "fixed", "value": "300 + y"}},
+    output={"every": None},
+)
+
 # Those that step through time.
-DECKS = {"heat": HEAT, "wave": WAVE, "cahn_hilliard": CAHN_HILLIARD, "maxwell": MAXWELL, "pde": PDE}
+DECKS = {
+    "parts": PARTS,
+    "heat": HEAT,
+    "wave": WAVE,
+    "cahn_hilliard": CAHN_HILLIARD,
+    "maxwell": MAXWELL,
+    "pde": PDE,
+}
 
 _shaft = lopsided_box_deck([13, 10, 41], time={"steps": 100, "dt": 0.001})
 _tall_heat = varied(HEAT, grid={"shape": [9, 7, 43]})
 # With planes enough for four ranks.
 TALL_DECKS = {
     "heat": _tall_heat,
+    "parts": varied(PARTS, time={"steps": 20}),
+    "periodic parts": varied(
+        PARTS,
+        time={"method": "euler", "dt": None},
+        boundary={"z_min": "periodic", "z_max": "periodic"},
+    ),
+    "steady parts": STEADY_PARTS,
     "fused heat": varied(_tall_heat, heat={"source": 3}, run={"fusion": True}),
     "cahn_hilliard": CAHN_HILLIARD,
     "conduction": CONDUCTION,
@@ -124,6 +185,12 @@ SHALLOW_DECKS = {
         receivers={"position": [3, 21.5, 4]},
     ),
     "conduction": varied(CONDUCTION, grid={"shape": [9, 43, 7]}),
+    "parts": varied(
+        PARTS,
+        grid={"shape": [7, 43, 6], "origin": [0, 0, 17]},
+        receivers={"positions": [[7, 2, 18], [4, 3, 21.3]]},
+        time={"steps": 20},
+    ),
     "pde": varied(PDE, grid={"shape": [6, 23, 6]}),
     "maxwell": varied(
         MAXWELL,

@@ -7,6 +7,7 @@
 #include "tests/support/random_cells.hpp"
 #include "tests/support/random_heat.hpp"
 #include "tests/support/random_maxwell.hpp"
+#include "tests/support/random_parts.hpp"
 #include "tests/support/random_pde.hpp"
 #include "tests/support/random_stages.hpp"
 #include "tests/support/random_wave.hpp"
@@ -48,8 +49,9 @@ void expect_same_bits(unsigned cases, const Triple<Index>& largest,
   }
 }
 
-using RandomDecks = testing::Types<RandomHeat, RandomWave, RandomConduction, RandomCahnHilliard,
-                                   RandomUniformHeat, RandomStages, RandomMaxwell, RandomPde>;
+using RandomDecks =
+    testing::Types<RandomHeat, RandomWave, RandomConduction, RandomCahnHilliard, RandomUniformHeat,
+                   RandomStages, RandomMaxwell, RandomPde, RandomParts>;
 
 /// Kokkos runs only what was compiled with the program.
 template <class RandomDeck>

@@ -1,8 +1,11 @@
-#include "solvers/conduction/convergence.hpp"
+#include "solvers/relaxation/convergence.hpp"
 
 #include <cmath>
+#include <numbers>
 
-namespace spillway::conduction {
+#include <nlohmann/json.hpp>
+
+namespace spillway::relaxation {
 namespace {
 
 constexpr double highest = 2;  // Gershgorin's bound, which closed pores reach.
@@ -26,7 +29,37 @@ double log_cosh(double x) {
   return x + std::log((1 + std::exp(-2 * x)) / 2);
 }
 
+// The names here and in the Convergence's own are part of the checkpoint's format.
+nlohmann::json saved(const Check& check) {
+  return {{"iteration", check.iteration},
+          {"conductivity", check.answer},
+          {"imbalance", check.imbalance},
+          {"change", check.change},
+          {"residual", check.residual}};
+}
+
+Check check_in(const nlohmann::json& json) {
+  return {json.at("iteration"), json.at("conductivity"), json.at("imbalance"), json.at("change"),
+          json.at("residual")};
+}
+
 }  // namespace
+
+void to_json(nlohmann::json& json, const Convergence& convergence) {
+  json = {
+      {"interval", convergence.interval},          {"lowest", convergence.lowest},
+      {"cycle_start", convergence.cycle_start},    {"cycle_residual", convergence.cycle_residual},
+      {"scheduled", saved(convergence.scheduled)}, {"latest", saved(convergence.latest)}};
+}
+
+void from_json(const nlohmann::json& json, Convergence& convergence) {
+  convergence = {json.at("interval"),
+                 json.at("lowest"),
+                 json.at("cycle_start"),
+                 json.at("cycle_residual"),
+                 check_in(json.at("scheduled")),
+                 check_in(json.at("latest"))};
+}
 
 Convergence Convergence::starting(Index length, double open_eigenvalue) {
   constexpr double usual_tortuosity = 2;
@@ -47,8 +80,8 @@ Acceleration Convergence::acceleration(Index iteration) const {
   return {weight * 2 / (lowest + highest), weight - 1};
 }
 
-void Convergence::observe(Check check) {
-  check.change = std::abs(check.conductivity - scheduled.conductivity) / check.conductivity;
+void Convergence::observe(Check check, double scale) {
+  check.change = std::abs(check.answer - scheduled.answer) / scale;
   latest = check;
   if (on_schedule(check.iteration)) {
     scheduled = check;
@@ -56,17 +89,27 @@ void Convergence::observe(Check check) {
   }
 }
 
-void Convergence::adapt(const Check& check) {
+void Convergence::restart(const Check& check, double new_lowest) {
   constexpr double floor = 1e-18;
+  lowest = std::max(new_lowest, floor);
+  cycle_start = check.iteration;
+  cycle_residual = check.residual;
+}
+
+void Convergence::note_swing(const Check& check) {
+  // An eigenvalue that lies well within a cycle's range turns by this angle in each iteration.
+  const double angle = std::numbers::pi / 2 / static_cast<double>(check.iteration - cycle_start);
+  const double eigenvalue = highest * angle * angle / 4;
+  if (check.iteration > cycle_start && eigenvalue > 4 * lowest) {
+    restart(check, eigenvalue);
+  }
+}
+
+void Convergence::adapt(const Check& check) {
   constexpr double enough = 0.7;   // Of the promised rate; a new cycle takes time to gather speed.
   constexpr double caution = 0.7;  // Estimates come from above.
-  const auto restart = [&](double new_lowest) {
-    lowest = std::max(new_lowest, floor);
-    cycle_start = check.iteration;
-    cycle_residual = check.residual;
-  };
   if (cycle_residual == 0) {
-    restart(lowest);
+    restart(check, lowest);
     return;
   }
   const auto done = static_cast<double>(check.iteration - cycle_start);
@@ -79,7 +122,7 @@ void Convergence::adapt(const Check& check) {
   const double excess = promised - achieved;
   const double angle = (excess + std::log(1 + std::sqrt(1 - std::exp(-2 * excess)))) / done;
   const double half = std::sinh(angle / 2);
-  restart(caution * (lowest - (highest - lowest) * half * half));
+  restart(check, caution * (lowest - (highest - lowest) * half * half));
 }
 
-}  // namespace spillway::conduction
+}  // namespace spillway::relaxation

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "core/range.hpp"
 
-namespace spillway::conduction {
+namespace spillway::relaxation {
 
 /// One iteration adds `stretch` times a Jacobi sweep's change, and `momentum` times the last one's.
 struct Acceleration {
@@ -12,14 +14,14 @@ struct Acceleration {
 
 /// What the grid showed at a check.
 struct Check {
-  Index iteration = 0;      ///< Along this axis; 0 before the first check.
-  double conductivity = 0;  ///< From the dissipation, whose error is of second order.
-  double imbalance = 1;     ///< The spread of that and of each cross-section's flux, relative.
-  double change = 1;        ///< In the conductivity since the check before, relative.
+  Index iteration = 0;   ///< In this phase; 0 before the first check.
+  double answer = 0;     ///< One number that sums up the solution.
+  double imbalance = 1;  ///< How far the fluxes are from balancing, relative.
+  double change = 1;     ///< In the answer since the check before, relative.
   double residual = 0;
 };
 
-/// One axis' way to its answer. It depends on nothing but the checks, which fall at fixed counts.
+/// One solve's way to its answer. It depends on nothing but the checks, which fall at fixed counts.
 ///
 /// A Chebyshev cycle damps the eigenvalues of a Jacobi sweep from `lowest` to 2 evenly. If the
 /// residual falls more slowly than that, there is a lower one: its size follows from the shortfall,
@@ -40,14 +42,21 @@ struct Convergence {
     return iteration > 0 && next_check(iteration - 1) == iteration;
   }
   Acceleration acceleration(Index iteration) const;
-  /// Takes a check whose `change` is not yet set.
-  void observe(Check check);
+  /// Takes a check whose `change` is not yet set, and measures that against `scale`.
+  void observe(Check check, double scale);
+  /// Hears that the slowest part of the error has changed its sign by a check. A problem that is
+  /// not linear may have stiffened since `lowest` was found, and would then swing for ever.
+  void note_swing(const Check& check);
   bool meets(double tolerance) const {
     return scheduled.imbalance <= tolerance && scheduled.change <= tolerance;
   }
 
  private:
   void adapt(const Check& check);
+  void restart(const Check& check, double new_lowest);
 };
 
-}  // namespace spillway::conduction
+void to_json(nlohmann::json& json, const Convergence& convergence);
+void from_json(const nlohmann::json& json, Convergence& convergence);
+
+}  // namespace spillway::relaxation

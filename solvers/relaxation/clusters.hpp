@@ -5,7 +5,7 @@
 
 #include "kernels/stencil.hpp"
 
-namespace spillway::conduction {
+namespace spillway::relaxation {
 
 /// Whether the material of each label conducts.
 using Conductors = std::array<bool, 256>;
@@ -79,4 +79,4 @@ class Stack {
   std::vector<Range> parts_;  ///< The clusters of each added outline.
 };
 
-}  // namespace spillway::conduction
+}  // namespace spillway::relaxation

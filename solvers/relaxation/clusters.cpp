@@ -1,11 +1,11 @@
-#include "solvers/conduction/clusters.hpp"
+#include "solvers/relaxation/clusters.hpp"
 
 #include <bit>
 #include <utility>
 
 #include "engine/ranks.hpp"
 
-namespace spillway::conduction {
+namespace spillway::relaxation {
 
 Index Clusters::add(unsigned faces) {
   faces_.push_back(static_cast<std::uint8_t>(faces));
@@ -147,4 +147,4 @@ std::vector<std::uint8_t> Stack::faces_of_part(Index part) {
   return faces;
 }
 
-}  // namespace spillway::conduction
+}  // namespace spillway::relaxation

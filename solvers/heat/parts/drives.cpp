@@ -1,0 +1,65 @@
+#include "solvers/heat/parts/drives.hpp"
+
+namespace spillway::heat {
+namespace {
+
+DriveValues sources_over(const Settings& settings, Step span) {
+  const Sources& sources = settings.sources;
+  const double history = sources.history.mean_over(span);
+  DriveValues values{
+      .field = history * (sources.field_factor ? sources.field_factor->mean_over(span) : 1),
+      .moving = sources.moving ? history * sources.moving->signal.mean_over(span) : 0,
+      .own = std::vector<double>(settings.materials.size())};
+  for (const Sources::Own& own : sources.own) {
+    values.own[own.label] = own.density.mean_over(span) * own.history.mean_over(span);
+  }
+  return values;
+}
+
+}  // namespace
+
+DriveValues DriveValues::over(const Settings& settings, Step span) {
+  DriveValues values = sources_over(settings, span);
+  for (int surface = 0; surface < surface_count; ++surface) {
+    const Face& face = settings.faces[surface];
+    values.surfaces[surface].film = face.is_fixed() ? HUGE_VAL : 0;
+    for (std::size_t term = 0; term < face_terms.size(); ++term) {
+      if (const Drive* drive = face.terms()[term]) {
+        values.surfaces[surface].*face_terms[term] = drive->signal.mean_over(span);
+      }
+    }
+  }
+  return values;
+}
+
+DriveValues DriveValues::over(const Settings& settings, const Clock& clock, Index step) {
+  DriveValues values = sources_over(settings, clock.step(step));
+  for (int surface = 0; surface < surface_count; ++surface) {
+    values.surfaces[surface] = settings.faces[surface].over(clock, step);
+  }
+  return values;
+}
+
+DriveRamp::DriveRamp(const Settings& settings, Step span)
+    : early_(DriveValues::over(settings, {span.start, span.length / 2})),
+      late_(DriveValues::over(settings, {span.start + span.length / 2, span.length / 2})) {}
+
+DriveValues DriveRamp::at(double phase) const {
+  const auto go = [way = 2 * phase - 0.5](double& value, double late) {
+    value = value == late ? value : std::lerp(value, late, way);
+  };
+  DriveValues values = early_;
+  go(values.field, late_.field);
+  go(values.moving, late_.moving);
+  for (std::size_t label = 0; label < values.own.size(); ++label) {
+    go(values.own[label], late_.own[label]);
+  }
+  for (int surface = 0; surface < surface_count; ++surface) {
+    for (const auto term : face_terms) {
+      go(values.surfaces[surface].*term, late_.surfaces[surface].*term);
+    }
+  }
+  return values;
+}
+
+}  // namespace spillway::heat

@@ -1,0 +1,22 @@
+#include "kernels/instantiate.hpp"
+#include "solvers/heat/parts/pattern_kernel.hpp"
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define SPILLWAY_PARTS_PRECISION(Real)                             \
+  SPILLWAY_KERNEL(GeneralSweep<heat::ConstantMedia<Real, false>>); \
+  SPILLWAY_KERNEL(GeneralSweep<heat::ConstantMedia<Real, true>>);  \
+  SPILLWAY_KERNEL(GeneralSweep<heat::VaryingMedia<Real, false>>);  \
+  SPILLWAY_KERNEL(GeneralSweep<heat::VaryingMedia<Real, true>>);   \
+  SPILLWAY_KERNEL(heat::Blend<Real>);                              \
+  SPILLWAY_KERNEL(heat::Exchange<Real>);                           \
+  SPILLWAY_KERNEL(heat::Survey<Real>);                             \
+  SPILLWAY_KERNEL(heat::PatternMeans<Real>)
+// NOLINTEND(bugprone-macro-parentheses)
+
+namespace spillway {
+
+SPILLWAY_PARTS_PRECISION(float);
+SPILLWAY_PARTS_PRECISION(double);
+SPILLWAY_KERNEL(heat::ColumnSums);
+
+}  // namespace spillway
