@@ -22,6 +22,7 @@ inline constexpr int whole_row = 1 << 30;
 /// Work on each cell of a `box`, in any order. `strip<Width>(x, y, z)` prepares up to `Width` cells
 /// of a row, and returns what to call with each one's place among them. `Width` is 1 or the
 /// operation's `widest_strip`. A strip may offer the two halves of that call as `load` and `store`.
+/// An operation whose cells each cost as much as many updates says how many, as `cell_cost`.
 template <class Operation>
 concept BoxLoop = requires(const Operation& operation, int i) {
   { operation.box } -> std::convertible_to<Box>;

@@ -235,7 +235,7 @@ class Coverer {
   }
 
   void set_rule(Part& part, int axis, double bend) const {
-    constexpr double straight = 0.07;  // Of the length in which it bends.
+    const double straight = axis == time_axis ? 0.12 : 0.07;  // Of the length in which it bends.
     constexpr double most_pieces = 256;
     // The errors of what stays in place cannot cancel from step to step.
     const double across_edges = formula_.uses(time_axis) ? 48 : 400;

@@ -65,7 +65,11 @@ void run(const Operation& operation, Range stored_rows) {
   const Box& box = operation.box;
   const Range rows = stored_rows.within({box.first_row, 0}).clipped({0, box.rows});
   const Index planes = box.planes.size();
-  parallel_for(ceil_div(rows.size(), band_rows) * planes, box.cells(), [&](Index item) {
+  Index work = box.cells();
+  if constexpr (requires { Operation::cell_cost; }) {
+    work *= Operation::cell_cost;
+  }
+  parallel_for(ceil_div(rows.size(), band_rows) * planes, work, [&](Index item) {
     const auto z = static_cast<int>(box.planes.begin + item % planes);
     const auto first_row = static_cast<int>(rows.begin + item / planes * band_rows);
     call_vectorised([&] {
@@ -85,10 +89,12 @@ void run(const Operation& operation, Range stored_rows) {
   const Index planes = operation.planes.size();
   parallel_for(bands * planes, planes * rows.size() * operation.columns, [&](Index item) {
     const Index first = rows.begin + item / planes * band_rows;
-    for (Index y = first; y < std::min(first + band_rows, rows.end); ++y) {
-      visit_row(operation, static_cast<int>(y),
-                static_cast<int>(operation.planes.begin + item % planes));
-    }
+    call_vectorised([&] {
+      for (Index y = first; y < std::min(first + band_rows, rows.end); ++y) {
+        visit_row(operation, static_cast<int>(y),
+                  static_cast<int>(operation.planes.begin + item % planes));
+      }
+    });
   });
 }
 

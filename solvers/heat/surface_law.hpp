@@ -60,8 +60,12 @@ struct SurfaceLaw {
 
   /// Into the cell, for each square metre of the voxel's face.
   SPILLWAY_PORTABLE double inflow(const FaceValues& values, double centre) const {
-    const bool is_flux = values.film == 0 && values.emissivity == 0;
-    return is_flux ? area * values.flux : (half_cell > 0 ? half_cell * rise(values, centre) : 0);
+    if (values.is_fixed() || values.emissivity != 0) {
+      return half_cell > 0 ? half_cell * rise(values, centre) : 0;
+    }
+    const double film = area * values.film;
+    const double heating = area * values.flux + film * (values.temperature - centre);
+    return film > 0 ? half_cell / (film + half_cell) * heating : heating;
   }
 };
 

@@ -62,19 +62,25 @@ def test_heat_sink_gives_off_the_dies_power_through_its_fins(spillway):
     output = spillway.run(SHIPPED_DECKS / "heat_sink.toml", "run.backend=auto", "time.end=100")
     result, history = output.summary()["result"], output.history()
     fins = 8 * 2 * (48 + 1.6) * 41.6
-    assert_allclose(result["exposed_area"], (fins + 2 * 48**2 + 4 * 48 * 4.8 + 4 * 12.8 * 1.6) * 1e-6, rtol=3e-3)
+    assert_allclose(
+        result["exposed_area"], (fins + 2 * 48**2 + 4 * 48 * 4.8 + 4 * 12.8 * 1.6) * 1e-6, rtol=3e-3
+    )
     assert_allclose(result["flows"]["source"], 40)
     # Copper is nearly at one temperature, and so warms as a lump does.
     copper, die = result["materials"]
     conductance = 30 * result["exposed_area"]
-    lump = 40 / conductance * -np.expm1(-conductance * history["time"] / (3.45e6 * copper["volume"]))
+    lump = (
+        40 / conductance * -np.expm1(-conductance * history["time"] / (3.45e6 * copper["volume"]))
+    )
     assert_allclose(history["mean"] - 25, lump, atol=0.4)
     assert die["mean"] - copper["max"] > 0.9 * 2e-5 * 40 / 0.0128**2
     assert result["energy_imbalance"] < 1e-6
 
 
 def test_laser_track_melts_with_the_beams_energy(spillway):
-    output = spillway.run(SHIPPED_DECKS / "heat_laser_track.toml", "run.backend=auto", "time.end=3e-4")
+    output = spillway.run(
+        SHIPPED_DECKS / "heat_laser_track.toml", "run.backend=auto", "time.end=3e-4"
+    )
     result = output.summary()["result"]
     assert_allclose(result["heats"]["source"], 35 * 3e-4 * (1 - math.exp(-5)), rtol=1e-3)
     assert result["energy_imbalance"] < 1e-6

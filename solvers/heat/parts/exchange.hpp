@@ -42,13 +42,14 @@ template <class Real>
 struct Surroundings {
   Edges edges;  ///< It watches the faces that heat or cool.
   Triple<double> spacing;
+  Triple<double> per_length;
   double reference;
   double absolute_zero;
   Media<Real> media;
   PlaneRing<const Real> temperature;
   PlaneRing<const Label> labels;
   PlaneRing<const Label> areas;  ///< Null if no surface is exposed, and there are no contacts.
-  bool is_exposed;
+  const CountedFaces::Kind* kinds;
   std::array<FaceValues, surface_count> values;
   std::array<std::array<PatternValues<Real>, 4>, surface_count> patterns;
   double moving_factor;
@@ -66,14 +67,31 @@ struct Surroundings {
     unsigned faces;
     Range moving;
     const Label* areas;
+    const Real* temperatures;
+    const Label* labels;
+    std::array<const Label*, 4> beside;  ///< The labels beyond its last four faces.
   };
 
   SPILLWAY_PORTABLE Row row(int y, int z) const {
+    const Index pitch = edges.layout.pitch;
     const bool moves = moving_cells[1].contains(y) &&
                        moving_cells[2].contains(edges.periodic[2] ? own_plane(z) : z);
-    return {y, z, edges.faces_at(1, y) | edges.faces_at(2, z),
+    const auto labels_at = [&](int dy, int dz) SPILLWAY_INLINE {
+      return labels.plane(edges.fold(2, z + dz)) + edges.fold(1, y + dy) * pitch;
+    };
+    Row row{y,
+            z,
+            edges.faces_at(1, y) | edges.faces_at(2, z),
             moves ? moving_cells[0] : Range{0, 0},
-            areas.base != nullptr ? areas.plane(z) + y * edges.layout.pitch : nullptr};
+            nullptr,
+            temperature.plane(z) + y * pitch,
+            labels.plane(z) + y * pitch,
+            {}};
+    if (areas.base != nullptr) {
+      row.areas = areas.plane(z) + y * pitch;
+      row.beside = {labels_at(-1, 0), labels_at(1, 0), labels_at(0, -1), labels_at(0, 1)};
+    }
+    return row;
   }
 
   /// A bit for each of some `cells` that lies in the run from `first`.
@@ -106,12 +124,21 @@ struct Surroundings {
   /// Returns a cell's gain in W/m^3, and adds its parts to the sums.
   template <class Sums>
   SPILLWAY_PORTABLE double gain(const Row& row, int x, Sums& sums) const {
-    const Index place = row.y * edges.layout.pitch + x;
-    const Label own = labels.plane(row.z)[place];
-    const Real here = temperature.plane(row.z)[place];
+    const Label own = row.labels[x];
+    const Real here = row.temperatures[x];
     const int own_area = row.areas != nullptr ? row.areas[x] : 0;
-    const Star<Label, 1> around =
-        own_area != 0 ? star_at<1>(labels, edges, x, row.y, row.z) : Star<Label, 1>{};
+    unsigned exposed = 0;
+    unsigned touching = 0;
+    if (own_area != 0) {
+      SPILLWAY_UNROLL
+      for (int face = 0; face < face_count; ++face) {
+        const Label other =
+            face < 2 ? row.labels[edges.fold(0, x + 2 * face - 1)] : row.beside[face - 2][x];
+        const CountedFaces::Kind kind = kinds[own * media.count + other];
+        exposed |= (kind == CountedFaces::exposed ? 1U : 0U) << face;
+        touching |= (kind == CountedFaces::contact ? 1U : 0U) << face;
+      }
+    }
     if (media.substances[own].is_void()) {
       return 0;
     }
@@ -125,16 +152,6 @@ struct Surroundings {
       add(source_column, moving_factor * moving.at(x, row.y, row.z));
     }
     const unsigned outer = row.faces | edges.faces_at(0, x);
-    unsigned exposed = 0;
-    unsigned touching = 0;
-    SPILLWAY_UNROLL
-    for (int face = 0; face < face_count; ++face) {
-      const Label other = (face % 2 == 0 ? around.below : around.above)[face / 2][0];
-      if (own_area != 0 && other != own) {
-        exposed |= (is_exposed && media.substances[other].is_void() ? 1U : 0U) << face;
-        touching |= (media.contact(own, other) > 0 ? 1U : 0U) << face;
-      }
-    }
     for (unsigned faces = outer | exposed | touching; faces != 0; faces &= faces - 1) {
       const int face = lowest_bit(faces);
       const int axis = face / 2;
@@ -149,7 +166,7 @@ struct Surroundings {
       add(surface, power);
       if constexpr (Sums::size == survey_columns) {
         if (surface == exposed_surface) {
-          sums[area_column] += area / spacing[axis];
+          sums[area_column] += area * per_length[axis];
           const int column = first_solid_column + media.substances[own].rank;
           sums[column < survey_columns ? column : first_solid_column] += power;
         }
@@ -177,7 +194,7 @@ struct Surroundings {
     }
     const SurfaceLaw law{2 * spacing[axis] * media.conductivity(own, axis, here), area,
                          absolute_zero};
-    return law.inflow(applied, reference + here) / spacing[axis];
+    return law.inflow(applied, reference + here) * per_length[axis];
   }
 
   /// Both cells get the same bits, with opposite signs.
@@ -221,7 +238,7 @@ struct Exchange {
     SPILLWAY_PORTABLE void visit(int x, Sums& sums) const {
       const Media<Real>& media = work.around.media;
       const Index place = row.y * work.cells.pitch + x;
-      const Label own = work.around.labels.plane(row.z)[place];
+      const Label own = row.labels[x];
       const bool accelerates = work.cells.velocity.base != nullptr;
       // These loads need not wait for the gain.
       const Real state = work.cells.state().plane(row.z)[place];

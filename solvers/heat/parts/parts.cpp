@@ -5,23 +5,6 @@
 namespace spillway::heat {
 namespace {
 
-std::optional<CountedFaces> counted_faces(const Settings& settings) {
-  const std::size_t count = settings.materials.size();
-  CountedFaces counted{std::vector(count * count, CountedFaces::none)};
-  for (std::size_t own = 0; own < count; ++own) {
-    counted.is_void.push_back(settings.is_void(own));
-    for (std::size_t other = 0; other < count && !settings.is_void(own); ++other) {
-      if (settings.contact(own, other) > 0) {
-        counted.kinds[own * count + other] = CountedFaces::contact;
-      } else if (settings.is_void(other) && settings.faces[exposed_surface].drives()) {
-        counted.kinds[own * count + other] = CountedFaces::exposed;
-      }
-    }
-  }
-  return std::ranges::max(counted.kinds) != CountedFaces::none ? std::optional(counted)
-                                                               : std::nullopt;
-}
-
 /// The surfaces and the source among some sums, on the user's axes.
 Inflows inflows_in(std::span<const double> sums, const Layout& layout) {
   Inflows inflows{.source = sums[source_column]};
@@ -48,6 +31,22 @@ Parts::Parts(const DeckValue& deck, Settings settings, ClockAndReceivers timing,
   }
 }
 
+CountedFaces Parts::counted_faces() const {
+  const std::size_t count = settings_.materials.size();
+  CountedFaces counted{std::vector(count * count, CountedFaces::none)};
+  for (std::size_t own = 0; own < count; ++own) {
+    counted.is_void.push_back(settings_.is_void(own));
+    for (std::size_t other = 0; other < count && !settings_.is_void(own); ++other) {
+      if (settings_.contact(own, other) > 0) {
+        counted.kinds[own * count + other] = CountedFaces::contact;
+      } else if (settings_.is_void(other) && settings_.faces[exposed_surface].drives()) {
+        counted.kinds[own * count + other] = CountedFaces::exposed;
+      }
+    }
+  }
+  return counted;
+}
+
 void Parts::add_fields() {
   const Layout& layout = stored.layout;
   const auto hidden = [this](const char* name, Lifetime lifetime,
@@ -66,14 +65,15 @@ void Parts::add_fields() {
           ? *model.labels
           : add_field(
                 {.name = "material", .lifetime = Lifetime::constant, .element = Element::label});
-  if (std::optional<CountedFaces> counted = counted_faces(settings_)) {
+  if (CountedFaces counted = counted_faces();
+      std::ranges::max(counted.kinds) != CountedFaces::none) {
     const FieldValues labels = settings_.image->labels.values();
     areas_ = add_field(
         {.name = "area",
          .lifetime = Lifetime::constant,
          .element = Element::label,
          .values = FieldValues{labels.key, surface_areas(labels.volume, grid(), stored.periodic,
-                                                         std::move(*counted))}});
+                                                         std::move(counted))}});
   }
   if (std::ranges::any_of(curves_, &MaterialLaws::varies, &PropertyCurves::laws)) {
     enthalpy_ = hidden("enthalpy", Lifetime::state,

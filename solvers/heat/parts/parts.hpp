@@ -63,6 +63,7 @@ class Parts : public HeatEquation {
   friend class PartsStages;
 
   FaceValues values_before(int surface, Index step) const override;
+  CountedFaces counted_faces() const;
   void add_fields();
   /// What the fixed sources give in all, and the magnitude of that, in W.
   std::array<double, 2> fixed_power(const DriveValues& drives) const;

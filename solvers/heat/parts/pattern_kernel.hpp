@@ -9,6 +9,7 @@ namespace spillway::heat {
 template <class Real>
 struct PatternMeans {
   static constexpr int widest_strip = 1;
+  static constexpr int cell_cost = 256;
   enum Place { in_cells, on_grid_face, on_exposed_faces };
 
   Box box;

@@ -27,7 +27,8 @@ class PartsStages : public std::enable_shared_from_this<PartsStages<Real>> {
       : parts_(parts),
         layout_(parts.stored.layout),
         media_(parts.settings_, parts.curves_, layout_, parts.tables),
-        patterns_(parts, parts.settings_) {
+        patterns_(parts, parts.settings_),
+        kinds_(parts.tables.add(parts.counted_faces().kinds)) {
     if (parts.settings_.method == Method::steady) {
       steady_sources_ =
           parts.tables.add(sources_by_label(DriveValues::over(parts.settings_, {0, 1})));
@@ -107,7 +108,8 @@ class PartsStages : public std::enable_shared_from_this<PartsStages<Real>> {
     if (parts_.areas_) {
       stage.reads.push_back({*parts_.areas_, Reach::star(1).of_labels()});
     }
-    if (parts_.model.source) {
+    if (parts_.model.source &&
+        std::ranges::count(stage.reads, *parts_.model.source, &FieldRead::field) == 0) {
       stage.reads.push_back({*parts_.model.source});
     }
     patterns_.declare(stage);
@@ -126,13 +128,16 @@ class PartsStages : public std::enable_shared_from_this<PartsStages<Real>> {
     Surroundings<Real> around{
         .edges = parts_.stored.edges(settings.driven_faces(layout_)),
         .spacing = layout_.from_user(settings.grid.spacing),
+        .per_length = layout_.from_user(Triple<double>{1 / settings.grid.spacing[0],
+                                                       1 / settings.grid.spacing[1],
+                                                       1 / settings.grid.spacing[2]}),
         .reference = parts_.reference_,
         .absolute_zero = settings.absolute_zero.value_or(0),
         .media = media_.in(call),
         .temperature = call.read<Real>(parts_.temperature_),
         .labels = call.read<Label>(parts_.labels_),
         .areas = parts_.areas_ ? call.read<Label>(*parts_.areas_) : PlaneRing<const Label>{},
-        .is_exposed = settings.faces[exposed_surface].drives(),
+        .kinds = call.table(kinds_),
         .moving_factor = head.moving};
     for (int surface = 0; surface < surface_count; ++surface) {
       around.values[surface] =
@@ -162,11 +167,18 @@ class PartsStages : public std::enable_shared_from_this<PartsStages<Real>> {
                     media_.in(call),
                     rest...};
     };
-    if (!parts_.enthalpy_) {
+    const auto constant = [&]<bool SourceField>(std::bool_constant<SourceField>) {
       return general_stage(parts_, inputs, outputs, [this, with](StageCall& call) {
-        return with(std::type_identity<ConstantMedia<Real, Accelerates>>{}, call,
+        return with(std::type_identity<ConstantMedia<Real, Accelerates, SourceField>>{}, call,
                     media_.conductances(call));
       });
+    };
+    if (!parts_.enthalpy_ && parts_.model.source) {
+      inputs.push_back(*parts_.model.source);
+      return constant(std::true_type{});
+    }
+    if (!parts_.enthalpy_) {
+      return constant(std::false_type{});
     }
     return general_stage(parts_, inputs, outputs, [this, with](StageCall& call) {
       return with(std::type_identity<VaryingMedia<Real, Accelerates>>{}, call,
@@ -272,6 +284,7 @@ class PartsStages : public std::enable_shared_from_this<PartsStages<Real>> {
   const Layout& layout_;
   MediaTables<Real> media_;
   PatternFields patterns_;
+  Table<CountedFaces::Kind> kinds_;
   Table<Real> steady_sources_;
   int record_columns_ = survey_columns + (parts_.ledger_ ? ledger_columns : 0);
 };

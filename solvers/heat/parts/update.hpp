@@ -38,16 +38,12 @@ struct Move {
 };
 
 /// For materials whose properties are constant.
-template <class RealType, bool Accelerates>
+template <class RealType, bool Accelerates, bool SourceField>
 struct ConstantMedia {
   using Real = RealType;
-  enum Input { temperature, labels, velocity };
+  enum Input { temperature, labels, velocity, source = Accelerates ? 3 : 2 };
   static constexpr auto reads() {
-    if constexpr (Accelerates) {
-      return Array{Reach::star(1), Reach::star(1).of_labels(), Reach{}};
-    } else {
-      return Array{Reach::star(1), Reach::star(1).of_labels()};
-    }
+    return Array<Reach, source + (SourceField ? 1 : 0)>{Reach::star(1), Reach::star(1).of_labels()};
   }
   static constexpr int outputs = Accelerates ? 2 : 1;
 
@@ -79,7 +75,10 @@ struct ConstantMedia {
     const Array<Real, face_count> around{cell(temperature, -1, 0, 0), cell(temperature, 1, 0, 0),
                                          cell(temperature, 0, -1, 0), cell(temperature, 0, 1, 0),
                                          cell(temperature, 0, 0, -1), cell(temperature, 0, 0, 1)};
-    Real power = medium[face_count] + sources.field_at(cell.x, cell.y, cell.z);
+    Real power = medium[face_count];
+    if constexpr (SourceField) {
+      power += sources.factor * cell(source);
+    }
     SPILLWAY_UNROLL
     for (int face = 0; face < face_count; ++face) {
       power = multiply_add(medium[face], around[face] - here, power);
@@ -100,11 +99,7 @@ struct VaryingMedia {
   using Real = RealType;
   enum Input { temperature, labels, enthalpy, velocity };
   static constexpr auto reads() {
-    if constexpr (Accelerates) {
-      return Array{Reach::star(1), Reach::star(1).of_labels(), Reach{}, Reach{}};
-    } else {
-      return Array{Reach::star(1), Reach::star(1).of_labels(), Reach{}};
-    }
+    return Array < Reach, Accelerates ? 4 : 3 > {Reach::star(1), Reach::star(1).of_labels()};
   }
   static constexpr int outputs = Accelerates ? 3 : 2;
 
