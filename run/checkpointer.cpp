@@ -99,7 +99,8 @@ void Checkpointer::write_file(LoadedGrid& grid, Index step, const std::filesyste
     check_room(step, path);
     file.emplace(path, Instant{step, problem_.clock().time(step)}, destination_.provenance,
                  problem_.equation->stored.layout.swapped());
-    if (problem_.probes) {  // First, so that they lie at the same place in every checkpoint.
+    // First, so that they lie at the same place in every checkpoint. A steady solve has none yet.
+    if (problem_.probes && !problem_.clock().counts_iterations) {
       traces = problem_.probes->reserve_traces(*file, step);
     }
     identity_.save(*file);

@@ -176,7 +176,8 @@ checkpoint::Shape Probes::saved_shape(Index step) const {
 }
 
 bool Probes::continues(const checkpoint::Reader& file) const {
-  return file.shape_of(saved_traces).planes == saved_shape(file.step()).planes;
+  return clock_.counts_iterations ||
+         file.shape_of(saved_traces).planes == saved_shape(file.step()).planes;
 }
 
 double Probes::saved_bytes(Index step) const {

@@ -99,7 +99,7 @@ endif()
 
 find_package(Python3 3.11 QUIET COMPONENTS Interpreter)
 execute_process(COMMAND "${Python3_EXECUTABLE}"
-                        -c "import h5netcdf, h5py, nibabel, nrrd, numpy, PIL, pytest, segyio, sympy, tifffile"
+                        -c "import h5netcdf, h5py, nibabel, nrrd, numpy, PIL, pytest, scipy, segyio, sympy, tifffile"
                 RESULT_VARIABLE python_fails ERROR_QUIET)
 if(python_fails)
   if(SPILLWAY_REQUIRE_TESTS)

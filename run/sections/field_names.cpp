@@ -23,7 +23,8 @@ FieldId read_field_name(const DeckValue& key, const Equation& equation, bool run
   for (const FieldId field : fields) {
     names.emplace_back(equation.fields()[field].name);
   }
-  return !key && fields.size() == 1 ? fields.front() : fields[key.choice(names)];
+  const std::vector<FieldId> usual = offered_fields(equation, true, running);
+  return !key && usual.size() == 1 ? usual.front() : fields[key.choice(names)];
 }
 
 std::vector<FieldId> read_field_names(const DeckValue& key, const Equation& equation,

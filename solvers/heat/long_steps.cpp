@@ -1,6 +1,7 @@
 #include "solvers/heat/long_steps.hpp"
 
 #include <bit>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -170,23 +171,25 @@ LongSteps::Pieces LongSteps::find_pieces(Index step) const {
       continue;
     }
     const double tolerance = tolerance_of(*signal, step);
-    for (std::size_t before = 0; before != pieces.spans.size() && !pieces.too_quick;) {
-      before = pieces.spans.size();
-      std::vector<Step> finer;
-      for (const Step span : pieces.spans) {
+    std::vector<Step> doubtful = std::exchange(pieces.spans, {});
+    while (!doubtful.empty() && !pieces.too_quick) {
+      for (const Step span : std::exchange(doubtful, {})) {
         // A jump at the very start of a span would bend neither it nor the one before.
         const double early = std::min(shortest / 4, span.start);
-        const bool halves = span.length > shortest &&
-                            signal->bend_in({span.start - early, span.length + early}) > tolerance;
-        finer.push_back({span.start, halves ? span.length / 2 : span.length});
-        if (halves) {
-          finer.push_back({span.start + span.length / 2, span.length / 2});
+        const double half = span.length / 2;
+        if (span.length > shortest &&
+            signal->bend_in({span.start - early, span.length + early}) > tolerance) {
+          doubtful.insert(doubtful.end(), {{span.start, half}, {span.start + half, half}});
+        } else {
+          pieces.spans.push_back(span);
         }
       }
-      pieces.spans = std::move(finer);
-      pieces.too_quick =
-          pieces.spans.size() > most_pieces ? std::optional(signal->key()) : std::nullopt;
+      if (pieces.spans.size() + doubtful.size() > most_pieces) {
+        pieces.too_quick = signal->key();
+      }
     }
+    pieces.spans.insert(pieces.spans.end(), doubtful.begin(), doubtful.end());
+    std::ranges::sort(pieces.spans, {}, &Step::start);
   }
   for (const Pattern* pattern : settings_.patterns()) {
     if (pattern->moves()) {

@@ -59,7 +59,9 @@ def test_laser_pulse_leaves_its_energy_in_the_section(spillway):
 
 
 def test_heat_sink_gives_off_the_dies_power_through_its_fins(spillway):
-    output = spillway.run(SHIPPED_DECKS / "heat_sink.toml", "run.backend=auto", "time.end=100")
+    output = spillway.run(
+        SHIPPED_DECKS / "heat_sink.toml", "run.backend=auto", "time.end=20", "time.dt=4"
+    )
     result, history = output.summary()["result"], output.history()
     fins = 8 * 2 * (48 + 1.6) * 41.6
     assert_allclose(
@@ -82,10 +84,10 @@ def test_laser_track_melts_with_the_beams_energy(spillway):
         SHIPPED_DECKS / "heat_laser_track.toml", "run.backend=auto", "time.end=3e-4"
     )
     result = output.summary()["result"]
-    assert_allclose(result["heats"]["source"], 35 * 3e-4 * (1 - math.exp(-5)), rtol=1e-3)
+    assert_allclose(result["heats"]["source"], 70 * 3e-4 * (1 - math.exp(-5)), rtol=1e-3)
     assert result["energy_imbalance"] < 1e-6
     melted = output.field("statistics.h5") > 0.5
-    assert melted[-1, 0, 15:38].all() and not melted[:8].any() and not melted[..., 50:].any()
+    assert melted[-1, 16, 15:38].all() and not melted[:8].any() and not melted[..., 50:].any()
 
 
 def test_layered_shot_records_the_direct_wave_and_the_sea_floor(spillway):

@@ -70,8 +70,8 @@ Results run_deck(const std::filesystem::path& deck, const Overrides& overrides,
 Overrides in_least_gpu_memory(const std::filesystem::path& deck, const Overrides& overrides) {
   Ranks alone;
   const Problem problem(deck, overrides, alone, {.equations = test_equations()});
-  const Footprint least =
-      least_footprint(problem.workload, problem.clock().steps, problem.run.overrides);
+  const Footprint least = least_footprint(
+      problem.workload, problem.equation->turns_in(problem.clock().steps), problem.run.overrides);
   return overrides + Overrides{"run.gpu_memory=" + std::to_string(least.gpu_bytes) + " B"};
 }
 

@@ -1,5 +1,7 @@
 #include "tests/support/random_parts.hpp"
 
+#include <cmath>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -26,6 +28,19 @@ std::string random_laws(Dice& dice) {
        "conductivity = \"1 + T / 300\"\nheat_capacity = \"5 + T / 100\"\n"});
 }
 
+/// In slanted layers, or in noise. The first cells hold one of each.
+std::string random_labels(Dice& dice, const Triple<Index>& shape) {
+  const double pitch = dice.pick({0.2, 0.5, 1e5});
+  std::string labels;
+  for (Index cell = 0; cell < cell_count(shape); ++cell) {
+    const Index row = cell / shape[0];
+    const Index slant = 10 * (cell % shape[0]) + 17 * (row % shape[1]) + 6 * (row / shape[1]);
+    const double level = 1.5 + 1.4 * std::sin(pitch * static_cast<double>(slant) / 10);
+    labels.push_back(static_cast<char>(cell < 3 ? cell : static_cast<Index>(level)));
+  }
+  return labels;
+}
+
 }  // namespace
 
 RandomParts::RandomParts(Dice& dice, Triple<Index> shape) {
@@ -43,11 +58,9 @@ RandomParts::RandomParts(Dice& dice, Triple<Index> shape) {
               : dice.pick({"source = 1\n", "source = \"cos(x + y + z)\"\n"});
   text += is_steady ? "steady = true\ntolerance = 0.3\n" : "temperature_range = [250, 400]\n";
   if (has_parts) {
-    // The first cells hold one of each material.
-    text += fmt::format(
-        "[image]\nformula = \"x < 3 && y < 1 && z < 1 ? floor(x) : floor(1.5 + 1.4 * sin({} * (x + "
-        "1.7 * y + 0.6 * z)))\"\n",
-        dice.pick({0.2, 0.5, 1e5}));
+    text += fmt::format("[image]\nfile = \"labels.raw\"\ntype = \"uint8\"\nshape = [{}]\n",
+                        fmt::join(shape, ", "));
+    folder_.write("labels.raw", random_labels(dice, shape));
     text += "[[material]]\nvalue = 0\nconductivity = 0\n[[material]]\nvalue = 1\nname = \"a\"\n" +
             random_laws(dice);
     text += "[[material]]\nvalue = 2\nname = \"b\"\nsource = 3\n" + random_laws(dice);
@@ -65,9 +78,7 @@ RandomParts::RandomParts(Dice& dice, Triple<Index> shape) {
       text += shape[axis] > 1 ? fmt::format("{}_{} = {}\n", axis_names[axis], side, face) : "";
     }
   }
-  text += fmt::format(
-      "[receivers]\npositions = [[1.1, 0.5, 0.4], [{}, 0.5, 0.4]]\nnames = [\"p\", \"q\"]\n",
-      shape[0]);
+  text += fmt::format("[receivers]\npositions = [[1.1, 0.5, 0.4], [{}, 0.5, 0.4]]\n", shape[0]);
   if (!is_steady) {
     text += dice.one_in(2)
                 ? fmt::format("[time]\nsteps = {}\n", dice.between(1, 23))

@@ -3,15 +3,20 @@
 namespace spillway::heat {
 namespace {
 
+double checked_mean(const Signal& signal, Step span) {
+  signal.at(span.start + span.length / 2);  // This refuses what is no number, or of the wrong sign.
+  return signal.mean_over(span);
+}
+
 DriveValues sources_over(const Settings& settings, Step span) {
   const Sources& sources = settings.sources;
-  const double history = sources.history.mean_over(span);
+  const double history = checked_mean(sources.history, span);
   DriveValues values{
-      .field = history * (sources.field_factor ? sources.field_factor->mean_over(span) : 1),
-      .moving = sources.moving ? history * sources.moving->signal.mean_over(span) : 0,
+      .field = history * (sources.field_factor ? checked_mean(*sources.field_factor, span) : 1),
+      .moving = sources.moving ? history * checked_mean(sources.moving->signal, span) : 0,
       .own = std::vector<double>(settings.materials.size())};
   for (const Sources::Own& own : sources.own) {
-    values.own[own.label] = own.density.mean_over(span) * own.history.mean_over(span);
+    values.own[own.label] = checked_mean(own.density, span) * checked_mean(own.history, span);
   }
   return values;
 }
@@ -25,7 +30,7 @@ DriveValues DriveValues::over(const Settings& settings, Step span) {
     values.surfaces[surface].film = face.is_fixed() ? HUGE_VAL : 0;
     for (std::size_t term = 0; term < face_terms.size(); ++term) {
       if (const Drive* drive = face.terms()[term]) {
-        values.surfaces[surface].*face_terms[term] = drive->signal.mean_over(span);
+        values.surfaces[surface].*face_terms[term] = checked_mean(drive->signal, span);
       }
     }
   }
