@@ -29,6 +29,7 @@ add_library(spillway_solvers STATIC
   heat/rounding.cpp
   heat/settings.cpp
   heat/sources.cpp
+  heat/temperatures.cpp
   heat/trial.cpp
   heat/voids.cpp
   maxwell/accuracy.cpp

@@ -99,9 +99,14 @@ class Coverer {
       const std::array halves{part_of(sides, axis, 0, 0.5), part_of(sides, axis, 0.5, 1)};
       const std::array bounds{values_in(halves[0]), values_in(halves[1])};
       const bool is_tie = bounds[0].most() == bounds[1].most();
-      const bool takes_second =
-          is_tie ? magnitude_at_middle(halves[1]) > magnitude_at_middle(halves[0])
-                 : bounds[1].most() > bounds[0].most();
+      bool takes_second = is_tie ? magnitude_at_middle(halves[1]) > magnitude_at_middle(halves[0])
+                                 : bounds[1].most() > bounds[0].most();
+      // A peak at an edge is as well seen from just within.
+      const Interval& other = bounds[takes_second ? 0 : 1];
+      if (bounds[takes_second ? 1 : 0].least() == 0 &&
+          other.least() > bounds[takes_second ? 1 : 0].most() / 8) {
+        takes_second = !takes_second;
+      }
       sides = halves[takes_second ? 1 : 0];
       values = bounds[takes_second ? 1 : 0];
     }
@@ -206,8 +211,9 @@ class Coverer {
     Quadruple<double> least{HUGE_VAL, HUGE_VAL, HUGE_VAL, HUGE_VAL};
     double widths = 0;
     for (const double when : {0.113, 0.5, 0.887}) {
-      Sides moment = part_of(sides, time_axis, when, when);
+      Sides moment = part_of(sides, time_axis, when, when + 1e-6);
       Coverer own(formula_, moment, cell_);
+      std::erase(own.axes_, time_axis);  // With no width at all, its bounds would show no motion.
       own.find_peak(moment);
       moment = own.trimmed(moment);
       const Quadruple<double> found = own.bends_in(moment);
@@ -222,9 +228,11 @@ class Coverer {
       // A formula that changes in place may be at rest in those moments.
       bends[axis] = widths > 0.1 ? std::max(bends[axis], least[axis]) : bends[axis];
     }
-    part.quickest = std::min(
-        bends[time_axis],
-        part.breaks[time_axis] ? sides[time_axis].width() / std::max(widths, 0.1) / 4 : HUGE_VAL);
+    // Bounds fail at the tip of a cone, as of a root of squares, which is no quicker than an edge.
+    const double crossing = sides[time_axis].width() / std::max(widths, 0.1);
+    part.breaks[time_axis] = part.breaks[time_axis] || !(bends[time_axis] > 1e-4 * crossing);
+    bends[time_axis] = bends[time_axis] > 1e-4 * crossing ? bends[time_axis] : crossing / 12;
+    part.quickest = std::min(bends[time_axis], part.breaks[time_axis] ? crossing / 4 : HUGE_VAL);
   }
 
   double points_along(const CoverBox& box, int axis) const {
@@ -246,10 +254,11 @@ class Coverer {
     rule = length <= straight * bend
                ? CoverBox::middle
                : (length <= bend ? CoverBox::two_points : CoverBox::three_points);
-    if (part.breaks[axis] || !(piece * most_pieces > length)) {
+    const bool is_bounded = piece * most_pieces > length;
+    if (part.breaks[axis] || !is_bounded) {
       rule = CoverBox::scattered;
       piece = axis == time_axis ? part.quickest / 2 : std::min(width / across_edges, length);
-      piece = std::max(bend > 0 ? std::min(piece, bend / 2) : piece, length / most_pieces);
+      piece = std::max(is_bounded ? std::min(piece, bend / 2) : piece, length / most_pieces);
     }
     part.box.pieces[axis] = static_cast<float>(std::min(piece, 2 * cell_[axis]));
   }
@@ -314,8 +323,9 @@ class Coverer {
   std::optional<std::array<Sides, 2>> split(const Part& part) {
     constexpr double few_points = 2e5;
     const Sides& sides = part.box.sides;
+    const Quadruple<bool> breaks = formula_.behaviour_in(inner(sides)).breaks;
     for (const int axis : axes_) {
-      if (const auto halves = part.breaks[axis] ? split_at_break(sides, axis) : std::nullopt) {
+      if (const auto halves = breaks[axis] ? split_at_break(sides, axis) : std::nullopt) {
         return halves;
       }
     }

@@ -70,21 +70,29 @@ MeshRows::MeshRows(Mesh mesh, const Grid& grid)
 }
 
 double MeshRows::thickness() const {
+  constexpr int lines = 97;
   double volume = 0;
-  double area = 0;
-  for (const auto& [first, second, third] : mesh_.triangles) {
-    const Position& corner = mesh_.vertices[first];
-    Position normal{};
-    for (int axis = 0; axis < 3; ++axis) {
-      const auto side = [&](int to, int turn) {
-        return mesh_.vertices[to][(axis + turn) % 3] - corner[(axis + turn) % 3];
-      };
-      normal[axis] = side(second, 1) * side(third, 2) - side(second, 2) * side(third, 1);
-      volume += normal[axis] * (corner[axis] - low_[axis]) / 6;
+  for (int line = 0; line < lines * lines; ++line) {
+    const auto place = [this](int axis, int i) {
+      return std::lerp(low_[axis], high_[axis], (i + 0.5) / lines);
+    };
+    const std::vector<double> ends = spans_along(place(1, line % lines), place(2, line / lines));
+    for (std::size_t end = 1; end < ends.size(); end += 2) {
+      volume += (ends[end] - ends[end - 1]) * (high_[1] - low_[1]) * (high_[2] - low_[2]) /
+                (lines * lines);
     }
-    area += std::hypot(normal[0], normal[1], normal[2]) / 2;
   }
-  return mesh_.oriented ? 2 * std::abs(volume) / area : HUGE_VAL;
+  double area = 0;
+  for (const Triple<int>& triangle : mesh_.triangles) {
+    const auto side = [&](int to, int axis) {
+      return mesh_.vertices[triangle[to]][axis % 3] - mesh_.vertices[triangle[0]][axis % 3];
+    };
+    const auto normal = [&](int axis) {
+      return side(1, axis + 1) * side(2, axis + 2) - side(1, axis + 2) * side(2, axis + 1);
+    };
+    area += std::hypot(normal(0), normal(1), normal(2)) / 2;
+  }
+  return 2 * volume / area;
 }
 
 Index MeshRows::bin_of(int axis, double position) const {
@@ -102,23 +110,34 @@ double MeshRows::sample(int axis, Index cell) const {
                                         grid_.far_face(axis) - nudge);
 }
 
-void MeshRows::fill(Index first, Index y, Index z, std::span<double> inside) const {
-  const Position line{0, sample(1, y), sample(2, z)};
+std::vector<double> MeshRows::spans_along(double y, double z) const {
   std::vector<Crossing> crossings;
-  for (const int number : candidates_[bin_of(2, line[2]) * bins_[1] + bin_of(1, line[1])]) {
-    if (const auto crossing = crossing_of(mesh_, mesh_.triangles[number], line[1], line[2])) {
+  for (const int number : candidates_[bin_of(2, z) * bins_[1] + bin_of(1, y)]) {
+    if (const auto crossing = crossing_of(mesh_, mesh_.triangles[number], y, z)) {
       crossings.push_back(*crossing);
     }
   }
   std::ranges::sort(crossings, {}, &Crossing::x);
-  auto next = crossings.begin();
+  std::vector<double> ends;
   int winding = 0;
-  for (Index i = 0; i < std::ssize(inside); ++i) {
-    for (const double x = sample(0, first + i); next != crossings.end() && next->x <= x; ++next) {
-      winding += next->direction;
-    }
+  for (const Crossing& crossing : crossings) {
+    winding += crossing.direction;
     // Solids that overlap are joined, if their triangles say which side is outside.
-    inside[i] = (mesh_.oriented ? winding : winding % 2) != 0 ? 1 : 0;
+    if (((mesh_.oriented ? winding : winding % 2) != 0) != (ends.size() % 2 == 1)) {
+      ends.push_back(crossing.x);
+    }
+  }
+  return ends;
+}
+
+void MeshRows::fill(Index first, Index y, Index z, std::span<double> inside) const {
+  const std::vector<double> ends = spans_along(sample(1, y), sample(2, z));
+  std::size_t passed = 0;
+  for (Index i = 0; i < std::ssize(inside); ++i) {
+    while (passed < ends.size() && ends[passed] <= sample(0, first + i)) {
+      ++passed;
+    }
+    inside[i] = static_cast<double>(passed % 2);
   }
 }
 

@@ -17,7 +17,7 @@ class MeshRows {
 
   const Triple<double>& low() const { return low_; }
   const Triple<double>& high() const { return high_; }
-  /// Twice its volume over its area, in metres: a plate's thickness.
+  /// About twice its volume over its area, in metres: a plate's thickness.
   double thickness() const;
 
   /// Sets `inside` to 1 or 0 for the row's cells from `first` on.
@@ -26,6 +26,8 @@ class MeshRows {
  private:
   /// Where cells are tested along an axis.
   double sample(int axis, Index cell) const;
+  /// Where a line along x enters it and leaves it, by turns.
+  std::vector<double> spans_along(double y, double z) const;
   Index bin_of(int axis, double position) const;
 
   Mesh mesh_;

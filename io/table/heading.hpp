@@ -14,6 +14,7 @@ struct Column {
   bool takes_any_unit = false;  ///< The deck converts it.
   /// Headings that show where it is, but which only the deck can vouch for.
   std::vector<std::string_view> hints;
+  std::string_view converter;  ///< The key that converts its unit, if that is not one of length.
 };
 
 /// How a header's cell stands to a wanted column, from the least alike to the most.

@@ -352,13 +352,15 @@ WaveletTable read_wavelet_table(const Path& path) {
 HistoryTable read_history_table(const Path& path, const HistoryColumns& asked) {
   const std::string text = table::read_text(path, max_table_bytes);
   table::Wanted wanted{
-      {{{"time", "times", "t"}, seconds, true, asked.scales_time},
+      {{{"time", "times", "t"}, seconds, true, asked.scales_time, {}, "time_scale"},
        {{"value", "values", "power", "factor", "source", "flux", "temperature", "temp", "ambient",
          "coefficient", "emissivity", "amplitude"},
         {"w", "w/m2", "w/m^2", "w/m²", "w/m3", "w/m^3", "w/m³", "w/m2k", "w/m^2/k", "k", "c", "°c",
          "degc", "-", "1"},
         true,
-        asked.scales_value}},
+        asked.scales_value,
+        {},
+        "scale"}},
       {{0, 1}},
       ", or name the file's own in the deck, as in columns = { value = \"heater\" }"};
   for (const auto& [column, own] : {std::pair(0, asked.time), std::pair(1, asked.value)}) {

@@ -84,6 +84,12 @@ std::string heading_cure(const Wanted& wanted) {
 
 [[noreturn]] void refuse_unit(const Path& path, const Row& header, Index place,
                               const Column& column) {
+  if (!column.converter.empty()) {
+    refuse_row(path, header.line,
+               fmt::format("column {} is not in SI units or degrees Celsius; convert its numbers "
+                           "and its heading, or give the file a '{}' and put the unit in brackets",
+                           shown(header.cells[place]), column.converter));
+  }
   refuse_row(
       path, header.line,
       fmt::format("column {0} is not in the SI unit, {1}; convert its numbers and head it '{2}' "

@@ -46,6 +46,34 @@ std::array<const Drive*, 4> Face::terms() const {
   return {pointer(temperature), pointer(film), pointer(flux), pointer(emissivity)};
 }
 
+std::array<const Pattern*, face_patterns> Face::patterns() const {
+  const auto own = [](const std::optional<Drive>& term) {
+    return term ? term->pattern.get() : nullptr;
+  };
+  return {weighted_temperature ? weighted_temperature.get() : own(temperature), own(film),
+          own(flux), own(emissivity), irradiation.get()};
+}
+
+void Face::weigh_ambient(const Grid& grid, std::optional<int> number, double absolute_zero) {
+  if (!temperature || !temperature->pattern) {
+    return;
+  }
+  const Pattern& ambient = *temperature->pattern;
+  const auto times = [&](const Drive& weight, const std::string& text) {
+    return std::make_shared<const Pattern>(
+        ambient.key(),
+        fmt::format("({}) * ({})", weight.pattern ? weight.pattern->text() : "1", text), grid,
+        number);
+  };
+  if (film && film->pattern) {
+    weighted_temperature = times(*film, ambient.text());
+  }
+  if (emissivity) {
+    irradiation =
+        times(*emissivity, fmt::format("(({}) - ({}))^4", ambient.key().text(), absolute_zero));
+  }
+}
+
 bool Face::is_plain() const {
   return !emissivity && !(flux && film) && std::ranges::none_of(terms(), [](const Drive* term) {
     return term != nullptr && term->pattern;

@@ -5,7 +5,7 @@
 
 namespace spillway::heat {
 
-/// The members of FaceValues, in order.
+/// The members of FaceValues that a deck gives, in order.
 inline constexpr std::array face_terms{&FaceValues::temperature, &FaceValues::film,
                                        &FaceValues::flux, &FaceValues::emissivity};
 
@@ -23,6 +23,15 @@ struct Face {
   std::optional<Signal> conductance;
   std::optional<Signal> film_drive;
 
+  /// One cell's faces may see different surroundings, so an ambient that varies in space is
+  /// averaged as a product with the film's pattern, and its fourth power as one with the
+  /// emissivity's.
+  std::shared_ptr<const Pattern> weighted_temperature;
+  std::shared_ptr<const Pattern> irradiation;
+
+  /// Those whose means the run takes; null for one that it lacks.
+  std::array<const Pattern*, face_patterns> patterns() const;
+  void weigh_ambient(const Grid& grid, std::optional<int> number, double absolute_zero);
   /// In the order of `face_terms`; null for one that it lacks.
   std::array<const Drive*, 4> terms() const;
   bool is_fixed() const { return temperature && !film && !emissivity; }

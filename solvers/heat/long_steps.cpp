@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "solvers/heat/temperatures.hpp"
+
 namespace spillway::heat {
 namespace {
 
@@ -41,6 +43,36 @@ double common_step(const std::vector<double>& lengths, double most) {
     }
   }
   return lengths.front() / fewest;
+}
+
+/// Whether a material melts, or its diffusivity changes so steeply with the temperature that it
+/// behaves as if it did.
+bool has_fronts(const Settings& settings) {
+  constexpr int parts = 32;
+  constexpr double steep = 2;
+  const DeckValue end = settings.laws.front().table.section("time")["end"];
+  formula::Interval range = stated_temperatures(settings, end ? end.number() : 0);
+  if (const formula::Interval possible =
+          possible_temperatures(settings, range, end ? end.number() : 0);
+      std::isinf(possible.width())) {
+    range = {std::max(possible.low, range.low > 0 ? range.low / 2 : range.low - 100),
+             std::min(possible.high, range.high + 2000)};
+  }
+  return std::ranges::any_of(settings.laws, [&](const MaterialLaws& laws) {
+    for (int part = 0; part < parts && laws.varies(); ++part) {
+      const formula::Region some{
+          formula::Interval{std::lerp(range.low, range.high, part / double{parts}),
+                            std::lerp(range.low, range.high, (part + 1) / double{parts})}};
+      for (const Property* property : {&laws.heat_capacity, &laws.conductivity[0],
+                                       &laws.conductivity[1], &laws.conductivity[2]}) {
+        if (const formula::Interval values = property->formula.bounds(some).values;
+            laws.melting || (values.low > 0 && values.high > steep * values.low)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  });
 }
 
 Clock clock_to(double end, double dt) {
@@ -94,7 +126,8 @@ LongSteps::LongSteps(const Settings& settings, const Clock& clock, double euler_
     : settings_(settings),
       clock_(clock),
       euler_step_(euler_step),
-      after_change_(std::ranges::any_of(settings.laws, &MaterialLaws::varies) ? 40 : 24) {}
+      after_change_(std::ranges::any_of(settings.laws, &MaterialLaws::varies) ? 40 : 24),
+      has_fronts_(has_fronts(settings)) {}
 
 double LongSteps::least_stages() const {
   const double steps = clock_.dt / euler_step_;
@@ -111,8 +144,8 @@ Index LongSteps::stages_for(double length) const {
 void LongSteps::follow_pattern(const Pattern& pattern, Step whole, Pieces& pieces) const {
   // A face follows its own temperature at once, but heat takes time to build up.
   const bool is_level = std::ranges::any_of(settings_.faces, [&](const Face& face) {
-    return (face.temperature && face.temperature->pattern.get() == &pattern) ||
-           (face.film && face.film->pattern.get() == &pattern);
+    return std::ranges::count(face.patterns(), &pattern) > 0 &&
+           !(face.flux && face.flux->pattern.get() == &pattern);
   });
   const double part = is_level ? 2e-3 : 0.03;
   const formula::Cover cover = pattern.cover(whole);
@@ -220,10 +253,9 @@ double LongSteps::limit_from_before(Index step) const {
       limit = std::min(limit, std::max(span.length, (end - span.start) / after_change_));
     }
   }
-  if (std::ranges::any_of(settings_.laws,
-                          [](const MaterialLaws& one) { return one.melting.has_value(); })) {
+  if (has_fronts_) {
     // A front that has moved for this long then crosses a small part of a cell.
-    limit = std::min(limit, 0.5 * std::sqrt(end * euler_step_));
+    limit = std::min(limit, 0.12 * std::sqrt(end * euler_step_));
   }
   return limit;
 }

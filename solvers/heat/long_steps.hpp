@@ -70,6 +70,7 @@ class LongSteps {
   Clock clock_;
   double euler_step_;
   double after_change_;  ///< The substeps that must follow one.
+  bool has_fronts_;
   mutable std::recursive_mutex mutex_;
   mutable std::map<std::pair<const Signal*, Index>, double> sizes_;
   mutable std::map<Index, Pieces> pieces_;

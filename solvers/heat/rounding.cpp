@@ -82,7 +82,7 @@ double forgetting_time(const Settings& settings, const Clock& clock) {
 }
 
 /// The temperatures that the run stays between; unbounded with a source or a flux.
-formula::Interval possible_temperatures(const Settings& settings, const Clock& clock) {
+formula::Interval temperature_bounds(const Settings& settings, const Clock& clock) {
   formula::Interval all{settings.initial.extremes().min, settings.initial.extremes().max};
   bool bounded = !settings.sources.has_field() && !settings.sources.field.sampled();
   for (const Face& face : settings.faces) {
@@ -132,7 +132,7 @@ double float32_reference(const Settings& settings) {
 double float32_error(Settings& settings, const Clock& clock, double reference) {
   constexpr double flushed = 1e-30;  // See without_tiny.
   constexpr double longest_trial = 20'000;
-  const formula::Interval possible = possible_temperatures(settings, clock);
+  const formula::Interval possible = temperature_bounds(settings, clock);
   if (clock.steps == 0 || possible.width() == 0 ||
       (!settings.conducts() && std::isfinite(possible.width()))) {
     // Nothing changes, unless it is in cells that the census passed over.

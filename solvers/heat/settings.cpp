@@ -48,6 +48,10 @@ std::optional<double> read_absolute_zero(const DeckValue& key, const std::vector
           R"(missing; radiation needs to know if temperatures are in "kelvin" or "celsius")");
     }
     const std::string unit = face.temperature ? face.temperature->signal.table_unit() : "";
+    if (unit.starts_with('w')) {
+      face.temperature->signal.key().refuse(
+          "the table holds a power or a flux; name its column of temperatures in 'columns'");
+    }
     if (key && (unit == "k" || unit.ends_with('c')) && (unit == "k") != (key.choice(units) == 0)) {
       face.temperature->signal.key().refuse(
           fmt::format("the table is in {}, but heat.temperature_unit is not; convert one of them",
@@ -124,6 +128,8 @@ void connect_faces(Settings& settings) {
   for (int number = 0; number < surface_count; ++number) {
     Face& face = settings.faces[number];
     face.resting_temperature = settings.initial.census().mean;
+    face.weigh_ambient(settings.grid, number < face_count ? std::optional(number) : std::nullopt,
+                       settings.absolute_zero.value_or(0));
     if (face.has_varying_film() && number == exposed_surface) {
       face.connect(std::ranges::max(settings.materials, {}, &Material::conductivity).conductivity,
                    std::ranges::min(settings.grid.spacing));
@@ -183,9 +189,7 @@ std::vector<const Signal*> Settings::signals() const {
 std::vector<const Pattern*> Settings::patterns() const {
   std::vector<const Pattern*> all{sources.moving ? sources.moving->pattern.get() : nullptr};
   for (const Face& face : faces) {
-    for (const Drive* term : face.terms()) {
-      all.push_back(term != nullptr ? term->pattern.get() : nullptr);
-    }
+    std::ranges::copy(face.patterns(), std::back_inserter(all));
   }
   std::erase(all, nullptr);
   return all;

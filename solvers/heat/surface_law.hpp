@@ -10,12 +10,16 @@ namespace spillway::heat {
 inline constexpr int exposed_surface = 6;
 inline constexpr int surface_count = 7;
 
+/// A surface may have a pattern for each of its first four values, and one for its radiation.
+inline constexpr int face_patterns = 5;
+
 /// What a surface applies for some time.
 struct FaceValues {
   double temperature = 0;  ///< Its own if it is fixed, and otherwise that of its surroundings.
   double film = 0;         ///< W/(m^2 K); infinite if it is fixed.
   double flux = 0;         ///< Inwards, W/m^2.
   double emissivity = 0;
+  double warmer_sky = 0;  ///< How much warmer than `temperature` its radiant surroundings are.
 
   SPILLWAY_PORTABLE bool is_fixed() const { return film > 1e300; }
 };
@@ -41,7 +45,7 @@ struct SurfaceLaw {
     }
     // Radiation is convex in the rise, so Newton's method comes to it from above.
     const double emission = area * values.emissivity * stefan_boltzmann / (film + half_cell);
-    const double ambient = values.temperature - absolute_zero;
+    const double ambient = values.temperature + values.warmer_sky - absolute_zero;
     double found = linear;
     SPILLWAY_ROLLED
     for (int iteration = 0; iteration < most_iterations; ++iteration) {

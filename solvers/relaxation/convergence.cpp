@@ -80,8 +80,8 @@ Acceleration Convergence::acceleration(Index iteration) const {
   return {weight * 2 / (lowest + highest), weight - 1};
 }
 
-void Convergence::observe(Check check, double scale) {
-  check.change = std::abs(check.answer - scheduled.answer) / scale;
+void Convergence::observe(Check check, double scale, double drift) {
+  check.change = std::max(std::abs(check.answer - scheduled.answer), drift) / scale;
   latest = check;
   if (on_schedule(check.iteration)) {
     scheduled = check;

@@ -42,8 +42,9 @@ struct Convergence {
     return iteration > 0 && next_check(iteration - 1) == iteration;
   }
   Acceleration acceleration(Index iteration) const;
-  /// Takes a check whose `change` is not yet set, and measures that against `scale`.
-  void observe(Check check, double scale);
+  /// Takes a check whose `change` is not yet set, and measures that against `scale`. It is at least
+  /// the `drift`.
+  void observe(Check check, double scale, double drift = 0);
   /// Hears that the slowest part of the error has changed its sign by a check. A problem that is
   /// not linear may have stiffened since `lowest` was found, and would then swing for ever.
   void note_swing(const Check& check);

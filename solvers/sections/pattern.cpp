@@ -17,7 +17,10 @@ formula::MovingFormula parse_moving(const DeckValue& key) {
 
 Pattern::Pattern(const DeckValue& key, const std::string& text, const Grid& grid,
                  std::optional<int> face)
-    : key_(key), formula_(key.blame([&] { return formula::MovingFormula(text); })), grid_(grid) {
+    : key_(key),
+      text_(text),
+      formula_(key.blame([&] { return formula::MovingFormula(text); })),
+      grid_(grid) {
   for (int axis = 0; axis < 3; ++axis) {
     space_[axis] = {grid.origin[axis], grid.far_face(axis)};
   }
@@ -25,14 +28,31 @@ Pattern::Pattern(const DeckValue& key, const std::string& text, const Grid& grid
     formula::Interval& side = space_[*face / 2];
     side.low = side.high = *face % 2 == 0 ? side.low : side.high;
   }
-  for (const std::string& term : formula::terms_of(text)) {
-    terms_.push_back(key.blame([&] { return formula::MovingFormula(term); }));
+  set_terms(text, "");
+}
+
+Pattern::Pattern(const Pattern& whole, const std::string& region)
+    : key_(whole.key_),
+      text_(fmt::format("({}) ? ({}) : 0", region, whole.text_)),
+      is_confined_(true),
+      formula_(key_.blame([&] { return formula::MovingFormula(text_); })),
+      grid_(whole.grid_),
+      space_(whole.space_) {
+  set_terms(whole.text_, region);
+}
+
+void Pattern::set_terms(const std::string& sum, const std::string& region) {
+  for (const std::string& term : formula::terms_of(sum)) {
+    terms_.push_back(key_.blame([&] {
+      return formula::MovingFormula(region.empty() ? term
+                                                   : fmt::format("({}) ? {} : 0", region, term));
+    }));
   }
   for (const formula::MovingFormula& term : terms_) {
     for (int depth = 0; const formula::Instruction& instruction : term.instructions()) {
       depth += 1 - formula::operand_count(instruction.operation);
       if (depth > Program::deepest) {
-        key.refuse(fmt::format("it nests more than {} deep; simplify it", Program::deepest));
+        key_.refuse(fmt::format("it nests more than {} deep; simplify it", Program::deepest));
       }
     }
   }

@@ -15,7 +15,12 @@ class Pattern {
   /// With a `face` of the grid, it is taken on that alone. Faults are blamed on `key`.
   Pattern(const DeckValue& key, const std::string& text, const Grid& grid, std::optional<int> face);
 
+  /// The same, but 0 wherever `region` is.
+  Pattern(const Pattern& whole, const std::string& region);
+
   const DeckValue& key() const { return key_; }
+  const std::string& text() const { return text_; }
+  bool is_confined() const { return is_confined_; }
   /// Those of all its terms.
   formula::Instructions instructions() const;
   bool moves() const { return formula_.uses(formula::time_axis); }
@@ -29,9 +34,12 @@ class Pattern {
   formula::Cover cover(const Clock& clock, Index number) const;
 
  private:
+  void set_terms(const std::string& sum, const std::string& region);
   formula::Cover cover_in_steps(Step span, double step_length) const;
 
   DeckValue key_;
+  std::string text_;
+  bool is_confined_ = false;
   formula::MovingFormula formula_;
   std::vector<formula::MovingFormula> terms_;
   Grid grid_;

@@ -169,3 +169,17 @@ def test_table_that_cannot_serve_is_named(spillway):
         assert_mentions(spillway.refusal(deck), *words)
     (spillway.folder / "oven.csv").write_text("time,value\n0,1\n2,1\n")
     assert_mentions(spillway.warnings(deck), "x_min.value", "covers 0 to 2 s")
+
+
+@pytest.mark.parametrize("speed", [0, 4e-4])
+def test_beam_that_grows_without_bound_in_the_void_delivers_its_energy(spillway, speed):
+    across = f"exp(-((x - 0.008 - {speed} * t) / 0.001)^2) / (0.001 * sqrt(pi))"
+    deck = {
+        "grid": {"shape": [20, 20, 1], "spacing": [1e-3, 1e-3, 1]},
+        "heat": {"initial": 20, "balance": True},
+        "material": [VOID, STEEL],
+        "shape": [box("steel", [0.005, 0.005, 0], [0.015, 0.015, 1])],
+        "time": {"end": 10},
+    }
+    deck["heat"]["source"] = f"1e3 * {across} * exp((y - 0.015) / 1e-4) / 1e-4"
+    assert_allclose(result_of(spillway.run(deck))["stored"], 1e4, rtol=1e-3)

@@ -186,3 +186,32 @@ def test_steady_problem_needs_a_way_out(spillway):
     island["heat"]["source"] = "x > 7"
     message = spillway.attempt(island, "output.directory=cut", status=2).stderr
     assert_mentions(message, "heat.steady", "the piece at [5.5, 0.5, 0.5] m", "no way to leave")
+
+
+def test_long_steps_follow_a_source_on_a_curved_path(spillway):
+    spot = "1e8 * exp(-((x - 0.004 - 2e-4 * t)^2 + (y - 0.008 - 0.004 * sin(t))^2) / 0.002^2)"
+    deck = {"grid": {"shape": [16, 16, 1], "spacing": 1e-3}, "heat": SOLID | {"source": spot}}
+    deck["time"] = {"end": 40}
+    short = spillway.run(deck, into="short").field()
+    long = spillway.run(deck, "time.method=rkl", "time.dt=10").field()
+    assert_allclose(long, short, atol=3e-3 * (short.max() - 300))
+
+
+def test_steady_solve_waits_for_a_small_piece_that_carries_little_heat(spillway):
+    deck = {
+        "grid": {"shape": [40, 20, 1], "spacing": 1e-3},
+        "heat": {"steady": True},
+        "material": [VOID, {"name": "copper", "conductivity": 400}],
+        "shape": [
+            box("copper", [0, 0, 0], [0.04, 0.015, 1]),
+            box("copper", [0.008, 0.016, 0], [0.01, 0.018, 1]),
+        ],
+        "boundary": {"x_min": fixed(1000), "x_max": fixed(20), "exposed": film(1, 100)},
+    }
+    assert_allclose(spillway.run(deck).field()[0, 16:18, 8:10], 100, atol=0.1)
+
+
+def test_steady_solve_passes_a_jump_in_the_conductivity(spillway):
+    heat = {"steady": True, "conductivity": "T < 0 ? 2.2 : 0.6"}
+    deck = bar(100, 0.1, heat, boundary={"x_min": fixed(-10), "x_max": fixed(10)})
+    assert_allclose(result_of(spillway.run(deck))["flows"]["x_max"], 280, rtol=1e-3)

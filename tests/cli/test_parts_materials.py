@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from harness import FAILED, assert_mentions
 from numpy.testing import assert_allclose
-from part_decks import STEEL, bar, box, centres, fixed, result_of
+from part_decks import STEEL, bar, box, centres, film, fixed, result_of
+from scipy.integrate import solve_ivp
 from scipy.optimize import brentq
 from scipy.special import erf, erfc
 
@@ -159,13 +160,13 @@ def test_property_that_makes_a_given_step_unstable_ends_the_run(spillway):
     heat = {"conductivity": "1 + T", "heat_capacity": 1, "initial": 0, "source": "50 * (x < 2)"}
     deck = bar(10, 10, heat, time={"end": 2, "dt": 0.1})
     assert_mentions(
-        spillway.attempt(deck, status=FAILED).stderr, "time.dt", "risen above T = 3.99", "unstable"
+        spillway.attempt(deck, status=FAILED).stderr, "time.dt", "risen above T = 4,", "unstable"
     )
     del deck["time"]["dt"]
-    assert_mentions(
-        spillway.attempt(deck, status=FAILED).stderr, "heat.temperature_range", "unstable"
-    )
-    assert_allclose(spillway.run(deck, "heat.temperature_range=[0, 100]").field().mean(), 20)
+    assert_allclose(spillway.run(deck).field().mean(), 20)
+    for key in ("heat.conductivity='1 + T^3'", "heat.temperature_range=[0, 5]"):
+        failure = spillway.attempt(deck, key, "--overwrite", status=FAILED)
+        assert_mentions(failure.stderr, "heat.temperature_range", "unstable")
 
 
 def test_automatic_step_allows_for_the_heating(spillway):
@@ -174,3 +175,20 @@ def test_automatic_step_allows_for_the_heating(spillway):
     field = spillway.run(deck).field()[0, 0]
     assert field[0] > 1500
     assert (np.diff(field) < 0).all()
+
+
+def test_heat_capacity_that_falls_as_the_cube_of_the_temperature_cools_as_a_lump(spillway):
+    def capacity(temperature):
+        return 3.4e6 * temperature**3 / (temperature**3 + 100**3)
+
+    heat = {"conductivity": 30, "heat_capacity": "3.4e6 * T^3 / (T^3 + 100^3)", "initial": 300}
+    deck = bar(2, 0.004, heat, boundary={"x_min": film(10, "max(10, 300 - 0.29 * t)")})
+    found = spillway.run(deck | {"time": {"end": 2100, "method": "rkl"}}).field().mean()
+    lump = solve_ivp(
+        lambda time, lump: 10 * (max(10, 300 - 0.29 * time) - lump) / (0.004 * capacity(lump)),
+        (0, 2100),
+        [300.0],
+        rtol=1e-9,
+    )
+    assert 20 < found < 80
+    assert_allclose(found, lump.y[0, -1], atol=0.2)

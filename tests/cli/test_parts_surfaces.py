@@ -208,3 +208,11 @@ def test_curved_contact_has_its_true_area(spillway):
         1e-3 * result["flows"]["source"] / (2 * np.pi * 0.012 * 1e-3),
         rtol=0.015,
     )
+
+
+def test_cell_between_two_films_weighs_their_ambients_by_their_coefficients(spillway):
+    deck = bar(10, 0.01, {"steady": True}, material=[VOID, STEEL])
+    deck["shape"] = [box("steel", [0.005, 0, 0], [0.006, 1, 1])]
+    deck["boundary"] = {"exposed": film("x < 0.0055 ? 1000 : 10", "x < 0.0055 ? 100 : 20")}
+    expected = (1000 * 100 + 10 * 20) / 1010
+    assert_allclose(spillway.run(deck).field()[0, 0, 5], expected, atol=0.02)

@@ -2,7 +2,30 @@
 
 #include <fmt/format.h>
 
+#include "solvers/heat/temperatures.hpp"
+
 namespace spillway::heat {
+namespace {
+
+/// Values that a drive does take. The bounds of a formula in t may be too wide to refuse it by.
+formula::Interval sampled_range(const Drive& drive, double end) {
+  constexpr int samples = 1000;
+  if (!drive.signal.varies() || drive.signal.is_table()) {
+    return drive.range(end);
+  }
+  const formula::Interval shape =
+      drive.pattern ? drive.pattern->sampled_range(end) : formula::Interval{1, 1};
+  formula::Interval all{HUGE_VAL, -HUGE_VAL};
+  for (int i = 0; i < samples; ++i) {
+    if (const std::optional<double> factor = drive.signal.finite_at(end * (i + 0.5) / samples)) {
+      const auto [low, high] = std::minmax({*factor * shape.low, *factor * shape.high});
+      all = hull(all, {low, high});
+    }
+  }
+  return all;
+}
+
+}  // namespace
 
 void check_surfaces(const DeckValue& deck, const Settings& settings, double end) {
   for (const Face& face : settings.faces) {
@@ -11,11 +34,7 @@ void check_surfaces(const DeckValue& deck, const Settings& settings, double end)
         continue;
       }
       const DeckValue& key = term->signal.key();
-      const formula::Interval range = term->range(end);
-      // The bounds of a formula in t may be too wide, and the run checks its values.
-      const bool is_sure = !term->signal.varies() || term->signal.is_table();
-      const double least = is_sure ? range.low : range.high;
-      const double most = is_sure ? range.high : range.low;
+      const auto [least, most] = sampled_range(*term, end);
       const bool is_emissivity = term == face.terms().back();
       if (least < 0 && (is_emissivity || (face.film && term == &*face.film))) {
         key.refuse(fmt::format("it falls to {:.6g}; it must be 0 or more throughout", least));
@@ -39,33 +58,6 @@ void check_surfaces(const DeckValue& deck, const Settings& settings, double end)
   if (settings.sources.moving) {
     settings.sources.moving->range(end);  // This refuses what is no number.
   }
-}
-
-formula::Interval starting_temperatures(const Settings& settings) {
-  formula::Interval all{HUGE_VAL, -HUGE_VAL};
-  for (const int label : settings.solids()) {
-    all = hull(all, {settings.starts[label].min, settings.starts[label].max});
-  }
-  return all;
-}
-
-formula::Interval stated_temperatures(const Settings& settings, double end) {
-  formula::Interval all = starting_temperatures(settings);
-  for (const Face& face : settings.faces) {
-    if (face.is_outlet()) {
-      const formula::Interval own = face.temperature->range(end);
-      all = std::isfinite(own.low + own.high) ? hull(all, own) : all;
-    }
-  }
-  return all;
-}
-
-double reference_of(const DeckValue& deck, const Settings& settings) {
-  const bool varies = std::ranges::any_of(settings.laws, &MaterialLaws::varies);
-  const double lowest =
-      (varies ? stated_temperatures(settings, 0) : starting_temperatures(settings)).low;
-  return deck[reference_key].earlier().value_or(
-      static_cast<float>(std::clamp(lowest, -1e30, 1e30)));
 }
 
 }  // namespace spillway::heat

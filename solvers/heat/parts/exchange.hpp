@@ -51,7 +51,7 @@ struct Surroundings {
   PlaneRing<const Label> areas;  ///< Null if no surface is exposed, and there are no contacts.
   const CountedFaces::Kind* kinds;
   std::array<FaceValues, surface_count> values;
-  std::array<std::array<PatternValues<Real>, 4>, surface_count> patterns;
+  std::array<std::array<PatternValues<Real>, face_patterns>, surface_count> patterns;
   double moving_factor;
   PatternValues<Real> moving;
   Triple<Range> moving_cells;  ///< It has values in these alone.
@@ -182,8 +182,20 @@ struct Surroundings {
       return pattern.values.base != nullptr ? double{pattern.at(x, y, z)} : 1;
     };
     const FaceValues& own = values[surface];
-    return {own.temperature * factor(0), portable::max(own.film * factor(1), 0.0),
-            own.flux * factor(2), portable::max(own.emissivity * factor(3), 0.0)};
+    const double film = factor(1);
+    const double emissivity = factor(3);
+    // Face says why those two weigh the patterns of the ambient.
+    const bool is_weighted =
+        patterns[surface][0].values.base != nullptr && patterns[surface][1].values.base != nullptr;
+    FaceValues found{own.temperature * (is_weighted && film > 0 ? factor(0) / film : factor(0)),
+                     portable::max(own.film * film, 0.0), own.flux * factor(2),
+                     portable::max(own.emissivity * emissivity, 0.0)};
+    if (patterns[surface][4].values.base != nullptr && emissivity > 0) {
+      found.warmer_sky =
+          portable::sqrt(portable::sqrt(portable::max(factor(4) / emissivity, 0.0))) +
+          absolute_zero - found.temperature;
+    }
+    return found;
   }
 
   SPILLWAY_PORTABLE double across_surface(const FaceValues& applied, int axis, Label own, Real here,

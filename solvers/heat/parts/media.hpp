@@ -12,10 +12,10 @@ namespace spillway::heat {
 /// few leading bits, so they cover any range, and each piece spans under 0.4% of its distance from
 /// 0.
 struct Knots {
-  static constexpr float finest = 0x1p-10F;
+  static constexpr float finest = 0x1p-20F;
   static constexpr int dropped_bits = 15;
-  static constexpr int pieces_each_way = 40 << (23 - dropped_bits);
-  static constexpr int first_bits = (127 - 10) << (23 - dropped_bits);
+  static constexpr int pieces_each_way = 50 << (23 - dropped_bits);
+  static constexpr int first_bits = (127 - 20) << (23 - dropped_bits);
 
   /// Those above 0 are even, and those below it odd.
   SPILLWAY_PORTABLE static int piece_of(float x) {

@@ -52,7 +52,24 @@ std::vector<bool> heated_cells(const Settings& settings, const Equation& equatio
 }  // namespace
 
 void check_outlets(const DeckValue& deck, const Settings& settings) {
-  if (!settings.conducts() || std::ranges::none_of(settings.faces, &Face::is_outlet)) {
+  const auto is_open = [&](int surface) {
+    const Face& face = settings.faces[surface];
+    const auto is_on = [](const std::optional<Drive>& term) {
+      return term && term->range(0).high > 0;
+    };
+    const auto reaches_it = [&](const MaterialLaws& laws) {
+      return surface == exposed_surface ? laws.conducts()
+                                        : laws.conductivity[surface / 2].varies() ||
+                                              laws.conductivity[surface / 2].at(0) > 0;
+    };
+    return (face.is_fixed() || is_on(face.film) || is_on(face.emissivity)) &&
+           std::ranges::any_of(settings.laws, reaches_it);
+  };
+  bool any_open = false;
+  for (int surface = 0; surface < surface_count; ++surface) {
+    any_open = any_open || is_open(surface);
+  }
+  if (!any_open) {
     deck["heat"]["steady"].refuse(
         fmt::format("there is no steady state, since heat has no way to leave; {}", outlet_cure));
   }

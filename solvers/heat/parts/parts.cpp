@@ -29,6 +29,9 @@ Parts::Parts(const DeckValue& deck, Settings settings, ClockAndReceivers timing,
   if (enthalpy_) {
     phases[0].measurements.push_back(heat_tally(*enthalpy_, capacities));
   }
+  if (settings_.method == Method::steady) {
+    phases[0].measurements.push_back(heat_tally(*velocity_, capacities));
+  }
 }
 
 CountedFaces Parts::counted_faces() const {

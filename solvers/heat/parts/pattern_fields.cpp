@@ -27,10 +27,9 @@ PatternFields::PatternFields(Equation& equation, const Settings& settings)
     const int stored = surface < face_count
                            ? 2 * equation.stored.layout.storage_axis(surface / 2) + surface % 2
                            : surface;
-    for (int term = 0; term < std::ssize(face_terms); ++term) {
-      if (const Drive* drive = settings.faces[surface].terms()[term];
-          drive != nullptr && drive->pattern) {
-        add(equation, drive->pattern.get(), stored, term);
+    for (int term = 0; term < face_patterns; ++term) {
+      if (const Pattern* pattern = settings.faces[surface].patterns()[term]) {
+        add(equation, pattern, stored, term);
       }
     }
   }
@@ -81,12 +80,12 @@ Window PatternFields::cells_under(const formula::Cover& cover, Step span) const 
       continue;
     }
     for (int axis = 0; axis < 3; ++axis) {
-      // A cell also takes what lies in the near half of void beside it.
+      // A cell may also take what lies in the void beside it.
       const auto cell_below = [&](double position) {
         return static_cast<Index>(std::floor(grid.index_at(axis, position)));
       };
       const Range own =
-          Range{cell_below(box.sides[axis].low), cell_below(box.sides[axis].high) + 2}.clipped(
+          Range{cell_below(box.sides[axis].low) - 1, cell_below(box.sides[axis].high) + 3}.clipped(
               {0, grid.shape[axis]});
       cells[axis] = cells[axis].empty() ? own
                                         : Range{std::min(cells[axis].begin, own.begin),
@@ -123,6 +122,7 @@ void PatternFields::take_means(StageCall& call, const PartsTurn& turn, const for
                       !entry.surface ? Means::in_cells
                                      : (*entry.surface < face_count ? Means::on_grid_face
                                                                     : Means::on_exposed_faces),
+                      entry.pattern->is_confined(),
                       cover,
                       call.table(entry.program),
                       {turn.span.start, turn.span.start + turn.span.length},

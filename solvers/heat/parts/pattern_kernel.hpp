@@ -15,6 +15,7 @@ struct PatternMeans {
   Box box;
   int first_column;
   Place place;
+  bool is_confined;  ///< The formula is 0 outside the matter's true shape.
   formula::Cover cover;
   const formula::Instruction* instructions;
   formula::Interval time;
@@ -54,8 +55,6 @@ struct PatternMeans {
     if (substances[around.centre].is_void()) {
       return 0;
     }
-    // So that "z >= top" holds on the top, whatever the rounding.
-    constexpr double outwards = 1e-6;
     double sum = 0;
     double weights = 0;
     for (unsigned faces = place == on_exposed_faces ? beside_void : 1; faces != 0;
@@ -65,14 +64,43 @@ struct PatternMeans {
       if (place == on_exposed_faces) {
         const int face = lowest_bit(faces);
         formula::Interval& side = part[face / 2];
-        side.low = side.high = face % 2 == 0 ? side.low - outwards * spacing[face / 2]
-                                             : side.high + outwards * spacing[face / 2];
+        side.low = side.high = on_surface(face, face % 2 == 0 ? side.low : side.high);
         weight = 1 / spacing[face / 2];
       }
       sum += weight * mean_over(part, place == in_cells ? beside_void : 0);
       weights += weight;
     }
     return weights > 0 ? sum / weights : 0;
+  }
+
+  /// Where a formula is taken for a voxel's face at some height. The true surface lies within half
+  /// a cell of it, and "z >= top" must hold on the top, so it goes beyond any edge that near.
+  SPILLWAY_PORTABLE double on_surface(int face, double height) const {
+    const int axis = face / 2;
+    const double outwards = face % 2 == 0 ? -spacing[axis] : spacing[axis];
+    double way = 0;
+    for (int number = 0; number < cover.count; ++number) {
+      const formula::Interval side = cover.boxes[number].sides[axis];
+      for (const double edge : {side.low, side.high}) {
+        const double beyond = (edge - height) / outwards;
+        way = beyond > way && beyond < 0.501 ? beyond : way;
+      }
+    }
+    return height + (way + 1e-6) * outwards;
+  }
+
+  /// The axis along which a box spans the fewest cells, as a beam's does along its way in.
+  SPILLWAY_PORTABLE int thinnest_axis(const formula::CoverBox& own, unsigned beside_void) const {
+    int thinnest = -1;
+    double least = HUGE_VAL;
+    for (int axis = 0; axis < 3; ++axis) {
+      const double cells = (own.sides[axis].high - own.sides[axis].low) / spacing[axis];
+      if (cells < least && edges.extent(edges.layout.storage_axis(axis)) > 1) {
+        thinnest = axis;
+        least = cells;
+      }
+    }
+    return is_confined && beside_void != 0 ? thinnest : -1;
   }
 
   SPILLWAY_PORTABLE double mean_over(const formula::Region& part, unsigned beside_void) const {
@@ -84,18 +112,19 @@ struct PatternMeans {
       points[formula::time_axis] = {own, formula::time_axis, time, time.high - time.low,
                                     shifts[formula::time_axis]};
       bool overlaps = points[formula::time_axis].count > 0;
+      const int inwards = thinnest_axis(own, beside_void);
       for (int axis = 0; axis < 3 && overlaps; ++axis) {
-        // A source that ends short of the void's centre is meant for this cell.
+        // What lies in the void beside it is meant for this cell, if that is truly matter or the
+        // source ends short of the void's centre.
         formula::Interval side = part[axis];
-        const double half = spacing[axis] / 2;
-        side.low -=
-            (beside_void >> (2 * axis) & 1U) != 0 && own.sides[axis].low > side.low - 1.02 * half
-                ? half
-                : 0;
-        side.high +=
-            (beside_void >> (2 * axis) & 2U) != 0 && own.sides[axis].high < side.high + 1.02 * half
-                ? half
-                : 0;
+        const double h = spacing[axis];
+        const auto extra = [&](unsigned bit, double overhang) SPILLWAY_INLINE {
+          const bool takes =
+              (beside_void >> (2 * axis) & bit) != 0 && (axis == inwards || overhang < 0.51 * h);
+          return takes ? h : 0;
+        };
+        side = {side.low - extra(1, side.low - own.sides[axis].low),
+                side.high + extra(2, own.sides[axis].high - side.high)};
         points[axis] = {own, axis, side, spacing[axis], shifts[axis]};
         overlaps = points[axis].count > 0;
       }

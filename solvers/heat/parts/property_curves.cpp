@@ -173,6 +173,11 @@ void PropertyCurves::hold_beyond(formula::Interval temperatures) {
   invert_enthalpy();
 }
 
+void PropertyCurves::widen_capacity() {
+  widens_capacity_ = true;
+  invert_enthalpy();
+}
+
 const Property& PropertyCurves::property(int which) const {
   return which == capacity_values ? laws_.heat_capacity : laws_.conductivity[which];
 }
@@ -185,6 +190,13 @@ std::vector<double> PropertyCurves::integral_of(int which) const {
   const Range held = knots_in(followed_);
   const auto up_to = [&](int knot) {
     const double width = knots[knot] - knots[knot - 1];
+    if (widens_capacity_ && which == capacity_values) {
+      constexpr Index reach = 16;
+      const Index first = std::clamp(knot - reach, held.begin, held.end - 1);
+      return width *
+             *std::max_element(values.begin() + first,
+                               values.begin() + std::clamp(knot + reach, first + 1, held.end));
+    }
     if (knot <= held.begin || knot >= held.end) {
       return width * values[knot <= held.begin ? held.begin : held.end - 1];
     }

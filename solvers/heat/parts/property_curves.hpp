@@ -34,6 +34,16 @@ class PropertyCurves {
   /// Keeps the properties level beyond temperatures that an answer cannot leave.
   void hold_beyond(formula::Interval temperatures);
 
+  /// Whether a cell must be kept within its limit on that side. One that only a method's error can
+  /// pass need not.
+  bool is_watched(int side) const {
+    return side == 0 ? followed_.low < limits_[0].temperature
+                     : followed_.high > limits_[1].temperature;
+  }
+  /// Gives each temperature the greatest heat capacity of those around it. The tables of a jump
+  /// then cannot pair a high conductivity with a low capacity.
+  void widen_capacity();
+
   /// A line for each of the Knots' pieces, or just one. Temperatures count from the reference.
   std::vector<Line<double>> conductivity_lines(int axis) const;
   std::vector<Line<double>> potential_lines(int axis) const;
@@ -59,6 +69,7 @@ class PropertyCurves {
 
   MaterialLaws laws_;
   double reference_;
+  bool widens_capacity_ = false;
   double start_ = 0;
   double capacity_ = 0;
   std::array<std::vector<double>, 4> values_;  ///< The conductivities and the heat capacity.

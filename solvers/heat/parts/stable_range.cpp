@@ -3,10 +3,16 @@
 #include <fmt/format.h>
 
 #include "solvers/heat/overview.hpp"
-#include "solvers/heat/parts/checks.hpp"
+#include "solvers/heat/temperatures.hpp"
 
 namespace spillway::heat {
 namespace {
+
+double farthest(formula::Interval range, double sign) {
+  return std::max({sign * range.low, sign * range.high, 0.0});
+}
+
+}  // namespace
 
 double rough_end(const DeckValue& time, const Settings& settings) {
   if (time["end"]) {
@@ -15,12 +21,6 @@ double rough_end(const DeckValue& time, const Settings& settings) {
   const double dt = time["dt"] ? time["dt"].positive() : step_limits(settings).automatic;
   return std::isfinite(dt) ? dt * static_cast<double>(time["steps"].integer(0, max_steps)) : 0;
 }
-
-double farthest(formula::Interval range, double sign) {
-  return std::max({sign * range.low, sign * range.high, 0.0});
-}
-
-}  // namespace
 
 StableRange::StableRange(const DeckValue& deck, const Settings& settings,
                          std::vector<PropertyCurves>& curves)
@@ -74,7 +74,6 @@ double StableRange::most_change(double sign) const {
 }
 
 StepLimits StableRange::likely() const {
-  constexpr double most_cost = 8;
   const DeckValue key = deck_["heat"]["temperature_range"];
   const StepLimits sure = stated();
   if (key || std::ranges::none_of(settings_.laws, &MaterialLaws::varies)) {
@@ -84,12 +83,16 @@ StepLimits StableRange::likely() const {
       std::max(stated_.low - most_change(-1), settings_.absolute_zero.value_or(-HUGE_VAL)),
       stated_.high + most_change(1)};
   StepLimits limits = limits_in(range);
+  // A fit that runs away at the end of that range is seldom meant to be reached.
+  const formula::Interval nearer{std::lerp(stated_.low, range.low, 0.6),
+                                 std::lerp(stated_.high, range.high, 0.6)};
+  const double most_cost = limits_in(nearer).stable < 2 * limits.stable ? 100 : 8;
   limits.automatic = std::max(limits.automatic, sure.automatic / most_cost);
   limits.stable = std::max(limits.stable, sure.stable / most_cost);
   if (const double cost = sure.stable / limits.stable;
       cost > 1.5 && (settings_.method == Method::rkl || !deck_["time"]["dt"])) {
     key.note(
-        fmt::format("the stable step is {:.2g} times shorter than at first, in case the properties "
+        fmt::format("the stable step is {:.0f} times shorter than at first, in case the properties "
                     "worsen as T goes towards {:.4g} or {:.4g}; give the true range to save time",
                     cost, range.low, range.high));
   }
@@ -118,15 +121,18 @@ void StableRange::confine(double euler_step) const {
         sign > 0 ? reaching(change.low).high : reaching(change.low).low,
         has_own_step ? deck_["time"]["dt"] : deck_["heat"]["temperature_range"],
         fmt::format(
-            "its properties make the step unstable; {}, and start afresh",
+            "its properties make the step unstable; {}, and {}",
             has_own_step
                 ? "shorten or remove time.dt"
-                : "give heat.temperature_range = [lowest, highest] for all that the run reaches")};
+                : "give heat.temperature_range = [lowest, highest] for all that the run reaches",
+            settings_.method == Method::rkl ? "run it again" : "start afresh")};
   };
   if (std::ranges::any_of(settings_.laws, &MaterialLaws::varies)) {
     const std::array stable{limit(-1), limit(1)};
     for (PropertyCurves& own : curves_) {
       if (own.laws().varies()) {
+        own.hold_beyond(
+            possible_temperatures(settings_, stated_temperatures(settings_, end_), end_));
         own.confine(stable);
       }
     }

@@ -4,6 +4,9 @@
 
 namespace spillway::heat {
 
+/// When the run ends, as far as can be said before its step is chosen.
+double rough_end(const DeckValue& time, const Settings& settings);
+
 /// The limits of Euler's step, where properties depend on temperatures that are not yet known.
 class StableRange {
  public:

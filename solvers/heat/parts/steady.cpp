@@ -6,10 +6,10 @@
 #include <nlohmann/json.hpp>
 
 #include "solvers/cells.hpp"
-#include "solvers/heat/overview.hpp"
 #include "solvers/heat/parts/checks.hpp"
 #include "solvers/heat/parts/outlets.hpp"
 #include "solvers/heat/parts/parts.hpp"
+#include "solvers/heat/temperatures.hpp"
 #include "solvers/heat/voids.hpp"
 #include "solvers/relaxation/convergence.hpp"
 
@@ -152,7 +152,7 @@ class Steady final : public Parts {
            .answer = temperatures.min + temperatures.max + row[2] - reference_,
            .imbalance = std::max(found.survey[imbalance_column] - noise, 0.0) / scale(0),
            .residual = std::sqrt(found.survey[squares_column])},
-          std::max(scale(1), 1e-6 * std::abs(row[2])));
+          std::max(scale(1), 1e-6 * std::abs(row[2])), drift(readings));
       const double net = found.flows.total();
       if (convergence_.on_schedule(readings.steps_done) &&
           std::exchange(net_flow_, net) * net < 0 && !is_linear()) {
@@ -164,6 +164,18 @@ class Steady final : public Parts {
     row.insert(row.end(), {convergence_.latest.imbalance, convergence_.latest.change});
     add_flows(row);
     return row;
+  }
+
+  /// How far the fastest cell would go on in as many iterations again. That shows a small piece
+  /// that is still far off, and whose flows are lost among the others. Rounding limits float32's
+  /// reach.
+  double drift(const Readings& readings) const {
+    constexpr Index most_in_float32 = 1000;
+    const Totals moves = readings.totals(readings.records.size() - 1);
+    const Index iterations = grid().precision == Precision::float32
+                                 ? std::min(readings.steps_done, most_in_float32)
+                                 : readings.steps_done;
+    return std::max(moves.max, -moves.min) * static_cast<double>(iterations);
   }
 
   /// Out of every cell at once, in W.
@@ -198,20 +210,6 @@ class Steady final : public Parts {
   double net_flow_ = 0;             ///< At the last check.
   std::array<double, 2> scales_{};  ///< The flow and the range of temperatures at the first check.
 };
-
-/// Only what heats the part can take it above the `stated` ones, and only what cools it below.
-formula::Interval steady_temperatures(const Settings& settings, formula::Interval stated) {
-  const FieldRange source = source_range(settings.sources, 0);
-  formula::Interval drives{source.min, source.max};
-  const bool is_sure = !settings.sources.field.sampled() && settings.patterns().empty() &&
-                       std::ranges::all_of(settings.sources.signals(),
-                                           [](const Signal* one) { return one->at(0) >= 0; });
-  for (const Face& face : settings.faces) {
-    drives = face.flux ? hull(drives, face.flux->range(0)) : drives;
-  }
-  return {is_sure && drives.low >= 0 ? stated.low : -HUGE_VAL,
-          is_sure && drives.high <= 0 ? stated.high : HUGE_VAL};
-}
 
 void refuse_time(const Settings& settings) {
   constexpr const char* problem =
@@ -250,7 +248,7 @@ std::unique_ptr<Equation> steady_equation(const DeckValue& deck, Settings settin
         "a steady solve has no time, and its probes have one sample; remove this");
   }
   ClockAndReceivers timing{Clock::counting(cap), read_receivers(deck["receivers"], settings.grid)};
-  const double reference = reference_of(deck, settings);
+  const double reference = reference_of(deck, settings, 0);
   const formula::Interval stated = stated_temperatures(settings, 0);
   std::vector<PropertyCurves> curves;
   for (MaterialLaws& laws : with_sweep_capacities(settings)) {
@@ -260,7 +258,8 @@ std::unique_ptr<Equation> steady_equation(const DeckValue& deck, Settings settin
   }
   // The iteration overshoots, and would go astray where a conductivity fades away.
   for (PropertyCurves& own : curves) {
-    own.hold_beyond(steady_temperatures(settings, stated));
+    own.hold_beyond(possible_temperatures(settings, stated, 0));
+    own.widen_capacity();
   }
   return std::make_unique<Steady>(deck, std::move(settings), std::move(timing), reference,
                                   std::move(curves), tolerance);

@@ -12,7 +12,8 @@ namespace {
 /// A limit, with room for rounding.
 double loose_limit(const PropertyCurves& curves, int side) {
   constexpr double rounding = 1e-6;
-  const double limit = curves.limits()[side].temperature;
+  const double limit = curves.is_watched(side) ? curves.limits()[side].temperature
+                                               : (side == 0 ? -HUGE_VAL : HUGE_VAL);
   return limit + (side == 0 ? -rounding : rounding) * (std::abs(limit) + 1);
 }
 

@@ -6,6 +6,7 @@
 #include "solvers/heat/parts/checks.hpp"
 #include "solvers/heat/parts/parts.hpp"
 #include "solvers/heat/parts/stable_range.hpp"
+#include "solvers/heat/temperatures.hpp"
 #include "solvers/heat/voids.hpp"
 #include "solvers/sections/precision.hpp"
 
@@ -22,6 +23,7 @@ class Transient final : public Parts {
       take_long_steps(deck, *stable);
     }
     check_patterns();
+    adjustable_keys = {"heat.temperature_range"};
     history_columns = {"min", "max", "mean", "energy"};
     add_flow_columns();
     history_columns.emplace_back("heat_in");
@@ -162,7 +164,7 @@ class Transient final : public Parts {
 std::unique_ptr<Equation> transient_equation(const DeckValue& deck, Settings settings) {
   constexpr double safety = 0.9;
   check_voids(deck, settings);
-  const double reference = reference_of(deck, settings);
+  const double reference = reference_of(deck, settings, rough_end(deck["time"], settings));
   std::vector<PropertyCurves> curves;
   for (std::size_t label = 0; label < settings.laws.size(); ++label) {
     const Census& start = settings.starts[label];
@@ -173,10 +175,7 @@ std::unique_ptr<Equation> transient_equation(const DeckValue& deck, Settings set
   StepLimits limits = range.likely();
   std::optional<double> stable;
   if (settings.method == Method::rkl) {
-    // With nothing to limit it, there is nothing to record.
-    stable = std::isfinite(limits.stable)
-                 ? deck["time"]["stable_dt"].choose(safety * limits.stable, 0)
-                 : HUGE_VAL;
+    stable = safety * limits.stable;
     limits.automatic = deck["time"]["dt"] ? 1 : default_long_step(deck, settings, *stable);
   }
   const double likely = safety * limits.stable;
