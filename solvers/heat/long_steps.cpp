@@ -14,7 +14,7 @@ constexpr Index most_stages = 4095;
 constexpr std::size_t most_pieces = 2048;
 
 /// How many of Euler's steps so many stages may span.
-double span_of(Index stages) {
+double euler_steps_in(Index stages) {
   return static_cast<double>(stages * stages + stages - 2) / 4;
 }
 
@@ -95,7 +95,7 @@ double long_step_to(double end, const std::vector<double>& lengths, const Settin
 }  // namespace
 
 double Substep::unit() const {
-  return 1 / span_of(stages);
+  return 1 / euler_steps_in(stages);
 }
 
 double Substep::gain(Index stage) const {
@@ -107,7 +107,7 @@ double Substep::momentum(Index stage) {
 }
 
 double Substep::blend() const {
-  return 2 * span_of(stages) / static_cast<double>(stages * (stages + 1));
+  return 2 * euler_steps_in(stages) / static_cast<double>(stages * (stages + 1));
 }
 
 double Substep::weight(Index stage) const {
@@ -131,11 +131,11 @@ LongSteps::LongSteps(const Settings& settings, const Clock& clock, double euler_
 
 double LongSteps::least_stages() const {
   const double steps = clock_.dt / euler_step_;
-  return std::max(2 * std::sqrt(steps), steps / span_of(most_stages) * most_stages);
+  return std::max(2 * std::sqrt(steps), steps / euler_steps_in(most_stages) * most_stages);
 }
 
 Index LongSteps::stages_for(double length) const {
-  const double steps = std::min(length / euler_step_, span_of(most_stages));
+  const double steps = std::min(length / euler_step_, euler_steps_in(most_stages));
   // An odd number damps the shortest waves best.
   return std::clamp<Index>(static_cast<Index>(std::ceil((std::sqrt(9 + 16 * steps) - 1) / 2)) | 1,
                            3, most_stages);
@@ -266,7 +266,7 @@ std::vector<Substep> LongSteps::cut(Index step) const {
   const double shortest = std::isfinite(euler_step_) ? euler_step_ : 0;
   double limit = limit_from_before(step);
   const Pieces& own = pieces(step);
-  limit = std::min({limit, own.longest, span_of(most_stages) * euler_step_});
+  limit = std::min({limit, own.longest, euler_steps_in(most_stages) * euler_step_});
   std::vector<Substep> substeps;
   Index turns = 0;
   for (const Step span : own.spans) {

@@ -154,7 +154,8 @@ class DensityReader {
     const auto magnitude = [](const formula::GridFormula& one) {
       return formula::CellMeans(one, formula::MeanQuality::approximate).overall().magnitude;
     };
-    return magnitude(within) < dwarfed * fraction * magnitude(whole);
+    const double share = magnitude(within);
+    return share > 0 && share < dwarfed * fraction * magnitude(whole);
   }
 
   const std::vector<Material>& materials_;

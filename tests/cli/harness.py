@@ -67,6 +67,11 @@ def environment(changes=None):
     return {name: value for name, value in wanted.items() if value is not None}
 
 
+def bytes_of(values):
+    """An array of names holds only their addresses."""
+    return b"\0".join(values.flat) if values.dtype == object else values.tobytes()
+
+
 @dataclass
 class Output:
     """An output folder."""
@@ -123,7 +128,7 @@ class Output:
         for name in self.names() - {"summary.json"} - {file.name for file in self.checkpoints()}:
             if name.endswith(".h5"):
                 with h5py.File(self.path / name) as file:
-                    found[name] = {key: dataset[...].tobytes() for key, dataset in file.items()}
+                    found[name] = {key: bytes_of(dataset[...]) for key, dataset in file.items()}
             else:
                 found[name] = (self.path / name).read_bytes()
         return found

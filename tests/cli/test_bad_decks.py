@@ -63,7 +63,7 @@ def test_deck_without_mistakes_runs(spillway):
         ("x_min", 'x_min = { type = "fixed" }', ["boundary.x_min.value", "missing", "a number"]),
         ("x_min", 'x_min = { type = "periodic" }', ["boundary.x_min", "x_max", "both periodic"]),
         ("x_min", 'x_min = { type = "fixed", value = "1/t" }', ["x_min.value", "finite"]),
-        ("conductivity", 'conductivity = "2"', ["heat.conductivity", "without quotes"]),
+        ("dt", 'dt = "0.001"', ["time.dt", "without quotes"]),
         ("conductivity", "conductivity = -2", ["heat.conductivity", "0 or more"]),
         ("conductivity", "conductivity = nan", ["heat.conductivity", "finite"]),
         ("heat_capacity", "heat_capacity = 0", ["heat.heat_capacity", "above 0"]),

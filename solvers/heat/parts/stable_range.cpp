@@ -99,36 +99,36 @@ StepLimits StableRange::likely() const {
   return limits;
 }
 
-void StableRange::confine(double euler_step) const {
+TemperatureLimit StableRange::limit_of(double euler_step, double sign) const {
   constexpr double widest = 1e9;
   constexpr int halvings = 48;
-  const auto limit = [&](double sign) {
-    const auto reaching = [&](double change) {
-      const double temperature = (sign > 0 ? stated_.high : stated_.low) + sign * change;
-      return hull(stated_, {temperature, temperature});
-    };
-    formula::Interval change{0, widest};
-    if (limits_in(reaching(widest)).stable >= euler_step) {
-      change.low = HUGE_VAL;
-    }
-    for (int halving = 0; halving < halvings && change.low < widest; ++halving) {
-      (limits_in(reaching(change.middle())).stable >= euler_step ? change.low : change.high) =
-          change.middle();
-    }
-    const bool has_own_step = settings_.method == Method::euler && deck_["time"]["dt"] &&
-                              !deck_["time"]["dt"].is_resolved();
-    return TemperatureLimit{
-        sign > 0 ? reaching(change.low).high : reaching(change.low).low,
-        has_own_step ? deck_["time"]["dt"] : deck_["heat"]["temperature_range"],
-        fmt::format(
-            "its properties make the step unstable; {}, and {}",
-            has_own_step
-                ? "shorten or remove time.dt"
-                : "give heat.temperature_range = [lowest, highest] for all that the run reaches",
-            settings_.method == Method::rkl ? "run it again" : "start afresh")};
+  const auto reaching = [&](double change) {
+    const double temperature = (sign > 0 ? stated_.high : stated_.low) + sign * change;
+    return hull(stated_, {temperature, temperature});
   };
+  formula::Interval change{0, widest};
+  if (limits_in(reaching(widest)).stable >= euler_step) {
+    change.low = HUGE_VAL;
+  }
+  for (int halving = 0; halving < halvings && change.low < widest; ++halving) {
+    (limits_in(reaching(change.middle())).stable >= euler_step ? change.low : change.high) =
+        change.middle();
+  }
+  const bool has_own_step = settings_.method == Method::euler && deck_["time"]["dt"] &&
+                            !deck_["time"]["dt"].is_resolved();
+  return {sign > 0 ? reaching(change.low).high : reaching(change.low).low,
+          has_own_step ? deck_["time"]["dt"] : deck_["heat"]["temperature_range"],
+          fmt::format(
+              "its properties make the step unstable; {}, and {}",
+              has_own_step
+                  ? "shorten or remove time.dt"
+                  : "give heat.temperature_range = [lowest, highest] for all that the run reaches",
+              settings_.method == Method::rkl ? "run it again" : "start afresh")};
+}
+
+void StableRange::confine(double euler_step) const {
   if (std::ranges::any_of(settings_.laws, &MaterialLaws::varies)) {
-    const std::array stable{limit(-1), limit(1)};
+    const std::array stable{limit_of(euler_step, -1), limit_of(euler_step, 1)};
     for (PropertyCurves& own : curves_) {
       if (own.laws().varies()) {
         own.hold_beyond(

@@ -24,6 +24,8 @@ class StableRange {
   StepLimits limits_in(formula::Interval temperatures) const;
   /// How far sources and fluxes could take the temperature up, or with a `sign` of -1 down.
   double most_change(double sign) const;
+  /// Where a step turns unstable, in that same direction.
+  TemperatureLimit limit_of(double euler_step, double sign) const;
 
   DeckValue deck_;
   const Settings& settings_;
