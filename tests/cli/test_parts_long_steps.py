@@ -215,3 +215,25 @@ def test_steady_solve_passes_a_jump_in_the_conductivity(spillway):
     heat = {"steady": True, "conductivity": "T < 0 ? 2.2 : 0.6"}
     deck = bar(100, 0.1, heat, boundary={"x_min": fixed(-10), "x_max": fixed(10)})
     assert_allclose(result_of(spillway.run(deck))["flows"]["x_max"], 280, rtol=1e-3)
+
+
+def test_steady_solve_in_float32_takes_no_rounding_for_a_drift(spillway):
+    layers = "sin(1e5 * (x + z / 1.5))"
+    deck = {
+        "grid": {"shape": [173, 1, 27], "spacing": [1, 1.2, 0.9]},
+        "heat": {"steady": True, "initial": "300 + 5 * sin(x + z)", "max_iterations": 20000},
+        "material": [
+            VOID,
+            {"name": "a", "conductivity": 1},
+            {"name": "b", "conductivity": [1, 3, 2], "source": 3},
+        ],
+        "shape": [
+            {"material": "a", "where": f"{layers} > -0.36"},
+            {"material": "b", "where": f"{layers} > 0.36"},
+        ],
+        "contact": [{"between": ["a", "b"], "resistance": 0.4}],
+        "boundary": {"exposed": fixed(310), "z_min": film(3, 290)},
+    }
+    fine = spillway.run(deck, into="fine").field()
+    coarse = spillway.run(deck, "grid.precision=float32", "heat.tolerance=0.1").field()
+    assert_allclose(coarse, fine, atol=0.2)

@@ -216,3 +216,14 @@ def test_cell_between_two_films_weighs_their_ambients_by_their_coefficients(spil
     deck["boundary"] = {"exposed": film("x < 0.0055 ? 1000 : 10", "x < 0.0055 ? 100 : 20")}
     expected = (1000 * 100 + 10 * 20) / 1010
     assert_allclose(spillway.run(deck).field()[0, 0, 5], expected, atol=0.02)
+
+
+@pytest.mark.parametrize(("low", "high"), [(0, 0.004), (0.006, 0.01)])
+def test_exposed_formula_holds_where_the_void_is_across_a_periodic_face(spillway, low, high):
+    deck = bar(10, 0.01, {"steady": True}, material=[VOID, STEEL])
+    deck["shape"] = [box("steel", [low, 0, 0], [high, 1, 1])]
+    deck["boundary"] = {"x_min": "periodic", "x_max": "periodic"}
+    deck["boundary"]["exposed"] = fixed("300 + 1e4 * x")
+    x = centres(10, 0.01)
+    inside = (low < x) & (x < high)
+    assert_allclose(spillway.run(deck).field()[0, 0, inside], 300 + 1e4 * x[inside], atol=1e-3)

@@ -78,6 +78,10 @@ struct PatternMeans {
   SPILLWAY_PORTABLE double on_surface(int face, double height) const {
     const int axis = face / 2;
     const double outwards = face % 2 == 0 ? -spacing[axis] : spacing[axis];
+    const double cells = (height - origin[axis]) / spacing[axis];
+    if (cells < 0.5 || cells > edges.extent(edges.layout.storage_axis(axis)) - 0.5) {
+      return height - 1e-6 * outwards;  // The void is across a periodic face, where formulas end.
+    }
     double way = 0;
     for (int number = 0; number < cover.count; ++number) {
       const formula::Interval side = cover.boxes[number].sides[axis];

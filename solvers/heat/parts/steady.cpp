@@ -152,7 +152,7 @@ class Steady final : public Parts {
            .answer = temperatures.min + temperatures.max + row[2] - reference_,
            .imbalance = std::max(found.survey[imbalance_column] - noise, 0.0) / scale(0),
            .residual = std::sqrt(found.survey[squares_column])},
-          std::max(scale(1), 1e-6 * std::abs(row[2])), drift(readings));
+          std::max(scale(1), 1e-6 * std::abs(row[2])), drift(readings, scale(1)));
       const double net = found.flows.total();
       if (convergence_.on_schedule(readings.steps_done) &&
           std::exchange(net_flow_, net) * net < 0 && !is_linear()) {
@@ -168,14 +168,17 @@ class Steady final : public Parts {
 
   /// How far the fastest cell would go on in as many iterations again. That shows a small piece
   /// that is still far off, and whose flows are lost among the others. Rounding limits float32's
-  /// reach.
-  double drift(const Readings& readings) const {
+  /// reach. It also shakes cells both ways, by far more than one unit, which is no drift.
+  double drift(const Readings& readings, double range) const {
     constexpr Index most_in_float32 = 1000;
+    const bool is_coarse = grid().precision == Precision::float32;
     const Totals moves = readings.totals(readings.records.size() - 1);
-    const Index iterations = grid().precision == Precision::float32
-                                 ? std::min(readings.steps_done, most_in_float32)
-                                 : readings.steps_done;
-    return std::max(moves.max, -moves.min) * static_cast<double>(iterations);
+    const double up = std::max(moves.max, 0.0);
+    const double down = std::max(-moves.min, 0.0);
+    const double shaking = std::min(2 * std::min(up, down), (is_coarse ? 1e-2 : 1e-11) * range);
+    const Index iterations =
+        is_coarse ? std::min(readings.steps_done, most_in_float32) : readings.steps_done;
+    return std::max(std::max(up, down) - shaking, 0.0) * static_cast<double>(iterations);
   }
 
   /// Out of every cell at once, in W.
