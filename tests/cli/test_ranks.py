@@ -65,7 +65,7 @@ def test_ranks_on_a_device_give_the_same_bits(spillway, name, backend):
 
 @pytest.mark.parametrize("name", DECKS)
 def test_37_and_63_steps_on_other_ranks_equal_100(spillway, name):
-    deck = varied(TALL_DECKS[name], checkpoint={"every": 1000})
+    deck = varied(TALL_DECKS[name], checkpoint={"every": 1000}, time={"steps": 100})
     spillway.on_ranks(3).run(deck, "time.steps=37")
     output = spillway.on_ranks(2).run(deck, "--resume", "run.scratch=files")
     assert output.summary()["resumed_from_step"] == 37
