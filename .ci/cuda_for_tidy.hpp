@@ -11,6 +11,7 @@
 void __syncthreads();
 void __syncwarp();
 int __any_sync(unsigned lanes, int predicate);
+unsigned __ballot_sync(unsigned lanes, int predicate);
 int __ffs(int bits);
 unsigned min(unsigned a, unsigned b);
 unsigned __float_as_uint(float value);
