@@ -46,8 +46,13 @@ formula::Interval stated_temperatures(const Settings& settings, double end) {
 formula::Interval possible_temperatures(const Settings& settings, formula::Interval stated,
                                         double end) {
   const formula::Interval heating = heating_range(settings, end);
+  // The stated ones leave out a face whose formula cannot be bounded.
+  const auto is_unbounded = [end](const Face& face) {
+    return face.is_outlet() && !std::isfinite(face.temperature->range(end).width());
+  };
   const bool is_sure = !settings.sources.field.sampled() && !settings.initial.sampled() &&
-                       settings.patterns().empty();
+                       settings.patterns().empty() &&
+                       std::ranges::none_of(settings.faces, is_unbounded);
   return {is_sure && heating.low >= 0 ? stated.low : -HUGE_VAL,
           is_sure && heating.high <= 0 ? stated.high : HUGE_VAL};
 }

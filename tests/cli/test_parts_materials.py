@@ -192,3 +192,12 @@ def test_heat_capacity_that_falls_as_the_cube_of_the_temperature_cools_as_a_lump
     )
     assert 20 < found < 80
     assert_allclose(found, lump.y[0, -1], atol=0.2)
+
+
+def test_properties_follow_a_face_whose_formula_has_no_bounds(spillway):
+    heat = {"conductivity": "10 + 0.1 * (T - 300)", "heat_capacity": 4e6, "initial": 300}
+    deck = bar(20, 0.02, heat, time={"end": 10, "dt": 0.005})
+    deck["boundary"] = {"x_min": fixed("300 + 500 * t / (1e-6 + abs(sin(t)) + t - t + t)")}
+    faintly_heated = spillway.run(deck, "heat.source=1e-9", into="heated").field()
+    assert faintly_heated.mean() > 500
+    assert_allclose(spillway.run(deck).field(), faintly_heated, atol=1e-3)
