@@ -64,7 +64,7 @@ void print_outcome(const Problem& problem, const Outcome& outcome) {
         (problem.output.directory / output_names::checkpoint(outcome.checkpoint_step)).string());
     return;
   }
-  const Answer answer = problem.equation->answer().value_or(Answer{});
+  const Answer answer = problem.answer().value_or(Answer{});
   for (const std::string& line : answer.lines) {
     std::cout << "result   " << line << '\n';
   }

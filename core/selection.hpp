@@ -10,6 +10,8 @@ struct Strided {
   Index count = 1;
   Index stride = 1;
 
+  bool operator==(const Strided&) const = default;
+
   constexpr Index at(Index position) const { return first + position * stride; }
 
   /// The positions whose cells lie in `cells`.

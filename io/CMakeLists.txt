@@ -8,6 +8,7 @@ add_library(spillway_io STATIC
   deck/suggestion.cpp
   field/averaged_volume.cpp
   field/blocks.cpp
+  field/combined_volume.cpp
   field/cropped_volume.cpp
   field/otsu.cpp
   field/regridded_volume.cpp
@@ -46,10 +47,12 @@ add_library(spillway_io STATIC
   output/receiver_file.cpp
   output/ruler.cpp
   output/xdmf.cpp
+  recorded_traces.cpp
   segy/gather.cpp
   segy/gather_headers.cpp
   segy/segy_volume.cpp
   segy/trace_geometry.cpp
+  segy/trace_headers.cpp
   segy/trace_lattice.cpp
   segy/trace_layout.cpp
   table/heading.cpp

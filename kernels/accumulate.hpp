@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/box.hpp"
+#include "kernels/functions.hpp"
 #include "kernels/grid_values.hpp"
 
 // The kernels of running statistics.
@@ -52,6 +53,31 @@ struct WeightedSums {
     for (int i = 0; i < Count; ++i) {
       rows[i][lane] = multiply_add(weights[i], value, kept[i]);
     }
+  }
+};
+
+/// Sapareto and Dewey's thermal dose: the minutes at 43 degrees Celsius that would do as much. It
+/// keeps that, and the logarithm of its last rate. A rate may double many times in a step, so it is
+/// integrated as if the temperature went straight from one look to the next.
+struct ThermalDose {
+  using Kept = double;
+  static constexpr int count = 2;
+
+  double above_43;  ///< The degrees by which a stored 0 is.
+  double minutes;   ///< Since the last look.
+
+  SPILLWAY_PORTABLE void add(double value, const Array<Kept, 2>& kept, const Array<Kept*, 2>& rows,
+                             int lane) const {
+    constexpr double ln_2 = 0.6931471805599453;
+    constexpr double within_range = 600;
+    const double excess = above_43 + value;
+    const double now = portable::min(excess * (excess < 0 ? 2 * ln_2 : ln_2), within_range);
+    const double fall = portable::max(magnitude_of(now - kept[1]), 1e-20);
+    const double highest = portable::exp(portable::max(portable::max(now, kept[1]), -within_range));
+    rows[0][lane] =
+        kept[0] -
+        minutes * highest * (portable::exp_less_one(-portable::min(fall, within_range)) / fall);
+    rows[1][lane] = now;
   }
 };
 

@@ -17,6 +17,8 @@ SPILLWAY_ACCUMULATE(float, Extreme<float>);
 SPILLWAY_ACCUMULATE(double, Extreme<double>);
 SPILLWAY_ACCUMULATE(float, SumOfSquares);
 SPILLWAY_ACCUMULATE(double, SumOfSquares);
+SPILLWAY_ACCUMULATE(float, ThermalDose);
+SPILLWAY_ACCUMULATE(double, ThermalDose);
 SPILLWAY_SUMS(float, float);
 SPILLWAY_SUMS(float, double);
 SPILLWAY_SUMS(double, double);

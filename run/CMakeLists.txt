@@ -11,6 +11,7 @@ add_library(spillway_run STATIC
   field_arrays.cpp
   field_reader.cpp
   field_writer.cpp
+  focus.cpp
   folder_checks.cpp
   history.cpp
   identity.cpp
@@ -33,6 +34,7 @@ add_library(spillway_run STATIC
   sections/output_section.cpp
   sections/run_section.cpp
   sections/statistic_section.cpp
+  settling.cpp
   sinusoid_fit.cpp
   snapshot_times.cpp
   snapshots.cpp

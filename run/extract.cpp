@@ -64,8 +64,8 @@ void combine(const Quantity& quantity, const std::vector<FieldReader>& readers, 
     return;
   }
   for_each_cell(std::ssize(values), [&](Index cell) {
-    constexpr std::size_t most_parts = 3;
-    std::array<double, most_parts> stored{};
+    constexpr std::size_t most_parts = 16;
+    std::array<double, most_parts> stored;
     for (std::size_t i = 0; i < readers.size(); ++i) {
       stored.at(i) = readers[i].at(first + cell);
     }

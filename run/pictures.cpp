@@ -39,9 +39,7 @@ std::vector<double> read_loaded(LoadedGrid& grid, const Quantity& quantity,
 }
 
 /// Reads a constant from its input, and rounds it as its array would.
-std::vector<double> read_input(const Equation& equation, const Quantity& quantity,
-                               Selection cells) {
-  const FieldId field = quantity.parts.front();
+std::vector<double> read_constant(const Equation& equation, FieldId field, Selection cells) {
   const FieldValues& input = equation.fields()[field].values.value();
   const Triple<Index>& shape = equation.stored.shape;
   for (int axis = 0; axis < 3; ++axis) {
@@ -74,9 +72,22 @@ std::vector<double> read_input(const Equation& equation, const Quantity& quantit
   with_element(equation.layout_of(field), [&]<class T>(T) {
     for (double& value : values) {
       value = static_cast<double>(static_cast<T>(value));
-      value = quantity.value ? quantity.value({&value, 1}) : value;
     }
   });
+  return values;
+}
+
+std::vector<double> read_input(const Equation& equation, const Quantity& quantity,
+                               const Selection& cells) {
+  std::vector<std::vector<double>> parts(quantity.parts.size());
+  std::ranges::transform(quantity.parts, parts.begin(),
+                         [&](FieldId field) { return read_constant(equation, field, cells); });
+  std::vector<double> values = parts.front();
+  std::vector<double> stored(parts.size());
+  for (std::size_t cell = 0; cell < values.size() && quantity.value; ++cell) {
+    std::ranges::transform(parts, stored.begin(), [cell](const auto& part) { return part[cell]; });
+    values[cell] = quantity.value(stored);
+  }
   return values;
 }
 
@@ -217,11 +228,10 @@ Preview model_preview(const Equation& equation, const ReadCells& read) {
       }
       preview.materials.push_back(material.name);
     }
-  } else if (model.medium) {
-    Quantity medium = quantity_of(equation, *model.medium);
-    medium.value = [&model](std::span<const double> stored) {
-      return model.medium_value(stored[0]);
-    };
+  } else if (!model.medium.empty()) {
+    Quantity medium = quantity_of(equation, model.medium.front());
+    medium.parts = model.medium;
+    medium.value = model.medium_value;
     preview = preview_of(equation, read, medium, select_all(grid.shape));
   } else {
     preview.materials = {"one material"};

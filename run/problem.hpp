@@ -48,6 +48,7 @@ class Problem {
   double resumable_disk_bytes() const;
   /// Of one checkpoint at `step`.
   double checkpoint_bytes(Index step) const;
+  std::optional<Answer> answer() const { return foci ? foci : equation->answer(); }
   /// Whether the run may write a file of this name in its folder.
   bool writes(const std::string& name) const;
 
@@ -63,6 +64,7 @@ class Problem {
   Snapshots snapshots;
   std::optional<Probes> probes;
   std::deque<Statistic> statistics;
+  std::optional<Answer> foci;  ///< What statistics of sound have shown, once the run is over.
   std::vector<Recorder*> recorders;
   Workload workload;  ///< Planning may replace it by one whose steps are fused.
 

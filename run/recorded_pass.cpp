@@ -68,12 +68,14 @@ void RecordedPass::add_turns(const std::vector<Recorder*>& recorders, bool first
       add(stage, {{step, step + 1}, phases_.first_step(), *offset++});
     }
     end_step(phase);
+    const std::optional<double> substep = turns.settles(step, moments[i].turn);
     if (moments[i + 1].turn == 0) {
-      add_records(recorders, step + 1, false);
-    } else if (turns.settles(step, moments[i].turn)) {
+      add_records(recorders, step + 1, false, substep);
+    } else if (substep) {
       std::vector<Recorder*> keen = recorders;
-      std::erase_if(keen, [&](Recorder* one) { return !one->keeps_extremes() || !one->due(step); });
-      add_records(keen, step + 1, false);
+      std::erase_if(keen,
+                    [&](Recorder* one) { return !one->follows_substeps() || !one->due(step); });
+      add_records(keen, step + 1, false, substep);
     }
   }
 }
@@ -97,11 +99,12 @@ void RecordedPass::add_whole_steps(const std::vector<Recorder*>& recorders, Inde
   }
 }
 
-void RecordedPass::add_records(const std::vector<Recorder*>& recorders, Index step, bool resumes) {
+void RecordedPass::add_records(const std::vector<Recorder*>& recorders, Index step, bool resumes,
+                               std::optional<double> substep) {
   for (Recorder* recorder : recorders) {
     if (recorder->due(step) && !(resumes && recorder->accumulates())) {
       add_record(*recorder, step, [&](const RecordStage& record, Index offset) {
-        add(record.stage, {{step, step}, phases_.first_step(), 0, offset});
+        add(record.stage, {{step, step}, phases_.first_step(), 0, offset, substep});
       });
     }
   }

@@ -36,7 +36,8 @@ class RecordedPass final : public StagePass {
   /// its stages.
   template <class Add>
   void add_record(Recorder& recorder, Index step, const Add& add_one);
-  void add_records(const std::vector<Recorder*>& recorders, Index step, bool resumes);
+  void add_records(const std::vector<Recorder*>& recorders, Index step, bool resumes,
+                   std::optional<double> substep = std::nullopt);
   void add_whole_steps(const std::vector<Recorder*>& recorders, Index steps_per_stage, bool first);
   void add_turns(const std::vector<Recorder*>& recorders, bool first);
   void add_steps(const std::vector<Recorder*>& recorders, Range steps,

@@ -42,8 +42,8 @@ class Recorder {
   /// Whether its stages add to fields that checkpoints keep. A resumed run then skips its first
   /// step, which every other recorder records again.
   virtual bool accumulates() const { return false; }
-  /// Whether it accumulates extremes, for which it may look at any time.
-  virtual bool keeps_extremes() const { return false; }
+  /// Whether it also looks at the times within a step that the fields pass through.
+  virtual bool follows_substeps() const { return false; }
 
   /// Its own buffers on the host, beside its tables and records.
   virtual Index host_bytes() const { return 0; }

@@ -5,7 +5,9 @@
 #include <fmt/format.h>
 
 #include "io/output/ownership.hpp"
+#include "run/focus.hpp"
 #include "run/pictures.hpp"
+#include "run/settling.hpp"
 
 namespace spillway {
 namespace {
@@ -67,13 +69,13 @@ bool holds_other_bytes(const std::filesystem::path& path, const std::string& byt
 }
 
 /// Each field is read for its file and again for each section across the planes, and a spectrum's
-/// sums are read so for both amplitude and phase.
+/// sums are read so for both amplitude and phase, and then for its focus.
 Index bytes_read_for_results(const Equation& equation) {
   Index bytes = 0;
   for (FieldId field = 0; field < std::ssize(equation.fields()); ++field) {
     const FieldSpec& spec = equation.fields()[field];
     const FieldLayout& layout = equation.layout_of(field);
-    const Index visits = spec.lifetime == Lifetime::accumulated ? 6 : 3;
+    const Index visits = spec.lifetime == Lifetime::accumulated ? (equation.sound ? 9 : 6) : 3;
     if (spec.lifetime == Lifetime::accumulated || spec.shown == Shown::by_default) {
       bytes += visits * layout.plane_bytes() * layout.planes.size();
     }
@@ -108,6 +110,44 @@ std::optional<std::string> write_model_picture(LoadedGrid& grid, const Destinati
     write_picture(destination, output_names::model, png);
   }
   return obstacle;
+}
+
+std::vector<std::string> examine_sound(Problem& problem, LoadedGrid& grid, Index last_step) {
+  std::vector<std::string> warnings;
+  if (!problem.equation->sound) {
+    return warnings;
+  }
+  std::vector<Focus> foci;
+  std::vector<const StatisticSpec*> seen;
+  int number = 0;
+  for (const Statistic& statistic : problem.statistics) {
+    const StatisticSpec& spec = statistic.spec();
+    if (spec.has_own_file) {
+      continue;
+    }
+    const DeckValue table = problem.deck.root()["statistic"].list()[number++];
+    // A spectrum and its heating often keep the same sums.
+    const auto is_alike = [&](const StatisticSpec* other) {
+      return other->frequency == spec.frequency && other->first_step == spec.first_step &&
+             other->cells == spec.cells;
+    };
+    if (!spec.complete || (spec.frequency == 0 && spec.kind != StatisticSpec::peak) ||
+        std::ranges::any_of(seen, is_alike)) {
+      continue;
+    }
+    seen.push_back(&spec);
+    if (const std::optional<std::string> doubt = doubt_of_settling(statistic, grid, last_step)) {
+      table.warn(*doubt);
+      warnings.push_back(table.message(*doubt));
+    }
+    if (std::optional<Focus> focus = find_focus(grid, statistic.amplitude(last_step), spec.cells)) {
+      foci.push_back(std::move(*focus));
+    }
+  }
+  if (!foci.empty()) {
+    problem.foci = answer_of(foci);
+  }
+  return warnings;
 }
 
 void write_results(Problem& problem, LoadedGrid& grid, const Destination& destination,

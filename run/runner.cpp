@@ -96,7 +96,10 @@ class Run {
     write_snapshot();
     writer_.finish();
     timeline_.time(Activity::output, [&] { grid_.conclude(); });
-    timeline_.time(Activity::output, [&] { write_results(problem_, grid_, destination_, now()); });
+    timeline_.time(Activity::output, [&] {
+      write_results(problem_, grid_, destination_, now());
+      std::ranges::for_each(examine_sound(problem_, grid_, step_), supervision_.warn);
+    });
     record_beyond_end();
     timeline_.time(Activity::output, [&] {
       for (Recorder* recorder : problem_.recorders) {

@@ -5,18 +5,17 @@
 
 #include "io/output/xdmf.hpp"
 #include "kernels/accumulate.hpp"
-#include "run/sinusoid_fit.hpp"
 
 namespace spillway {
 namespace {
 
 constexpr std::array<const char*, 3> term_names{"cosine", "sine", "sum"};
 
-/// The stage that adds a field to what is `kept` in a window, by `rule_at(step)`.
+/// The stage that adds a field to what is `kept` in a window, by `rule_at(call)`.
 template <class Real, class RuleAt>
 Stage accumulation(const Equation& equation, FieldId field, const Window& window,
                    const std::vector<FieldId>& kept, RuleAt rule_at) {
-  using Rule = decltype(rule_at(Index{}));
+  using Rule = std::invoke_result_t<RuleAt, const StageCall&>;
   const FieldLayout layout = equation.layout_of(field);
   const Box box = box_of(window);
   const Index pitch = equation.layout_of(kept.front()).pitch;
@@ -27,7 +26,7 @@ Stage accumulation(const Equation& equation, FieldId field, const Window& window
                                              layout.on_grid(call.read<Real>(field)),
                                              pitch,
                                              {},
-                                             rule_at(call.steps().begin)};
+                                             rule_at(call)};
       for (int i = 0; i < Rule::count; ++i) {
         work.kept[i] = call.write<typename Rule::Kept>(kept[i]);
       }
@@ -50,8 +49,8 @@ Stage accumulation(const Equation& equation, FieldId field, const Window& window
 
 template <class Sum, int Count>
 auto weights_of_fit(const Clock& clock, double frequency) {
-  return [clock, frequency](Index step) {
-    const Triple<double> terms = sinusoid_terms(frequency, clock.sample_time(step));
+  return [clock, frequency](const StageCall& call) {
+    const Triple<double> terms = sinusoid_terms(frequency, clock.sample_time(call.steps().begin));
     WeightedSums<Sum, Count> rule{};
     for (int i = 0; i < Count; ++i) {
       rule.weights[i] = static_cast<Sum>(terms[i]);
@@ -76,14 +75,16 @@ Statistic::Statistic(Equation& equation, StatisticSpec spec, const Selection& ou
   }
   written_cells_ = spec_.has_own_file ? output_cells : spec_.cells;
   add_fields(equation);
-  record_.stage =
-      with_real(equation.grid().precision, [this]<class Real>(Real) { return stage<Real>(); });
+  for (Stage& stage : with_real(equation.grid().precision,
+                                [this]<class Real>(Real) { return make_stages<Real>(); })) {
+    records_.push_back({std::move(stage)});
+  }
 }
 
 void Statistic::add_fields(Equation& equation) {
   const FieldSpec field = equation.fields()[spec_.field];
   const bool is_extreme = spec_.kind <= StatisticSpec::minimum;
-  const auto add = [&](const char* suffix) {
+  const auto add = [&](const std::string& suffix) {
     kept_.push_back(equation.add_field(
         {.name = spec_.has_own_file ? "peak_" + spec_.name : spec_.name + "_" + suffix,
          .unit = field.unit,
@@ -94,38 +95,96 @@ void Statistic::add_fields(Equation& equation) {
          .window = spec_.has_own_file ? std::nullopt : std::optional(window_),
          .saved_name = spec_.has_own_file ? "" : "statistic_" + spec_.name + "_" + suffix}));
   };
-  if (spec_.kind == StatisticSpec::spectrum) {
+  const std::string kind = StatisticSpec::kind_names[spec_.kind];
+  if (spec_.frequency > 0) {
     // A field that does not swing about 0 has a mean to fit too.
-    std::for_each_n(term_names.begin(), field.about_zero ? 2 : 3, add);
+    std::for_each_n(term_names.begin(), field.about_zero ? 2 : 3, [&](const char* term) {
+      add(spec_.kind == StatisticSpec::spectrum ? term : kind + "_" + term);
+    });
+  } else if (spec_.kind == StatisticSpec::heating) {
+    for (const FieldId squared : equation.sound->heating->squared) {
+      add(kind + "_of_" + equation.fields()[squared].name);
+    }
   } else {
-    add(StatisticSpec::kind_names[spec_.kind]);
+    add(kind);
+  }
+  if (spec_.kind == StatisticSpec::dose) {
+    add("dose_rate");
   }
 }
 
 template <class Real>
-Stage Statistic::stage() const {
+std::vector<Stage> Statistic::make_stages() const {
   const double reference = equation_.fields()[spec_.field].reference;
+  const Index first = spec_.first_step;
   const auto by = [this](auto rule_at) {
-    return accumulation<Real>(equation_, spec_.field, window_, kept_, rule_at);
+    return std::vector{accumulation<Real>(equation_, spec_.field, window_, kept_, rule_at)};
   };
   const auto fit_in = [&]<class Sum>(Sum) {
     return kept_.size() == 2 ? by(weights_of_fit<Sum, 2>(equation_.clock, spec_.frequency))
                              : by(weights_of_fit<Sum, 3>(equation_.clock, spec_.frequency));
   };
-  if (spec_.kind == StatisticSpec::spectrum) {
+  if (spec_.frequency > 0) {
     return spec_.wide ? fit_in(0.0) : fit_in(Real{});
   }
-  if (spec_.kind == StatisticSpec::rms) {
-    return by([reference](Index) { return SumOfSquares{reference}; });
+  if (spec_.kind == StatisticSpec::dose) {
+    return by([first,
+               above = reference - equation_.freezing_point.value() - 43](const StageCall& call) {
+      return ThermalDose{above, call.steps().begin == first ? 0 : call.seconds_since_look() / 60};
+    });
   }
-  return by([reference, kind = spec_.kind, first = spec_.first_step](Index step) {
-    return Extreme<Real>{kind == StatisticSpec::minimum ? Real{-1} : Real{1},
-                         kind == StatisticSpec::peak, static_cast<Real>(reference), step == first};
-  });
+  if (spec_.kind <= StatisticSpec::peak) {
+    return by([reference, kind = spec_.kind, first](const StageCall& call) {
+      return Extreme<Real>{kind == StatisticSpec::minimum ? Real{-1} : Real{1},
+                           kind == StatisticSpec::peak, static_cast<Real>(reference),
+                           call.steps().begin == first};
+    });
+  }
+  std::vector<Stage> stages;
+  for (const FieldId field : spec_.kind == StatisticSpec::rms ? std::vector{spec_.field}
+                                                              : equation_.sound->heating->squared) {
+    stages.push_back(
+        accumulation<Real>(equation_, field, window_, {kept_[stages.size()]},
+                           [reference](const StageCall&) { return SumOfSquares{reference}; }));
+  }
+  return stages;
+}
+
+SinusoidFit Statistic::fit(Index last_step) const {
+  return {equation_.clock, {spec_.first_step, last_step + 1}, spec_.frequency, kept_.size() == 3};
+}
+
+Quantity Statistic::amplitude(Index last_step) const {
+  Quantity size = quantity_of(equation_, kept_.front());
+  if (spec_.frequency > 0) {
+    size.name = spec_.name + "_amplitude";
+    size.parts = kept_;
+    size.value = [fit = fit(last_step)](auto sums) { return std::sqrt(std::norm(fit(sums))); };
+  }
+  return size;
+}
+
+Quantity Statistic::heating(Index last_step) const {
+  const Heating& law = equation_.sound->heating.value();
+  Quantity heat{spec_.name + "_heating", "W/m^3", false, kept_};
+  heat.parts.insert(heat.parts.end(), law.constants.begin(), law.constants.end());
+  // The power is linear in the means, so a factor that they share may come last.
+  if (spec_.frequency > 0) {
+    heat.value = [&law, fit = fit(last_step),
+                  means = law.means_of_tone(spec_.frequency)](auto stored) {
+      return std::norm(fit(stored.first(2))) * law.power(means, stored.subspan(2));
+    };
+  } else {
+    heat.value = [&law, sums = kept_.size(),
+                  samples = last_step - spec_.first_step + 1](auto stored) {
+      return law.power(stored.first(sums), stored.subspan(sums)) / static_cast<double>(samples);
+    };
+  }
+  return heat;
 }
 
 QuantityGroup Statistic::results(Index last_step) const {
-  Quantity first = quantity_of(equation_, kept_.front());
+  Quantity first = spec_.kind == StatisticSpec::heating ? heating(last_step) : amplitude(last_step);
   first.prominence = [sign = spec_.kind == StatisticSpec::minimum ? -1 : 1](double value) {
     return std::isnan(value) ? -HUGE_VAL : sign * value;
   };
@@ -133,21 +192,20 @@ QuantityGroup Statistic::results(Index last_step) const {
     first.value = [samples = static_cast<double>(last_step - spec_.first_step + 1)](auto squares) {
       return std::sqrt(squares[0] / samples);
     };
+  } else if (spec_.kind == StatisticSpec::dose) {
+    constexpr double within_float32 = 1e38;
+    first.unit = "min";
+    first.value = [](auto dose) { return dose[0] > within_float32 ? +within_float32 : dose[0]; };
   }
   if (spec_.kind != StatisticSpec::spectrum) {
     return {{first}, written_cells_};
   }
-  const SinusoidFit fit(equation_.clock, {spec_.first_step, last_step + 1}, spec_.frequency,
-                        kept_.size() == 3);
   const double lead = 2 * std::numbers::pi * spec_.frequency * equation_.clock.dt *
                       equation_.fields()[spec_.field].ahead;
-  const auto phase = [fit, lead](auto sums) {
+  const auto phase = [fit = fit(last_step), lead](auto sums) {
     return std::remainder(std::arg(fit(sums)) - lead, 2 * std::numbers::pi);
   };
-  return {{{spec_.name + "_amplitude", first.unit, false, kept_,
-            [fit](auto sums) { return std::sqrt(std::norm(fit(sums))); }, first.prominence},
-           {spec_.name + "_phase", "rad", true, kept_, phase}},
-          written_cells_};
+  return {{first, {spec_.name + "_phase", "rad", true, kept_, phase}}, written_cells_};
 }
 
 std::string Statistic::file() const {

@@ -2,6 +2,7 @@
 
 #include "run/quantity.hpp"
 #include "run/recorder.hpp"
+#include "run/sinusoid_fit.hpp"
 
 namespace spillway {
 
@@ -13,9 +14,11 @@ class Statistic final : public Recorder {
 
   bool due(Index step) const override { return step >= spec_.first_step; }
   Index most_due(Index steps) const override { return steps; }
-  std::span<const RecordStage> stages(int /*phase*/) const override { return {&record_, 1}; }
+  std::span<const RecordStage> stages(int /*phase*/) const override { return records_; }
   bool accumulates() const override { return true; }
-  bool keeps_extremes() const override { return spec_.kind <= StatisticSpec::peak; }
+  bool follows_substeps() const override {
+    return spec_.kind <= StatisticSpec::peak || spec_.kind == StatisticSpec::dose;
+  }
   double disk_bytes() const override;
   Index hdf5_files() const override { return 1; }
   bool writes(const std::string& name) const override;
@@ -28,18 +31,25 @@ class Statistic final : public Recorder {
   QuantityGroup results(Index last_step) const;
   /// The cells that it keeps, which may be more than it writes.
   const Selection& cells() const { return spec_.cells; }
+  const StatisticSpec& spec() const { return spec_; }
+  /// The sinusoid of one that has a frequency, and the fields that hold its sums.
+  SinusoidFit fit(Index last_step) const;
+  const std::vector<FieldId>& kept() const { return kept_; }
+  /// The size of the field's swing, if it is a peak or has a frequency.
+  Quantity amplitude(Index last_step) const;
 
  private:
   void add_fields(Equation& equation);
   template <class Real>
-  Stage stage() const;
+  std::vector<Stage> make_stages() const;
+  Quantity heating(Index last_step) const;
 
   const Equation& equation_;
   StatisticSpec spec_;
   Selection written_cells_;
   Window window_;
   std::vector<FieldId> kept_;
-  RecordStage record_;
+  std::vector<RecordStage> records_;
 };
 
 }  // namespace spillway

@@ -145,7 +145,7 @@ std::string summary_json(const Problem& problem, const Job& job, const Outcome& 
   if (outcome.checkpoint_step > 0) {
     document["checkpoint"] = output_names::checkpoint(outcome.checkpoint_step);
   }
-  if (const std::optional<Answer> answer = problem.equation->answer()) {
+  if (const std::optional<Answer> answer = problem.answer()) {
     document["result"] = Json::parse(answer->json);
   }
   document.update(describe_job(problem, job));

@@ -23,6 +23,7 @@ add_library(spillway_solvers STATIC
   heat/parts/steady.cpp
   heat/parts/substances.cpp
   heat/parts/transient.cpp
+  heat/perfusion.cpp
   heat/plain.cpp
   heat/probes.cpp
   heat/report.cpp
@@ -77,11 +78,13 @@ add_library(spillway_solvers STATIC
   propagation/layer_choice.cpp
   propagation/paths.cpp
   propagation/recording.cpp
+  propagation/relaxation.cpp
   propagation/sampled_wavelet.cpp
   propagation/samples.cpp
   propagation/sinc.cpp
   propagation/sources.cpp
   propagation/spectrum.cpp
+  propagation/traces_wavelet.cpp
   propagation/wavelet.cpp
   registry.cpp
   relaxation/clusters.cpp
@@ -114,14 +117,24 @@ add_library(spillway_solvers STATIC
   sections/time_table.cpp
   sections/voxels.cpp
   wave/accuracy.cpp
+  wave/fluids.cpp
+  wave/initial.cpp
   wave/interpolation.cpp
   wave/layers.cpp
+  wave/loss.cpp
+  wave/medium.cpp
+  wave/medium_checks.cpp
+  wave/mixed_fields.cpp
+  wave/model_file.cpp
   wave/near_field.cpp
+  wave/property.cpp
+  wave/radiator.cpp
   wave/settings.cpp
+  wave/source_stage.cpp
+  wave/sound.cpp
   wave/timing.cpp
   wave/trace_correction.cpp
   wave/velocity.cpp
-  wave/velocity_file.cpp
   wave/wake.cpp
   wave/wave.cpp)
 spillway_embed(spillway_solvers pde_headers solvers/pde/ghosts.hpp solvers/pde/operators.hpp)

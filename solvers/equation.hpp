@@ -6,6 +6,7 @@
 #include "solvers/early_check.hpp"
 #include "solvers/overview.hpp"
 #include "solvers/scheme/phase.hpp"
+#include "solvers/scheme/sound.hpp"
 #include "solvers/scheme/statistic.hpp"
 #include "solvers/sections/receivers_section.hpp"
 
@@ -28,9 +29,9 @@ struct CellProbe {
 struct ModelView {
   std::optional<FieldId> labels;  ///< Positions among the overview's materials.
   std::vector<bool> is_void;      ///< By label. Pictures leave such cells blank.
-  /// Shown where there are no labels, by `medium_value` of what it stores.
-  std::optional<FieldId> medium;
-  std::function<double(double)> medium_value;
+  /// Shown where there are no labels, as the first of them, through any `medium_value` of all.
+  std::vector<FieldId> medium;
+  std::function<double(std::span<const double>)> medium_value;
   std::optional<FieldId> source;
   Positions sources;
   bool z_downwards = false;
@@ -54,9 +55,9 @@ struct BlowUpWatch {
 /// turn, but only whole steps are recorded.
 struct Turns {
   std::function<Index(Index step)> in_step;
-  /// Whether the fields are those of some time within the step after this turn. Statistics of
-  /// extremes look at them then too.
-  std::function<bool(Index step, Index turn)> settles;
+  /// If the fields are those of some time within the step after this turn, the seconds since they
+  /// last were. Statistics of extremes and doses look at them then too.
+  std::function<std::optional<double>(Index step, Index turn)> settles;
   double mean = 1;  ///< In a step, by an estimate.
   Index least = 1;  ///< In any step but the last.
 };
@@ -130,6 +131,9 @@ class Equation {
   /// With none, the history has the range, mean and rms of each field that is shown by default.
   std::vector<std::string> history_columns;
   std::vector<StatisticSpec> statistics;  ///< Its own, beside the deck's [[statistic]]s.
+  /// If the main field is a temperature, and so has a dose: its value at 0 degrees Celsius.
+  std::optional<double> freezing_point;
+  std::optional<Sound> sound;
   Receivers receivers;
   BlowUpWatch blow_up;
   ModelView model;

@@ -29,7 +29,7 @@ void refuse_second_equation(const KnownEquations& equations, const DeckValue& de
 KnownEquations built_in_equations() {
   return {
       {{"heat", "image", "material", "shape", "contact", "boundary", "time"}, heat::read_equation},
-      {{"wave", "source", "boundary", "time"}, wave::read_equation},
+      {{"wave", "image", "material", "shape", "source", "boundary", "time"}, wave::read_equation},
       {{"maxwell", "image", "material", "shape", "source", "boundary", "time"},
        maxwell::read_equation},
       {{"conduction", "image", "material", "shape", "boundary"}, conduction::read_equation},

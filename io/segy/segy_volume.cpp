@@ -1,7 +1,4 @@
 #include <atomic>
-#include <cstring>
-
-#include <segyio/segy.h>
 
 #include "core/grid.hpp"
 #include "core/parallel.hpp"
@@ -35,8 +32,7 @@ class SegyVolume final : public Volume {
     if (!held_.contains(block)) {
       hold(planes_holding(block, shape(), slab_bytes / (layout_.traces * layout_.type.bytes())));
     }
-    SampleType type = layout_.type;
-    type.byte_order = layout_.ibm_floats ? std::endian::native : type.byte_order;
+    const SampleType type = layout_.copied_type();
     // Depth runs fastest, so that successive rows share cache lines.
     parallel_for(block.rows(), std::ssize(values), [&](Index item) {
       const Index y = item / block.z.size();
@@ -59,31 +55,19 @@ class SegyVolume final : public Volume {
     held_bytes_.resize(slab.rows() * lattice_.nx * bytes);
     held_ = slab;
     std::atomic<bool> failed = false;
-    segy::Traces{file_, layout_}.for_each([&](Index trace) {
+    const segy::Traces traces{file_, layout_};
+    traces.for_each([&](Index trace) {
       const Index x = lattice_.x_is_faster ? trace % lattice_.nx : trace / lattice_.ny;
       const Index y = lattice_.x_is_faster ? trace / lattice_.nx : trace % lattice_.ny;
-      if (slab.y.contains(y)) {
-        std::byte* samples = &held_bytes_[held_trace(x, y) * bytes];
-        std::memcpy(samples, file_.data() + layout_.sample_at(trace, slab.z.begin),
-                    slab.z.size() * bytes);
-        if (layout_.ibm_floats && !convert_from_ibm(samples, slab.z.size())) {
-          failed = true;
-        }
+      if (slab.y.contains(y) &&
+          !traces.copy_samples(trace, slab.z, &held_bytes_[held_trace(x, y) * bytes])) {
+        failed = true;
       }
     });
     if (failed) {
       held_ = {};
       refuse(path_, "holds IBM floats that segyio cannot convert; export it as IEEE floats");
     }
-  }
-
-  bool convert_from_ibm(std::byte* samples, Index count) const {
-    if (layout_.type.byte_order == std::endian::little) {  // segyio expects big-endian words.
-      for (Index sample = 0; sample < count; ++sample) {
-        std::reverse(samples + 4 * sample, samples + 4 * (sample + 1));
-      }
-    }
-    return segy_to_native(SEGY_IBM_FLOAT_4_BYTE, count, samples) == SEGY_OK;
   }
 
   std::filesystem::path path_;

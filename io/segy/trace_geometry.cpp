@@ -13,8 +13,6 @@ namespace {
 using BytePair = std::pair<Index, Index>;
 using MapPoint = std::complex<double>;  ///< X and Y, as the headers store them.
 
-constexpr Index in_feet = 2;
-
 std::vector<LineNumbers> pairs_at(const Traces& traces, BytePair bytes) {
   std::vector<LineNumbers> numbers(traces.layout.traces);
   traces.for_each([&](Index trace) {
@@ -118,16 +116,6 @@ std::optional<TraceLattice> lattice_elsewhere(const Traces& traces, bool has_poi
   return std::nullopt;
 }
 
-double length_unit(const TraceLayout& layout) {
-  return layout.measurement_system == in_feet ? 0.3048 : 1;
-}
-
-/// A negative one divides, and 0 is none.
-double scalar_at(const Traces& traces, Index byte) {
-  const double scalar = traces.field(0, byte, 2);
-  return scalar < 0 ? -1 / scalar : std::max(scalar, 1.0);
-}
-
 /// `line` is the points of the first row along that axis.
 void describe_line(const std::vector<MapPoint>& line, int axis, double unit,
                    StatedGeometry& geometry) {
@@ -157,7 +145,7 @@ void describe_line(const std::vector<MapPoint>& line, int axis, double unit,
 /// usual intervals of time there, and some give whole units.
 void describe_depth(const TraceLayout& layout, bool has_points, StatedGeometry& geometry) {
   constexpr std::array usual_in_time{250.0, 500.0, 1000.0, 2000.0, 4000.0, 8000.0};
-  const double unit = length_unit(layout);
+  const double unit = layout.length_unit();
   const bool in_whole_units = layout.interval < 100;
   const double step = unit * (in_whole_units ? layout.interval : layout.interval / 1000);
   const bool is_usual =
@@ -201,7 +189,7 @@ TraceLattice find_lattice(const VolumeFile& request, const Traces& traces, FileH
     }
     if (line.size() > 1) {
       describe_line(line, axis,
-                    length_unit(traces.layout) * scalar_at(traces, SEGY_TR_SOURCE_GROUP_SCALAR),
+                    traces.layout.length_unit() * traces.scalar(0, SEGY_TR_SOURCE_GROUP_SCALAR),
                     header.geometry);
     }
   }
@@ -209,10 +197,10 @@ TraceLattice find_lattice(const VolumeFile& request, const Traces& traces, FileH
   if (const std::int32_t top = traces.field(0, SEGY_TR_DELAY_REC_TIME, 2);
       top != 0 && header.geometry.spacing[2]) {
     header.geometry.first_sample[2] =
-        top * scalar_at(traces, SEGY_TR_SCALAR_TRACE_HEADER) * length_unit(traces.layout);
+        top * traces.scalar(0, SEGY_TR_SCALAR_TRACE_HEADER) * traces.layout.length_unit();
   }
   header.geometry.is_on_map = true;
-  header.unit = traces.layout.measurement_system == in_feet ? "ft/s" : "";
+  header.unit = traces.layout.is_in_feet() ? "ft/s" : "";
   return lattice;
 }
 

@@ -20,6 +20,11 @@ struct Traces {
     return bytes == 2 ? static_cast<std::int16_t>(word) : static_cast<std::int32_t>(word);
   }
 
+  /// The factor that such a number stands for. A negative one divides, and 0 is none.
+  double scalar(Index trace, Index position) const;
+  /// They are then of the layout's `copied_type`. Returns false if they cannot be converted.
+  bool copy_samples(Index trace, Range samples, std::byte* copy) const;
+
   /// Calls `visit(trace)` for every trace, from several threads.
   template <class Visit>
   void for_each(const Visit& visit) const {

@@ -17,6 +17,11 @@ struct TraceLayout {
   Index measurement_system = 0;
   Index stated_traces = 0;  ///< By revision 2, or 0.
 
+  bool is_in_feet() const { return measurement_system == 2; }
+  double length_unit() const { return is_in_feet() ? 0.3048 : 1; }
+  volume::SampleType copied_type() const {
+    return {type.kind, type.bits, ibm_floats ? std::endian::native : type.byte_order};
+  }
   Index header_at(Index trace) const;
   Index sample_at(Index trace, Index sample) const;
 };

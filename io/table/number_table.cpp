@@ -254,6 +254,12 @@ table::Wanted wanted_for(const PointColumns& asked) {
     wanted.columns.push_back({{"delay", "delays"}, seconds, false});
     wanted.columns.push_back({{"amplitude", "amplitudes"}, amplitude_units, false});
   }
+  for (int axis = 0; axis < 3 && asked.has_normals; ++axis) {
+    wanted.columns.push_back(
+        {{fmt::format("normal_{}", axis_names[axis]), fmt::format("n{}", axis_names[axis])},
+         {"-", "1"},
+         false});
+  }
   wanted.columns.push_back({{"name", "names"}, {}, false});
   for (table::Column& column : wanted.columns) {
     if (const auto own = asked.headings.find(column.names[0]); own != asked.headings.end()) {
@@ -326,6 +332,13 @@ PositionTable read_position_table(const Path& path, const PointColumns& asked) {
   if (asked.of_sources) {
     found.delays = std::move(numbers.columns[3]);
     found.amplitudes = std::move(numbers.columns[4]);
+  }
+  for (int axis = 0; axis < 3 && asked.has_normals; ++axis) {
+    const std::vector<double>& parts = numbers.columns[5 + axis];
+    found.normals.resize(std::max(found.normals.size(), parts.size()));
+    for (std::size_t row = 0; row < parts.size(); ++row) {
+      found.normals[row][axis] = parts[row];
+    }
   }
   return found;
 }

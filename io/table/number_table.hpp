@@ -18,8 +18,9 @@ inline constexpr Index max_table_bytes = Index{32} << 20;
 /// What a deck asks of a table of points.
 struct PointColumns {
   Triple<bool> needs_axis{true, true, true};
-  bool of_sources = false;  ///< They may have a delay and an amplitude, and receivers a name.
-  /// The file's own headings for x, y, z, name, delay or amplitude.
+  bool of_sources = false;   ///< They may have a delay and an amplitude, and receivers a name.
+  bool has_normals = false;  ///< Sources that are surfaces may each face their own way.
+  /// The file's own headings, by the usual ones.
   std::map<std::string, std::string> headings;
   std::optional<Triple<double>> scale;  ///< To metres. With it, a heading may give another unit.
   bool drops_summaries = true;          ///< Rows of means or totals below the points.
@@ -30,8 +31,9 @@ struct PositionTable {
   std::vector<Triple<double>> positions;  ///< Metres
   Triple<bool> has_axis{};                ///< Along the others, the positions are 0.
   std::vector<Index> lines;               ///< Of the file, for the caller's own messages.
-  std::vector<double> delays;  ///< Seconds. This and the next two are empty if the file has none.
+  std::vector<double> delays;  ///< Seconds. This and the next three are empty if the file has none.
   std::vector<double> amplitudes;
+  std::vector<Triple<double>> normals;
   std::vector<std::string> names;
   std::vector<std::string> warnings;
   bool has_summaries = false;  ///< That were left out.

@@ -54,7 +54,7 @@ std::optional<std::string> shortfall_of(const StatisticSpec& statistic, const Cl
     return fmt::format("it starts after the run ends, at {:.6g} s", clock.end);
   }
   const double seconds = clock.end - clock.time(statistic.first_step);
-  if (statistic.kind == StatisticSpec::spectrum &&
+  if (statistic.frequency > 0 &&
       (seconds * statistic.frequency < 0.5 || clock.steps - statistic.first_step < 3)) {
     return fmt::format(
         "a fit needs half a period of {:.4g} s and 3 steps, but only {:.4g} s follow its start",
@@ -71,12 +71,42 @@ bool needs_wide_sums(const DeckValue& table, const StatisticSpec& statistic,
     return false;
   }
   const DeckValue key = table["float64"];
-  if (statistic.kind == StatisticSpec::rms ||
-      equation.clock.steps - statistic.first_step > most_narrow_terms) {
+  if (statistic.frequency == 0 || equation.clock.steps - statistic.first_step > most_narrow_terms) {
     key.choose_again(1);
     return true;
   }
   return key.choose(0, 0) != 0;
+}
+
+/// A tone's heating comes from its amplitude, which is exact over any length of time. Any other
+/// is a mean, and has no frequency.
+double frequency_of_heating(const DeckValue& table, const Equation& equation) {
+  const std::optional<Sound>& sound = equation.sound;
+  if (!sound || !sound->heating) {
+    table["type"].refuse(sound ? sound->why_no_heating
+                               : "only a [wave] deck has heating; choose another type");
+  }
+  const DeckValue key = table["frequency"];
+  const double stated = key ? read_frequency(key, equation.clock) : 0;
+  if (key && sound->tone && std::abs(stated / *sound->tone - 1) > 1e-3) {
+    key.refuse(
+        fmt::format("the sources are at {:.6g} Hz; give that, or remove this", *sound->tone));
+  }
+  if (key && !sound->tone) {
+    key.note("is not used: the sources are not one endless tone, so all their frequencies heat");
+  }
+  return sound->tone.value_or(0);
+}
+
+void check_dose(const DeckValue& table, const StatisticSpec& statistic, const Equation& equation) {
+  if (!equation.freezing_point || statistic.field != equation.shown_fields(true).front()) {
+    table["type"].refuse("only the temperature of a [heat] deck has a dose; choose another type");
+  }
+  if (!table.section("heat")["temperature_unit"]) {
+    table.note(
+        fmt::format("takes temperatures to be in {}; heat.temperature_unit can say otherwise",
+                    *equation.freezing_point > 0 ? "kelvin" : "degrees Celsius"));
+  }
 }
 
 StatisticSpec read_statistic(const DeckValue& table, const Equation& equation, bool extended) {
@@ -92,8 +122,13 @@ StatisticSpec read_statistic(const DeckValue& table, const Equation& equation, b
       table["name"] ? read_dataset_name(table["name"]) : equation.fields()[statistic.field].name;
   if (statistic.kind == StatisticSpec::spectrum) {
     statistic.frequency = read_frequency(table["frequency"], clock);
+  } else if (statistic.kind == StatisticSpec::heating) {
+    statistic.frequency = frequency_of_heating(table, equation);
   } else if (table["frequency"]) {
     table["frequency"].refuse(R"(only type = "spectrum" has one; remove it, or change the type)");
+  }
+  if (statistic.kind == StatisticSpec::dose) {
+    check_dose(table, statistic, equation);
   }
   if (const std::optional<std::string> shortfall = shortfall_of(statistic, clock)) {
     const DeckValue key = table[table["start"] ? "start" : "frequency"];

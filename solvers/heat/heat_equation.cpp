@@ -21,6 +21,7 @@ HeatEquation::HeatEquation(const DeckValue& deck, Settings settings, ClockAndRec
                             .values = settings_.initial.values(),
                             .reference = reference,
                             .saved_name = "temperature_rise"});
+  freezing_point = heat::freezing_point(deck["heat"], settings_.initial.census().mean);
   if (settings_.image) {
     add_materials(*this, *settings_.image);
     for (std::size_t label = 0; label < settings_.materials.size(); ++label) {

@@ -47,10 +47,12 @@ StepLimits step_limits(const Settings& settings, const std::vector<WorstMaterial
   const Grid& grid = settings.grid;
   const bool counts_films = !settings.is_plain();
   double decay = 0;
+  double fastest_blood = 0;
   double fastest_exchange = 0;  // The largest entry on the operator's diagonal.
   for (std::size_t label = 0; label < materials.size(); ++label) {
     const WorstMaterial& material = materials[label];
-    double exchange = 0;
+    const double blood = settings.blood_conductance(label);
+    double exchange = blood;
     for (int axis = 0; axis < 3; ++axis) {
       const auto outer = [&](int surface) {
         return outer_conductivity(settings.faces[surface], material.conductivity[axis],
@@ -61,10 +63,19 @@ StepLimits step_limits(const Settings& settings, const std::vector<WorstMaterial
       exchange += (inner + std::max({inner, outer(2 * axis), outer(2 * axis + 1)})) *
                   inverse_squares(grid)[axis];
     }
-    decay = std::max(decay, fastest_decay(grid, materials, label) / material.heat_capacity);
+    decay =
+        std::max(decay, (fastest_decay(grid, materials, label) + blood) / material.heat_capacity);
+    fastest_blood = std::max(fastest_blood, blood / material.heat_capacity);
     fastest_exchange = std::max(fastest_exchange, exchange / material.heat_capacity);
   }
-  return {.automatic = safety / fastest_exchange, .stable = 2 / decay, .has_methods = true};
+  // Euler's method then follows the blood's cooling to 0.1%, however coarse the grid.
+  constexpr double most_cooling = 0.005;
+  if (settings.method == Method::rkl) {  // No substep is shorter than this stable step.
+    decay = std::max(decay, 2 * fastest_blood / std::sqrt(most_cooling));
+  }
+  return {.automatic = std::min(safety / fastest_exchange, most_cooling / fastest_blood),
+          .stable = 2 / decay,
+          .has_methods = true};
 }
 
 StepLimits step_limits(const Settings& settings) {

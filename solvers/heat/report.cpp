@@ -58,8 +58,11 @@ std::vector<CellSums> sum_rows(const Equation& equation, FieldStore& store, Fiel
   return store.ranks().from_lead(whole);
 }
 
-Json json_of(const Inflows& inflows) {
+Json json_of(const Inflows& inflows, const Settings& settings) {
   Json json{{"source", inflows.source}};
+  if (settings.perfusion) {
+    json["perfusion"] = inflows.blood;
+  }
   for (int surface = 0; surface < surface_count; ++surface) {
     json[std::string(surface_name(surface))] = inflows.surfaces[surface];
   }
@@ -70,6 +73,9 @@ std::string text_of(const Inflows& inflows, const Settings& settings, const char
   std::vector<std::string> parts;
   if (inflows.source != 0) {
     parts.push_back(fmt::format("source {:.6g} {}", inflows.source, unit));
+  }
+  if (settings.perfusion) {
+    parts.push_back(fmt::format("perfusion {:.6g} {}", inflows.blood, unit));
   }
   for (int surface = 0; surface < surface_count; ++surface) {
     if (settings.faces[surface].drives()) {
@@ -130,7 +136,7 @@ std::vector<CellSums> sums_by_material(const Equation& equation, FieldStore& sto
 }
 
 double Inflows::total() const {
-  return std::accumulate(surfaces.begin(), surfaces.end(), source);
+  return std::accumulate(surfaces.begin(), surfaces.end(), source + blood);
 }
 
 Inflows plain_face_flows(const Equation& equation, FieldStore& store, FieldId temperature,
@@ -162,7 +168,7 @@ Inflows plain_face_flows(const Equation& equation, FieldStore& store, FieldId te
 }
 
 Answer Report::answer(const Settings& settings) const {
-  Json json{{"materials", Json::array()}, {"flows", json_of(flows)}};
+  Json json{{"materials", Json::array()}, {"flows", json_of(flows, settings)}};
   std::vector<std::string> lines;
   add_materials(*this, settings, json, lines);
   lines.push_back("flows in: " + text_of(flows, settings, "W"));
@@ -174,7 +180,7 @@ Answer Report::answer(const Settings& settings) const {
         balance->turnover > 0
             ? std::abs(balance->stored - balance->heats.total()) / balance->turnover
             : 0;
-    json["heats"] = json_of(balance->heats);
+    json["heats"] = json_of(balance->heats, settings);
     json["stored"] = balance->stored;
     json["energy_imbalance"] = error;
     lines.push_back(fmt::format("heat in: {}; stored {:.6g} J, which balances to {:.1e}",

@@ -25,6 +25,7 @@ std::vector<CellSums> sums_by_material(const Equation& equation, FieldStore& sto
 struct Inflows {
   std::array<double, surface_count> surfaces{};
   double source = 0;
+  double blood = 0;
 
   double total() const;
 };

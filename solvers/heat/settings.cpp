@@ -61,19 +61,32 @@ std::optional<double> read_absolute_zero(const DeckValue& key, const std::vector
   return key ? std::optional(zeros[key.choice(units)]) : std::nullopt;
 }
 
-/// A steady solve starts among the temperatures that its faces hold, unless the deck says
-/// otherwise.
+/// Some temperature that a deck with no heat.initial states.
+std::optional<double> typical_level(const std::vector<Face>& faces,
+                                    const std::vector<DeckValue>& tables) {
+  for (const DeckValue& table : tables) {
+    if (table["initial"].is_number()) {
+      return table["initial"].number();
+    }
+  }
+  const auto face = std::ranges::find_if(faces, &Face::is_outlet);
+  return face != faces.end() ? std::optional(face->temperature->range(0).middle()) : std::nullopt;
+}
+
+/// Unless the deck says otherwise, tissue starts as warm as its blood, and a steady solve among the
+/// temperatures that its faces hold.
 InputField read_ground_level(const DeckValue& key, const Grid& grid, std::optional<Image>& image,
-                             const std::vector<Face>& faces, Method method) {
-  double sum = 0;
-  int count = 0;
+                             const std::vector<Face>& faces, Method method,
+                             const std::optional<Perfusion>& perfusion) {
+  double sum = perfusion ? perfusion->blood_temperature : 0;
+  int count = perfusion ? 1 : 0;
   for (const Face& face : faces) {
     if (face.is_outlet() && !key && method == Method::steady) {
       sum += face.temperature->range(0).middle();
       ++count;
     }
   }
-  if (count == 0) {
+  if (key || count == 0) {
     return read_level(key, grid, image);
   }
   const formula::GridFormula level(Expression(fmt::format("{}", sum / count)), grid);
@@ -169,8 +182,9 @@ unsigned Settings::driven_faces(const Layout& layout) const {
 }
 
 bool Settings::is_plain() const {
-  return method == Method::euler && !wants_balance && contacts.empty() && sources.is_plain() &&
-         !faces[exposed_surface].drives() && std::ranges::all_of(faces, &Face::is_plain) &&
+  return method == Method::euler && !wants_balance && !perfusion && contacts.empty() &&
+         sources.is_plain() && !faces[exposed_surface].drives() &&
+         std::ranges::all_of(faces, &Face::is_plain) &&
          std::ranges::all_of(laws, &MaterialLaws::is_plain);
 }
 
@@ -199,11 +213,11 @@ Settings read_settings(const DeckValue& deck, const EarlyCheck& check_early) {
   const DeckValue heat = deck["heat"].allow_only(
       {"conductivity", "heat_capacity", "latent_heat", "solidus", "liquidus", "initial", "source",
        "source_history", "temperature_unit", "temperature_range", "balance", "steady", "tolerance",
-       "max_iterations"});
+       "max_iterations", "perfusion", "blood_temperature", "blood_heat_capacity"});
   const Grid grid = read_grid(deck["grid"], [&] { return grid_file(deck); });
   const std::vector<DeckValue> tables = property_tables(
       heat, deck, {"conductivity", "heat_capacity", "latent_heat", "solidus", "liquidus"},
-      {"initial", "source", "source_history"});
+      {"initial", "source", "source_history", "perfusion"});
   std::vector<MaterialLaws> laws =
       read_material_laws(tables, heat["steady"] && heat["steady"].boolean());
   std::vector<double> contacts = read_contacts(deck["contact"], laws);
@@ -215,7 +229,14 @@ Settings read_settings(const DeckValue& deck, const EarlyCheck& check_early) {
                                    ? std::optional(read_image(deck, tables, grid, check_early))
                                    : std::nullopt;
   const std::vector<DeckValue> own_tables = image ? tables : std::vector<DeckValue>{};
-  InputField ground = read_ground_level(heat["initial"], grid, image, faces, method);
+  std::optional<Perfusion> perfusion = read_perfusion(heat, own_tables, grid, image);
+  if (perfusion && !heat["initial"]) {
+    settle_blood_temperature(heat, typical_level(faces, own_tables), *perfusion);
+  }
+  InputField ground = read_ground_level(heat["initial"], grid, image, faces, method, perfusion);
+  if (perfusion && heat["initial"]) {
+    settle_blood_temperature(heat, ground.census().mean, *perfusion);
+  }
   std::vector<Census> starts(laws.size(), ground.extremes());
   InputField initial = with_own_levels(std::move(ground), own_tables, grid, image, starts);
   std::vector<Material> materials = typical_materials(laws, starts);
@@ -231,7 +252,8 @@ Settings read_settings(const DeckValue& deck, const EarlyCheck& check_early) {
                     std::move(faces),
                     std::move(contacts),
                     absolute_zero,
-                    heat["balance"] && heat["balance"].boolean()};
+                    heat["balance"] && heat["balance"].boolean(),
+                    std::move(perfusion)};
   connect_faces(settings);
   return settings;
 }

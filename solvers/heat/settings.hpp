@@ -2,6 +2,7 @@
 
 #include "solvers/heat/face.hpp"
 #include "solvers/heat/material_laws.hpp"
+#include "solvers/heat/perfusion.hpp"
 #include "solvers/heat/sources.hpp"
 
 namespace spillway::heat {
@@ -28,6 +29,7 @@ struct Settings {
   std::vector<double> contacts;  ///< See `read_contacts`.
   std::optional<double> absolute_zero;
   bool wants_balance;
+  std::optional<Perfusion> perfusion;
 
   Triple<bool> periodic() const {
     return {faces[0].periodic, faces[2].periodic, faces[4].periodic};
@@ -46,6 +48,11 @@ struct Settings {
   unsigned driven_faces(const Layout& layout) const;
   double contact(std::size_t one, std::size_t other) const {
     return contacts.empty() ? 0 : contacts[one * materials.size() + other];
+  }
+
+  /// The most that blood takes from a material for each degree, in W/(m^3 K).
+  double blood_conductance(std::size_t label) const {
+    return perfusion && !is_void(label) ? perfusion->most_conductance(label) : 0;
   }
 
   /// Whether the tuned kernels can step it: Euler's method, and nothing but the two numbers of each

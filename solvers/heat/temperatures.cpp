@@ -40,6 +40,9 @@ formula::Interval stated_temperatures(const Settings& settings, double end) {
       all = std::isfinite(own.low + own.high) ? hull(all, own) : all;
     }
   }
+  if (const std::optional<Perfusion>& blood = settings.perfusion) {
+    all = hull(all, {blood->blood_temperature, blood->blood_temperature});
+  }
   return all;
 }
 

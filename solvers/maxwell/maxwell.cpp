@@ -122,14 +122,15 @@ class Maxwell final : public Equation {
         return Labelled<Real>{.dielectrics = call.table(table)};
       });
     }
-    model.medium =
-        add_property(Property::permittivity, [](double permittivity) { return permittivity; });
-    model.medium_value = [](double permittivity) { return permittivity; };
+    const FieldId permittivity =
+        add_property(Property::permittivity, [](double value) { return value; });
+    model.medium = {permittivity};
     const FieldId drag = add_property(
         Property::conductivity,
         [scale = clock.dt / vacuum_permittivity](double value) { return value * scale; });
-    add_electric_stages({*model.medium, drag}, [poles = static_cast<Real>(drag_of({}))](
-                                                   StageCall&) { return Graded<Real>{poles}; });
+    add_electric_stages({permittivity, drag}, [poles = static_cast<Real>(drag_of({}))](StageCall&) {
+      return Graded<Real>{poles};
+    });
   }
 
   template <class MakeMedia>

@@ -114,7 +114,7 @@ Settings read_settings(const EquationInput& input) {
   }
   deck["maxwell"].allow_only(material_keys());
   const Domain domain = read_domain(deck);
-  Sources sources = read_sources(deck["source"], domain.grid, {"type", "direction"});
+  Sources sources = read_sources(deck["source"], domain.grid, {.own_keys = {"type", "direction"}});
   std::vector<Dipole> dipoles;
   for (const DeckValue& table : deck["source"].list()) {
     dipoles.push_back(read_dipole(table, domain.grid));

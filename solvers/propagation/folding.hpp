@@ -10,8 +10,14 @@ namespace spillway::propagation {
 enum class Transducer { receiver, source };
 
 /// Folds the weights that lie beyond the faces of some `values` back, as their mirrors demand.
+/// The cells that it returns rise.
 inline std::vector<CellWeight> folded(const std::vector<CellWeight>& weights, const Axis& values,
                                       Transducer transducer) {
+  if (!weights.empty() && weights.front().cell > 0 && weights.back().cell < values.count - 1 &&
+      std::ranges::adjacent_find(weights, std::ranges::greater_equal(), &CellWeight::cell) ==
+          weights.end()) {
+    return weights;
+  }
   std::map<Index, double> sums;
   for (const CellWeight& part : weights) {
     const Axis::Image image = values.fold(static_cast<int>(part.cell));

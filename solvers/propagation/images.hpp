@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/vectors.hpp"
 #include "solvers/propagation/domain.hpp"
 #include "solvers/sections/positions.hpp"
 
@@ -42,10 +43,6 @@ inline Triple<double> offset_between(const Grid& grid, const Triple<double>& fro
     offset[axis] = grid.spans(axis) ? to[axis] - from[axis] : 0;
   }
   return offset;
-}
-
-inline double length_of(const Triple<double>& offset) {
-  return std::hypot(offset[0], offset[1], offset[2]);
 }
 
 /// The points that lie farthest in each of 26 directions, which stand for all.

@@ -22,13 +22,15 @@ struct SourceNode {
 template <class Real>
 struct Inject {
   static constexpr int most_fields = 3;
+  static constexpr int most_factors = 2;
 
   const SourceNode* nodes;
   Index count;
   const SourceTerm* terms;
-  const double* amplitudes;      ///< Of each point, at this step.
-  int shift;                     ///< From the nodes' planes to the ghosts that stand for them.
-  PlaneRing<const Real> medium;  ///< If there is one, it multiplies the forcing.
+  const double* amplitudes;  ///< Of each point, at this step.
+  int shift;                 ///< From the nodes' planes to the ghosts that stand for them.
+  Array<PlaneRing<const Real>, most_factors>
+      factors;  ///< Those that there are multiply the forcing.
   Array<PlaneRing<Real>, most_fields> results;
 
   constexpr Index size() const { return count; }
@@ -40,7 +42,10 @@ struct Inject {
       forcing += terms[term].weight * amplitudes[terms[term].point];
     }
     const int z = node.z + shift;
-    const Real factor = medium.base != nullptr ? medium.plane(z)[node.offset] : 1;
+    Real factor = 1;
+    for (const PlaneRing<const Real>& field : factors.items) {
+      factor *= field.base != nullptr ? field.plane(z)[node.offset] : 1;
+    }
     Real& value = results[node.field].plane(z)[node.offset];
     value = without_tiny(std::fma(factor, static_cast<Real>(forcing), value));
   }

@@ -3,9 +3,26 @@
 #include <fmt/format.h>
 
 #include "core/parallel.hpp"
+#include "solvers/propagation/sinc.hpp"
 
 namespace spillway::propagation {
 namespace {
+
+/// The stretch of a row that has been added to.
+struct SparseRow {
+  Index first = 0;
+  std::vector<double> values;
+
+  void add(const std::vector<CellWeight>& parts, double factor) {
+    const Index low = parts.front().cell;
+    values.insert(values.begin(), values.empty() ? 0 : std::max<Index>(first - low, 0), 0);
+    first = values.empty() ? low : std::min(first, low);
+    values.resize(std::max(std::ssize(values), parts.back().cell + 1 - first));
+    for (const CellWeight& part : parts) {
+      values[part.cell - first] += factor * part.weight;
+    }
+  }
+};
 
 StepValues strengths_of(Index points, Injection::Strength strength) {
   return {points * Index{sizeof(double)},
@@ -18,6 +35,12 @@ StepValues strengths_of(Index points, Injection::Strength strength) {
 }
 
 }  // namespace
+
+Index Injection::place_of(const Triple<Index>& node) const {
+  const Layout& layout = equation_.stored.layout;
+  const Triple<Index> stored = layout.from_user(node);
+  return stored[2] * layout.plane_stride() + stored[1] * layout.pitch + stored[0];
+}
 
 double Injection::add(Index point, int field, const PointWeights& along, double factor,
                       const Gain& gain) {
@@ -32,14 +55,12 @@ double Injection::add(Index point, int field, const PointWeights& along, double 
         node[layout.user_axis[1]] = y.cell;
         node[layout.user_axis[2]] = z.cell;
         const double weight = factor * z.weight * y.weight * x.weight * (gain ? gain(node) : 1);
-        terms_.push_back({z.cell * layout.plane_stride() + y.cell * layout.pitch + x.cell,
-                          field,
-                          {point, weight}});
+        terms_.push_back({place_of(node), field, {point, weight}});
         size += std::abs(weight);
       }
     }
   }
-  if (terms_.size() > max_terms) {
+  if (terms_.size() - surface_terms_ > max_terms) {
     throw InputError(fmt::format(
         "the points reach more than {} nodes in all, up to 1000 each; give fewer, or put them on "
         "nodes along some axes",
@@ -48,11 +69,51 @@ double Injection::add(Index point, int field, const PointWeights& along, double 
   return size;
 }
 
-Stage Injection::stage(Index points, Strength strength, std::optional<FieldId> medium) {
-  const auto place_of = [](const PlacedTerm& placed) {
-    return std::pair(placed.node, placed.field);
+void Injection::add_surface(Index point, Index patches, const std::function<Patch(Index)>& patch) {
+  constexpr std::size_t max_terms = 100'000'000;
+  constexpr double negligible = 1e-5;
+  // Only the planes that patches still reach are open, and of those only the rows that they have.
+  std::map<std::pair<Index, Index>, SparseRow> open;
+  double largest = 0;
+  const auto close_below = [&](Index z) {
+    for (auto row = open.begin(); row != open.end() && row->first.first < z;
+         row = open.erase(row)) {
+      Index x = row->second.first;
+      for (const double weight : row->second.values) {
+        if (std::abs(weight) > negligible * largest) {
+          terms_.push_back(
+              {place_of({x, row->first.second, row->first.first}), 0, {point, weight}});
+          ++surface_terms_;
+        }
+        ++x;
+      }
+    }
+    if (surface_terms_ > max_terms) {
+      throw InputError(
+          fmt::format("the surfaces reach more than {} nodes in all; give fewer or smaller ones, "
+                      "or a coarser grid",
+                      max_terms));
+    }
   };
-  std::ranges::stable_sort(terms_, {}, place_of);
+  Scan scan(patches);
+  for (Index number = 0; number < patches; ++number, scan.advance(1)) {
+    const auto [along, factor] = patch(number);
+    largest = std::max(largest, std::abs(factor));
+    close_below(along[2].front().cell - 2 * Index{sinc_radius});
+    for (const CellWeight& z : along[2]) {
+      auto row = open.lower_bound({z.cell, along[1].front().cell});
+      for (const CellWeight& y : along[1]) {
+        row = open.try_emplace(row, {z.cell, y.cell});
+        (row++)->second.add(along[0], factor * z.weight * y.weight);
+      }
+    }
+  }
+  close_below(std::numeric_limits<Index>::max());
+}
+
+Stage Injection::stage(Index points, Strength strength, const std::vector<FieldId>& factors) {
+  const auto key_of = [](const PlacedTerm& placed) { return std::pair(placed.node, placed.field); };
+  std::ranges::stable_sort(terms_, {}, key_of);
   const Layout& layout = equation_.stored.layout;
   const Index stride = layout.plane_stride();
   std::vector<SourceNode> nodes;
@@ -60,7 +121,7 @@ Stage Injection::stage(Index points, Strength strength, std::optional<FieldId> m
   std::vector<int> planes;
   std::pair<Index, int> last{-1, 0};
   for (const PlacedTerm& placed : std::exchange(terms_, {})) {
-    if (std::exchange(last, place_of(placed)) != place_of(placed)) {
+    if (std::exchange(last, key_of(placed)) != key_of(placed)) {
       planes.push_back(static_cast<int>(placed.node / stride));
       nodes.push_back({planes.back(), placed.field, placed.node % stride, {std::ssize(terms), 0}});
     }
@@ -77,12 +138,11 @@ Stage Injection::stage(Index points, Strength strength, std::optional<FieldId> m
     if (here.empty()) {
       return;
     }
-    Inject<Real> inject{call.table(node_table) + here.begin,
-                        here.size(),
-                        call.table(term_table),
-                        call.step_table<double>(),
-                        static_cast<int>(shift),
-                        medium ? call.read<Real>(*medium) : PlaneRing<const Real>{}};
+    Inject<Real> inject{call.table(node_table) + here.begin, here.size(), call.table(term_table),
+                        call.step_table<double>(), static_cast<int>(shift)};
+    for (int factor = 0; factor < std::ssize(factors); ++factor) {
+      inject.factors[factor] = call.read<Real>(factors[factor]);
+    }
     for (int field = 0; field < std::ssize(fields); ++field) {
       inject.results[field] = call.write<Real>(fields[field]);
     }
@@ -101,8 +161,8 @@ Stage Injection::stage(Index points, Strength strength, std::optional<FieldId> m
               .launch = launch,
               .coverage = 0,
               .step_values = strengths_of(points, std::move(strength))};
-  if (medium) {
-    stage.reads.push_back({*medium});
+  for (const FieldId field : factors) {
+    stage.reads.push_back({field});
   }
   for (const FieldId field : fields_) {
     stage.reads.push_back({field});

@@ -13,6 +13,11 @@ class Injection {
   /// A factor for a stored node, on the user's axes.
   using Gain = std::function<double(const Triple<Index>& node)>;
 
+  struct Patch {
+    PointWeights along;
+    double factor;
+  };
+
   Injection(Equation& equation, std::vector<FieldId> fields)
       : equation_(equation), fields_(std::move(fields)) {}
 
@@ -21,10 +26,13 @@ class Injection {
   double add(Index point, int field, const PointWeights& along, double factor,
              const Gain& gain = {});
 
+  /// The same for a point that stands for a surface. Its `patches` come in the order of their z.
+  void add_surface(Index point, Index patches, const std::function<Patch(Index)>& patch);
+
   bool empty() const { return terms_.empty(); }
 
-  /// The stage that adds so many `points` to the fields, times a `medium` if there is one.
-  Stage stage(Index points, Strength strength, std::optional<FieldId> medium = std::nullopt);
+  /// The stage that adds so many `points` to the fields, times up to two constant fields.
+  Stage stage(Index points, Strength strength, const std::vector<FieldId>& factors = {});
 
  private:
   struct PlacedTerm {
@@ -33,9 +41,13 @@ class Injection {
     SourceTerm term;
   };
 
+  /// Where a stored node, on the user's axes, lies in its array.
+  Index place_of(const Triple<Index>& node) const;
+
   Equation& equation_;
   std::vector<FieldId> fields_;
   std::vector<PlacedTerm> terms_;
+  std::size_t surface_terms_ = 0;
 };
 
 }  // namespace spillway::propagation

@@ -7,13 +7,15 @@
 
 namespace spillway::propagation {
 
-/// The live points, by the cube of nodes that they lie in.
+/// The live points that are truly points, by the cube of nodes that they lie in.
 class NearbySources {
  public:
   /// Those within so many `nodes` of a position are near it.
   NearbySources(const Scene& scene, double nodes) : grid_(scene.domain.grid), nodes_(nodes) {
     for (const SourcePoint& point : scene.sources.live) {
-      cubes_[cube_of(point.position)].push_back(&point);
+      if (!point.is_spread) {
+        cubes_[cube_of(point.position)].push_back(&point);
+      }
     }
   }
 

@@ -8,7 +8,7 @@ namespace {
 void warn_of_silence(const DeckValue& deck, const Sources& sources, const Clock& clock) {
   constexpr Index steps_of_a_trial = 50;
   const double end = clock.end;
-  const std::vector<DeckValue> tables = deck["source"].list();
+  const std::vector<DeckValue> tables = source_tables(deck["source"]);
   for (std::size_t i = 0; i < tables.size() && clock.steps > steps_of_a_trial; ++i) {
     const double period = 1 / sources.wavelets[i].band.main;
     if (std::isfinite(sources.onsets[i]) && end < sources.onsets[i] + period / 4) {

@@ -63,10 +63,6 @@ double read_sample_interval(const DeckValue& table, const std::vector<double>& t
   return interval;
 }
 
-Waveform waveform_of(Samples samples) {
-  return [samples = std::move(samples)](double time) { return samples.at(time); };
-}
-
 struct Filtering {
   std::optional<Waveform> waveform;  ///< None where aliasing does no harm.
   bool is_clear = true;              ///< Whether it would do none at any other delay either.

@@ -29,6 +29,10 @@ struct Samples {
   }
 };
 
+inline Waveform waveform_of(Samples samples) {
+  return [samples = std::move(samples)](double time) { return samples.at(time); };
+}
+
 /// Spreads each sample over the steps around it. That is a low-pass filter which keeps the
 /// integral.
 Samples coarsened(const Samples& fine, double dt);

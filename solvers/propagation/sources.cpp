@@ -32,23 +32,55 @@ std::vector<double> read_for_each(const DeckValue& key, const Positions& positio
   return values;
 }
 
-void add_source(const DeckValue& table, const Grid& grid, const KeyList& own_keys,
+/// They come from the table's own keys, from its surface's, or else from its wavelet's file.
+Points place_source(const DeckValue& table, const std::optional<DeckValue>& surface_place,
+                    const Wavelet& wavelet, const Grid& grid) {
+  if (surface_place && *surface_place) {
+    if (has_points(table)) {
+      surface_place->refuse(
+          "the source has positions too, which place a copy at each; keep one of the two");
+    }
+    return points_at(*surface_place, {read_point(*surface_place)}, grid);
+  }
+  if (!has_points(table) && wavelet.channels && !wavelet.channels->positions.empty()) {
+    return points_at(table["wavelet"]["file"], wavelet.channels->positions, grid);
+  }
+  if (!has_points(table) && surface_place) {
+    surface_place->expected("its position, [x, y, z], or else positions for an array");
+  }
+  Points points = read_points(table, grid, surface_place ? PointRole::element : PointRole::source);
+  if (points.positions.empty()) {
+    table["positions"].refuse("the list is empty; give a position, or remove this [[source]]");
+  }
+  return points;
+}
+
+void add_source(const DeckValue& table, const Grid& grid, const SourceRules& rules,
                 WaveletFiles& files, Sources& sources) {
   KeyList keys = position_keys();
   keys.insert(keys.end(), {"wavelet", "delay", "amplitude"});
-  keys.insert(keys.end(), own_keys.begin(), own_keys.end());
-  const Points points = read_points(table.allow_only(keys), grid, PointRole::source);
+  keys.insert(keys.end(), rules.own_keys.begin(), rules.own_keys.end());
+  table.allow_only(keys);
+  const std::optional<DeckValue> surface_place =
+      rules.surface_place ? rules.surface_place(table) : std::nullopt;
+  const Wavelet& wavelet = sources.wavelets.emplace_back(read_wavelet(table["wavelet"], files));
+  const Points points = place_source(table, surface_place, wavelet, grid);
   const Positions& positions = points.positions;
-  if (positions.empty()) {
-    table["positions"].refuse("the list is empty; give a position, or remove this [[source]]");
+  if (wavelet.channels && wavelet.channels->peaks.size() != positions.size()) {
+    table["wavelet"]["file"].refuse(
+        fmt::format("it has {} trace(s), but the source has {} point(s); give one for each, or "
+                    "leave the positions to the file",
+                    wavelet.channels->peaks.size(), positions.size()));
   }
-  sources.wavelets.push_back(read_wavelet(table["wavelet"], files));
   const std::vector<double> delays = read_for_each(table["delay"], positions, 0);
   const std::vector<double> amplitudes = read_for_each(table["amplitude"], positions, 1);
 
   for (std::size_t i = 0; i < positions.size(); ++i) {
+    const double recorded = wavelet.channels ? wavelet.channels->peaks[i] : 1;
     sources.points.push_back({positions[i], delays[i] + points.delays[i],
-                              amplitudes[i] * points.amplitudes[i], sources.wavelets.size() - 1});
+                              amplitudes[i] * points.amplitudes[i] * recorded,
+                              sources.wavelets.size() - 1, i, surface_place.has_value(),
+                              points.normals[i]});
   }
 }
 
@@ -134,12 +166,22 @@ void filter_wavelets(const DeckValue& list, Sources& sources, double dt) {
     if (smooth && list[fmt::format("filtered_{}", i)].choose(1, 0) != 0) {
       wavelet.at = *smooth;
     }
+    if (wavelet.channels) {
+      wavelet.channels->waveforms = wavelet.channels->filtered_for(dt);
+    }
     scan.advance(1);
   }
 }
 
-Sources read_sources(const DeckValue& list, const Grid& grid, const KeyList& own_keys) {
+std::vector<DeckValue> source_tables(const DeckValue& list) {
+  return list ? list.list() : std::vector<DeckValue>{};
+}
+
+Sources read_sources(const DeckValue& list, const Grid& grid, const SourceRules& rules) {
   constexpr std::size_t max_points = 1'000'000;
+  if (rules.may_be_none && !list) {
+    return {};
+  }
   if (!list.is_list() || list.list().empty()) {
     list.refuse("waves need a [[source]], with double brackets, that has a position and wavelet");
   }
@@ -149,7 +191,7 @@ Sources read_sources(const DeckValue& list, const Grid& grid, const KeyList& own
   const std::vector<DeckValue> tables = list.list();
   Scan scan(std::ssize(tables));
   for (const DeckValue& table : tables) {
-    add_source(table, grid, own_keys, files, sources);
+    add_source(table, grid, rules, files, sources);
     if (sources.points.size() > max_points) {
       table.refuse(fmt::format("there may be at most {} source points; give fewer", max_points));
     }

@@ -9,7 +9,10 @@ struct SourcePoint {
   Triple<double> position;
   double delay;
   double amplitude;
-  std::size_t wavelet;  ///< The number of its [[source]] too.
+  std::size_t wavelet;      ///< The number of its [[source]] too.
+  std::size_t channel = 0;  ///< Its place among that source's points.
+  bool is_spread = false;   ///< It stands for a surface, or for a field that is there at the start.
+  std::optional<Triple<double>> normal;  ///< Of that surface, if its table gives one.
 };
 
 /// Every [[source]], as points in the deck's order.
@@ -24,7 +27,9 @@ struct Sources {
 
   double strength(Index point, double time) const {
     const SourcePoint& own = points[point];
-    return own.amplitude * wavelets[own.wavelet].at(time - own.delay);
+    const Wavelet& wavelet = wavelets[own.wavelet];
+    return own.amplitude * (wavelet.channels ? wavelet.channels->waveforms[own.channel]
+                                             : wavelet.at)(time - own.delay);
   }
 
   /// For how long waves travel in a run that ends then.
@@ -40,8 +45,18 @@ struct Sources {
   Triple<double> centre() const;
 };
 
-/// `own_keys` are the equation's, in each [[source]].
-Sources read_sources(const DeckValue& list, const Grid& grid, const KeyList& own_keys = {});
+/// What an equation adds to [[source]].
+struct SourceRules {
+  KeyList own_keys;
+  /// For a table that describes a surface, the key that would place just one.
+  std::function<std::optional<DeckValue>(const DeckValue& table)> surface_place;
+  bool may_be_none = false;
+};
+
+/// The tables of a `list` that may be missing.
+std::vector<DeckValue> source_tables(const DeckValue& list);
+
+Sources read_sources(const DeckValue& list, const Grid& grid, const SourceRules& rules);
 
 /// Filters the sampled wavelets that steps of `dt` would alias.
 void filter_wavelets(const DeckValue& list, Sources& sources, double dt);

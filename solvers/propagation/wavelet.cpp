@@ -5,6 +5,7 @@
 
 #include "solvers/propagation/formula_wavelet.hpp"
 #include "solvers/propagation/sampled_wavelet.hpp"
+#include "solvers/propagation/traces_wavelet.hpp"
 
 namespace spillway::propagation {
 namespace {
@@ -118,15 +119,15 @@ Wavelet read_wavelet(const DeckValue& table, WaveletFiles& files) {
   }
   if (!table["type"]) {
     table.allow_only({"type", "frequency", "cycles", "ramp", "sigma", "value", "file", "dataset",
-                      "interval", "delay"});
+                      "interval", "delay", "reverse"});
     if (table["file"]) {
       return read_sampled_wavelet(table, files);
     }
   }
-  constexpr std::array readers{read_ricker, read_tone_burst, read_sine, read_gaussian,
-                               read_formula_wavelet};
-  const std::size_t type =
-      table["type"].choice({"ricker", "tone_burst", "sine", "gaussian", "formula", "file"});
+  constexpr std::array readers{read_ricker,   read_tone_burst,      read_sine,
+                               read_gaussian, read_formula_wavelet, read_traces_wavelet};
+  const std::size_t type = table["type"].choice(
+      {"ricker", "tone_burst", "sine", "gaussian", "formula", "traces", "file"});
   return type < readers.size() ? readers[type](table) : read_sampled_wavelet(table, files);
 }
 

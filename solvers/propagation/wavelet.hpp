@@ -11,6 +11,15 @@ namespace spillway::propagation {
 
 using Waveform = std::function<double(double time)>;  ///< Any thread may call it.
 
+/// A waveform for each point of a source.
+struct Channels {
+  std::vector<Waveform> waveforms;        ///< Each peaks at 1, unless it is silent.
+  std::vector<double> peaks;              ///< As they were recorded.
+  std::vector<Triple<double>> positions;  ///< Empty if the file does not say.
+  /// The same waveforms, without what steps of `dt` would alias.
+  std::function<std::vector<Waveform>(double dt)> filtered_for;
+};
+
 struct Wavelet {
   Waveform at;
   Band band{};
@@ -29,6 +38,9 @@ struct Wavelet {
   /// For a formula: its band in a run that ends so long after a point's delay. It refuses one for
   /// which it has no value. Only warnings may depend on this.
   std::function<Band(double seconds)> band_until;
+
+  /// If it has these, they are what its points send, and the rest describes them as a whole.
+  std::optional<Channels> channels;
 
   /// Whether its integral is more than that `part` of its peak over its main angular frequency.
   bool has_integral(double part) const {

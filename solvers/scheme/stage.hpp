@@ -70,6 +70,7 @@ class StageCall {
     Index phase_begin = 0;
     Index values_offset = 0;
     Index record_offset = 0;
+    std::optional<double> substep;  ///< The seconds of the one that a record follows.
   };
 
   StageCall(const Stage& stage, KernelQueue& queue, const Occasion& occasion, const Clock& clock,
@@ -87,6 +88,11 @@ class StageCall {
   Step step() const { return clock_.step(steps().begin); }
   /// The steps of this phase that came before.
   Index steps_done() const { return steps().begin - occasion_.phase_begin; }
+
+  /// For a record after the first step: the seconds since it could last look at the fields.
+  double seconds_since_look() const {
+    return occasion_.substep.value_or(clock_.length(steps().begin - 1));
+  }
 
   /// The same call for one of its steps, counted from 0.
   StageCall for_step(Index number) const;

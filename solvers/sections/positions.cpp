@@ -12,10 +12,6 @@ namespace {
 
 constexpr Index max_positions = 1'000'000;
 
-Triple<double> read_point(const DeckValue& key) {
-  return key.triple(std::mem_fn(&DeckValue::number));
-}
-
 /// Where point `i` of `count` lies between the first, 0, and the last, 1.
 double fraction_of(Index i, Index count) {
   return count > 1 ? static_cast<double>(i) / static_cast<double>(count - 1) : 0;
@@ -27,7 +23,9 @@ Triple<double> read_factors(const DeckValue& key) {
 }
 
 PointColumns read_point_columns(const DeckValue& positions, const Grid& grid, PointRole role) {
-  PointColumns asked{{grid.spans(0), grid.spans(1), grid.spans(2)}, role == PointRole::source};
+  PointColumns asked{{grid.spans(0), grid.spans(1), grid.spans(2)},
+                     role != PointRole::receiver,
+                     role == PointRole::element};
   if (!positions.is_table()) {
     return asked;
   }
@@ -35,6 +33,9 @@ PointColumns read_point_columns(const DeckValue& positions, const Grid& grid, Po
   KeyList names{"x", "y", "z", "name"};
   if (asked.of_sources) {
     names.insert(names.end(), {"delay", "amplitude"});
+  }
+  if (asked.has_normals) {
+    names.insert(names.end(), {"normal_x", "normal_y", "normal_z"});
   }
   const DeckValue columns = positions["columns"].allow_only(names);
   for (const std::string_view name : names) {
@@ -75,6 +76,13 @@ class PositionReader {
     add(read_point(key), key, [] { return ""; });
   }
 
+  void add_all(const DeckValue& key, const Positions& positions) {
+    for (std::size_t point = 0; point < positions.size(); ++point) {
+      add(positions[point], key,
+          [&] { return positions.size() > 1 ? fmt::format("point {}: ", point) : ""; });
+    }
+  }
+
   void add_list(const DeckValue& list) {
     if (!list.is_list() || (!list.list().empty() && !list.list().front().is_list())) {
       list.expected("a list of positions, [[x, y, z], ...], or the name of a CSV file");
@@ -102,6 +110,9 @@ class PositionReader {
           [&] { return fmt::format("{}:{}: ", key.input_path().string(), table.lines[row]); });
       points_.delays.back() = table.delays.empty() ? 0 : table.delays[row];
       points_.amplitudes.back() = table.amplitudes.empty() ? 1 : table.amplitudes[row];
+      if (!table.normals.empty()) {
+        points_.normals.back() = table.normals[row];
+      }
       if (!table.names.empty()) {
         points_.names.resize(points_.positions.size());
         points_.names.back() = table.names[row];
@@ -174,6 +185,7 @@ class PositionReader {
     points_.positions.push_back(position);
     points_.delays.push_back(0);
     points_.amplitudes.push_back(1);
+    points_.normals.emplace_back();
   }
 
   const Grid& grid_;
@@ -187,9 +199,22 @@ KeyList position_keys() {
   return {"position", "positions", "line", "plane"};
 }
 
+bool has_points(const DeckValue& table) {
+  return std::ranges::any_of(position_keys(), [&](auto name) { return bool{table[name]}; });
+}
+
+Triple<double> read_point(const DeckValue& key) {
+  return key.triple(std::mem_fn(&DeckValue::number));
+}
+
+Points points_at(const DeckValue& key, const Positions& positions, const Grid& grid) {
+  PositionReader reader(grid);
+  reader.add_all(key, positions);
+  return reader.take();
+}
+
 Points read_points(const DeckValue& table, const Grid& grid, PointRole role) {
-  const KeyList keys = position_keys();
-  if (std::none_of(keys.begin(), keys.end(), [&](auto name) { return bool{table[name]}; })) {
+  if (!has_points(table)) {
     table.refuse("missing a place; give position, positions, line or plane");
   }
   PositionReader reader(grid);

@@ -60,7 +60,7 @@ double coarsest(const Grid& grid, const Counts& counts) {
 /// By what part of its length within the grid the cells get a side of a box wrong.
 double misfit_along(const Grid& grid, int axis, const Solid& box) {
   const auto cells_to = [&](double position) {
-    return std::clamp((position - grid.origin[axis]) / grid.spacing[axis], 0.0,
+    return std::clamp(grid.index_at(axis, position) + 0.5, 0.0,
                       static_cast<double>(grid.shape[axis]));
   };
   const double low = cells_to(box.low[axis]);
@@ -70,17 +70,26 @@ double misfit_along(const Grid& grid, int axis, const Solid& box) {
   return grid.spans(axis) && high > low ? std::abs(painted / (high - low) - 1) : 0;
 }
 
+/// Whether a position is on an end node or beyond it. A solid that reaches so far must have that
+/// node, whose material any layer continues.
+bool reaches_end_node(const Grid& grid, int axis, double position, bool high) {
+  const double beyond = high ? position - grid.far_face(axis) : grid.origin[axis] - position;
+  return grid.centring == Centring::node && grid.spans(axis) && beyond > -1e-6 * grid.spacing[axis];
+}
+
 Solid read_box(const DeckValue& key, const Grid& grid) {
   key.allow_only({"min", "max"});
   Solid box{"1", key["min"].triple(read_coordinate), key["max"].triple(read_coordinate)};
   for (int axis = 0; axis < 3; ++axis) {
-    const double side = box.high[axis] - box.low[axis];
-    if (side < 0) {
+    if (box.high[axis] < box.low[axis]) {
       key["max"].refuse(
           fmt::format("its {} is less than min's; give the low corner as min, and the "
                       "high one as max",
                       axis_names[axis]));
     }
+    box.low[axis] -= reaches_end_node(grid, axis, box.low[axis], false) ? grid.spacing[axis] : 0;
+    box.high[axis] += reaches_end_node(grid, axis, box.high[axis], true) ? grid.spacing[axis] : 0;
+    const double side = box.high[axis] - box.low[axis];
     // Two boxes that meet at a row of centres must not both have it.
     const double slack = surface_slack * grid.spacing[axis];
     box.inside += fmt::format(" && {0} >= {1} && {0} < {2}",
@@ -141,9 +150,12 @@ Solid read_cylinder(const DeckValue& key, const Grid& grid) {
   const double lengthwise = coarsest(grid, [&](int axis) { return along(axis) != 0; });
   const double across = coarsest(grid, [&](int axis) { return std::abs(along(axis)) < 1; });
   const double slack = surface_slack * (lengthwise > 0 ? lengthwise : -length);
+  const bool has_end = std::ranges::any_of(std::array{0, 1, 2}, [&](int axis) {
+    return along(axis) != 0 && reaches_end_node(grid, axis, end[axis], along(axis) > 0);
+  });
   cylinder.inside = fmt::format("{0} >= {1} && {0} < {2} && {3} <= {4}", fmt::join(height, " + "),
-                                -std::abs(slack), length - slack, fmt::join(squares, " + "),
-                                radius * radius * (1 + surface_slack));
+                                -std::abs(slack), length + (has_end ? 2e-6 * lengthwise : -slack),
+                                fmt::join(squares, " + "), radius * radius * (1 + surface_slack));
   cylinder.thinnest = std::min(2 * radius / across, length / lengthwise);
   return cylinder;
 }

@@ -16,11 +16,7 @@ namespace {
 /// A file with no spacing of its own would shrink with the grid's.
 std::string advice_for(const DeckValue& deck, const Settings& settings, double spacing) {
   const Grid& grid = settings.domain.grid;
-  std::vector<std::string> keys;
-  if (const std::optional<Grid>& model = settings.velocity.model_tied_to_grid()) {
-    keys.push_back("wave.velocity.spacing = " + format_spacing(*model));
-  }
-  return refinement_advice(deck, grid, refined(grid, spacing), keys);
+  return refinement_advice(deck, grid, refined(grid, spacing), settings.medium.spacing_keys);
 }
 
 void warn_of_long_step(const DeckValue& deck, const Settings& settings, const Timing& timing,
@@ -76,6 +72,47 @@ void warn_of_near_receivers(const DeckValue& deck, const Settings& settings) {
                   near.count, worst));
 }
 
+/// The field has a crease at a surface, which the grid rounds off.
+void warn_of_receivers_on_surfaces(const DeckValue& deck, const Settings& settings) {
+  constexpr Index most_pairs = 10'000'000;
+  const Index examined =
+      std::min(std::ssize(settings.receivers), most_pairs / (std::ssize(settings.radiators) + 1));
+  const double spacing = settings.domain.coarsest_spacing();
+  for (Index number = 0; number < examined; ++number) {
+    const Triple<double>& receiver = settings.receivers[number];
+    const double error =
+        2 * spacing * settings.sources.shortest_period().main / settings.speeds.sketch.at(receiver);
+    if (error > worth_a_warning && distance_from_radiators(settings, receiver) < surface_spread) {
+      return deck["receivers"].warn(
+          fmt::format("point {} lies within the few nodes over which the grid spreads a bowl or "
+                      "disc, and may be out by {}; move it {:.4g} m from the surface",
+                      number, format_percent(std::min(error, 1.0)), surface_spread * spacing));
+    }
+  }
+}
+
+void describe_medium(const Settings& settings, Overview& overview) {
+  const Speeds& stated = settings.medium.speeds;
+  const MediumRanges& ranges = settings.ranges;
+  overview.fields = {{"velocity", "m/s", stated.slowest, stated.fastest}};
+  if (settings.medium.density_key) {
+    overview.fields.push_back({"density", "kg/m^3", ranges.density.low, ranges.density.high});
+  }
+  if (!settings.relaxation) {
+    return;
+  }
+  if (settings.medium.loss_key->key().ends_with(".q") && ranges.loss.low > 0) {
+    overview.fields.push_back(
+        {"q", "", PowerLaw{1, ranges.loss.high}.quality(), PowerLaw{1, ranges.loss.low}.quality()});
+  } else if (ranges.frequency.low > 0) {
+    overview.fields.push_back({"absorption", "dB/cm",
+                               ranges.nepers.low / nepers_per_metre_in_db_per_cm,
+                               ranges.nepers.high / nepers_per_metre_in_db_per_cm});
+  }
+  overview.errors.push_back(
+      {"absorption", settings.relaxation->error(), "of the absorption, within the sources' band"});
+}
+
 }  // namespace
 
 Precision choose_precision(const DeckValue& key, const Settings& settings, double dt) {
@@ -111,10 +148,10 @@ Overview assess_accuracy(const DeckValue& deck, const Settings& settings, const 
     warn_of_long_step(deck, settings, timing, seconds, left);
   }
   warn_of_near_receivers(deck, settings);
+  warn_of_receivers_on_surfaces(deck, settings);
 
   const std::string measure = fmt::format("of a pulse after {:.3g} s", seconds);
   Overview overview{
-      .fields = {{"velocity", "m/s", settings.speeds.slowest, settings.speeds.fastest}},
       .points_per_wavelength = points_per_wavelength(settings),
       .errors = {
           {"space", in_space, measure},
@@ -125,6 +162,7 @@ Overview assess_accuracy(const DeckValue& deck, const Settings& settings, const 
   if (returned > 0) {
     overview.errors.push_back({"layers", returned, "of the direct wave"});
   }
+  describe_medium(settings, overview);
   return overview;
 }
 

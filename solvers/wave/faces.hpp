@@ -2,6 +2,7 @@
 
 #include "kernels/box.hpp"
 #include "kernels/layers.hpp"
+#include "solvers/wave/dense_update.hpp"
 #include "solvers/wave/update.hpp"
 
 namespace spillway::wave {
@@ -29,8 +30,9 @@ inline constexpr int filters_per_node = 3;
 
 /// Corrects a step near a face where the pressure is held at 0: it turns the even mirror that
 /// Update saw into an odd one and, if there is a layer, absorbs. `AcrossRows` says that the face
-/// is one of x, so that the nodes of a row differ in their distance from it.
-template <class Real, int Radius, bool AcrossRows, bool Absorbing>
+/// is one of x, so that the nodes of a row differ in their distance from it. `Dense` says that the
+/// density varies.
+template <class Real, int Radius, bool AcrossRows, bool Absorbing, bool Dense>
 struct FaceCorrection {
   static constexpr int widest_strip = AcrossRows ? 16 : whole_row;
 
@@ -44,6 +46,7 @@ struct FaceCorrection {
   std::array<Real, Radius> second_weights;
   PlaneRing<const Real> pressure;
   PlaneRing<const Real> medium;
+  PlaneRing<const Real> density;
   PlaneRing<Real> result;
   const Real* profile;     ///< [member of LayerProfile][node of the box]
   PlaneRing<Real> memory;  ///< [filter][row][column] of the box.
@@ -69,11 +72,17 @@ struct FaceCorrection {
         const int wanted = std::min(node_ + i - Radius, face.last + Radius);
         const int node = face.last - std::abs(face.last - std::abs(wanted));
         signs_[i] = (face.end == 0 ? wanted < 0 : wanted > face.end) ? -1 : 1;
-        if constexpr (AcrossRows) {
-          sources_[i] = face.pressure.plane(z)[y * face.pitch + node];
-        } else {
-          sources_[i] = face.pressure.plane(face.axis == 1 ? z : node) +
-                        (face.axis == 1 ? node : y) * face.pitch + x;
+        const auto source_in = [&](const PlaneRing<const Real>& field) SPILLWAY_INLINE {
+          if constexpr (AcrossRows) {
+            return field.plane(z)[y * face.pitch + node];
+          } else {
+            return field.plane(face.axis == 1 ? z : node) +
+                   (face.axis == 1 ? node : y) * face.pitch + x;
+          }
+        };
+        sources_[i] = source_in(face.pressure);
+        if constexpr (Dense) {
+          densities_[i] = source_in(face.density);
         }
       }
     }
@@ -85,20 +94,20 @@ struct FaceCorrection {
       const Real uncorrected = result_[lane];
       Line even;
       Line odd;
+      Line density{};
       SPILLWAY_UNROLL
       for (int i = 0; i <= 2 * Radius; ++i) {
-        if constexpr (AcrossRows) {
-          even[i] = sources_[i + lane];
-        } else {
-          even[i] = sources_[i][lane];
-        }
+        even[i] = value_in(sources_, i, lane);
         odd[i] = signs_[i + shift] * even[i];
+        if constexpr (Dense) {
+          density[i] = value_in(densities_, i, lane);
+        }
       }
-      const Real curvature = face_.second_difference(odd);
-      Real change = curvature - face_.second_difference(even);
+      const Real curvature = face_.second_difference(odd, density);
+      Real change = curvature - face_.second_difference(even, density);
       if constexpr (Absorbing) {
-        change -=
-            face_.absorbed(face_.first_difference(odd), curvature, node_ + shift, memory_ + lane);
+        change -= face_.absorbed(face_.first_difference(odd, density), curvature, node_ + shift,
+                                 memory_ + lane);
       }
       const auto kept = static_cast<Real>(std::min(std::abs(node_ + shift - face_.end), 1));
       result_[lane] = without_tiny(kept * std::fma(own_medium, change, uncorrected));
@@ -107,10 +116,21 @@ struct FaceCorrection {
    private:
     static constexpr int reached = 2 * Radius + 1 + (AcrossRows ? Width - 1 : 0);
 
+    /// Along the axis: the values themselves, or the rows that hold them.
+    using Sources = std::array<std::conditional_t<AcrossRows, Real, const Real*>, reached>;
+
+    SPILLWAY_PORTABLE static Real value_in(const Sources& sources, int i, int lane) {
+      if constexpr (AcrossRows) {
+        return sources[i + lane];
+      } else {
+        return sources[i][lane];
+      }
+    }
+
     const FaceCorrection& face_;
     int node_;  ///< Of the first lane, along the axis.
-    /// Along the axis: the values themselves, or the rows that hold them.
-    std::array<std::conditional_t<AcrossRows, Real, const Real*>, reached> sources_;
+    Sources sources_;
+    std::conditional_t<Dense, Sources, bool> densities_{};
     std::array<Real, reached> signs_;
     const Real* medium_;
     Real* result_;
@@ -122,7 +142,25 @@ struct FaceCorrection {
     return {*this, column, row, z};
   }
 
-  SPILLWAY_PORTABLE Real first_difference(const Line& line) const {
+  SPILLWAY_PORTABLE static Real dense_difference(const std::array<Real, Radius>& weights,
+                                                 const Line& line, const Line& densities) {
+    const auto along = [](const Line& values) SPILLWAY_INLINE {
+      return [&values](int away) SPILLWAY_INLINE { return values[Radius + away]; };
+    };
+    return densities[Radius] *
+           add_dense_difference<Radius>(Real{0}, weights, along(line), along(densities));
+  }
+
+  SPILLWAY_PORTABLE Real first_difference(const Line& line, const Line& densities) const {
+    if constexpr (Dense) {
+      // A plain one would let a light layer feed on the pressure of a heavy node beside it.
+      Line turned = line;
+      SPILLWAY_UNROLL
+      for (int i = 0; i < Radius; ++i) {
+        turned[i] = 2 * line[Radius] - line[i];
+      }
+      return dense_difference(first_weights, turned, densities);
+    }
     Real sum = 0;
     SPILLWAY_UNROLL
     for (int i = 0; i < Radius; ++i) {
@@ -131,7 +169,10 @@ struct FaceCorrection {
     return sum;
   }
 
-  SPILLWAY_PORTABLE Real second_difference(const Line& line) const {
+  SPILLWAY_PORTABLE Real second_difference(const Line& line, const Line& densities) const {
+    if constexpr (Dense) {
+      return dense_difference(second_weights, line, densities);
+    }
     Real sum = 0;
     SPILLWAY_UNROLL
     for (int i = 0; i < Radius; ++i) {

@@ -1,17 +1,29 @@
 #include "kernels/instantiate.hpp"
 #include "solvers/wave/faces.hpp"
+#include "solvers/wave/relax.hpp"
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define SPILLWAY_WAVE_ORDER(Real, radius)                            \
-  SPILLWAY_KERNEL(Sweep<wave::Update<Real, radius>>);                \
-  SPILLWAY_KERNEL(wave::FaceCorrection<Real, radius, false, false>); \
-  SPILLWAY_KERNEL(wave::FaceCorrection<Real, radius, false, true>);  \
-  SPILLWAY_KERNEL(wave::FaceCorrection<Real, radius, true, false>);  \
-  SPILLWAY_KERNEL(wave::FaceCorrection<Real, radius, true, true>)
+#define SPILLWAY_WAVE_FACES(Real, radius, dense)                            \
+  SPILLWAY_KERNEL(wave::FaceCorrection<Real, radius, false, false, dense>); \
+  SPILLWAY_KERNEL(wave::FaceCorrection<Real, radius, false, true, dense>);  \
+  SPILLWAY_KERNEL(wave::FaceCorrection<Real, radius, true, false, dense>);  \
+  SPILLWAY_KERNEL(wave::FaceCorrection<Real, radius, true, true, dense>)
 
-#define SPILLWAY_WAVE_PRECISION(Real) \
-  SPILLWAY_WAVE_ORDER(Real, 1);       \
-  SPILLWAY_WAVE_ORDER(Real, 2);       \
+#define SPILLWAY_WAVE_ORDER(Real, radius)                         \
+  SPILLWAY_KERNEL(Sweep<wave::Update<Real, radius>>);             \
+  SPILLWAY_KERNEL(GeneralSweep<wave::DenseUpdate<Real, radius>>); \
+  SPILLWAY_WAVE_FACES(Real, radius, false);                       \
+  SPILLWAY_WAVE_FACES(Real, radius, true)
+
+#define SPILLWAY_WAVE_PRECISION(Real)     \
+  SPILLWAY_KERNEL(wave::HalveStep<Real>); \
+  SPILLWAY_KERNEL(wave::Relax<Real, 0>);  \
+  SPILLWAY_KERNEL(wave::Relax<Real, 1>);  \
+  SPILLWAY_KERNEL(wave::Relax<Real, 2>);  \
+  SPILLWAY_KERNEL(wave::Relax<Real, 3>);  \
+  SPILLWAY_KERNEL(wave::Relax<Real, 4>);  \
+  SPILLWAY_WAVE_ORDER(Real, 1);           \
+  SPILLWAY_WAVE_ORDER(Real, 2);           \
   SPILLWAY_WAVE_ORDER(Real, 4)
 // NOLINTEND(bugprone-macro-parentheses)
 

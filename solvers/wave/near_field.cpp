@@ -108,6 +108,14 @@ Complex exact_field(int dimensions, double k, double distance) {
 
 }  // namespace
 
+double distance_from_radiators(const Settings& settings, const Triple<double>& position) {
+  double nearest = HUGE_VAL;
+  for (const auto& [point, radiator] : settings.radiators) {
+    nearest = std::min(nearest, radiator.distance_to(position));
+  }
+  return nearest / settings.domain.coarsest_spacing();
+}
+
 NearReceivers find_near_receivers(const Settings& settings, double tolerance) {
   constexpr Index most_pairs = 20'000;
   const Domain& domain = settings.domain;

@@ -15,6 +15,12 @@ struct NearReceivers {
 /// The nodes from a source beyond which its field is right.
 inline constexpr double source_spread = 6;
 
+/// The same from a bowl or a disc.
+inline constexpr double surface_spread = 2;
+
+/// To the nearest, in the coarsest spacings.
+double distance_from_radiators(const Settings& settings, const Triple<double>& position);
+
 /// Those whose error is above `tolerance`. Of very many near sources, it looks at the first.
 NearReceivers find_near_receivers(const Settings& settings, double tolerance);
 

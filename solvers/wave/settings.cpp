@@ -6,7 +6,7 @@
 #include "solvers/propagation/faces.hpp"
 #include "solvers/sections/grid_section.hpp"
 #include "solvers/sections/receivers_section.hpp"
-#include "solvers/wave/velocity_file.hpp"
+#include "solvers/wave/initial.hpp"
 
 namespace spillway::wave {
 namespace {
@@ -23,8 +23,7 @@ int read_radius(const DeckValue& order) {
 
 Domain read_domain(const DeckValue& deck, int radius) {
   const Grid grid =
-      read_grid(deck["grid"], [&] { return velocity_outline(deck["wave"]["velocity"]); },
-                {.centring = Centring::node});
+      read_grid(deck["grid"], [&] { return medium_outline(deck); }, {.centring = Centring::node});
   if (grid.cells() == 1) {
     deck["grid"]["shape"].refuse("a wave needs more than one node; make the grid larger");
   }
@@ -57,7 +56,9 @@ void check_recording_keys(const DeckValue& receivers) {
 }  // namespace
 
 Settings read_settings(const DeckValue& deck, Ranks& ranks, const EarlyCheck& check_early) {
-  const DeckValue wave = deck["wave"].allow_only({"velocity", "order", "peak_pressure"});
+  KeyList keys = medium_keys();
+  keys.insert(keys.end(), {"order", "peak_pressure"});
+  const DeckValue wave = deck["wave"].allow_only(keys);
   const int radius = read_radius(wave["order"]);
   const Domain domain = read_domain(deck, radius);
   const bool keeps_peak = wave["peak_pressure"] && wave["peak_pressure"].boolean();
@@ -67,17 +68,31 @@ Settings read_settings(const DeckValue& deck, Ranks& ranks, const EarlyCheck& ch
     const Index arrays = keeps_peak ? 4 : 3;
     check_early(domain.grid, arrays * value_bytes(domain.grid.precision));
   };
-  Sources sources = read_sources(deck["source"], domain.grid);
+  Sources sources = read_sources(deck["source"], domain.grid, source_rules(has_initial(deck)));
+  Radiators radiators = read_radiators(deck["source"], sources, domain.grid);
   Receivers receivers =
       read_receivers(deck["receivers"], domain.grid, {"segy", "remove_dispersion"});
-  Speeds speeds;
-  Velocity velocity(wave["velocity"], domain.grid, ranks, before_long_census, speeds);
+  Medium medium = read_medium(deck, domain.grid, ranks, before_long_census);
+  const MediumRanges ranges = check_medium(deck, medium, ranks);
   const LayerTuning layers{
       .steepest = radius == 1 ? 0.9 : 1.75, .inner_alpha = 0.15, .alpha_fall = 0.8};
-  return {{radius, 0, layers, domain, std::move(sources), std::move(receivers.positions),
-           std::move(receivers.names), std::move(speeds)},
-          std::move(velocity),
-          keeps_peak};
+  Settings settings{{radius, 0, layers, domain, std::move(sources), std::move(receivers.positions),
+                     std::move(receivers.names), medium.speeds},
+                    std::move(medium),
+                    ranges};
+  settings.radiators = std::move(radiators);
+  settings.peak_pressure = keeps_peak;
+  if (has_initial(deck)) {
+    if (domain.grid.cells() > most_census_cells) {
+      before_long_census();
+    }
+    settings.initial = read_initial(deck, settings.medium, settings);
+  }
+  // A surface sends its wavelet itself as a plane wave, where a plane of points sends its integral.
+  settings.derivatives =
+      std::ranges::any_of(settings.sources.live, &SourcePoint::is_spread) ? 1 : 0;
+  settings.relaxation = fit_loss(wave, settings.medium, ranges, settings);
+  return settings;
 }
 
 }  // namespace spillway::wave

@@ -1,12 +1,19 @@
 #pragma once
 
-#include "solvers/wave/velocity.hpp"
+#include "solvers/wave/loss.hpp"
+#include "solvers/wave/radiator.hpp"
 
 namespace spillway::wave {
 
 struct Settings : Scene {
-  Velocity velocity;
-  bool peak_pressure;
+  Medium medium;
+  MediumRanges ranges;
+  std::optional<Relaxation> relaxation;
+  Radiators radiators;
+  std::optional<FieldValues> initial;
+  bool peak_pressure = false;
+
+  bool is_dense() const { return ranges.density.low < ranges.density.high; }
 };
 
 Settings read_settings(const DeckValue& deck, Ranks& ranks, const EarlyCheck& check_early);

@@ -23,8 +23,11 @@ StepLimits step_limits(const Settings& settings) {
   // accuracy that high orders buy.
   constexpr double steps_per_period = 64;
   const Domain& domain = settings.domain;
-  const double stiffness = differences_of(settings.radius).spectral_radius() *
-                           (domain.axis_weight(0) + domain.axis_weight(1) + domain.axis_weight(2));
+  const Differences differences = differences_of(settings.radius);
+  // A contrast of density can at most treble the third pair's part.
+  const double stiffness =
+      (differences.spectral_radius() + (settings.is_dense() ? 8 * differences.second[2] : 0)) *
+      (domain.axis_weight(0) + domain.axis_weight(1) + domain.axis_weight(2));
   const double stable = 2 * domain.unit_length() / (settings.speeds.fastest * std::sqrt(stiffness));
   const double accurate = 1 / (steps_per_period * settings.sources.shortest_period().main);
   return {.automatic = std::min(safety * stable, accurate), .stable = stable};
@@ -97,7 +100,7 @@ double segy_interval(double dt) {
 }
 
 void warn_of_free_surfaces(const DeckValue& deck, const Settings& settings, const Timing& timing) {
-  const std::vector<DeckValue> tables = deck["source"].list();
+  const std::vector<DeckValue> tables = source_tables(deck["source"]);
   std::vector<bool> warned(tables.size());
   for (const SourcePoint& point : settings.sources.points) {
     if (point.amplitude != 0 && !warned[point.wavelet] &&

@@ -82,6 +82,11 @@ void TraceCorrection::operator()(std::span<double> trace) const {
   constexpr double highest_passed = 2;
   const auto every = static_cast<double>(steps_between_samples);
 
+  // An initial pressure begins abruptly, and would ring too.
+  const double first = trace.front();
+  for (double& value : trace) {
+    value -= first;
+  }
   for (Index sample = 1; sample <= faded_samples; ++sample) {
     trace[trace.size() - sample] *= fade(1 - static_cast<double>(sample) / (faded_samples + 1));
   }
@@ -100,7 +105,7 @@ void TraceCorrection::operator()(std::span<double> trace) const {
   }
   fourier_transform(exact);
   for (std::size_t sample = 0; sample < trace.size(); ++sample) {
-    trace[sample] = exact[sample].real();
+    trace[sample] = first == 0 ? exact[sample].real() : first + exact[sample].real();
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/box.hpp"
 #include "kernels/stencil.hpp"
 
 namespace spillway::wave {
@@ -35,6 +36,25 @@ struct Update {
       }
     }
     return without_tiny(std::fma(node.input[1], laplacian, 2 * here - node.input[0]));
+  }
+};
+
+/// A field that starts at rest moves half as far in its first step as leapfrog would take it.
+template <class Real>
+struct HalveStep {
+  static constexpr int widest_strip = 1;
+
+  Box box;
+  Index pitch;
+  PlaneRing<const Real> pressure;
+  PlaneRing<Real> result;
+
+  template <int Width>
+  SPILLWAY_PORTABLE auto strip(int x, int y, int z) const {
+    return [this, z, place = y * pitch + x](int /*lane*/) SPILLWAY_INLINE {
+      Real& next = result.plane(z)[place];
+      next = without_tiny((next + pressure.plane(z)[place]) / 2);
+    };
   }
 };
 

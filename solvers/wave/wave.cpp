@@ -1,10 +1,12 @@
 #include "solvers/wave/wave.hpp"
 
-#include "solvers/propagation/injection.hpp"
 #include "solvers/scheme/stages.hpp"
 #include "solvers/wave/accuracy.hpp"
 #include "solvers/wave/face_stage.hpp"
+#include "solvers/wave/initial.hpp"
 #include "solvers/wave/interpolation.hpp"
+#include "solvers/wave/sound.hpp"
+#include "solvers/wave/source_stage.hpp"
 #include "solvers/wave/wake.hpp"
 
 namespace spillway::wave {
@@ -14,20 +16,23 @@ class Wave final : public Equation {
  public:
   Wave(Settings settings, Timing timing)
       : Equation(settings.domain.stored(), timing.clock), settings_(std::move(settings)) {
-    const double scale = clock.dt / settings_.domain.unit_length();
-    const Levels levels{add_field({.name = "pressure", .about_zero = true}),
-                        add_field({.name = "previous_pressure", .shown = Shown::never}),
-                        add_field({.name = "velocity",
-                                   .unit = "m/s",
-                                   .lifetime = Lifetime::constant,
-                                   .shown = Shown::never,
-                                   .values = settings_.velocity.squared(stored, scale)})};
+    if (settings_.relaxation) {
+      loss_.emplace(*settings_.relaxation, clock.dt, settings_.domain.unit_length());
+    }
+    const Levels levels = add_levels();
+    if (loss_) {
+      loss_->add_to(*this, settings_.medium, levels);
+    }
     with_real(grid().precision, [&]<class Real>(Real) {
-      settings_.radius == 1   ? add_sweep<Real, 1>(levels)
-      : settings_.radius == 2 ? add_sweep<Real, 2>(levels)
-                              : add_sweep<Real, 4>(levels);
+      levels.density ? add_sweep_of_order<Real, true>(levels)
+                     : add_sweep_of_order<Real, false>(levels);
+      if (settings_.initial) {
+        add_first_step<Real>(levels);
+      }
     });
-    add_sources(levels);
+    if (!settings_.sources.points.empty()) {
+      add_stage(source_stage(*this, settings_, levels));
+    }
     phases[0].swaps = {{levels.now, levels.next}};
 
     history_columns = {"min", "max", "rms"};
@@ -43,10 +48,8 @@ class Wave final : public Equation {
                      .has_own_file = true}};
     }
     receivers = std::move(timing.receivers);
-    model = {.medium = levels.medium,
-             .medium_value = [scale](double squared) { return std::sqrt(squared) / scale; },
-             .sources = settings_.sources.live_positions(),
-             .z_downwards = true};
+    sound = sound_of(settings_, levels, loss_);
+    show_model(levels);
     adjustable_keys = {"receivers.remove_dispersion"};
   }
 
@@ -55,49 +58,118 @@ class Wave final : public Equation {
   }
 
  private:
-  /// A sweep that takes every face for rigid, and then a correction for each that is not.
-  template <class Real, int Radius>
-  void add_sweep(const Levels& levels) {
-    Update<Real, Radius> update{};
-    for (int axis = 0; axis < 3; ++axis) {
-      update.weights[axis] =
-          weighted<Real, Radius>(differences_of(Radius).second,
-                                 settings_.domain.axis_weight(stored.layout.user_axis[axis]));
+  Levels add_levels() {
+    const Medium& medium = settings_.medium;
+    const auto constant = [&](const char* name, const char* unit, const DeckValue& key,
+                              auto value) {
+      return add_field(
+          {.name = name,
+           .unit = unit,
+           .lifetime = Lifetime::constant,
+           .shown = Shown::never,
+           .values = FieldValues{key, into_layers(medium.fluids.volume_of(value), stored)}});
+    };
+    const std::optional<FieldValues> start =
+        settings_.initial ? std::optional(within_faces(*settings_.initial, settings_.domain))
+                          : std::nullopt;
+    const auto squared_speed = [this, scale = clock.dt /
+                                              settings_.domain.unit_length()](const Fluid& fluid) {
+      const double courant = fluid.law.velocity * scale;
+      return loss_ ? loss_->squared_speed(fluid) : courant * courant;
+    };
+    Levels levels{add_field({.name = "pressure", .values = start, .about_zero = true}),
+                  add_field({.name = "previous_pressure", .shown = Shown::never, .values = start}),
+                  constant("velocity", "m/s", medium.velocity_key, squared_speed)};
+    if (settings_.is_dense()) {
+      levels.density = constant("density", "kg/m^3", *medium.density_key,
+                                [least = settings_.ranges.density.low](const Fluid& fluid) {
+                                  return fluid.density / least;
+                                });
     }
-    add_stage(sweep_stage(stored.edges(),
-                          {.values = levels.now, .inputs = {levels.next, levels.medium}},
-                          levels.next, [update](StageCall&) { return update; }));
+    return levels;
+  }
+
+  template <class Real, bool Dense>
+  void add_sweep_of_order(const Levels& levels) {
+    settings_.radius == 1   ? add_sweep<Real, 1, Dense>(levels)
+    : settings_.radius == 2 ? add_sweep<Real, 2, Dense>(levels)
+                            : add_sweep<Real, 4, Dense>(levels);
+  }
+
+  /// A sweep that takes every face for rigid, and then a correction for each that is not.
+  template <class Real, int Radius, bool Dense>
+  void add_sweep(const Levels& levels) {
+    std::conditional_t<Dense, DenseUpdate<Real, Radius>, Update<Real, Radius>> update{};
+    for (int axis = 0; axis < 3; ++axis) {
+      std::ranges::copy(
+          weights_along<Real, Radius, Dense>(differences_of(Radius).second, settings_.domain,
+                                             stored.layout.user_axis[axis]),
+          &update.weights[axis][0]);
+    }
+    const auto make = [update](StageCall&) { return update; };
+    if constexpr (Dense) {
+      add_stage(general_stage(*this, {levels.now, *levels.density, levels.next, levels.medium},
+                              {levels.next}, make));
+    } else {
+      add_stage(sweep_stage(stored.edges(),
+                            {.values = levels.now, .inputs = {levels.next, levels.medium}},
+                            levels.next, make));
+    }
     for (int face = 0; face < face_count; ++face) {
-      face < 2 ? add_face<Real, Radius, true>(face, levels)
-               : add_face<Real, Radius, false>(face, levels);
+      face < 2 ? add_face<Real, Radius, true, Dense>(face, levels)
+               : add_face<Real, Radius, false, Dense>(face, levels);
     }
   }
 
-  template <class Real, int Radius, bool AcrossRows>
+  template <class Real, int Radius, bool AcrossRows, bool Dense>
   void add_face(int face, const Levels& levels) {
     const Face::Kind kind = settings_.domain.faces[stored.layout.user_face(face)].kind;
     if (kind == Face::absorbing) {
-      add_stage(face_stage<Real, Radius, AcrossRows, true>(*this, settings_, face, levels));
+      add_stage(face_stage<Real, Radius, AcrossRows, true, Dense>(*this, settings_, face, levels));
     } else if (kind == Face::free) {
-      add_stage(face_stage<Real, Radius, AcrossRows, false>(*this, settings_, face, levels));
+      add_stage(face_stage<Real, Radius, AcrossRows, false, Dense>(*this, settings_, face, levels));
     }
   }
 
-  void add_sources(const Levels& levels) {
-    const Domain& domain = settings_.domain;
-    const std::vector<SourcePoint>& points = settings_.sources.points;
-    Injection injection(*this, {levels.next});
-    for (Index point = 0; point < std::ssize(points); ++point) {
-      injection.add(point, 0, node_weights(domain, points[point].position, Transducer::source),
-                    domain.density_of(domain.unit_length() * domain.unit_length()));
-    }
-    const auto strength = [this](Index point, Index step) {
-      return settings_.sources.strength(point, static_cast<double>(step) * clock.dt);
+  template <class Real>
+  void add_first_step(const Levels& levels) {
+    const auto launch = [levels, &layout = stored.layout](StageCall& call) {
+      if (call.steps().begin == 0) {
+        call.launch(HalveStep<Real>{{layout.nx, layout.ny, call.planes()},
+                                    layout.pitch,
+                                    call.read<Real>(levels.now),
+                                    call.write<Real>(levels.next)});
+      }
     };
-    add_stage(injection.stage(std::ssize(points), strength, levels.medium));
+    add_stage({.reads = {{levels.now}, {levels.next}},
+               .writes = {levels.next},
+               .launch = launch,
+               .coverage = 0});
+  }
+
+  void show_model(const Levels& levels) {
+    const Speeds& speeds = settings_.medium.speeds;
+    model = {.medium = {levels.medium}, .sources = drawn_sources(settings_), .z_downwards = true};
+    if (levels.density && speeds.slowest == speeds.fastest) {
+      model.medium = {*levels.density};
+      model.medium_value = [least = settings_.ranges.density.low](auto held) {
+        return least * held[0];
+      };
+    } else if (loss_) {
+      model.medium.insert(model.medium.end(), loss_->strengths().begin(), loss_->strengths().end());
+      model.medium_value = [this](auto held) { return loss_->velocity(held); };
+    } else {
+      model.medium_value = [scale = clock.dt / settings_.domain.unit_length()](auto held) {
+        return std::sqrt(held[0]) / scale;
+      };
+    }
+    if (settings_.medium.image) {
+      add_materials(*this, *settings_.medium.image);
+    }
   }
 
   Settings settings_;
+  std::optional<Loss> loss_;
 };
 
 }  // namespace
@@ -114,6 +186,7 @@ std::unique_ptr<Equation> read_equation(const EquationInput& input) {
   // All that can still be refused is the size of the sources' tables.
   auto wave = deck["source"].blame(
       [&] { return std::make_unique<Wave>(std::move(settings), std::move(timing)); });
+  overview.materials = wave->overview.materials;
   wave->overview = std::move(overview);
   return wave;
 }

@@ -7,15 +7,17 @@
 #include "solvers/heat/surface_law.hpp"
 #include "solvers/sections/surface_areas.hpp"
 
-// The heat that crosses surfaces and contacts, or comes from a moving source. Few cells have any,
-// so these kernels look for them row by row. All sums are per volume of one cell.
+// The heat that crosses surfaces and contacts, or comes from a moving source or the blood. Mostly
+// few cells have any, so these kernels look for them row by row. All sums are per volume of one
+// cell.
 namespace spillway::heat {
 
 /// The sums of a row. The first are those of the surfaces, with the grid's faces as they are
 /// stored.
 enum Column : int {
   source_column = surface_count,
-  turnover_column,  ///< Of the magnitudes of all those.
+  turnover_column,  ///< Of the magnitudes of the others.
+  blood_column,     ///< The ledger of a deck with no perfusion lacks it.
   // Only a survey has the rest.
   area_column,
   squares_column,      ///< Of the square of what each cell gains, over its heat capacity.
@@ -37,6 +39,14 @@ struct PatternValues {
   }
 };
 
+template <class Real>
+struct Blood {
+  const double* rates = nullptr;  ///< By label. Null where there is no perfusion.
+  PlaneRing<const Real> field;    ///< If there is one, it takes their place.
+  double capacity = 0;
+  double temperature = 0;  ///< From the reference.
+};
+
 /// All that says what one cell takes in from outside its own material.
 template <class Real>
 struct Surroundings {
@@ -55,6 +65,7 @@ struct Surroundings {
   double moving_factor;
   PatternValues<Real> moving;
   Triple<Range> moving_cells;  ///< It has values in these alone.
+  Blood<Real> blood;
 
   SPILLWAY_PORTABLE int own_plane(int z) const {
     return static_cast<int>(wrap(z, edges.layout.nz));
@@ -103,7 +114,7 @@ struct Surroundings {
   SPILLWAY_PORTABLE unsigned busy(const Row& row, int first) const {
     const int nx = edges.layout.nx;
     const unsigned all = bits_of({0, nx}, first);
-    if (row.faces != 0) {
+    if (row.faces != 0 || blood.rates != nullptr) {
       return all;
     }
     unsigned bits = bits_of(row.moving, first) | (first == 0 ? edges.watched_faces & 1U : 0) |
@@ -150,6 +161,12 @@ struct Surroundings {
     };
     if (row.moving.contains(x)) {
       add(source_column, moving_factor * moving.at(x, row.y, row.z));
+    }
+    if (blood.rates != nullptr) {
+      const double rate = blood.field.base != nullptr
+                              ? blood.field.plane(row.z)[row.y * edges.layout.pitch + x]
+                              : blood.rates[own];
+      add(blood_column, rate * blood.capacity * (blood.temperature - here));
     }
     const unsigned outer = row.faces | edges.faces_at(0, x);
     for (unsigned faces = outer | exposed | touching; faces != 0; faces &= faces - 1) {
@@ -237,7 +254,8 @@ struct Exchange {
   CellArrays<Real> cells;
   double gain;
   PlaneRing<double> ledger;  ///< The sums of each row over all time.
-  double weight;             ///< The seconds for which this turn counts there.
+  int ledger_width;
+  double weight;  ///< The seconds for which this turn counts there.
   /// What the fixed sources add to the last two columns. The first row keeps it.
   std::array<double, 2> fixed_sources;
 
@@ -273,7 +291,8 @@ struct Exchange {
       SPILLWAY_UNROLL
       for (int column = 0; column < ledger_columns; ++column) {
         if (sums[column] != 0 && work.ledger.base != nullptr) {
-          work.ledger.plane(row.z)[row.y * ledger_columns + column] += work.weight * sums[column];
+          work.ledger.plane(row.z)[row.y * work.ledger_width + column] +=
+              work.weight * sums[column];
         }
       }
     }

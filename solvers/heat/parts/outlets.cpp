@@ -65,7 +65,7 @@ void check_outlets(const DeckValue& deck, const Settings& settings) {
     return (face.is_fixed() || is_on(face.film) || is_on(face.emissivity)) &&
            std::ranges::any_of(settings.laws, reaches_it);
   };
-  bool any_open = false;
+  bool any_open = settings.perfusion.has_value();
   for (int surface = 0; surface < surface_count; ++surface) {
     any_open = any_open || is_open(surface);
   }
@@ -78,7 +78,7 @@ void check_outlets(const DeckValue& deck, const Settings& settings) {
 void check_pieces(const DeckValue& deck, const Settings& settings, const Equation& equation,
                   FieldStore& store) {
   const Face& exposed = settings.faces[exposed_surface];
-  if (!settings.has_void() || exposed.is_outlet()) {
+  if (!settings.has_void() || exposed.is_outlet() || settings.perfusion) {
     return;
   }
   const Layout& layout = equation.stored.layout;

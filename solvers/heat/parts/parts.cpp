@@ -5,9 +5,9 @@
 namespace spillway::heat {
 namespace {
 
-/// The surfaces and the source among some sums, on the user's axes.
+/// The surfaces, the source and the blood among some sums, on the user's axes.
 Inflows inflows_in(std::span<const double> sums, const Layout& layout) {
-  Inflows inflows{.source = sums[source_column]};
+  Inflows inflows{.source = sums[source_column], .blood = sums[blood_column]};
   for (int surface = 0; surface < surface_count; ++surface) {
     inflows.surfaces[surface < face_count ? layout.user_face(surface) : surface] = sums[surface];
   }
@@ -20,7 +20,7 @@ Parts::Parts(const DeckValue& deck, Settings settings, ClockAndReceivers timing,
              std::vector<PropertyCurves> curves)
     : HeatEquation(deck, std::move(settings), std::move(timing), reference),
       curves_(std::move(curves)) {
-  turns = {[](Index) { return 1; }, [](Index, Index) { return false; }};
+  turns = {[](Index) { return 1; }, [](Index, Index) { return std::nullopt; }};
   add_fields();
   std::vector<double> capacities(curves_.size());
   std::ranges::transform(curves_, capacities.begin(), &PropertyCurves::capacity);
@@ -78,6 +78,9 @@ void Parts::add_fields() {
          .values = FieldValues{labels.key, surface_areas(labels.volume, grid(), stored.periodic,
                                                          std::move(counted))}});
   }
+  if (settings_.perfusion && settings_.perfusion->field) {
+    perfusion_ = hidden("perfusion", Lifetime::constant, settings_.perfusion->field->values());
+  }
   if (std::ranges::any_of(curves_, &MaterialLaws::varies, &PropertyCurves::laws)) {
     enthalpy_ = hidden("enthalpy", Lifetime::state,
                        starting_values(settings_, curves_, &PropertyCurves::enthalpy_of));
@@ -96,7 +99,7 @@ void Parts::add_fields() {
   if (settings_.method == Method::steady) {
     velocity_ = hidden("velocity", Lifetime::state);
   } else {
-    ledger_ = row_sums("ledger", Lifetime::state, ledger_columns);
+    ledger_ = row_sums("ledger", Lifetime::state, ledger_width());
   }
   survey_ = row_sums("survey", Lifetime::carried, survey_columns);
 }
@@ -132,7 +135,7 @@ const Parts::Findings& Parts::take_readings(const Readings& readings) {
     }
   }
   std::array<double, survey_columns + ledger_columns> sums{};
-  const std::size_t columns = ledger_ ? sums.size() : std::size_t{survey_columns};
+  const std::size_t columns = survey_columns + (ledger_ ? ledger_width() : 0);
   const std::span planes = span_of<double>(readings.records[0]);
   for (std::size_t i = 0; i < planes.size(); ++i) {
     sums[i % columns] += planes[i] * grid().cell_volume();
@@ -151,6 +154,9 @@ const Parts::Findings& Parts::take_readings(const Readings& readings) {
 
 void Parts::add_flow_columns() {
   history_columns.emplace_back("source_flow");
+  if (settings_.perfusion) {
+    history_columns.emplace_back("perfusion_flow");
+  }
   for (int surface = 0; surface < surface_count; ++surface) {
     if (settings_.faces[surface].drives()) {
       history_columns.push_back(std::string(surface_name(surface)) + "_flow");
@@ -160,6 +166,9 @@ void Parts::add_flow_columns() {
 
 void Parts::add_flows(std::vector<double>& row) const {
   row.push_back(findings_.flows.source);
+  if (settings_.perfusion) {
+    row.push_back(findings_.flows.blood);
+  }
   for (int surface = 0; surface < surface_count; ++surface) {
     if (settings_.faces[surface].drives()) {
       row.push_back(findings_.flows.surfaces[surface]);

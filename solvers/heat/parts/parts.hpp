@@ -65,11 +65,13 @@ class Parts : public HeatEquation {
   FaceValues values_before(int surface, Index step) const override;
   CountedFaces counted_faces() const;
   void add_fields();
+  int ledger_width() const { return settings_.perfusion ? ledger_columns : blood_column; }
   /// What the fixed sources give in all, and the magnitude of that, in W.
   std::array<double, 2> fixed_power(const DriveValues& drives) const;
 
   FieldId labels_ = 0;
   std::optional<FieldId> areas_;
+  std::optional<FieldId> perfusion_;
   std::optional<FieldId> enthalpy_;
   std::optional<FieldId> liquid_fraction_;
   std::optional<FieldId> velocity_;

@@ -29,6 +29,9 @@ class PartsStages : public std::enable_shared_from_this<PartsStages<Real>> {
         media_(parts.settings_, parts.curves_, layout_, parts.tables),
         patterns_(parts, parts.settings_),
         kinds_(parts.tables.add(parts.counted_faces().kinds)) {
+    if (parts.settings_.perfusion) {
+      blood_rates_ = parts.tables.add(parts.settings_.perfusion->rates);
+    }
     if (parts.settings_.method == Method::steady) {
       steady_sources_ =
           parts.tables.add(sources_by_label(DriveValues::over(parts.settings_, {0, 1})));
@@ -112,6 +115,9 @@ class PartsStages : public std::enable_shared_from_this<PartsStages<Real>> {
         std::ranges::count(stage.reads, *parts_.model.source, &FieldRead::field) == 0) {
       stage.reads.push_back({*parts_.model.source});
     }
+    if (parts_.perfusion_) {
+      stage.reads.push_back({*parts_.perfusion_});
+    }
     patterns_.declare(stage);
   }
 
@@ -142,6 +148,12 @@ class PartsStages : public std::enable_shared_from_this<PartsStages<Real>> {
     for (int surface = 0; surface < surface_count; ++surface) {
       around.values[surface] =
           head.surfaces[surface < face_count ? layout_.user_face(surface) : surface];
+    }
+    if (const std::optional<Perfusion>& blood = settings.perfusion) {
+      around.blood = {
+          call.table(blood_rates_),
+          parts_.perfusion_ ? call.read<Real>(*parts_.perfusion_) : PlaneRing<const Real>{},
+          blood->blood_capacity, blood->blood_temperature - parts_.reference_};
     }
     patterns_.take_means(call, head.turn, covers, around);
     return around;
@@ -212,6 +224,7 @@ class PartsStages : public std::enable_shared_from_this<PartsStages<Real>> {
         cells_in(call, true),
         head.turn.gain,
         written<double>(call, parts_.ledger_),
+        parts_.ledger_width(),
         head.turn.weight,
         {head.fixed_power[0] / volume, head.fixed_power[1] / volume}});
   }
@@ -276,7 +289,7 @@ class PartsStages : public std::enable_shared_from_this<PartsStages<Real>> {
     };
     sum(parts_.survey_, survey_columns, 0);
     if (parts_.ledger_) {
-      sum(*parts_.ledger_, ledger_columns, survey_columns);
+      sum(*parts_.ledger_, parts_.ledger_width(), survey_columns);
     }
   }
 
@@ -286,7 +299,8 @@ class PartsStages : public std::enable_shared_from_this<PartsStages<Real>> {
   PatternFields patterns_;
   Table<CountedFaces::Kind> kinds_;
   Table<Real> steady_sources_;
-  int record_columns_ = survey_columns + (parts_.ledger_ ? ledger_columns : 0);
+  Table<double> blood_rates_;
+  int record_columns_ = survey_columns + (parts_.ledger_ ? parts_.ledger_width() : 0);
 };
 
 }  // namespace spillway::heat

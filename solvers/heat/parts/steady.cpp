@@ -31,10 +31,11 @@ std::vector<MaterialLaws> with_sweep_capacities(const Settings& settings) {
   const Triple<double> weights = inverse_squares(settings.grid);
   for (std::size_t label = 0; label < laws.size(); ++label) {
     MaterialLaws& own = laws[label];
+    const double blood = settings.blood_conductance(label);
     std::string text =
-        fmt::format("{}", std::max(fastest_decay(settings.grid, worst, label) / 2, 1e-30));
+        fmt::format("{}", std::max(fastest_decay(settings.grid, worst, label) / 2 + blood, 1e-30));
     if (std::ranges::any_of(own.conductivity, &Property::varies)) {
-      text.clear();
+      text = blood > 0 ? fmt::format("{}", blood) : "";
       for (int axis = 0; axis < 3; ++axis) {
         // A contact with a better conductor may double a face's conductance.
         text += fmt::format("+{} * ({})",

@@ -77,7 +77,10 @@ class Transient final : public Parts {
           "state with heat.steady");
     }
     turns = {[this](Index step) { return long_steps_->turns(step); },
-             [this](Index step, Index turn) { return turn_of(step, turn).turn.blend != 0; },
+             [this](Index step, Index turn) {
+               const PartsTurn own = turn_of(step, turn).turn;
+               return own.blend != 0 ? std::optional(own.span.length) : std::nullopt;
+             },
              long_steps_->mean_turns(), long_steps_->least_turns()};
     if (const std::optional<DeckValue> key = long_steps_->too_quick();
         key && !deck["time"]["dt"].is_resolved()) {

@@ -1,4 +1,4 @@
-#include "solvers/wave/velocity_file.hpp"
+#include "solvers/wave/model_file.hpp"
 
 #include <cmath>
 
@@ -127,14 +127,15 @@ double unit_factor(InputVolume& input) {
 
 }  // namespace
 
-VelocityFile open_velocity_file(const DeckValue& key, const Grid& grid) {
+ModelFile open_model_file(const DeckValue& key, const Grid& grid, bool is_velocity) {
   InputVolume input = open_model(key, grid.spans(2));
   const FileOutline file = input.outline();
   FilePlacement placed = place_file(file, key.section("grid"), grid, Beyond::unknown);
   check_orientation(key, placed.model, grid);
   check_covers(file, placed, grid);
   const std::optional<double> scale = stated_scale(input);
-  const double factor = scale || key["formula"] ? scale.value_or(1) : unit_factor(input);
+  const double factor =
+      scale || key["formula"] || !is_velocity ? scale.value_or(1) : unit_factor(input);
   const bool borrows_spacing = std::ranges::any_of(std::array{0, 1, 2}, [&](int axis) {
     return placed.model.spans(axis) && !placed.has_spacing[axis];
   });
@@ -148,11 +149,11 @@ VelocityFile open_velocity_file(const DeckValue& key, const Grid& grid) {
           input.header.other_reading, borrows_spacing};
 }
 
-std::optional<FileOutline> velocity_outline(const DeckValue& key) {
+std::optional<FileOutline> model_outline(const DeckValue& key) {
   return key.is_table() ? std::optional(open_model(key, true).outline()) : std::nullopt;
 }
 
-bool doubt_reading(const DeckValue& key, const VelocityFile& file, double fastest) {
+bool doubt_reading(const DeckValue& key, const ModelFile& file, double fastest) {
   constexpr double slowest_rock = 1000;
   constexpr double faster_than_diamond = 20'000;
   if (!file.other_reading || (fastest > slowest_rock && fastest < faster_than_diamond)) {
@@ -160,8 +161,8 @@ bool doubt_reading(const DeckValue& key, const VelocityFile& file, double fastes
   }
   const Census other =
       key.blame([&] { return census_of(*open_volume(file.other_reading->request).samples); });
-  const double least = other.min * file.to_metres_per_second;
-  const double most = other.max * file.to_metres_per_second;
+  const double least = other.min * file.factor;
+  const double most = other.max * file.factor;
   // Air and soil are slow too, so only rock or water speaks against a slow reading.
   const bool is_possible = fastest > 0.1 && fastest < 1.5 * faster_than_diamond;
   if (!(least > (is_possible && fastest <= slowest_rock ? slowest_rock : 20) &&

@@ -1,0 +1,214 @@
+#include "solvers/propagation/relaxation.hpp"
+
+#include <complex>
+#include <numeric>
+
+#include <fmt/format.h>
+
+namespace spillway::propagation {
+namespace {
+
+using Terms = Relaxation::Terms;
+using Equations = std::array<Terms, Relaxation::most_terms + 1>;
+
+/// The power of the frequency that the imaginary part of (k / omega)^2 goes as.
+double slope_of(const PowerLaw& law) {
+  const double angle = std::numbers::pi / 2 * (law.power - 1);
+  return law.power - 1 - 2 / std::numbers::pi * law.loss * (1 - angle * angle / 3);
+}
+
+/// The imaginary part of a term with a friction of 1.
+double absorbed_by(double rate, double omega) {
+  return omega / (rate * rate + omega * omega);
+}
+
+/// Solves normal equations for the first `count` unknowns, and holds at 0 those that would be
+/// negative.
+Terms solve_non_negative(const Equations& matrix, const Terms& right, int count) {
+  std::array<bool, Relaxation::most_terms + 1> held{};
+  while (true) {
+    Equations rows = matrix;
+    Terms values = right;
+    for (int pivot = 0; pivot < count; ++pivot) {
+      for (int row = 0; row < count && !held[pivot]; ++row) {
+        const double factor = row == pivot ? 0 : rows[row][pivot] / rows[pivot][pivot];
+        for (int column = 0; column < count; ++column) {
+          rows[row][column] -= factor * rows[pivot][column];
+        }
+        values[row] -= factor * values[pivot];
+      }
+    }
+    for (int i = 0; i < count; ++i) {
+      values[i] = held[i] ? 0 : values[i] / rows[i][i];
+    }
+    const auto* least = std::ranges::min_element(values);
+    if (!(*least < 0)) {
+      return values;
+    }
+    held[least - values.data()] = true;
+  }
+}
+
+}  // namespace
+
+/// Lawson's weights take least squares towards the least worst error.
+Terms Relaxation::shape_for(const Fit& fit, double slope) const {
+  constexpr int rounds = 12;
+  constexpr double anchor_weight = 1e3;
+  const int count = fit.terms + 1;
+  std::vector<Terms> rows(ratios_.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (int term = 0; term < count; ++term) {
+      rows[i][term] = absorbed_by(fit.rates[term], ratios_[i]) / std::pow(ratios_[i], slope);
+    }
+  }
+  Terms shape{};
+  const auto fitted = [&](const Terms& row) {
+    return std::inner_product(row.begin(), row.end(), shape.begin(), 0.0);
+  };
+  std::vector<double> weights(rows.size(), 1);
+  for (int round = 0; round < rounds; ++round) {
+    const double total = std::accumulate(weights.begin() + 1, weights.end(), 0.0);
+    Equations matrix{};
+    Terms right{};
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const double weight = i == 0 ? anchor_weight : weights[i] / total;
+      for (int entry = 0; entry < count * count; ++entry) {
+        matrix[entry / count][entry % count] +=
+            weight * rows[i][entry / count] * rows[i][entry % count];
+      }
+      for (int term = 0; term < count; ++term) {
+        right[term] += weight * rows[i][term];
+      }
+    }
+    shape = solve_non_negative(matrix, right, count);
+    for (std::size_t i = 1; i < rows.size(); ++i) {
+      weights[i] *= (std::abs(fitted(rows[i]) - 1) + 1e-6) / total;
+    }
+  }
+  const double at_anchor = fitted(rows.front());
+  for (double& part : shape) {
+    part /= at_anchor;
+  }
+  return shape;
+}
+
+/// The rates lie about a `centre`, each `spread` times the one before.
+Relaxation::Fit Relaxation::fit_with(int terms, double centre, double spread, int shapes) const {
+  Fit fit{terms};
+  for (int term = 1; term <= terms; ++term) {
+    fit.rates[term] = centre * std::pow(spread, term - (terms + 1) / 2.0);
+  }
+  for (int shape = 0; shape < shapes; ++shape) {
+    fit.shapes.push_back(shape_for(
+        fit, std::lerp(least_slope_, most_slope_, shapes > 1 ? shape / (shapes - 1.0) : 0.5)));
+  }
+  return fit;
+}
+
+Relaxation::Medium Relaxation::medium_in(const Fit& fit, const PowerLaw& anchored) const {
+  const double slowness = 1 / anchored.velocity;
+  const double size = 2 * anchored.loss * slowness * slowness;
+  Medium medium{(1 - anchored.loss * anchored.loss) * slowness * slowness, omega_ * size,
+                fit.shapes.front()};
+  if (fit.shapes.size() > 1) {
+    const double place =
+        std::clamp((slope_of(anchored) - least_slope_) / (most_slope_ - least_slope_), 0.0,
+                   1 - 1e-12) *
+        static_cast<double>(fit.shapes.size() - 1);
+    const auto below = static_cast<std::size_t>(place);
+    for (int term = 0; term <= fit.terms; ++term) {
+      medium.shape[term] = std::lerp(fit.shapes[below][term], fit.shapes[below + 1][term],
+                                     place - std::floor(place));
+    }
+  }
+  for (int term = 1; term <= fit.terms; ++term) {
+    medium.squared_slowness -=
+        size * medium.shape[term] * fit.rates[term] * absorbed_by(fit.rates[term], 1);
+  }
+  return medium;
+}
+
+double Relaxation::error_of(const Fit& fit) const {
+  constexpr double most_speed_up = 2;
+  double worst = 0;
+  for (const PowerLaw& law : extremes_) {
+    const Medium medium = medium_in(fit, law);
+    if (!(medium.squared_slowness * std::pow(most_speed_up * law.velocity, 2) > 1)) {
+      return HUGE_VAL;
+    }
+    for (const double ratio : ratios_) {
+      std::complex<double> squared = medium.squared_slowness;
+      for (int term = 0; term <= fit.terms; ++term) {
+        squared +=
+            medium.strength / omega_ * medium.shape[term] / std::complex(fit.rates[term], -ratio);
+      }
+      const double meant = law.at(ratio * band_.anchor).nepers_per_metre();
+      worst = std::max(worst, std::abs(std::sqrt(squared).imag() * ratio * omega_ / meant - 1));
+    }
+  }
+  return worst;
+}
+
+Relaxation::Relaxation(const DeckValue& key, const Frequencies& band,
+                       const std::vector<PowerLaw>& extremes)
+    : band_(band),
+      omega_(2 * std::numbers::pi * band.anchor),
+      ratios_{1},
+      least_slope_(HUGE_VAL),
+      most_slope_(-HUGE_VAL),
+      error_(HUGE_VAL) {
+  constexpr int samples = 25;
+  constexpr int own_shapes = 9;
+  constexpr double held = 0.045;  // The step takes the rest of 5%.
+  for (int sample = 0; sample < samples; ++sample) {
+    ratios_.push_back(band.lowest / band.anchor *
+                      std::pow(band.highest / band.lowest, sample / (samples - 1.0)));
+  }
+  for (const PowerLaw& law : extremes) {
+    extremes_.push_back(law.at(band.anchor));
+    least_slope_ = std::min(least_slope_, slope_of(extremes_.back()));
+    most_slope_ = std::max(most_slope_, slope_of(extremes_.back()));
+  }
+  struct Choice {
+    double terms = 0;
+    double centre = 1;
+    double spread = 1;
+    double shapes = 1;
+  } best;
+  const auto fit_of = [this](const Choice& choice) {
+    return fit_with(static_cast<int>(choice.terms), choice.centre, choice.spread,
+                    static_cast<int>(choice.shapes));
+  };
+  // A rate far above the band would only speed up the shortest waves, and so shorten the step.
+  const double fastest = 4 * band.highest / band.anchor;
+  for (int family = 0; family < 2 * (most_terms + 1) && error_ > held && !key.resumes(); ++family) {
+    const int terms = family / 2;
+    const int shapes = family % 2 == 1 && most_slope_ > least_slope_ + 1e-6 ? own_shapes : 1;
+    const double before = error_;
+    for (double spread = 2; spread < (terms > 1 ? 40 : 2.1); spread *= 1.25) {
+      for (int lower = 0; lower < (terms > 0 ? 20 : 1); ++lower) {
+        const Choice choice{1.0 * terms,
+                            fastest / std::pow(spread, (terms - 1) / 2.0) / std::pow(1.2, lower),
+                            spread, 1.0 * shapes};
+        // More terms must earn their memory.
+        if (const double error = error_of(fit_of(choice));
+            error < error_ && (error <= held || error < 0.9 * before)) {
+          error_ = error;
+          best = choice;
+        }
+      }
+    }
+  }
+  fit_ = fit_of({key["terms"].choose(best.terms, 0), key["centre"].choose(best.centre, 1),
+                 key["spread"].choose(best.spread, 1), key["shapes"].choose(best.shapes, 1)});
+  error_ = error_of(fit_);
+  if (!(error_ < 0.5)) {
+    key.refuse(
+        fmt::format("no medium absorbs so strongly, by this power, from {:.4g} to {:.4g} Hz; check "
+                    "its unit and reference_frequency",
+                    band.lowest, band.highest));
+  }
+}
+
+}  // namespace spillway::propagation

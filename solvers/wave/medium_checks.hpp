@@ -1,0 +1,29 @@
+#pragma once
+
+#include "io/formula/bounds.hpp"
+#include "solvers/wave/medium.hpp"
+
+namespace spillway::wave {
+
+/// What all the nodes lie within.
+struct MediumRanges {
+  formula::Interval density{HUGE_VAL, -HUGE_VAL};
+  formula::Interval loss{HUGE_VAL, -HUGE_VAL};
+  formula::Interval nepers{HUGE_VAL, -HUGE_VAL};  ///< In a metre, where there is a frequency.
+  // These two are of the nodes that have any loss.
+  formula::Interval power{HUGE_VAL, -HUGE_VAL};
+  formula::Interval frequency{HUGE_VAL, -HUGE_VAL};
+
+  void take(const Fluid& fluid);
+  void take(const MediumRanges& other);
+  /// Whether the densities are so small, for such `speeds`, that they must be in g/cm^3.
+  bool is_in_grams(const Speeds& speeds) const {
+    return density.high < 25 && speeds.fastest > 1350;
+  }
+};
+
+/// Reads every node, a portion on each rank. It refuses a density or a loss that no medium has, and
+/// warns of one that suggests another unit.
+MediumRanges check_medium(const DeckValue& deck, const Medium& medium, Ranks& ranks);
+
+}  // namespace spillway::wave

@@ -1,0 +1,114 @@
+#include "solvers/wave/property.hpp"
+
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "io/field/mapped_volume.hpp"
+#include "io/field/regridded_volume.hpp"
+#include "io/field/shared_volume.hpp"
+#include "io/formula/expression_volume.hpp"
+#include "solvers/propagation/thin_beds.hpp"
+#include "solvers/sections/input_field.hpp"
+
+namespace spillway::wave {
+namespace {
+
+std::unique_ptr<Volume> to_power(std::unique_ptr<Volume> values, int power) {
+  if (power == 1) {
+    return values;
+  }
+  return mapped(std::move(values),
+                [power](double value) { return 1 / (power == -2 ? value * value : value); }, {});
+}
+
+std::unique_ptr<Volume> from_power(std::unique_ptr<Volume> means, int power) {
+  if (power == 1) {
+    return means;
+  }
+  // A mean that is not a number gives 0, which the rule refuses.
+  const auto root = [power](double mean) {
+    return mean > 0 ? 1 / (power == -2 ? std::sqrt(mean) : mean) : 0;
+  };
+  return mapped(std::move(means), root, {});
+}
+
+}  // namespace
+
+double PropertyRule::number(const DeckValue& key) const {
+  if (!key.is_number()) {
+    key.expected(fmt::format("a number{}", unit));
+  }
+  if (!allows(key.number())) {
+    key.refuse(fmt::format("it is {}; {}", key.number(), demand));
+  }
+  return key.number();
+}
+
+Property::Property(const DeckValue& key, const Grid& grid, const PropertyRule& rule,
+                   std::optional<double> usual)
+    : key_(key),
+      rule_(rule),
+      file_(key.is_table() ? open_model_file(key, grid, rule.name == "velocity")
+                           : open_formula(grid, usual)),
+      samples_(checked(std::move(file_.values))) {
+  file_.model.shape = samples_->shape();
+  if (needs_means(file_.model, grid)) {
+    is_averaged_ = key["averaged"].choose(1, 0) != 0;
+  }
+}
+
+/// A formula's values at the nodes or, if it has beds too thin for those, over their cells.
+ModelFile Property::open_formula(const Grid& grid, std::optional<double> usual) {
+  if (!key_ && !usual) {
+    key_.expected(fmt::format("a number{}, a formula or {{ file = ... }}", rule_.unit));
+  }
+  const formula::GridFormula values =
+      key_ ? read_grid_formula(key_, grid)
+           : formula::GridFormula(Expression(fmt::format("{}", *usual)), grid);
+  formula_ = values.formula().text();
+  // Where the formula is negative this is NaN, so that the power does not hide it.
+  const Expression felt(rule_.mean_power == 1
+                            ? formula_
+                            : fmt::format("1 / sqrt({})^{}", formula_, -2 * rule_.mean_power));
+  const formula::CellMeans means({felt, grid}, formula::MeanQuality::approximate);
+  const bool averages =
+      rule_.smooths_jumps
+          ? values.bounds_in(values.all()).breaks != Triple<bool>{} && !is_noise(values)
+          : propagation::has_thin_beds(values, means);
+  is_averaged_ = key_["averaged"].choose(averages ? 1 : 0, 0) != 0;
+  if (is_averaged_) {
+    return {from_power(means.volume(), rule_.mean_power), grid, false, 1};
+  }
+  return {std::make_unique<ExpressionVolume>(values), grid, false, 1};
+}
+
+std::unique_ptr<Volume> Property::checked(std::unique_ptr<Volume> values) const {
+  const auto scaled = [rule = rule_, factor = file_.factor](double value) {
+    return rule.allows(value * factor) ? value * factor : refused_value;
+  };
+  const bool is_as_read = key_.is_table() && !key_["formula"];
+  const std::string origin = is_as_read ? key_["file"].text() + " holds" : "it is";
+  return mapped(
+      std::move(values), scaled,
+      [origin, cut = file_.cut, demand = rule_.demand](double value, const std::string& cell) {
+        return fmt::format("{} {} at {}{}; {}", origin,
+                           std::isnan(value) ? "NaN" : fmt::format("{}", value), cell,
+                           cut ? " of the part that the grid uses" : "", demand);
+      });
+}
+
+std::shared_ptr<Volume> Property::on(const Grid& nodes) const {
+  const Averaging by_rule = [power = rule_.mean_power](std::unique_ptr<Volume> fine,
+                                                       const Triple<CoarseAxis>& axes) {
+    return from_power(averaged(to_power(std::move(fine), power), axes), power);
+  };
+  if (!formula_.empty() && nodes.spacing != file_.model.spacing) {
+    return checked(
+        std::make_unique<ExpressionVolume>(formula::GridFormula(Expression(formula_), nodes)));
+  }
+  return regridded(std::make_unique<SharedVolume>(samples_), file_.model, nodes,
+                   is_averaged_ ? by_rule : Averaging());
+}
+
+}  // namespace spillway::wave

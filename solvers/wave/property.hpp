@@ -1,0 +1,57 @@
+#pragma once
+
+#include "io/formula/grid_formula.hpp"
+#include "solvers/wave/model_file.hpp"
+
+namespace spillway::wave {
+
+/// What one of a medium's keys may hold.
+struct PropertyRule {
+  std::string_view name;
+  std::string_view unit;  ///< As words that follow "a number".
+  double least;
+  double most;
+  std::string_view demand;  ///< Words for those two.
+  /// A thin bed has its true effect if the mean is of the value to this power: -2, -1 or 1.
+  int mean_power = 1;
+  /// A formula is averaged if it has any jump, and otherwise never, since that would blunt a pulse.
+  bool smooths_jumps = false;
+
+  bool allows(double value) const { return value >= least && value <= most; }
+  /// Refuses a key that is no such number.
+  double number(const DeckValue& key) const;
+};
+
+/// A number, a formula or a file, on its own samples. Reading refuses a value that its rule does.
+class Property {
+ public:
+  /// A missing key has the `usual` value, if there is one.
+  Property(const DeckValue& key, const Grid& grid, const PropertyRule& rule,
+           std::optional<double> usual = std::nullopt);
+
+  const DeckValue& key() const { return key_; }
+  /// Its `values` are the samples, and have one along an axis on which they do not vary.
+  const ModelFile& file() const { return file_; }
+  Volume& samples() const { return *samples_; }
+  bool varies() const { return cell_count(samples_->shape()) > 1; }
+  /// Empty for a file.
+  const std::string& formula() const { return formula_; }
+  /// Whether the nodes take means: over the beds of a formula, or the samples of a finer file.
+  bool is_averaged() const { return is_averaged_; }
+
+  /// On the deck's grid, or on a finer one.
+  std::shared_ptr<Volume> on(const Grid& nodes) const;
+
+ private:
+  ModelFile open_formula(const Grid& grid, std::optional<double> usual);
+  std::unique_ptr<Volume> checked(std::unique_ptr<Volume> values) const;
+
+  DeckValue key_;
+  PropertyRule rule_;
+  std::string formula_;
+  bool is_averaged_ = false;
+  ModelFile file_;
+  std::shared_ptr<Volume> samples_;
+};
+
+}  // namespace spillway::wave
