@@ -50,6 +50,17 @@ std::string absorbed_waves(const Triple<Index>& shape, Index steps) {
          sources_throughout(shape, R"(type = "tone_burst", frequency = 0.03, cycles = 3)");
 }
 
+std::string dense_waves(const Triple<Index>& shape, Index steps) {
+  return timed(shape, steps) + R"-(wave.velocity = "1500 + 300 * sin(x / 9) * cos(y / 7)"
+wave.density = "1400 + 400 * sin(x / 11) * cos(y / 5)"
+)-" + sources_throughout(shape, R"(type = "ricker", frequency = 45)");
+}
+
+/// A Ricker wavelet's band takes two relaxation terms.
+std::string lossy_waves(const Triple<Index>& shape, Index steps) {
+  return "wave.q = \"60 + 30 * sin(x / 13)\"\n" + dense_waves(shape, steps);
+}
+
 std::string radar(const Triple<Index>& shape, Index steps) {
   return timed(shape, steps) + R"(maxwell = {}
 image.formula = "mod(x + 2 * y, 256) < 100"
@@ -79,6 +90,8 @@ std::vector<BenchDeck> bench_decks() {
   return {{"heat", 4, uniform_heat},
           {"heat_materials", 5, voxel_heat},
           {"wave", 12, absorbed_waves},
+          {"wave_density", 16, dense_waves},
+          {"wave_loss", 28, lossy_waves},
           {"maxwell", 25, radar},
           {"conduction", 17, steady_conduction},
           {"cahn_hilliard", 4, phase_separation},

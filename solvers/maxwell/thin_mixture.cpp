@@ -123,9 +123,9 @@ class ThinMixture final : public Volume {
 }  // namespace
 
 ThinRule thin_rule(const std::vector<Material>& materials) {
-  const auto averages = [&materials](int label, bool lost) {
+  const auto averages = [&materials](int label, ThinRule::Showing showing) {
     const Material& material = materials[label];
-    const bool can = (lost || !is_metal(material.matter)) &&
+    const bool can = (showing == ThinRule::lost || !is_metal(material.matter)) &&
                      std::ranges::all_of(materials, &std::vector<Pole>::empty, &Material::poles);
     const bool does = material.table["averaged"].choose(can ? 1 : 0, 0) != 0;
     if (!does) {

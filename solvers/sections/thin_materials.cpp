@@ -78,7 +78,7 @@ std::string consequence(const DeckValue& deck, const std::vector<MaterialFractio
 
 struct Fault {
   std::string text;
-  bool lost;
+  ThinRule::Showing showing;
 };
 
 /// How the cells misshape a material, if they do.
@@ -104,7 +104,8 @@ std::optional<Fault> fault_of(const DeckValue& deck, const std::vector<MaterialF
   const double ratio =
       material.sampled ? 1 : std::max(material.fraction / meant, meant / material.fraction);
   if (material.fraction == 0 || ratio > most_ratio) {
-    return Fault{wrong_fraction(), material.fraction < meant / most_ratio};
+    return Fault{wrong_fraction(),
+                 material.fraction < meant / most_ratio ? ThinRule::lost : ThinRule::miscounted};
   }
   const formula::ThinFeatures thin = find_thin_features(region);
   if (thin.missed > many_missed) {
@@ -113,12 +114,12 @@ std::optional<Fault> fault_of(const DeckValue& deck, const std::vector<MaterialF
             "has a layer or a gap near [{:.6g}, {:.6g}, {:.6g}] m that falls between the cells' "
             "centres, {}",
             thin.place[0], thin.place[1], thin.place[2], harm(0)),
-        true};
+        ThinRule::lost};
   }
   if (thin.narrow > 0.5 && !is_shown_well(region)) {
     return Fault{
         ratio > 1.1 ? wrong_fraction() : "is so thin that the cells leave holes in it, " + harm(0),
-        false};
+        ratio > 1.1 ? ThinRule::miscounted : ThinRule::ragged};
   }
   return std::nullopt;
 }
@@ -145,9 +146,9 @@ std::vector<bool> warn_of_thin_materials(const DeckValue& deck,
       const auto fault =
           fault_of(deck, materials, label, {{region, grid}, MeanQuality::approximate}, rule);
       const ThinRule::Cure done =
-          fault && rule ? rule->average(label, fault->lost) : ThinRule::none;
-      averaged[label] = done != ThinRule::none;
-      if (done == ThinRule::whole) {
+          fault && rule ? rule->average(label, fault->showing) : ThinRule::none;
+      averaged[label] = done == ThinRule::partial || done == ThinRule::whole;
+      if (done >= ThinRule::whole) {
         continue;
       }
       if (fault) {

@@ -11,10 +11,13 @@ namespace spillway {
 /// What an equation does with thin materials, if it is not one of conduction.
 struct ThinRule {
   std::string harm;  ///< Words that follow "so".
-  enum Cure { none, partial, whole };
-  /// How far it mends a material by taking its part of each cell. Only a whole cure needs no
-  /// warning. A `lost` material has parts or gaps that no centre touches.
-  std::function<Cure(int label, bool lost)> average;
+  /// How the centres show it: with parts or gaps that none touches, in the wrong amount, or in
+  /// about the right one.
+  enum Showing { lost, miscounted, ragged };
+  enum Cure { none, partial, whole, needless };
+  /// How far it mends a material by taking its part of each cell. A whole cure, or a needless one,
+  /// has no warning.
+  std::function<Cure(int label, Showing showing)> average;
 };
 
 /// Warns of each material that fills no cell. Given their `regions`, as in Image, it also warns

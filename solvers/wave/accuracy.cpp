@@ -91,12 +91,40 @@ void warn_of_receivers_on_surfaces(const DeckValue& deck, const Settings& settin
   }
 }
 
+/// What a face between bone and water may cost a wave, by the square of the spacing. The factors
+/// are fitted to exact answers in 1D.
+double contrast_error(const Settings& settings, double spacing) {
+  const double per_node = 2 * std::numbers::pi * settings.sources.shortest_period().main * spacing /
+                          settings.speeds.slowest;
+  const double contrast =
+      std::min(std::log2(settings.ranges.density.high / settings.ranges.density.low), 1.0);
+  return std::min((settings.medium.is_averaged ? 0.28 : 0.04) * contrast * per_node * per_node,
+                  1.0);
+}
+
+void warn_of_blurred_faces(const DeckValue& deck, const Settings& settings) {
+  const double spacing = settings.domain.coarsest_spacing();
+  if (const double error = contrast_error(settings, spacing);
+      settings.medium.is_averaged && error > worth_a_warning) {
+    deck["grid"]["spacing"].warn(fmt::format(
+        "the model has finer detail than the nodes, which take its means; that blurs sharp faces, "
+        "and may put what they reflect or pass on out by {}; {}",
+        format_percent(error),
+        advice_for(deck, settings, spacing * std::sqrt(0.9 * worth_a_warning / error))));
+  }
+}
+
 void describe_medium(const Settings& settings, Overview& overview) {
   const Speeds& stated = settings.medium.speeds;
   const MediumRanges& ranges = settings.ranges;
   overview.fields = {{"velocity", "m/s", stated.slowest, stated.fastest}};
   if (settings.medium.density_key) {
     overview.fields.push_back({"density", "kg/m^3", ranges.density.low, ranges.density.high});
+  }
+  if (settings.is_dense()) {
+    overview.errors.push_back({"contrast",
+                               contrast_error(settings, settings.domain.coarsest_spacing()),
+                               "of what a sharp face reflects or passes on"});
   }
   if (!settings.relaxation) {
     return;
@@ -149,6 +177,7 @@ Overview assess_accuracy(const DeckValue& deck, const Settings& settings, const 
   }
   warn_of_near_receivers(deck, settings);
   warn_of_receivers_on_surfaces(deck, settings);
+  warn_of_blurred_faces(deck, settings);
 
   const std::string measure = fmt::format("of a pulse after {:.3g} s", seconds);
   Overview overview{

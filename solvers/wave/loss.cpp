@@ -37,8 +37,7 @@ Relaxation::Frequencies band_to_fit(const Sources& sources, const formula::Inter
 std::vector<PowerLaw> extremes_of(const Medium& medium, const MediumRanges& ranges) {
   constexpr double faint = 1e-9;
   std::vector<PowerLaw> laws;
-  if (medium.image && std::ranges::count(medium.image->averaged, true) == 0 &&
-      medium.materials.size() <= 16) {
+  if (medium.image && !medium.is_averaged && medium.materials.size() <= 16) {
     for (std::size_t label = 0; label < medium.materials.size(); ++label) {
       if (PowerLaw law = medium.materials[label].law;
           law.loss > 0 && medium.image->materials[label].fraction > 0) {

@@ -33,15 +33,35 @@ const PropertyRule& loss_rule(const DeckValue& table, const DeckValue& wave) {
   return table[keys::quality.name] ? keys::quality : keys::absorption;
 }
 
+/// The velocity, density, loss, power and frequency.
+std::vector<Property> read_properties(const DeckValue& wave, const Grid& grid,
+                                      const PropertyRule& loss) {
+  std::array rules{keys::velocity, keys::density, loss, keys::power, keys::frequency};
+  const std::array<std::optional<double>, rules.size()> usual{std::nullopt, 1, 0, 1, 1};
+  std::vector<Property> properties;
+  for (std::size_t i = 0; i < rules.size(); ++i) {
+    properties.emplace_back(wave[rules[i].name], grid, rules[i], usual[i]);
+  }
+  // Means blur every face, which costs a contrast of density dearly. Beds whose faces all lie on
+  // nodes do without them.
+  if (properties[1].varies() && std::ranges::any_of(properties, &Property::is_averaged) &&
+      std::ranges::none_of(properties,
+                           [&](const Property& one) { return one.has_beds_between_nodes(grid); })) {
+    for (std::size_t i = 0; i < rules.size(); ++i) {
+      rules[i].averages = PropertyRule::never;
+      properties[i] = properties[i].formula().empty()
+                          ? std::move(properties[i])
+                          : Property(wave[rules[i].name], grid, rules[i], usual[i]);
+    }
+  }
+  return properties;
+}
+
 Medium read_fields(const DeckValue& wave, const Grid& grid, Ranks& ranks,
                    const std::function<void()>& before_long_census) {
-  const auto read = [&](const PropertyRule& rule, std::optional<double> usual) {
-    return Property(wave[rule.name], grid, rule, usual);
-  };
   const PropertyRule& loss = loss_rule(wave, wave);
   const bool is_quality = &loss == &keys::quality;
-  const std::array properties{read(keys::velocity, std::nullopt), read(keys::density, 1),
-                              read(loss, 0), read(keys::power, 1), read(keys::frequency, 1)};
+  const std::vector<Property> properties = read_properties(wave, grid, loss);
   const Property& velocity = properties[0];
   std::vector<std::shared_ptr<Volume>> inputs;
   std::vector<std::string> spacing_keys;
@@ -80,7 +100,8 @@ Medium read_fields(const DeckValue& wave, const Grid& grid, Ranks& ranks,
           given(wave[loss.name]),
           std::nullopt,
           {},
-          std::move(spacing_keys)};
+          std::move(spacing_keys),
+          std::ranges::any_of(properties, &Property::is_averaged)};
 }
 
 Fluid read_material(const DeckValue& table, const DeckValue& wave, bool has_densities) {
@@ -138,7 +159,10 @@ Medium read_materials(const DeckValue& deck, const std::vector<DeckValue>& table
   std::ranges::transform(tables, materials.begin(), [&](const DeckValue& table) {
     return read_material(table, deck["wave"], density_key.has_value());
   });
-  const ThinRule rule{"its echo may be wrong", [&](int label, bool /*lost*/) {
+  const ThinRule rule{"its echo may be wrong", [&](int label, ThinRule::Showing showing) {
+                        if (showing == ThinRule::ragged) {
+                          return ThinRule::needless;
+                        }
                         tables[label].note(
                             "where it is too thin for the nodes, each whose cell it crosses takes "
                             "the mean of its parts");
@@ -158,13 +182,16 @@ Medium read_materials(const DeckValue& deck, const std::vector<DeckValue>& table
     warn_of_units(tables[label][keys::velocity.name], materials[label].law.velocity);
   }
   Fluids fluids = fluids_of_materials(image, materials, grid);
+  const bool mixes = std::ranges::count(image.averaged, true) > 0;
   return {std::move(fluids),
           std::move(speeds),
           image.labels.key(),
           density_key,
           first_with({keys::absorption.name, keys::quality.name}),
           std::move(image),
-          std::move(materials)};
+          std::move(materials),
+          {},
+          mixes};
 }
 
 }  // namespace

@@ -25,9 +25,13 @@ inline constexpr PropertyRule power{"absorption_power", "", 1, 1.5,
                                     "the power must be from 1 to 1.5"};
 inline constexpr PropertyRule frequency{"reference_frequency", " in Hz", 1e-30, 1e30,
                                         "give a frequency above 0, in Hz"};
-inline constexpr PropertyRule initial{
-    "initial", " in Pa", -1e30, 1e30, "every pressure must be a finite number, within 1e30",
-    1,         true};
+inline constexpr PropertyRule initial{"initial",
+                                      " in Pa",
+                                      -1e30,
+                                      1e30,
+                                      "every pressure must be a finite number, within 1e30",
+                                      1,
+                                      PropertyRule::jumps};
 
 /// What those keys say of one node. A power or a frequency of 0 is one that is not given.
 inline Fluid fluid_of(double speed, double mass, double loss, bool is_quality, double exponent,

@@ -74,7 +74,8 @@ Fluid mixture_of(const std::vector<Fluid>& fluids, std::span<const double> parts
 
 void mix_fields(const MixedFields& fields, const Grid& grid, Volumes& inputs) {
   const std::array all{&fields.velocity, &fields.density, &fields.loss};
-  if (!fields.density.varies() || std::ranges::none_of(all, &Property::is_averaged)) {
+  if (!fields.density.varies() || fields.density.is_smooth() ||
+      std::ranges::none_of(all, &Property::is_averaged)) {
     return;
   }
   Grid fine = grid;
@@ -99,7 +100,7 @@ void mix_fields(const MixedFields& fields, const Grid& grid, Volumes& inputs) {
   inputs[0] = combined(VolumeSet({means[0], means[1]}),
                        [](Values own) { return 1 / std::sqrt(own[0] * own[1]); });
   inputs[1] = means[1];
-  if (fields.loss.key()) {
+  if (!fields.loss.is_smooth()) {
     inputs[2] = combined(VolumeSet(means), [is_quality = fields.is_quality](Values own) {
       return is_quality ? own[0] / own[2] : own[2] * std::sqrt(own[1] / own[0]);
     });

@@ -17,8 +17,9 @@ struct MixedFields {
   bool is_quality;
 };
 
-/// Where the density varies and some field is averaged, each one's own means would not give those.
-/// This then replaces the first three `inputs`, which are those fields on the grid's nodes.
+/// Where the density changes within a cell and some field is averaged, each one's own means would
+/// not give those. This then replaces the first three `inputs`, which are those fields on the
+/// grid's nodes.
 void mix_fields(const MixedFields& fields, const Grid& grid,
                 std::vector<std::shared_ptr<Volume>>& inputs);
 

@@ -33,6 +33,20 @@ std::unique_ptr<Volume> from_power(std::unique_ptr<Volume> means, int power) {
   return mapped(std::move(means), root, {});
 }
 
+/// By a `part` of each spacing.
+Grid shifted(Grid grid, double part) {
+  for (int axis = 0; axis < 3; ++axis) {
+    grid.origin[axis] += grid.spans(axis) ? part * grid.spacing[axis] : 0;
+  }
+  return grid;
+}
+
+/// Its means are NaN where the formula is negative, so that the power does not hide that.
+formula::CellMeans means_of(const std::string& formula, int power, const Grid& grid) {
+  const Expression felt(power == 1 ? formula : fmt::format("1 / sqrt({})^{}", formula, -2 * power));
+  return {{felt, grid}, formula::MeanQuality::approximate};
+}
+
 }  // namespace
 
 double PropertyRule::number(const DeckValue& key) const {
@@ -67,20 +81,32 @@ ModelFile Property::open_formula(const Grid& grid, std::optional<double> usual) 
       key_ ? read_grid_formula(key_, grid)
            : formula::GridFormula(Expression(fmt::format("{}", *usual)), grid);
   formula_ = values.formula().text();
-  // Where the formula is negative this is NaN, so that the power does not hide it.
-  const Expression felt(rule_.mean_power == 1
-                            ? formula_
-                            : fmt::format("1 / sqrt({})^{}", formula_, -2 * rule_.mean_power));
-  const formula::CellMeans means({felt, grid}, formula::MeanQuality::approximate);
-  const bool averages =
-      rule_.smooths_jumps
-          ? values.bounds_in(values.all()).breaks != Triple<bool>{} && !is_noise(values)
-          : propagation::has_thin_beds(values, means);
-  is_averaged_ = key_["averaged"].choose(averages ? 1 : 0, 0) != 0;
+  has_jumps_ = values.bounds_in(values.all()).breaks != Triple<bool>{} && !is_noise(values);
+  if (rule_.averages == PropertyRule::never) {
+    // Each node takes what lies just above it, so that rounding cannot change a bed's thickness.
+    return {std::make_unique<ExpressionVolume>(
+                formula::GridFormula(values.formula(), shifted(grid, 1e-9))),
+            grid, false, 1};
+  }
+  const formula::CellMeans means = means_of(formula_, rule_.mean_power, grid);
+  const bool wants_means = rule_.averages == PropertyRule::jumps
+                               ? has_jumps_
+                               : propagation::has_thin_beds(values, means);
+  is_averaged_ = key_["averaged"].choose(wants_means ? 1 : 0, 0) != 0;
   if (is_averaged_) {
     return {from_power(means.volume(), rule_.mean_power), grid, false, 1};
   }
   return {std::make_unique<ExpressionVolume>(values), grid, false, 1};
+}
+
+bool Property::has_beds_between_nodes(const Grid& grid) const {
+  if (formula_.empty() || !is_averaged_) {
+    return is_averaged_;
+  }
+  // These cells have the nodes for their corners.
+  const Grid between = shifted(grid, 0.5);
+  return propagation::has_thin_beds({Expression(formula_), between},
+                                    means_of(formula_, rule_.mean_power, between));
 }
 
 std::unique_ptr<Volume> Property::checked(std::unique_ptr<Volume> values) const {

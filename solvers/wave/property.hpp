@@ -14,8 +14,8 @@ struct PropertyRule {
   std::string_view demand;  ///< Words for those two.
   /// A thin bed has its true effect if the mean is of the value to this power: -2, -1 or 1.
   int mean_power = 1;
-  /// A formula is averaged if it has any jump, and otherwise never, since that would blunt a pulse.
-  bool smooths_jumps = false;
+  /// What makes a formula's nodes take the means of their cells, which would blunt a smooth pulse.
+  enum Averages { thin_beds, jumps, never } averages = thin_beds;
 
   bool allows(double value) const { return value >= least && value <= most; }
   /// Refuses a key that is no such number.
@@ -38,6 +38,10 @@ class Property {
   const std::string& formula() const { return formula_; }
   /// Whether the nodes take means: over the beds of a formula, or the samples of a finer file.
   bool is_averaged() const { return is_averaged_; }
+  /// Whether it is a formula that its nodes show well, and that has no jump.
+  bool is_smooth() const { return !formula_.empty() && !has_jumps_ && !is_averaged_; }
+  /// Whether it needs means, or has only thin beds whose faces all lie on nodes.
+  bool has_beds_between_nodes(const Grid& grid) const;
 
   /// On the deck's grid, or on a finer one.
   std::shared_ptr<Volume> on(const Grid& nodes) const;
@@ -49,6 +53,7 @@ class Property {
   DeckValue key_;
   PropertyRule rule_;
   std::string formula_;
+  bool has_jumps_ = false;
   bool is_averaged_ = false;
   ModelFile file_;
   std::shared_ptr<Volume> samples_;

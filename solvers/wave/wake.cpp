@@ -43,21 +43,36 @@ bool leaves_wake(const Settings& settings) {
   return false;
 }
 
+/// Whether the deck states a layer so steep that slow modes would grow in it, if it were tuned to a
+/// wake.
+bool has_thin_layer(const DeckValue& boundary, const Settings& settings) {
+  const Index gentle =
+      settings.domain.grid.dimensions() == 1 ? 64 : (settings.radius == 1 ? 24 : 16);
+  return std::ranges::any_of(std::array{0, 1, 2, 3, 4, 5}, [&](int face) {
+    return thickness_key(boundary, face) &&
+           Range{1, gentle}.contains(settings.domain.faces[face].thickness);
+  });
+}
+
 /// A 1D wake lasts for ever. In 2D it fades, and too low a frequency would let the layers drift.
-double choose_frequency(const DeckValue& key, const Settings& settings, bool wake) {
+double choose_frequency(const DeckValue& boundary, const Settings& settings, bool wake) {
   double of_any = HUGE_VAL;
   for (const Wavelet& wavelet : settings.sources.wavelets) {
     of_any = wavelet.peak > 0 ? std::min(of_any, wavelet.band.main) : of_any;
   }
-  const double for_wake = settings.domain.grid.dimensions() == 1 ? 1e-9 : 0.03;
-  return key.choose(settings.sources.longest_period().main * (wake ? for_wake : 1), of_any);
+  double for_wake = settings.domain.grid.dimensions() == 1 ? 1e-9 : 0.03;
+  if ((settings.initial || settings.is_dense()) && has_thin_layer(boundary, settings)) {
+    for_wake = std::min(0.3 * settings.speeds.fastest / settings.speeds.slowest, 1.0);
+  }
+  return boundary["frequency"].choose(
+      settings.sources.longest_period().main * (wake ? for_wake : 1), of_any);
 }
 
 }  // namespace
 
 double fit_layers_to_wake(const DeckValue& deck, Settings& settings) {
   const bool wake = leaves_wake(settings);
-  settings.layers.frequency = choose_frequency(deck["boundary"]["frequency"], settings, wake);
+  settings.layers.frequency = choose_frequency(deck["boundary"], settings, wake);
   // A steep layer lets a lasting wake drift, and in 1D a gentle one costs next to nothing.
   return fit_layers(deck, settings, settings.domain.grid.dimensions() == 1 && wake);
 }

@@ -58,3 +58,31 @@ def bowl_deck(**sections):
         "time": sections.pop("time", {"end": 2.9e-5}),
     }
     return varied(deck, **sections)
+
+
+def layers_benchmark(end=1.4e-4):
+    """ITRUSST's fourth: a bowl through flat skin and three layers of bone into brain."""
+    tissues = {
+        "skin": (1610, 1090, 0.2),
+        "cortical": (2800, 1850, 4),
+        "trabecular": (2300, 1700, 8),
+        "brain": (1560, 1040, 0.3),
+    }
+    keys = ("velocity", "density", "absorption_db_per_cm")
+    names = ("skin", "cortical", "trabecular", "cortical", "brain")
+    media = [
+        WATER,
+        *({"name": name} | dict(zip(keys, tissues[name], strict=True)) for name in names),
+    ]
+    bowl = {"apex": [0, 0, 0], "focus": [0, 0, 0.064], "aperture": 0.064}
+    return layered_deck(
+        media,
+        [0.026, 0.03, 0.0315, 0.0355, 0.0365],
+        grid={"shape": [141, 141, 241], "spacing": 5e-4, "origin": [-0.035, -0.035, 0]},
+        wave={"reference_frequency": HERTZ},
+        source=[{"bowl": bowl, "pressure": 6e4, "wavelet": SINE}],
+        statistic=[
+            {"type": "spectrum", "frequency": HERTZ, "start": end - 4e-6, "slice": {"y": "middle"}}
+        ],
+        time={"end": end},
+    )

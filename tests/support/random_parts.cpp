@@ -57,6 +57,7 @@ RandomParts::RandomParts(Dice& dice, Triple<Index> shape) {
                             time, shape[2] / 2)
               : dice.pick({"source = 1\n", "source = \"cos(x + y + z)\"\n"});
   text += is_steady ? "steady = true\ntolerance = 0.3\n" : "temperature_range = [250, 400]\n";
+  text += dice.pick({"", "", "perfusion = 1e-7\n", "perfusion = \"1e-7 * (2 + sin(x + z))\"\n"});
   if (has_parts) {
     text += fmt::format("[image]\nfile = \"labels.raw\"\ntype = \"uint8\"\nshape = [{}]\n",
                         fmt::join(shape, ", "));
@@ -84,7 +85,9 @@ RandomParts::RandomParts(Dice& dice, Triple<Index> shape) {
                 ? fmt::format("[time]\nsteps = {}\n", dice.between(1, 23))
                 : fmt::format("[time]\nmethod = \"rkl\"\ndt = 2\nsteps = {}\n", dice.between(1, 3));
     text += fmt::format("[output]\nhistory_every = {}\n", dice.between(1, 9));
-    text += dice.one_in(2) ? "[[statistic]]\ntype = \"maximum\"\n" : "";
+    text += dice.one_in(2)
+                ? fmt::format("[[statistic]]\ntype = \"{}\"\n", dice.pick({"maximum", "dose"}))
+                : "";
   }
   folder_.write("deck.toml", text);
 }

@@ -31,9 +31,37 @@ std::string random_faces(Dice& dice, const Triple<Index>& shape, int order) {
   return text;
 }
 
+/// The end of [wave], and then sections of their own.
+std::string random_medium(Dice& dice, const Triple<Index>& shape, const Triple<double>& spacing) {
+  const bool is_lossy = !dice.one_in(4);
+  std::string text = is_lossy && dice.one_in(4)
+                         ? "density = 1000\n"
+                         : "density = \"1000 + 850 * sin(0.9 * x + 1.3 * y + 0.7 * z)\"\n";
+  if (is_lossy) {
+    text += dice.pick(
+        {"q = \"20 + 9 * cos(x - y + z)\"\n",
+         "q = \"20 + 9 * cos(x - y + z)\"\nabsorption_power = \"1.2 + 0.2 * sin(x + z)\"\n"});
+  }
+  text += dice.one_in(2) ? "initial = \"0.1 * cos(x + 0.7 * y + 0.3 * z)\"\n" : "";
+  text += is_lossy && dice.one_in(2) ? "[[statistic]]\ntype = \"heating\"\n" : "";
+  Triple<double> middle{};
+  double diameter = 5;
+  for (int axis = 0; axis < 3; ++axis) {
+    middle[axis] = spacing[axis] * static_cast<double>(shape[axis] - 1) / 2;
+    diameter = shape[axis] > 1 ? std::min(diameter, middle[axis]) : diameter;
+  }
+  return text + fmt::format(R"([[source]]
+disc = {{ centre = [{}], normal = [1, 2, 3], diameter = {} }}
+pressure = 2
+wavelet = {{ type = "sine", frequency = {} }}
+)",
+                            fmt::join(middle, ", "), diameter, dice.pick({0.3, 0.3, 0.003}));
+}
+
 }  // namespace
 
 RandomWave::RandomWave(Dice& dice, Triple<Index> shape) {
+  const bool real_media = dice.one_in(2);
   shape[0] += cell_count(shape) == 1 ? 1 : 0;
   const Triple<double> spacing{dice.real(1, 1.5), dice.real(1, 1.5), dice.real(1, 1.5)};
   const int order = dice.pick({2, 4, 8, 8});
@@ -46,7 +74,9 @@ RandomWave::RandomWave(Dice& dice, Triple<Index> shape) {
   // A thin bed makes the run average the formula over the cells.
   text += fmt::format("velocity = \"1.6 + 0.4 * sin(0.2 * x + 0.13 * y + 0.17 * z){}\"\n",
                       dice.one_in(4) ? " - 0.3 * (abs(z - 3.1) < 0.2)" : "");
-  text += fmt::format("[time]\ndt = 0.2\nsteps = {}\n", dice.between(1, 27));
+  text += real_media ? random_medium(dice, shape, spacing) : "";
+  text += fmt::format("[time]\ndt = {}\nsteps = {}\n", real_media ? 0.1 : 0.2,
+                      dice.between(1, real_media ? 13 : 27));
   text += random_faces(dice, shape, order);
   for (const char* wavelet : {R"(type = "ricker", frequency = 0.3, delay = 1)",
                               R"(type = "tone_burst", frequency = 0.4, cycles = 3)"}) {
