@@ -34,26 +34,30 @@ __global__ void box_row_kernel(const __grid_constant__ Operation operation, int 
   const int x = static_cast<int>(blockIdx.x / (rows * planes)) * piece;
   const auto strip = operation.template strip<whole_row>(x, static_cast<int>(y),
                                                          static_cast<int>(box.planes.begin + z));
-  const int lanes = std::min(piece, box.columns - x);
+  const auto end = static_cast<unsigned>(std::min(piece, box.columns - x));
   unsigned lane = threadIdx.x;
   if constexpr (requires { strip.load(0); }) {
     // A store could change the next load, so the compiler would never have several in flight.
     constexpr int batch = 4;
-    for (; lane + (batch - 1) * blockDim.x < static_cast<unsigned>(lanes);
-         lane += batch * blockDim.x) {
+    for (; lane < end; lane += batch * blockDim.x) {
       std::array<decltype(strip.load(0)), batch> loaded;
 #pragma unroll
       for (int i = 0; i < batch; ++i) {
-        loaded[i] = strip.load(static_cast<int>(lane + i * blockDim.x));
+        if (lane + i * blockDim.x < end) {
+          loaded[i] = strip.load(static_cast<int>(lane + i * blockDim.x));
+        }
       }
 #pragma unroll
       for (int i = 0; i < batch; ++i) {
-        strip.store(static_cast<int>(lane + i * blockDim.x), loaded[i]);
+        if (lane + i * blockDim.x < end) {
+          strip.store(static_cast<int>(lane + i * blockDim.x), loaded[i]);
+        }
       }
     }
-  }
-  for (; lane < static_cast<unsigned>(lanes); lane += blockDim.x) {
-    strip(static_cast<int>(lane));
+  } else {
+    for (; lane < end; lane += blockDim.x) {
+      strip(static_cast<int>(lane));
+    }
   }
 }
 

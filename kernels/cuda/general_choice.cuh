@@ -43,7 +43,8 @@ constexpr auto choose_general_kernel() {
   if constexpr (widest_reach<Update> <= 1 && (has_layers || 128 < march_registers<Usual>)) {
     // Few warps of a narrow tile touch the faces of x.
     return DirectKernel<Either<Flat, Row, GeneralTile<Update, 8, 8>>>{};
-  } else if constexpr (!has_layers && can_march<Wide>) {
+  } else if constexpr (!has_layers && can_march<Wide> && blocks_per_multiprocessor<Wide>() > 1) {
+    // A lone block would leave its multiprocessor idle at each barrier.
     return MarchingKernel<Wide>{};
   } else if constexpr (!has_layers && can_march<Narrow>) {
     return MarchingKernel<Narrow>{};

@@ -137,8 +137,10 @@ void describe_medium(const Settings& settings, Overview& overview) {
                                ranges.nepers.low / nepers_per_metre_in_db_per_cm,
                                ranges.nepers.high / nepers_per_metre_in_db_per_cm});
   }
-  overview.errors.push_back(
-      {"absorption", settings.relaxation->error(), "of the absorption, within the sources' band"});
+  if (settings.relaxation->error() > 1e-9) {  // A tone's is exact.
+    overview.errors.push_back(
+        {"absorption", settings.relaxation->error(), "of its law, within the sources' band"});
+  }
 }
 
 }  // namespace

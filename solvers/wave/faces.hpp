@@ -104,7 +104,8 @@ struct FaceCorrection {
         }
       }
       const Real curvature = face_.second_difference(odd, density);
-      Real change = curvature - face_.second_difference(even, density);
+      Real change = Dense && Absorbing ? face_.turning_in_layer(odd, even)
+                                       : curvature - face_.second_difference(even, density);
       if constexpr (Absorbing) {
         change -= face_.absorbed(face_.first_difference(odd, density), curvature, node_ + shift,
                                  memory_ + lane);
@@ -178,6 +179,19 @@ struct FaceCorrection {
     for (int i = 0; i < Radius; ++i) {
       sum = add_pair(sum, second_weights[i], line[Radius - 1 - i], line[Radius],
                      line[Radius + 1 + i]);
+    }
+    return sum;
+  }
+
+  /// What the odd mirror adds to a Dense second difference at a layer's end, where the density is
+  /// uniform across the layer.
+  SPILLWAY_PORTABLE Real turning_in_layer(const Line& odd, const Line& even) const {
+    Real sum = 0;
+    SPILLWAY_UNROLL
+    for (int away = 1; away <= Radius; ++away) {
+      const Real turned =
+          (odd[Radius - away] - even[Radius - away]) + (odd[Radius + away] - even[Radius + away]);
+      sum = std::fma(second_weights[away - 1] * static_cast<Real>(1.0 / away), turned, sum);
     }
     return sum;
   }

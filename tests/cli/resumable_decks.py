@@ -23,6 +23,20 @@ WAVE = varied(
     statistic=[{"type": "spectrum", "frequency": 20, "start": 0.034, "crop": {"z": [2, 9]}}],
 )
 
+
+def in_real_media(deck):
+    """With a density, loss, an initial pressure, a bowl, and statistics that report a focus."""
+    medium = {
+        "density": "1400 + 400 * sin(x / 9 + y / 7 + z / 5)",
+        "q": "30 + 9 * cos(z / 20)",
+        "initial": "0.01 * exp(-((x - 160)^2 + (y - 15)^2 + (z - 60)^2) / 200)",
+    }
+    bowl = {"apex": [150, 10, 45], "focus": [155, 15, 70], "aperture": 30}
+    source = {"bowl": bowl, "pressure": 0.01, "wavelet": {"type": "sine", "frequency": 20}}
+    statistics = [{"type": "heating", "crop": {"z": [2, 9]}}, {"type": "spectrum", "frequency": 20}]
+    return varied(deck, wave=medium, source=[*deck["source"], source], statistic=statistics)
+
+
 CAHN_HILLIARD = {
     "grid": {"shape": [9, 7, 43], "spacing": 2},
     "cahn_hilliard": {"initial": 0.5, "noise": 0.1},
@@ -88,6 +102,7 @@ PARTS = {
         "source": "40 * exp(-(x - 3)^2 - (z - 20 - 0.002 * t)^2 / 9)",
         "temperature_unit": "kelvin",
         "temperature_range": [250, 900],
+        "perfusion": 1e-8,
     },
     "material": [
         {"name": "air", "conductivity": 0},
@@ -118,7 +133,10 @@ PARTS = {
     "receivers": {"positions": [[7, 2, 4], [4, 3, 21.3]], "names": ["face", "within"]},
     "time": {"steps": 100, "dt": 1, "method": "rkl"},
     "output": {"every": 15},
-    "statistic": [{"field": "liquid_fraction", "type": "maximum"}],
+    "statistic": [
+        {"field": "liquid_fraction", "type": "maximum"},
+        {"field": "temperature", "type": "dose"},
+    ],
 }
 
 STEADY_PARTS = varied(
@@ -133,6 +151,7 @@ DECKS = {
     "parts": PARTS,
     "heat": HEAT,
     "wave": WAVE,
+    "sound": in_real_media(WAVE),
     "cahn_hilliard": CAHN_HILLIARD,
     "maxwell": MAXWELL,
     "pde": PDE,
@@ -173,6 +192,7 @@ TALL_DECKS = {
         output={"every": 15},
     ),
 }
+TALL_DECKS["sound"] = in_real_media(TALL_DECKS["wave"])
 
 _survey = lopsided_box_deck([13, 70, 10], time={"steps": 100, "dt": 0.001})
 # With planes stacked along y.
@@ -207,3 +227,4 @@ SHALLOW_DECKS = {
         output={"every": 15},
     ),
 }
+SHALLOW_DECKS["sound"] = in_real_media(SHALLOW_DECKS["wave"])

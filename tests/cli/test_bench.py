@@ -12,6 +12,8 @@ STEP_BYTES = {
     "heat": 4 + 4,
     "heat_materials": 4 + 1 + 4,
     "wave": 4 + 4 + 4 + 4,
+    "wave_density": 16 + 4,
+    "wave_loss": 20 + (4 + 4) + 3 * (4 + 4),
     "maxwell": 2 * (24 + 1 + 12),
     "conduction": 8 + 8 + 1 + 8,
     "cahn_hilliard": (4 + 4) + (4 + 4 + 4),

@@ -55,6 +55,11 @@ def test_example_of_a_typed_equation_is_the_shipped_one(spillway):
     assert listings("docs/pde.md", "text")[0] in spillway.call("plan", "deck.toml").stdout
 
 
+def test_example_of_ultrasound_plans_with_no_warning(spillway):
+    plan = spillway.plan(listings("docs/ultrasound.md", "toml")[0])
+    assert plan["warnings"] == [] and plan["points_per_wavelength"] == pytest.approx(6)
+
+
 def test_example_of_statistics_runs(spillway):
     deck = toml_text(heat_deck(time={"end": 4})) + listings("docs/statistics.md", "toml")[0]
     written = spillway.run(deck).datasets("statistics.h5")

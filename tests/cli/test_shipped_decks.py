@@ -34,6 +34,8 @@ def test_every_deck_plans(spillway, deck):
         tifffile.imwrite(scan, np.arange(256, dtype=np.uint8).reshape(2, 8, 16))
         overrides.append(f"image.file={scan}")
         shape = np.multiply([16, 8, 2], keys["image"].get("repeat", 1)).tolist()
+    if deck.stem == "heat_bowl":  # Its source is another deck's output.
+        overrides.append("heat.source=1e5")
     # With any real GPU hidden, the plan is the same everywhere and no memory mode is refused.
     plan = spillway.plan(deck, *overrides, env={"CUDA_VISIBLE_DEVICES": ""})
     assert plan["shape"] == shape
@@ -137,6 +139,27 @@ def test_ultrasound_array_focuses(spillway):
     across_focus = output.field("peak.h5")[-1]
     assert across_focus[24, 24] == across_focus.max() == pytest.approx(expected.max(), rel=0.05)
     assert across_focus[24, 24 + 6] < 0.25 * across_focus.max()  # The first null is at 2 mm.
+
+
+def test_bowl_heats_the_bone_most_and_the_brain_at_its_focus(spillway):
+    # In one section, with a crop of its own.
+    plane = ["grid.shape=[101,1,161]", "grid.origin=[-0.02,0,0]"]
+    shot = spillway.run(SHIPPED_DECKS / "wave_bowl.toml", *plane, into="shot")
+    focus = shot.summary()["result"]["focus"]
+    assert_allclose(focus["position"], [0, 0, 0.037], atol=0.004)
+    assert focus["peak"] < focus["highest"] and shot.summary()["warnings"] == []
+    heated = spillway.run(
+        SHIPPED_DECKS / "heat_bowl.toml",
+        "grid.shape=[80,1,100]",
+        "grid.origin=[-0.02,-2.5e-4,0.008]",
+        f"heat.source.file={shot.path / 'statistics.h5'}",
+    )
+    result = heated.summary()["result"]
+    power = shot.datasets("statistics.h5")["pressure_heating"].sum() * 4e-4**2 * 5e-4
+    assert_allclose(result["heats"]["source"], 20 * power, rtol=0.01)
+    dose = heated.datasets("statistics.h5")["temperature_dose"][:, 0]
+    assert 0.013 < 0.008 + 5e-4 * dose.max(1).argmax() < 0.019
+    assert abs(dose[round((focus["position"][2] - 0.008) / 5e-4)].argmax() - 40) <= 2
 
 
 def test_buried_pipe_echoes_from_its_depth(spillway):
