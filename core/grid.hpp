@@ -75,4 +75,20 @@ struct Grid {
   double extent(int axis) const { return intervals(axis) * spacing[axis]; }
 };
 
+/// The box that a scan's voxels fill, in some run's coordinates.
+struct ScanBox {
+  Triple<double> corner;
+  Triple<double> size;
+
+  /// Of a grid whose values are those voxels.
+  static ScanBox of(const Grid& voxels) {
+    ScanBox box{};
+    for (int axis = 0; axis < 3; ++axis) {
+      box.corner[axis] = voxels.centre(axis, 0) - voxels.spacing[axis] / 2;
+      box.size[axis] = voxels.length(axis);
+    }
+    return box;
+  }
+};
+
 }  // namespace spillway

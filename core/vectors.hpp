@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/range.hpp"
+#include "core/grid.hpp"
 
 // Points and directions in space.
 namespace spillway {
@@ -37,13 +37,24 @@ inline Triple<double> unit_along(const Triple<double>& a) {
   return {a[0] / length, a[1] / length, a[2] / length};
 }
 
-/// Unit vectors at right angles, the first along a `direction`. The last is as near to one of the
-/// axes as it can be.
-inline Triple<Triple<double>> frame_along(const Triple<double>& direction) {
+/// The first axis along which a grid has one cell, if any.
+inline std::optional<int> flat_axis(const Grid& grid) {
+  const auto* found = std::ranges::find(grid.shape, 1);
+  return found != grid.shape.end() ? std::optional(static_cast<int>(found - grid.shape.begin()))
+                                   : std::nullopt;
+}
+
+/// Unit vectors at right angles, the first along a `direction`. The last is as near as it can be to
+/// the `flat` axis, or else to the one that the first is farthest from.
+inline Triple<Triple<double>> frame_along(const Triple<double>& direction,
+                                          std::optional<int> flat) {
   const Triple<double> along = unit_along(direction);
+  const auto farthest =
+      std::ranges::min_element(along, {},
+                               [](double part) { return std::round(1e6 * std::abs(part)); }) -
+      along.begin();
   Triple<double> axis{};
-  axis[std::ranges::min_element(along, {}, [](double part) { return std::abs(part); }) -
-       along.begin()] = 1;
+  axis[flat && std::abs(along[*flat]) < 0.9 ? *flat : farthest] = 1;
   const Triple<double> across = unit_along(cross(axis, along));
   return {along, across, cross(along, across)};
 }

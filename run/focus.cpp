@@ -78,7 +78,9 @@ Summits summits_of(LoadedGrid& grid, const Quantity& amplitude, const Selection&
 Summit choose_summit(const Summits& summits, const std::optional<Aim>& aim, const Grid& part) {
   for (std::size_t i = 0; i < reaches.size() && aim; ++i) {
     const double away = length_of(position_in(part, summits[i].cell) - aim->focus);
-    if (summits[i].value > 0 &&
+    const bool is_side_lobe =
+        aim->is_steered && summits[i].value < 0.7 * summits[reaches.size() - 1].value;
+    if (summits[i].value > 0 && !is_side_lobe &&
         away < reaches[i] * aim->distance - 2 * std::ranges::max(part.spacing)) {
       return summits[i];
     }
@@ -234,7 +236,7 @@ std::optional<Focus> find_focus(LoadedGrid& grid, const Quantity& amplitude,
               widths({{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}})};
   // A ring of sources all around its focus has no one direction.
   if (aim && length_of(aim->focus - aim->from) > aim->distance / 10) {
-    focus.beam_size = widths(frame_along(aim->focus - aim->from));
+    focus.beam_size = widths(frame_along(aim->focus - aim->from, flat_axis(part)));
   }
   return focus;
 }
@@ -260,6 +262,9 @@ Answer answer_of(const std::vector<Focus>& foci) {
         "{} has its focus at [{:.6g}] m: {:.5g} Pa, and {} {} at -6 dB", focus.name,
         fmt::join(focus.position, ", "), focus.peak, text_of(focus.beam_size.value_or(focus.size)),
         focus.beam_size ? "along the beam and across it" : "along x, y and z"));
+    if (focus.highest > 1.1 * focus.peak) {
+      answer.lines.back() += fmt::format("; elsewhere it reaches {:.5g} Pa", focus.highest);
+    }
   }
   answer.json = json.dump();
   return answer;

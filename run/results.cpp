@@ -41,7 +41,7 @@ void write_statistics(const Problem& problem, LoadedGrid& grid, const Destinatio
   for (const Statistic& statistic : problem.statistics) {
     if (statistic.file() == file && statistic.result_bytes() > 0) {
       written.push_back(statistic.results(instant.step));
-      drawn.push_back({written.back().quantities, statistic.cells()});
+      drawn.push_back(statistic.drawn(instant.step));
       picture = statistic.picture();
     }
   }
@@ -119,6 +119,9 @@ std::vector<std::string> examine_sound(Problem& problem, LoadedGrid& grid, Index
   }
   std::vector<Focus> foci;
   std::vector<const StatisticSpec*> seen;
+  const bool has_amplitude = std::ranges::any_of(problem.statistics, [](const Statistic& one) {
+    return one.spec().kind == StatisticSpec::spectrum && one.spec().complete;
+  });
   int number = 0;
   for (const Statistic& statistic : problem.statistics) {
     const StatisticSpec& spec = statistic.spec();
@@ -131,14 +134,18 @@ std::vector<std::string> examine_sound(Problem& problem, LoadedGrid& grid, Index
       return other->frequency == spec.frequency && other->first_step == spec.first_step &&
              other->cells == spec.cells;
     };
-    if (!spec.complete || (spec.frequency == 0 && spec.kind != StatisticSpec::peak) ||
-        std::ranges::any_of(seen, is_alike)) {
+    if (!spec.complete || (spec.frequency == 0 && spec.kind != StatisticSpec::peak)) {
       continue;
     }
-    seen.push_back(&spec);
-    if (const std::optional<std::string> doubt = doubt_of_settling(statistic, grid, last_step)) {
+    if (const std::optional<std::string> doubt =
+            std::ranges::any_of(seen, is_alike) ? std::nullopt
+                                                : doubt_of_settling(statistic, grid, last_step)) {
       table.warn(*doubt);
       warnings.push_back(table.message(*doubt));
+    }
+    seen.push_back(&spec);
+    if (spec.kind == StatisticSpec::heating && has_amplitude) {
+      continue;
     }
     if (std::optional<Focus> focus = find_focus(grid, statistic.amplitude(last_step), spec.cells)) {
       foci.push_back(std::move(*focus));

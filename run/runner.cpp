@@ -33,7 +33,8 @@ class Run {
         job_(job),
         supervision_(supervision),
         folder_(folder),
-        destination_{folder, {problem.deck.resolved()}, problem.ranks},
+        destination_{
+            folder, {problem.deck.resolved(), problem.equation->model.scan}, problem.ranks},
         timeline_(timeline),
         grid_(*problem.equation, problem.phases, problem.workload, job.plan,
               {problem.ranks, *job.host, job.gpu.get()}, timeline_),

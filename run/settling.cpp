@@ -37,14 +37,14 @@ std::optional<std::string> doubt_of_settling(const Statistic& statistic, LoadedG
   const Triple<double> turn = sinusoid_terms(spec.frequency, clock.dt);
   Quantity squares{.parts = statistic.kept(),
                    .value = [&](auto sums) { return std::norm(fit(sums)); }};
-  const double fitted = sum_of(grid, squares, statistic.cells());
+  const double fitted = sum_of(grid, squares, spec.cells);
   // Two steps in a row give the amplitude and phase that a cell has at the end.
   squares.parts.insert(squares.parts.end(), {spec.field, equation.sound->before});
   squares.value = [&](auto stored) {
     const std::complex<double> last(stored[2], (stored[3] - stored[2] * turn[0]) / turn[1]);
     return std::norm(last - fit(stored.first(2)) * std::complex(now[0], now[1]));
   };
-  const double missed = sum_of(grid, squares, statistic.cells());
+  const double missed = sum_of(grid, squares, spec.cells);
   if (fitted == 0) {
     return "no wave had reached its cells by the end; run for longer, and start it once the field "
            "has settled";

@@ -208,6 +208,17 @@ QuantityGroup Statistic::results(Index last_step) const {
   return {{first, {spec_.name + "_phase", "rad", true, kept_, phase}}, written_cells_};
 }
 
+QuantityGroup Statistic::drawn(Index last_step) const {
+  QuantityGroup group{results(last_step).quantities, spec_.cells};
+  if (spec_.kind ==
+      StatisticSpec::dose) {  // Each degree doubles it, so its hottest cell would hide all others.
+    Quantity& dose = group.quantities.front();
+    dose.name = "log10 of " + dose.name;
+    dose.value = [](auto minutes) { return std::log10(std::max(minutes[0], 1e-6)); };
+  }
+  return group;
+}
+
 std::string Statistic::file() const {
   return spec_.has_own_file ? output_names::peak_field : output_names::statistics;
 }

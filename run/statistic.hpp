@@ -29,8 +29,8 @@ class Statistic final : public Recorder {
   Index result_bytes() const;
   /// What it has found by the run's last step, if it has any `result_bytes`.
   QuantityGroup results(Index last_step) const;
-  /// The cells that it keeps, which may be more than it writes.
-  const Selection& cells() const { return spec_.cells; }
+  /// The same as it is drawn, in all the cells that it keeps, which may be more than it writes.
+  QuantityGroup drawn(Index last_step) const;
   const StatisticSpec& spec() const { return spec_; }
   /// The sinusoid of one that has a frequency, and the fields that hold its sums.
   SinusoidFit fit(Index last_step) const;

@@ -6,6 +6,7 @@ add_library(spillway_solvers STATIC
   conduction/results.cpp
   conduction/settings.cpp
   equation.cpp
+  heat/dose.cpp
   heat/face.cpp
   heat/heat.cpp
   heat/heat_equation.cpp

@@ -35,6 +35,8 @@ struct ModelView {
   std::optional<FieldId> source;
   Positions sources;
   bool z_downwards = false;
+  /// Outputs state it, so that a deck with the same scan can lay them over that.
+  std::optional<ScanBox> scan;
 };
 
 /// A run's answer, where that is more than its fields.

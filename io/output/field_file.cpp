@@ -44,6 +44,10 @@ FieldFile::FieldFile(const std::filesystem::path& path, const std::vector<FieldG
   file.set("step", instant.step);
   const Grid& first = groups.front().grid;
   place(file, first);
+  if (provenance.scan) {
+    file.set("scan_corner", provenance.scan->corner);
+    file.set("scan_size", provenance.scan->size);
+  }
   file.set("centring", std::string(first.centring == Centring::cell ? "cell" : "node"));
   for (const auto& [names, grid, seconds_ahead] : groups) {
     for (const std::string& name : names) {

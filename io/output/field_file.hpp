@@ -12,6 +12,7 @@ inline constexpr Index output_format_version = 1;
 /// What every HDF5 file of a run says about itself.
 struct Provenance {
   std::string deck;  ///< Resolved, as TOML.
+  std::optional<ScanBox> scan;
 };
 
 void describe(const hdf5::File& file, const Provenance& provenance,

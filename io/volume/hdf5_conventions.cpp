@@ -153,6 +153,10 @@ void describe_own_output(const hdf5::File& file, const hdf5::Dataset& dataset,
   }
   const double centre = file.text("centring") == "node" ? 0 : 0.5;
   geometry.is_own_output = true;
+  if (const std::vector<double> corner = lengths("scan_corner"), size = lengths("scan_size");
+      corner.size() == 3 && size.size() == 3) {
+    geometry.scan = {{corner[0], corner[1], corner[2]}, {size[0], size[1], size[2]}};
+  }
   for (int axis = 0; axis < 3; ++axis) {
     geometry.spacing[axis] = spacing[axis];
     geometry.first_sample[axis] = origin[axis] + centre * spacing[axis];

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/grid.hpp"
 #include "io/volume/volume.hpp"
 
 namespace spillway {
@@ -41,8 +42,9 @@ struct StatedGeometry {
   StatedLengths possible_spacing;
   bool unit_is_assumed = false;
   bool is_own_output = false;
-  bool is_on_map = false;  ///< Its coordinates are a survey's, which decks seldom use.
-  bool is_turned = false;  ///< Its axes run otherwise than the map's.
+  std::optional<ScanBox> scan;  ///< That the run which wrote it took its medium from.
+  bool is_on_map = false;       ///< Its coordinates are a survey's, which decks seldom use.
+  bool is_turned = false;       ///< Its axes run otherwise than the map's.
   std::string unevenness;  ///< Why it has no one spacing, if its samples are known to be uneven.
   std::string oblong;      ///< What shows that its voxels are no cubes, if it gives no usable size.
 };

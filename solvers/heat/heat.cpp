@@ -1,5 +1,6 @@
 #include "solvers/heat/heat.hpp"
 
+#include "solvers/heat/dose.hpp"
 #include "solvers/heat/parts/steady.hpp"
 #include "solvers/heat/parts/transient.hpp"
 #include "solvers/heat/plain.hpp"
@@ -8,6 +9,9 @@ namespace spillway::heat {
 
 std::unique_ptr<Equation> read_equation(const EquationInput& input) {
   Settings settings = read_settings(input.deck, input.check_early);
+  if (settings.method != Method::steady && wants_dose(input.deck)) {
+    settings.dose_step = step_for_dose(input.deck, settings);
+  }
   if (settings.is_plain()) {
     return plain_equation(input.deck, std::move(settings));
   }

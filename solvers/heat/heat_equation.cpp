@@ -1,6 +1,7 @@
 #include "solvers/heat/heat_equation.hpp"
 
 #include "solvers/heat/overview.hpp"
+#include "solvers/heat/temperatures.hpp"
 #include "solvers/heat/update.hpp"
 #include "solvers/label_counts.hpp"
 #include "solvers/scheme/stages.hpp"
@@ -21,7 +22,7 @@ HeatEquation::HeatEquation(const DeckValue& deck, Settings settings, ClockAndRec
                             .values = settings_.initial.values(),
                             .reference = reference,
                             .saved_name = "temperature_rise"});
-  freezing_point = heat::freezing_point(deck["heat"], settings_.initial.census().mean);
+  freezing_point = heat::freezing_point(deck["heat"], starting_temperatures(settings_).middle());
   if (settings_.image) {
     add_materials(*this, *settings_.image);
     for (std::size_t label = 0; label < settings_.materials.size(); ++label) {

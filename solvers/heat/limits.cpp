@@ -71,9 +71,10 @@ StepLimits step_limits(const Settings& settings, const std::vector<WorstMaterial
   // Euler's method then follows the blood's cooling to 0.1%, however coarse the grid.
   constexpr double most_cooling = 0.005;
   if (settings.method == Method::rkl) {  // No substep is shorter than this stable step.
-    decay = std::max(decay, 2 * fastest_blood / std::sqrt(most_cooling));
+    decay = std::max({decay, 2 * fastest_blood / std::sqrt(most_cooling), 2 / settings.dose_step});
   }
-  return {.automatic = std::min(safety / fastest_exchange, most_cooling / fastest_blood),
+  return {.automatic = std::min(
+              {safety / fastest_exchange, most_cooling / fastest_blood, settings.dose_step}),
           .stable = 2 / decay,
           .has_methods = true};
 }

@@ -52,6 +52,14 @@ FieldRange source_range(const Sources& sources, double end) {
   return range;
 }
 
+double strongest_history(const Sources& sources, double end) {
+  double most = sources.history.range({.end = end}).most();
+  for (const Sources::Own& own : sources.own) {
+    most = std::max(most, own.history.range({.end = end}).most());
+  }
+  return most;
+}
+
 Overview overview_of(const Settings& settings, const Clock& clock) {
   Overview overview;
   FieldRange conductivity{"conductivity", "W/(m K)", HUGE_VAL, 0};

@@ -61,14 +61,18 @@ std::optional<double> read_absolute_zero(const DeckValue& key, const std::vector
   return key ? std::optional(zeros[key.choice(units)]) : std::nullopt;
 }
 
-/// Some temperature that a deck with no heat.initial states.
-std::optional<double> typical_level(const std::vector<Face>& faces,
-                                    const std::vector<DeckValue>& tables) {
-  for (const DeckValue& table : tables) {
-    if (table["initial"].is_number()) {
-      return table["initial"].number();
+/// The start of the first perfused material that has its own.
+std::optional<double> tissue_level(const Perfusion& perfusion,
+                                   const std::vector<DeckValue>& tables) {
+  for (std::size_t label = 0; label < tables.size(); ++label) {
+    if (perfusion.rates[label] > 0 && tables[label]["initial"].is_number()) {
+      return tables[label]["initial"].number();
     }
   }
+  return std::nullopt;
+}
+
+std::optional<double> outlet_level(const std::vector<Face>& faces) {
   const auto face = std::ranges::find_if(faces, &Face::is_outlet);
   return face != faces.end() ? std::optional(face->temperature->range(0).middle()) : std::nullopt;
 }
@@ -230,12 +234,14 @@ Settings read_settings(const DeckValue& deck, const EarlyCheck& check_early) {
                                    : std::nullopt;
   const std::vector<DeckValue> own_tables = image ? tables : std::vector<DeckValue>{};
   std::optional<Perfusion> perfusion = read_perfusion(heat, own_tables, grid, image);
+  const std::optional<double> tissue =
+      perfusion ? tissue_level(*perfusion, own_tables) : std::nullopt;
   if (perfusion && !heat["initial"]) {
-    settle_blood_temperature(heat, typical_level(faces, own_tables), *perfusion);
+    settle_blood_temperature(heat, tissue ? tissue : outlet_level(faces), *perfusion);
   }
   InputField ground = read_ground_level(heat["initial"], grid, image, faces, method, perfusion);
   if (perfusion && heat["initial"]) {
-    settle_blood_temperature(heat, ground.census().mean, *perfusion);
+    settle_blood_temperature(heat, tissue.value_or(ground.census().mean), *perfusion);
   }
   std::vector<Census> starts(laws.size(), ground.extremes());
   InputField initial = with_own_levels(std::move(ground), own_tables, grid, image, starts);

@@ -30,6 +30,7 @@ struct Settings {
   std::optional<double> absolute_zero;
   bool wants_balance;
   std::optional<Perfusion> perfusion;
+  double dose_step = HUGE_VAL;  ///< The longest that a dose allows.
 
   Triple<bool> periodic() const {
     return {faces[0].periodic, faces[2].periodic, faces[4].periodic};

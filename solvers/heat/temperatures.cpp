@@ -60,6 +60,19 @@ formula::Interval possible_temperatures(const Settings& settings, formula::Inter
           is_sure && heating.high <= 0 ? stated.high : HUGE_VAL};
 }
 
+double fastest_heating(const Settings& settings, double end) {
+  const FieldRange source = source_range(settings.sources, end);
+  double power = std::max(source.max, -source.min) * strongest_history(settings.sources, end);
+  for (const Face& face : settings.faces) {
+    power += face.flux ? face.flux->range(end).most() / std::ranges::min(settings.grid.spacing) : 0;
+  }
+  double capacity = HUGE_VAL;
+  for (const int label : settings.solids()) {
+    capacity = std::min(capacity, settings.materials[label].heat_capacity);
+  }
+  return power / capacity;
+}
+
 double reference_of(const DeckValue& deck, const Settings& settings, double end) {
   double lowest = starting_temperatures(settings).low;
   if (std::ranges::any_of(settings.laws, &MaterialLaws::varies)) {

@@ -20,4 +20,8 @@ formula::Interval possible_temperatures(const Settings& settings, formula::Inter
 /// it, so where those vary it is the lowest that the run may reach.
 double reference_of(const DeckValue& deck, const Settings& settings, double end);
 
+/// The most degrees in a second by which sources and fluxes could heat a cell, up to the time
+/// `end`.
+double fastest_heating(const Settings& settings, double end);
+
 }  // namespace spillway::heat

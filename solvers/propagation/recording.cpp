@@ -9,6 +9,10 @@ void warn_of_silence(const DeckValue& deck, const Sources& sources, const Clock&
   constexpr Index steps_of_a_trial = 50;
   const double end = clock.end;
   const std::vector<DeckValue> tables = source_tables(deck["source"]);
+  std::vector<double> latest(sources.wavelets.size());
+  for (const SourcePoint& point : sources.live) {
+    latest[point.wavelet] = std::max(latest[point.wavelet], point.delay);
+  }
   for (std::size_t i = 0; i < tables.size() && clock.steps > steps_of_a_trial; ++i) {
     const double period = 1 / sources.wavelets[i].band.main;
     if (std::isfinite(sources.onsets[i]) && end < sources.onsets[i] + period / 4) {
@@ -16,6 +20,11 @@ void warn_of_silence(const DeckValue& deck, const Sources& sources, const Clock&
           "begins at {:.3g} s, with a period of {:.3g} s, but the run ends at {:.3g} s; check that "
           "times are in seconds and frequencies in hertz",
           sources.onsets[i], period, end));
+    } else if (latest[i] > 10 * end) {
+      tables[i].warn(
+          fmt::format("some of its points begin as late as {:.3g} s, but the run ends at {:.3g} s; "
+                      "check that delays are in seconds",
+                      latest[i], end));
     }
   }
 }

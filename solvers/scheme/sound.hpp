@@ -21,7 +21,8 @@ struct Heating {
 struct Aim {
   Triple<double> from;  ///< Their centre.
   Triple<double> focus;
-  double distance;  ///< From the nearest of them to the focus.
+  double distance;          ///< From the nearest of them to the focus.
+  bool is_steered = false;  ///< Their delays differ, and so may move it.
 };
 
 /// What statistics need to know of an equation whose main field is the pressure of sound.

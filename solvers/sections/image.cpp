@@ -132,7 +132,8 @@ void paint_regions(const std::vector<Shape>& shapes, std::vector<std::string>& r
 }
 
 /// Thin shapes are named here only if their materials have no `regions` to show the harm.
-void warn_of_shapes(const std::vector<Shape>& shapes, PaintedVolume& labels, const Image& image) {
+void warn_of_shapes(const std::vector<Shape>& shapes, PaintedVolume& labels, const Image& image,
+                    std::optional<double> own_misfit) {
   const bool has_regions = !image.regions.empty();
   constexpr int most_warnings = 8;
   constexpr double most_misfit = 0.2;
@@ -159,7 +160,9 @@ void warn_of_shapes(const std::vector<Shape>& shapes, PaintedVolume& labels, con
       problem = fmt::format(
           "is only {:.2g} of a cell thick, so the cells misshape it; use a finer grid.spacing",
           shapes[i].thinnest);
-    } else if (shapes[i].misfit > most_misfit && !has_regions) {
+    } else if (own_misfit ? shapes[i].misfit > *own_misfit &&
+                                !image.averaged[static_cast<std::size_t>(shapes[i].paint.value)]
+                          : shapes[i].misfit > most_misfit && !has_regions) {
       problem = fmt::format(
           "the cells get its thickness wrong by {}; use a grid.spacing that divides its sides",
           format_percent(shapes[i].misfit));
@@ -264,7 +267,7 @@ Image read_image(const DeckValue& deck, const std::vector<DeckValue>& materials,
   result.regions = std::move(ground.regions);
   result.averaged = warn_of_thin_materials(deck, result.materials, result.regions, grid, rule);
   if (painted != nullptr) {
-    warn_of_shapes(shapes, *painted, result);
+    warn_of_shapes(shapes, *painted, result, rule ? rule->most_misfit : std::nullopt);
   }
   return result;
 }

@@ -54,6 +54,15 @@ std::unique_ptr<Volume> open_field_file(const DeckValue& key, const Grid& grid, 
   if (ends_early == Triple<bool>{}) {
     return values;
   }
+  for (int axis = 0; axis < 3; ++axis) {
+    if (ends_early[axis] && file.shape[axis] == 1 && grid.spans(axis) &&
+        file.geometry.is_own_output) {
+      key.warn(
+          fmt::format("{} is one sample thick along {}, so it heats only that sheet; keep the "
+                      "whole volume, with no slice",
+                      file.name(), axis_names[axis]));
+    }
+  }
   key.note(fmt::format("is 0 outside {}, which covers only part of the grid", file.name()));
   return confined(std::move(values), placed.model, grid, ends_early);
 }

@@ -59,6 +59,32 @@ bool place_on_scan(const FileOutline& file, const Grid& scan, const Grid& grid,
   return false;
 }
 
+/// Lays an output over the `voxels` of the deck's image as it lay over the same scan in its own
+/// run, if it did. The two runs may count from other origins, and from nodes or from cells.
+bool follow_scan(const FileOutline& file, const StatedGeometry& geometry, const Grid& voxels,
+                 FilePlacement& placed) {
+  const DeckValue image = file.table.section("image");
+  const ScanBox own = ScanBox::of(voxels);
+  const auto is_alike = [&](int axis) {
+    return geometry.first_sample[axis] &&
+           (!voxels.spans(axis) || std::abs(geometry.scan->size[axis] / own.size[axis] - 1) < 1e-5);
+  };
+  if (!geometry.scan || !image["file"] || image["repeat"] ||
+      !std::ranges::all_of(std::array{0, 1, 2}, is_alike)) {
+    return false;
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    placed.model.origin[axis] = geometry.first_sample[axis].value() -
+                                placed.model.centre_offset() * placed.model.spacing[axis] +
+                                own.corner[axis] - geometry.scan->corner[axis];
+  }
+  placed.has_origin.fill(true);
+  file.table.note(fmt::format(
+      "{} is from a scan of the image's size, and is laid over the image as it lay over that",
+      file.name()));
+  return true;
+}
+
 /// Moves the model from the grid's corner to where the file says, unless the deck plainly counts
 /// its positions from that corner.
 void place_origin(const FileOutline& file, const StatedGeometry& geometry, bool grid_has_origin,
@@ -98,7 +124,8 @@ void place_origin(const FileOutline& file, const StatedGeometry& geometry, bool 
   if (covering || may_lie_partly || !counts_from_corner) {
     placed.model = stated;
     placed.has_origin = is_stated;
-    if (!covering && same_extent) {
+    if (!covering && same_extent &&
+        !(geometry.is_own_output && may_lie_partly && grid_has_origin)) {
       file.table.warn(start +
                       ", and is placed there, though it has the grid's size; to lay it from the "
                       "grid's corner, give it the grid's 'origin'");
@@ -161,7 +188,8 @@ FilePlacement place_file(const FileOutline& file, const DeckValue& section, cons
   StatedGeometry geometry = geometry_beside(file, grid);
   const bool has_origin = file.table["origin"] || geometry.first_sample != StatedLengths{};
   place_spacing(file, geometry, grid, false, beyond == Beyond::unknown || !has_origin, placed);
-  if (!file.table["origin"] && !(scan && place_on_scan(file, *scan, grid, placed))) {
+  if (!file.table["origin"] && !follow_scan(file, geometry, scan.value_or(grid), placed) &&
+      !(scan && place_on_scan(file, *scan, grid, placed))) {
     place_origin(file, geometry, static_cast<bool>(section["origin"]), grid, beyond, placed);
   }
   return placed;

@@ -67,7 +67,10 @@ double misfit_along(const Grid& grid, int axis, const Solid& box) {
   const double high = cells_to(box.high[axis]);
   const double painted =
       std::ceil(high - 0.5 - surface_slack) - std::ceil(low - 0.5 - surface_slack);
-  return grid.spans(axis) && high > low ? std::abs(painted / (high - low) - 1) : 0;
+  // A layer carries on a box that holds an end node, so that has no thickness.
+  const bool goes_on = grid.centring == Centring::node &&
+                       (low == 0 || high == static_cast<double>(grid.shape[axis]));
+  return grid.spans(axis) && high > low && !goes_on ? std::abs(painted / (high - low) - 1) : 0;
 }
 
 /// Whether a position is on an end node or beyond it. A solid that reaches so far must have that

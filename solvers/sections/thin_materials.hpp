@@ -18,6 +18,8 @@ struct ThinRule {
   /// How far it mends a material by taking its part of each cell. A whole cure, or a needless one,
   /// has no warning.
   std::function<Cure(int label, Showing showing)> average;
+  /// If it is set, a box is warned of whose side the cells get wrong by more than this part.
+  std::optional<double> most_misfit;
 };
 
 /// Warns of each material that fills no cell. Given their `regions`, as in Image, it also warns

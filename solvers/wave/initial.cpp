@@ -84,24 +84,60 @@ std::vector<double> with_images(const std::vector<double>& line, const Domain& d
   return longer;
 }
 
-/// What a receiver hears of the shape along the axis on which it is sharpest.
-Wavelet wavelet_of(const FieldValues& initial, const Triple<Index>& summit, double speed,
-                   const Domain& domain) {
+/// Finds the node at which a field bends most, from the blocks of a census.
+struct SharpestNode {
+  Index columns;
+  Triple<Index> node{};
+  double bend = 0;
+
+  void operator()(const Block& block, std::span<const double> values) {
+    const Triple<Index> counts{columns, block.y.size(), block.z.size()};
+    const Triple<Index> strides{1, columns, columns * block.y.size()};
+    for (Index row = 0; row < block.rows(); ++row) {
+      for (Triple<Index> own{0, row % counts[1], row / counts[1]}; own[0] < columns; ++own[0]) {
+        const Index cell = row * columns + own[0];
+        for (int axis = 0; axis < 3; ++axis) {
+          const bool is_inside = own[axis] > 0 && own[axis] + 1 < counts[axis];
+          const double here = is_inside ? std::abs(values[cell - strides[axis]] +
+                                                   values[cell + strides[axis]] - 2 * values[cell])
+                                        : 0;
+          if (here > bend) {
+            bend = here;
+            node = cell_in(block, columns, cell);
+          }
+        }
+      }
+    }
+  }
+};
+
+void warn_of_cut(const FieldValues& initial, const Triple<Index>& summit, const Domain& domain) {
   constexpr double much = 0.02;
-  Wavelet widest;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (!domain.grid.spans(axis)) {
+  for (int face = 0; face < face_count; ++face) {
+    if (domain.faces[face].kind == Face::rigid) {
       continue;
     }
-    const std::vector<double> line = line_through(*initial.volume, summit, axis);
-    const double peak = std::abs(line[summit[axis]]);
-    for (const int face : {2 * axis, 2 * axis + 1}) {
-      const double edge = std::abs(face % 2 == 0 ? line.front() : line.back()) / peak;
-      if (edge > much && domain.faces[face].kind != Face::rigid) {
-        initial.key.warn(fmt::format(
-            R"(it has {} of its peak at {}, where it is cut off; make the grid larger, or that face "rigid")",
-            format_percent(edge), face_names[face]));
-      }
+    const std::vector<double> line = line_through(*initial.volume, summit, face / 2);
+    if (const double edge =
+            std::abs((face % 2 == 0 ? line.front() : line.back()) / line[summit[face / 2]]);
+        edge > much) {
+      initial.key.warn(fmt::format(
+          R"(it has {} of its peak at {}, where it is cut off; make the grid larger, or that face "rigid")",
+          format_percent(edge), face_names[face]));
+    }
+  }
+}
+
+/// What a receiver hears of the shape, along the sharpest of the lines through some `nodes`.
+Wavelet wavelet_of(Volume& initial, const std::array<Triple<Index>, 2>& nodes, double speed,
+                   const Domain& domain) {
+  Wavelet widest;
+  for (int number = 0; number < 6; ++number) {
+    const int axis = number % 3;
+    const std::vector<double> line = line_through(initial, nodes[number / 3], axis);
+    const double peak = std::max(std::ranges::max(line), -std::ranges::min(line));
+    if (!domain.grid.spans(axis) || peak == 0) {
+      continue;
     }
     const std::vector<double> values = with_images(line, domain, axis);
     const Samples samples{values, nullptr, 0, domain.grid.spacing[axis] / speed};
@@ -147,7 +183,9 @@ std::optional<FieldValues> read_initial(const DeckValue& deck, const Medium& med
         whole(initial.volume), medium.image->labels.values().volume, std::move(parts),
         LabelledVolume::Change::replace);
   }
-  const Census found = initial.key.blame([&] { return census_of(*initial.volume, Portion{}); });
+  SharpestNode sharpest{initial.volume->shape()[0]};
+  const Census found =
+      initial.key.blame([&] { return census_of(*initial.volume, Portion{}, std::ref(sharpest)); });
   if (found.min == 0 && found.max == 0) {
     if (scene.sources.live.empty()) {
       initial.key.refuse(
@@ -167,14 +205,16 @@ std::optional<FieldValues> read_initial(const DeckValue& deck, const Medium& med
     position[axis] = grid.centre(axis, summit[axis]);
   }
   initial.volume = whole(initial.volume);
+  warn_of_cut(initial, summit, scene.domain);
   Sources& sources = scene.sources;
   sources.live.push_back({.position = position,
                           .delay = 0,
                           .amplitude = 1,
                           .wavelet = sources.wavelets.size(),
                           .is_spread = true});
-  sources.wavelets.push_back(
-      wavelet_of(initial, summit, scene.speeds.sketch.at(position), scene.domain));
+  sources.wavelets.push_back(wavelet_of(*initial.volume,
+                                        {summit, sharpest.bend > 0 ? sharpest.node : summit},
+                                        scene.speeds.sketch.at(position), scene.domain));
   sources.onsets.push_back(0);
   return initial;
 }

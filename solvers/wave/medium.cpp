@@ -65,8 +65,10 @@ Medium read_fields(const DeckValue& wave, const Grid& grid, Ranks& ranks,
   const Property& velocity = properties[0];
   std::vector<std::shared_ptr<Volume>> inputs;
   std::vector<std::string> spacing_keys;
+  std::optional<ScanBox> scan;
   for (const Property& property : properties) {
     inputs.push_back(property.on(grid));
+    scan = scan ? scan : property.file().whole;
     if (property.file().borrows_spacing) {
       spacing_keys.push_back(property.key().key() +
                              ".spacing = " + format_spacing(property.file().model));
@@ -101,7 +103,8 @@ Medium read_fields(const DeckValue& wave, const Grid& grid, Ranks& ranks,
           std::nullopt,
           {},
           std::move(spacing_keys),
-          std::ranges::any_of(properties, &Property::is_averaged)};
+          std::ranges::any_of(properties, &Property::is_averaged),
+          scan};
 }
 
 Fluid read_material(const DeckValue& table, const DeckValue& wave, bool has_densities) {
@@ -159,7 +162,10 @@ Medium read_materials(const DeckValue& deck, const std::vector<DeckValue>& table
   std::ranges::transform(tables, materials.begin(), [&](const DeckValue& table) {
     return read_material(table, deck["wave"], density_key.has_value());
   });
-  const ThinRule rule{"its echo may be wrong", [&](int label, ThinRule::Showing showing) {
+  constexpr double most_misfit =
+      0.03;  // What a slab of bone passes on is then out by about as much.
+  const ThinRule rule{"its echo may be wrong",
+                      [&](int label, ThinRule::Showing showing) {
                         if (showing == ThinRule::ragged) {
                           return ThinRule::needless;
                         }
@@ -167,7 +173,8 @@ Medium read_materials(const DeckValue& deck, const std::vector<DeckValue>& table
                             "where it is too thin for the nodes, each whose cell it crosses takes "
                             "the mean of its parts");
                         return ThinRule::whole;
-                      }};
+                      },
+                      most_misfit};
   Image image = read_image(
       deck, tables, grid, [&](const Grid&, Index) { before_long_census(); }, rule);
   const auto velocities = mapped(
@@ -191,7 +198,10 @@ Medium read_materials(const DeckValue& deck, const std::vector<DeckValue>& table
           std::move(image),
           std::move(materials),
           {},
-          mixes};
+          mixes,
+          deck["image"]["file"]
+              ? std::optional(ScanBox::of(uncropped_scan(deck["image"], grid).value_or(grid)))
+              : std::nullopt};
 }
 
 }  // namespace

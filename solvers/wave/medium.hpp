@@ -17,7 +17,8 @@ struct Medium {
   std::vector<Fluid> materials;  ///< By label.
   /// Keys that would keep the files in place on a finer grid.
   std::vector<std::string> spacing_keys;
-  bool is_averaged;  ///< Some nodes hold a mixture of what is in their cells.
+  bool is_averaged;             ///< Some nodes hold a mixture of what is in their cells.
+  std::optional<ScanBox> scan;  ///< Its image, or else its first file.
 };
 
 /// The keys of [wave] that describe it.

@@ -32,6 +32,7 @@ MediumRanges ranges_of(const Fluids& fluids, Ranks& ranks) {
 
 void check_density(const DeckValue& key, const MediumRanges& ranges, const Speeds& speeds) {
   constexpr double denser_than_osmium = 23'000;
+  constexpr double of_air = 1.2;  // A model may give air a liquid's velocity, to save nodes.
   const double most = ranges.density.high;
   if (ranges.is_in_grams(speeds)) {
     key.warn(fmt::format(
@@ -39,6 +40,11 @@ void check_density(const DeckValue& key, const MediumRanges& ranges, const Speed
         "1000{}",
         most, speeds.fastest,
         key.is_table() && !key["formula"] ? ", with scale = 1000 beside the file" : ""));
+  } else if (const double least = ranges.density.low;
+             least < 25 && std::abs(least - of_air) > 0.1 && speeds.slowest > 1350) {
+    key.warn(fmt::format(
+        "it falls to {:.4g} kg/m^3, though no velocity is a gas's; check that no part is in g/cm^3",
+        least));
   } else if (most > denser_than_osmium) {
     key.warn(
         fmt::format("it is up to {:.4g} kg/m^3, more than in any solid; check the units", most));

@@ -139,14 +139,15 @@ ModelFile open_model_file(const DeckValue& key, const Grid& grid, bool is_veloci
   const bool borrows_spacing = std::ranges::any_of(std::array{0, 1, 2}, [&](int axis) {
     return placed.model.spans(axis) && !placed.has_spacing[axis];
   });
+  const ScanBox whole = ScanBox::of(placed.model);
   std::unique_ptr<Volume> values = used_part(std::move(input.values), placed.model, grid);
   const bool cut = placed.model.shape != file.shape;
   if (key["formula"]) {  // The file may then hold anything, so its values cast no doubt on it.
     values = converted(std::move(values), key, scale, placed.model, grid);
-    return {std::move(values), placed.model, cut, 1, std::nullopt, borrows_spacing};
+    return {std::move(values), placed.model, cut, 1, std::nullopt, borrows_spacing, whole};
   }
-  return {std::move(values),          placed.model,   cut, factor,
-          input.header.other_reading, borrows_spacing};
+  return {std::move(values),          placed.model,    cut,  factor,
+          input.header.other_reading, borrows_spacing, whole};
 }
 
 std::optional<FileOutline> model_outline(const DeckValue& key) {

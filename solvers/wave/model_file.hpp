@@ -13,6 +13,7 @@ struct ModelFile {
   double factor;  ///< That its values still need.
   std::optional<OtherReading> other_reading;
   bool borrows_spacing = false;  ///< From the grid, along some axis.
+  std::optional<ScanBox> whole;  ///< The file, before it was cut.
 };
 
 /// Only a file that `is_velocity` is converted from the unit that it states.

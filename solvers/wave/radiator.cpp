@@ -40,6 +40,9 @@ void aim(const DeckValue& shape, const propagation::SourcePoint& point, const Gr
   if (focus && (shape["normal"] || point.normal)) {
     focus.refuse("a normal is given too, here or in the table; keep one of them");
   }
+  if (shape["normal"] && point.normal) {
+    shape["normal"].refuse("the table has normals too; keep one of them");
+  }
   if (!focus && !shape["normal"] && !point.normal) {
     shape[shape.key().ends_with("bowl") ? "focus" : "normal"].refuse(
         "missing; say which way it faces, by a focus or a normal, each as [x, y, z]");
@@ -140,14 +143,9 @@ std::vector<Radiator::Patch> Radiator::patches(const Grid& grid) const {
     return {{apex, 1}};
   }
   double spacing = HUGE_VAL;
-  Triple<Triple<double>> frame = frame_along(axis);
+  const Triple<Triple<double>> frame = frame_along(axis, flat_axis(grid));
   for (int along = 0; along < 3; ++along) {
     spacing = grid.spans(along) ? std::min(spacing, grid.spacing[along]) : spacing;
-    if (!grid.spans(along)) {
-      frame[2] = {};
-      frame[2][along] = 1;
-      frame[1] = cross(frame[2], axis);
-    }
   }
   const double panels = std::ceil((outer_arc - inner_arc) / spacing);
   if (panels * (grid.dimensions() == 3 ? 2 * pi * radius_at(outer_arc) / spacing : 1) >

@@ -1,5 +1,7 @@
 #include "solvers/wave/sound.hpp"
 
+#include <complex>
+
 #include "solvers/propagation/nearby_sources.hpp"
 #include "solvers/wave/near_field.hpp"
 
@@ -7,7 +9,7 @@ namespace spillway::wave {
 namespace {
 
 /// There is none unless all the radiators that have a focus share it, to a tenth of its distance.
-std::optional<Aim> aim_of(const Radiators& radiators) {
+std::optional<Aim> aim_of(const Radiators& radiators, const Sources& sources) {
   std::vector<const Radiator*> aimed;
   for (const auto& [point, radiator] : radiators) {
     if (radiator.focus) {
@@ -22,10 +24,33 @@ std::optional<Aim> aim_of(const Radiators& radiators) {
     aim.from = aim.from + 1 / static_cast<double>(aimed.size()) * radiator->apex;
     aim.distance = std::min(aim.distance, length_of(aim.focus - radiator->apex));
   }
+  aim.is_steered = std::ranges::any_of(sources.points, [&](const SourcePoint& point) {
+    return point.delay != sources.points.front().delay || sources.wavelets[point.wavelet].channels;
+  });
   const bool agree = std::ranges::all_of(aimed, [&](const Radiator* one) {
     return length_of(*one->focus - aim.focus) < aim.distance / 10;
   });
   return agree ? std::optional(aim) : std::nullopt;
+}
+
+/// Whether a wavelet ends as a sinusoid of that frequency, as a sine does and a formula may.
+bool becomes_tone(const Wavelet& wavelet, double frequency) {
+  constexpr int samples = 40;
+  if (!wavelet.lasts || wavelet.band.main != frequency) {
+    return false;
+  }
+  const double late = wavelet.centre + wavelet.reach + 64 / frequency;
+  const auto at = [&](double periods) { return wavelet.at(late + periods / frequency); };
+  const std::complex<double> first(at(0), at(0.25));
+  for (int sample = 1; sample <= samples; ++sample) {
+    const double periods = 0.137 * sample * sample;
+    if (!(std::abs(at(periods) -
+                   (first * std::polar(1.0, -2 * std::numbers::pi * periods)).real()) <=
+          1e-3 * std::abs(first))) {
+      return false;
+    }
+  }
+  return std::abs(first) > 0;
 }
 
 }  // namespace
@@ -36,14 +61,15 @@ Sound sound_of(const Settings& settings, const Levels& levels, const std::option
     return sources.wavelets[point.wavelet];
   };
   const double main = sources.shortest_period().main;
-  const auto is_tone = [&](const Wavelet& wavelet) {
-    return wavelet.lasts && wavelet.band.lines.size() == 1 && wavelet.band.main == main;
+  auto is_tone = [&, known = std::map<const Wavelet*, bool>()](const Wavelet& wavelet) mutable {
+    const auto [entry, is_new] = known.try_emplace(&wavelet);
+    return entry->second = is_new ? becomes_tone(wavelet, main) : entry->second;
   };
   Sound sound{.before = levels.next,
               .lasts = std::ranges::any_of(sources.live, &Wavelet::lasts, wavelet_of),
               .tone = std::ranges::all_of(sources.live, is_tone, wavelet_of) ? std::optional(main)
                                                                              : std::nullopt,
-              .aim = aim_of(settings.radiators)};
+              .aim = aim_of(settings.radiators, sources)};
   sound.is_by_source = [&settings, nearby = std::shared_ptr<NearbySources>()](
                            const Triple<double>& position) mutable {
     nearby = nearby ? nearby : std::make_shared<NearbySources>(settings, source_spread);

@@ -150,6 +150,7 @@ class Wave final : public Equation {
   void show_model(const Levels& levels) {
     const Speeds& speeds = settings_.medium.speeds;
     model = {.medium = {levels.medium}, .sources = drawn_sources(settings_), .z_downwards = true};
+    model.scan = loss_ ? settings_.medium.scan : std::nullopt;
     if (levels.density && speeds.slowest == speeds.fastest) {
       model.medium = {*levels.density};
       model.medium_value = [least = settings_.ranges.density.low](auto held) {

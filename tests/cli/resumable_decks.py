@@ -99,7 +99,7 @@ PARTS = {
     "grid": {"shape": [7, 6, 43], "spacing": [1, 1.2, 0.9]},
     "heat": {
         "initial": 300,
-        "source": "40 * exp(-(x - 3)^2 - (z - 20 - 0.002 * t)^2 / 9)",
+        "source": "9 * cos(x / 9 - z / 20 - t / 99)",
         "temperature_unit": "kelvin",
         "temperature_range": [250, 900],
         "perfusion": 1e-8,

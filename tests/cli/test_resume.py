@@ -184,7 +184,7 @@ def test_later_format_is_refused_and_kept(spillway):
     assert_mentions(refused_resume(spillway, HEAT), path.name, "format 3")
 
 
-@pytest.mark.parametrize("name", [*DECKS, "conduction", "statistics", "steady_parts"])
+@pytest.mark.parametrize("name", [*DECKS, "conduction", "statistics", "steady_parts", "tissue"])
 def test_released_checkpoint_resumes(spillway, name):
     """The version that wrote each checkpoint wrote the results beside it. Neither is rewritten."""
     folder = RELEASED / "format_1" / name

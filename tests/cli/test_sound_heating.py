@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from decks import varied
+from decks import saved_field, varied
 from harness import assert_mentions
 from numpy.testing import assert_allclose
 from scipy.integrate import quad
@@ -146,7 +146,12 @@ def test_a_dose_is_right_though_each_step_doubles_its_rate(spillway, start):
 
 
 def test_a_dose_beyond_float32_is_still_written(spillway):
-    assert_allclose(spillway.run(lump(heat={"source": 1e8})).field("statistics.h5"), 1e38)
+    assert_allclose(
+        spillway.run(lump(heat={"source": 1e8}, time={"end": 200, "dt": 10})).field(
+            "statistics.h5"
+        ),
+        1e38,
+    )
 
 
 @pytest.mark.parametrize("form", ["material", "formula"])
@@ -207,3 +212,82 @@ def test_a_cropped_heating_feeds_heat_on_another_grid(spillway):
     hottest = np.unravel_index(output.field().argmax(), (37, 1, 23))
     assert abs((hottest[0] + 0.5) * 7e-4 - (10 + heating.max(2).argmax()) * 5e-4) < 7e-4
     assert hottest[2] == 11
+
+
+@pytest.mark.parametrize("medium", ["fields", "image"])
+def test_heating_lies_in_the_scan_that_both_decks_name(spillway, medium):
+    units = np.zeros((120, 1, 1), np.int16)
+    units[60:80] = 1000
+    scan = saved_field(spillway.folder, "ct", units)
+    image = scan | {"threshold": 300}
+    statistic = {"type": "heating", "start": 4e-5, "crop": {"z": [40, 100]}}
+    shot = line_deck(
+        {},
+        grid={"shape": [1, 1, 120], "spacing": 2e-4, "origin": [0, 0, -0.007]},
+        source=[plane_source(0, SINE, 1e6)],
+        statistic=[statistic],
+        time={"end": 4.4e-5},
+    )
+    if medium == "image":
+        shot |= {"image": image, "material": [WATER | {"value": 0}, BONE | LOSSY | {"value": 1}]}
+    else:
+        shot["wave"] = LOSSY | {
+            "velocity": 1500,
+            "density": 1000,
+            "absorption_db_per_cm": scan | {"formula": "value / 250"},
+        }
+    heating = spillway.run(shot, into="shot").field("statistics.h5").ravel()
+    deck = {
+        "grid": {"spacing": 2e-4},
+        "image": image | {"crop": {"z": [30, 110]}},
+        "heat": {"initial": 0, "source": {"file": "shot/statistics.h5"}},
+        "material": [{"value": value, "conductivity": 0, "heat_capacity": 1e6} for value in (0, 1)],
+        "time": {"end": 1, "dt": 1},
+    }
+    assert heating[20:40].min() > 0
+    assert_allclose(spillway.run(deck).field().ravel(), np.pad(heating, 10) / 1e6, atol=1e-5)
+
+
+@pytest.mark.parametrize("method", ["euler", "rkl"])
+def test_the_automatic_step_follows_a_dose(spillway, method):
+    # A cosine fades at one rate, so its cells have a closed form.
+    heat = {"source": "1e8 * cos(pi * z / 0.004)", "source_history": "t < 0.7"}
+    deck = lump(
+        grid={"shape": [1, 1, 4], "spacing": 1e-3}, heat=heat, time={"end": 20, "method": method}
+    )
+    fading = 0.5 / 3.6e6 * 4e6 * np.sin(np.pi / 8) ** 2
+    rise = 1e8 / 3.6e6 * np.sin(np.pi / 4) / (np.pi / 4) / fading
+
+    def temperature(time):
+        return 37 + rise * (np.exp(-fading * max(time - 0.7, 0)) - np.exp(-fading * time))
+
+    expected = dose_of(temperature, 0, 0.7) + dose_of(temperature, 0.7, 20)
+    assert_allclose(spillway.run(deck).field("statistics.h5")[0], expected, rtol=0.01)
+
+
+def test_a_typed_sine_heats_as_a_sine_does(spillway):
+    deck = tone_deck(5e-5, 5.13e-5)
+    expected = spillway.run(deck).datasets("statistics.h5")["pressure_heating"]
+    deck["source"][0]["wavelet"] = {
+        "type": "formula",
+        "frequency": HERTZ,
+        "value": "sin(2 * pi * 5e5 * t) * min(t / 8e-6, 1)",
+    }
+    assert_allclose(
+        spillway.run(deck).datasets("statistics.h5")["pressure_heating"],
+        expected,
+        atol=0.005 * expected.max(),
+    )
+
+
+def test_a_dose_is_in_the_tissues_unit_and_not_the_voids(spillway):
+    tissue = TISSUE | {"name": "tissue", "initial": 316.15}
+    deck = lump(
+        heat=dict.fromkeys([*TISSUE, "initial"]),
+        material=[{"conductivity": 0}, tissue],
+        shape=[{"material": "tissue", "where": "z < 0.005"}],
+        time={"end": 120},
+    )
+    assert_allclose(spillway.run(deck).field("statistics.h5")[0], 2, rtol=1e-4)
+    assert spillway.warnings(deck, "heat.initial=293", "material[1].perfusion=0.01") == ""
+    assert_mentions(spillway.refusal(lump(heat={"initial": None})), "heat.initial", "dose")

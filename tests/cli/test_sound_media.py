@@ -457,3 +457,9 @@ def test_doubtful_media_are_named(spillway):
         "grid.spacing",
         "343 m/s",
     )
+    assert_mentions(
+        spillway.warnings(line_deck(wave={"density": "z > 0.01 ? 1.85 : 1000"})), "g/cm^3"
+    )
+    slab = layered_deck((WATER, BONE), [FACE], spacing=2.5e-4)
+    slab["shape"][0]["box"] = {"min": [-1, -1, 0.01], "max": [1, 1, 0.01201]}
+    assert_mentions(spillway.warnings(slab), "shape[0]", "thickness wrong by 12%")

@@ -301,3 +301,32 @@ def test_an_initial_pressure_by_material_or_file(spillway):
     assert_mentions(
         spillway.warnings(varied(deck, wave={"initial": "x / 400"})), "wave.initial", "x_max"
     )
+
+
+def test_a_small_bright_spot_beside_a_large_one_sets_the_band(spillway):
+    spots = (
+        "exp(-((x - 120)^2 + (z - 200)^2) / 30^2) + 0.9 * exp(-((x - 300)^2 + (z - 80)^2) / 9^2)"
+    )
+    deck = wave_deck(wave={"initial": spots})
+    del deck["source"]
+    assert_mentions(spillway.warnings(deck), "grid.spacing", "points per wavelength")
+
+
+def test_a_steered_array_reports_where_it_focuses(spillway):
+    source = {
+        "line": {"start": [-0.0155, 0, 0.002], "end": [0.0155, 0, 0.002], "count": 32},
+        "disc": {"focus": [0, 0, 0.061], "diameter": 9e-4},
+        "delay": "(0.06 - sqrt((x - 0.015)^2 + (z - 0.04)^2)) / 1500",
+        "pressure": 6e4,
+        "wavelet": SINE,
+    }
+    deck = bowl_deck(
+        grid={"shape": [121, 1, 181], "origin": [-0.03, 0, 0]}, source=[source], time={"end": 9e-5}
+    )
+    focus = spillway.run(deck, "statistic[0].start=8.6e-5").summary()["result"]["focus"]
+    assert focus["peak"] == focus["highest"]
+    assert_allclose(focus["position"], [0.015, 0, 0.04], atol=0.006)  # A weak focus falls short.
+    assert focus["beam_size"][1] < 0.01 and focus["beam_size"][2] is None
+    assert_mentions(
+        spillway.warnings(deck, 'source[0].delay="x > 0"'), "source[0]", "delays are in seconds"
+    )

@@ -56,10 +56,7 @@ double StableRange::most_change(double sign) const {
     effusivity = std::min(effusivity, std::sqrt(material.conductivity * material.heat_capacity));
   }
   const FieldRange source = source_range(settings_.sources, end_);
-  double history = settings_.sources.history.range({.end = end_}).most();
-  for (const Sources::Own& own : settings_.sources.own) {
-    history = std::max(history, own.history.range({.end = end_}).most());
-  }
+  const double history = strongest_history(settings_.sources, end_);
   double change = farthest({source.min, source.max}, sign) * history * end_ / capacity;
   for (int surface = 0; surface < surface_count; ++surface) {
     if (const std::optional<Drive>& flux = settings_.faces[surface].flux) {
