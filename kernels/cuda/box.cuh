@@ -21,7 +21,8 @@ __global__ void box_cell_kernel(const __grid_constant__ Operation operation) {
 }
 
 /// For long rows: a block for each piece of one. Neighbouring blocks follow each other across the
-/// box's thin side, and so share its cells in the cache.
+/// box's thin side, and so share its cells in the cache. Those of an operation that only streams
+/// through its arrays keep to one plane, and so to few pages.
 template <class Operation>
 __global__ void box_row_kernel(const __grid_constant__ Operation operation, int piece) {
   await_kernel_before();
@@ -29,14 +30,18 @@ __global__ void box_row_kernel(const __grid_constant__ Operation operation, int 
   const auto rows = static_cast<unsigned>(box.rows);
   const auto planes = static_cast<unsigned>(box.planes.size());
   const unsigned line = blockIdx.x % (rows * planes);
-  const unsigned y = rows < planes ? line % rows : line / planes;
-  const unsigned z = rows < planes ? line / rows : line % planes;
+  constexpr bool streams = requires {
+    operation.template strip<whole_row>(0, 0, 0).load(0);
+  };
+  const bool rows_first = streams || rows < planes;
+  const unsigned y = rows_first ? line % rows : line / planes;
+  const unsigned z = rows_first ? line / rows : line % planes;
   const int x = static_cast<int>(blockIdx.x / (rows * planes)) * piece;
   const auto strip = operation.template strip<whole_row>(x, static_cast<int>(y),
                                                          static_cast<int>(box.planes.begin + z));
   const auto end = static_cast<unsigned>(std::min(piece, box.columns - x));
   unsigned lane = threadIdx.x;
-  if constexpr (requires { strip.load(0); }) {
+  if constexpr (streams) {
     // A store could change the next load, so the compiler would never have several in flight.
     constexpr int batch = 4;
     for (; lane < end; lane += batch * blockDim.x) {

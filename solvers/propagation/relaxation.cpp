@@ -93,8 +93,8 @@ Terms Relaxation::shape_for(const Fit& fit, double slope) const {
   return shape;
 }
 
-/// The rates lie about a `centre`, each `spread` times the one before.
-Relaxation::Fit Relaxation::fit_with(int terms, double centre, double spread, int shapes) const {
+Relaxation::Fit Relaxation::fit_with(const Choice& choice) const {
+  const auto [terms, shapes, centre, spread] = choice;
   Fit fit{terms};
   for (int term = 1; term <= terms; ++term) {
     fit.rates[term] = centre * std::pow(spread, term - (terms + 1) / 2.0);
@@ -150,6 +150,39 @@ double Relaxation::error_of(const Fit& fit) const {
   return worst;
 }
 
+std::pair<Relaxation::Choice, double> Relaxation::best_of(int terms, int shapes) const {
+  // A rate far above the band would only speed up the shortest waves, and so shorten the step.
+  const double fastest = 4 * band_.highest / band_.anchor;
+  std::pair<Choice, double> best{{}, HUGE_VAL};
+  double spread = 2;
+  for (int wider = 0; wider < (terms > 1 ? 14 : 1); ++wider, spread *= 1.25) {
+    for (int lower = 0; lower < (terms > 0 ? 20 : 1); ++lower) {
+      const Choice choice{terms, shapes,
+                          fastest / std::pow(spread, (terms - 1) / 2.0) / std::pow(1.2, lower),
+                          spread};
+      if (const double error = error_of(fit_with(choice)); error < best.second) {
+        best = {choice, error};
+      }
+    }
+  }
+  return best;
+}
+
+Relaxation::Choice Relaxation::best_choice() const {
+  constexpr int own_shapes = 9;
+  constexpr double held = 0.045;  // The step takes the rest of 5%.
+  std::pair<Choice, double> best{{}, HUGE_VAL};
+  for (int family = 0; family < 2 * (most_terms + 1) && best.second > held; ++family) {
+    const bool has_own_shapes = family % 2 == 1 && most_slope_ > least_slope_ + 1e-6;
+    // More memory must earn its place.
+    if (const auto found = best_of(family / 2, has_own_shapes ? own_shapes : 1);
+        found.second <= held || found.second < 0.9 * best.second) {
+      best = found;
+    }
+  }
+  return best.first;
+}
+
 Relaxation::Relaxation(const DeckValue& key, const Frequencies& band,
                        const std::vector<PowerLaw>& extremes)
     : band_(band),
@@ -159,8 +192,6 @@ Relaxation::Relaxation(const DeckValue& key, const Frequencies& band,
       most_slope_(-HUGE_VAL),
       error_(HUGE_VAL) {
   constexpr int samples = 25;
-  constexpr int own_shapes = 9;
-  constexpr double held = 0.045;  // The step takes the rest of 5%.
   for (int sample = 0; sample < samples; ++sample) {
     ratios_.push_back(band.lowest / band.anchor *
                       std::pow(band.highest / band.lowest, sample / (samples - 1.0)));
@@ -170,38 +201,10 @@ Relaxation::Relaxation(const DeckValue& key, const Frequencies& band,
     least_slope_ = std::min(least_slope_, slope_of(extremes_.back()));
     most_slope_ = std::max(most_slope_, slope_of(extremes_.back()));
   }
-  struct Choice {
-    double terms = 0;
-    double centre = 1;
-    double spread = 1;
-    double shapes = 1;
-  } best;
-  const auto fit_of = [this](const Choice& choice) {
-    return fit_with(static_cast<int>(choice.terms), choice.centre, choice.spread,
-                    static_cast<int>(choice.shapes));
-  };
-  // A rate far above the band would only speed up the shortest waves, and so shorten the step.
-  const double fastest = 4 * band.highest / band.anchor;
-  for (int family = 0; family < 2 * (most_terms + 1) && error_ > held && !key.resumes(); ++family) {
-    const int terms = family / 2;
-    const int shapes = family % 2 == 1 && most_slope_ > least_slope_ + 1e-6 ? own_shapes : 1;
-    const double before = error_;
-    for (double spread = 2; spread < (terms > 1 ? 40 : 2.1); spread *= 1.25) {
-      for (int lower = 0; lower < (terms > 0 ? 20 : 1); ++lower) {
-        const Choice choice{1.0 * terms,
-                            fastest / std::pow(spread, (terms - 1) / 2.0) / std::pow(1.2, lower),
-                            spread, 1.0 * shapes};
-        // More terms must earn their memory.
-        if (const double error = error_of(fit_of(choice));
-            error < error_ && (error <= held || error < 0.9 * before)) {
-          error_ = error;
-          best = choice;
-        }
-      }
-    }
-  }
-  fit_ = fit_of({key["terms"].choose(best.terms, 0), key["centre"].choose(best.centre, 1),
-                 key["spread"].choose(best.spread, 1), key["shapes"].choose(best.shapes, 1)});
+  const Choice best = key.resumes() ? Choice{} : best_choice();
+  fit_ = fit_with({static_cast<int>(key["terms"].choose(best.terms, 0)),
+                   static_cast<int>(key["shapes"].choose(best.shapes, 1)),
+                   key["centre"].choose(best.centre, 1), key["spread"].choose(best.spread, 1)});
   error_ = error_of(fit_);
   if (!(error_ < 0.5)) {
     key.refuse(

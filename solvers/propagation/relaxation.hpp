@@ -54,7 +54,18 @@ class Relaxation {
     std::vector<Terms> shapes;  ///< For even steps through the slopes.
   };
 
-  Fit fit_with(int terms, double centre, double spread, int shapes) const;
+  /// The rates lie about a `centre`, each `spread` times the one before.
+  struct Choice {
+    int terms = 0;
+    int shapes = 1;
+    double centre = 1;
+    double spread = 1;
+  };
+
+  /// Tries many rates for so many terms and shapes, and returns the best with its error.
+  std::pair<Choice, double> best_of(int terms, int shapes) const;
+  Choice best_choice() const;
+  Fit fit_with(const Choice& choice) const;
   Terms shape_for(const Fit& fit, double slope) const;
   Medium medium_in(const Fit& fit, const PowerLaw& anchored) const;
   double error_of(const Fit& fit) const;

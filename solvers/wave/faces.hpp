@@ -94,20 +94,20 @@ struct FaceCorrection {
       const Real uncorrected = result_[lane];
       Line even;
       Line odd;
-      Line density{};
+      Line densities{};
       SPILLWAY_UNROLL
       for (int i = 0; i <= 2 * Radius; ++i) {
         even[i] = value_in(sources_, i, lane);
         odd[i] = signs_[i + shift] * even[i];
         if constexpr (Dense) {
-          density[i] = value_in(densities_, i, lane);
+          densities[i] = value_in(densities_, i, lane);
         }
       }
-      const Real curvature = face_.second_difference(odd, density);
+      const Real curvature = face_.second_difference(odd, densities);
       Real change = Dense && Absorbing ? face_.turning_in_layer(odd, even)
-                                       : curvature - face_.second_difference(even, density);
+                                       : curvature - face_.second_difference(even, densities);
       if constexpr (Absorbing) {
-        change -= face_.absorbed(face_.first_difference(odd, density), curvature, node_ + shift,
+        change -= face_.absorbed(face_.first_difference(odd, densities), curvature, node_ + shift,
                                  memory_ + lane);
       }
       const auto kept = static_cast<Real>(std::min(std::abs(node_ + shift - face_.end), 1));
