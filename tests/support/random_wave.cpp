@@ -76,7 +76,7 @@ RandomWave::RandomWave(Dice& dice, Triple<Index> shape) {
                       dice.one_in(4) ? " - 0.3 * (abs(z - 3.1) < 0.2)" : "");
   text += real_media ? random_medium(dice, shape, spacing) : "";
   text += fmt::format("[time]\ndt = {}\nsteps = {}\n", real_media ? 0.1 : 0.2,
-                      dice.between(1, real_media ? 13 : 27));
+                      dice.between(real_media ? 7 : 1, real_media ? 13 : 27));
   text += random_faces(dice, shape, order);
   for (const char* wavelet : {R"(type = "ricker", frequency = 0.3, delay = 1)",
                               R"(type = "tone_burst", frequency = 0.4, cycles = 3)"}) {
