@@ -12,7 +12,8 @@ template <class RandomDeck>
 void expect_same_bits_in_pieces(unsigned cases, const std::vector<Overrides>& modes,
                                 bool simulated) {
   Index stops = 0;
-  for (unsigned seed = 0; seed < cases; ++seed) {
+  // Short decks often end in one pass, so it may take more of them to stop often enough.
+  for (unsigned seed = 0; seed < cases || (stops <= cases / 2 && seed < 2 * cases); ++seed) {
     Dice dice(seed);
     const RandomDeck random(dice, random_shape(dice, {23, 17, 31}));
     const Overrides output =
