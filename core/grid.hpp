@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <string_view>
 
@@ -67,6 +68,14 @@ struct Grid {
   }
   /// An axis of one cell is left out of the equation.
   bool spans(int axis) const { return shape[axis] > 1; }
+  /// Among the axes that it spans.
+  double finest_spacing() const {
+    double finest = std::numeric_limits<double>::infinity();
+    for (int axis = 0; axis < 3; ++axis) {
+      finest = spans(axis) ? std::min(finest, spacing[axis]) : finest;
+    }
+    return finest;
+  }
   int dimensions() const { return (spans(0) ? 1 : 0) + (spans(1) ? 1 : 0) + (spans(2) ? 1 : 0); }
   /// The spacings from face to face, and that distance.
   double intervals(int axis) const {

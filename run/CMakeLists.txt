@@ -38,6 +38,7 @@ add_library(spillway_run STATIC
   sinusoid_fit.cpp
   snapshot_times.cpp
   snapshots.cpp
+  sound_findings.cpp
   stage_pass.cpp
   statistic.cpp
   stretch.cpp

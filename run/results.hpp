@@ -18,10 +18,6 @@ std::optional<std::string> write_model_picture(LoadedGrid& grid, const Destinati
 void write_results(Problem& problem, LoadedGrid& grid, const Destination& destination,
                    Instant instant);
 
-/// Finds the foci that statistics of sound show, and returns a warning for each statistic that had
-/// not settled. Every rank calls it.
-std::vector<std::string> examine_sound(Problem& problem, LoadedGrid& grid, Index last_step);
-
 /// Estimates the bytes that `write_results` writes and, for a grid `in_files`, reads from disk.
 Index result_bytes(const Problem& problem, bool in_files);
 

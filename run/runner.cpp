@@ -7,6 +7,7 @@
 #include "run/deadline.hpp"
 #include "run/recorded_pass.hpp"
 #include "run/results.hpp"
+#include "run/sound_findings.hpp"
 #include "run/trace.hpp"
 
 namespace spillway {

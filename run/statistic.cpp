@@ -210,8 +210,8 @@ QuantityGroup Statistic::results(Index last_step) const {
 
 QuantityGroup Statistic::drawn(Index last_step) const {
   QuantityGroup group{results(last_step).quantities, spec_.cells};
-  if (spec_.kind ==
-      StatisticSpec::dose) {  // Each degree doubles it, so its hottest cell would hide all others.
+  // Each degree doubles a dose, so its hottest cell would hide all others.
+  if (spec_.kind == StatisticSpec::dose) {
     Quantity& dose = group.quantities.front();
     dose.name = "log10 of " + dose.name;
     dose.value = [](auto minutes) { return std::log10(std::max(minutes[0], 1e-6)); };

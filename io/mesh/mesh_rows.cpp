@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "core/vectors.hpp"
+
 namespace spillway {
 namespace {
 
@@ -83,14 +85,9 @@ double MeshRows::thickness() const {
     }
   }
   double area = 0;
-  for (const Triple<int>& triangle : mesh_.triangles) {
-    const auto side = [&](int to, int axis) {
-      return mesh_.vertices[triangle[to]][axis % 3] - mesh_.vertices[triangle[0]][axis % 3];
-    };
-    const auto normal = [&](int axis) {
-      return side(1, axis + 1) * side(2, axis + 2) - side(1, axis + 2) * side(2, axis + 1);
-    };
-    area += std::hypot(normal(0), normal(1), normal(2)) / 2;
+  for (const auto& [first, second, third] : mesh_.triangles) {
+    const Position& corner = mesh_.vertices[first];
+    area += length_of(cross(mesh_.vertices[second] - corner, mesh_.vertices[third] - corner)) / 2;
   }
   return 2 * volume / area;
 }

@@ -60,13 +60,7 @@ struct Domain {
   }
 
   /// The finest spacing that the equation uses.
-  double unit_length() const {
-    double finest = std::numeric_limits<double>::infinity();
-    for (int axis = 0; axis < 3; ++axis) {
-      finest = grid.spans(axis) ? std::min(finest, grid.spacing[axis]) : finest;
-    }
-    return finest;
-  }
+  double unit_length() const { return grid.finest_spacing(); }
 
   double coarsest_spacing() const {
     double coarsest = 0;

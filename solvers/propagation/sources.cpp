@@ -140,6 +140,15 @@ const Band& Sources::widest_band() const {
   return greatest_band(*this, [](const Band& band) { return band.highest; });
 }
 
+std::vector<const Wavelet*> Sources::live_wavelets() const {
+  std::vector<const Wavelet*> sent(wavelets.size());
+  for (const SourcePoint& point : live) {
+    sent[point.wavelet] = &wavelets[point.wavelet];
+  }
+  std::erase(sent, nullptr);
+  return sent;
+}
+
 Positions Sources::live_positions() const {
   Positions positions(live.size());
   std::ranges::transform(live, positions.begin(), &SourcePoint::position);

@@ -41,6 +41,8 @@ struct Sources {
   const Band& shortest_period() const;
   const Band& longest_period() const;
   const Band& widest_band() const;
+  /// Those that some live point sends, once each.
+  std::vector<const Wavelet*> live_wavelets() const;
   Positions live_positions() const;
   Triple<double> centre() const;
 };

@@ -14,13 +14,8 @@ namespace {
 Relaxation::Frequencies band_to_fit(const Sources& sources, const formula::Interval& references) {
   Relaxation::Frequencies band{HUGE_VAL, sources.shortest_period().main,
                                sources.widest_band().highest};
-  std::vector<bool> seen(sources.wavelets.size());
-  for (const SourcePoint& point : sources.live) {
-    if (seen[point.wavelet]) {
-      continue;
-    }
-    seen[point.wavelet] = true;
-    const Band& own = sources.wavelets[point.wavelet].band;
+  for (const Wavelet* wavelet : sources.live_wavelets()) {
+    const Band& own = wavelet->band;
     const double loudest = std::ranges::max(own.lines, {}, &SpectralLine::power).power;
     const auto heard = std::ranges::find_if(
         own.lines, [&](const SpectralLine& line) { return line.power >= 0.01 * loudest; });

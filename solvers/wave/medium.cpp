@@ -162,8 +162,8 @@ Medium read_materials(const DeckValue& deck, const std::vector<DeckValue>& table
   std::ranges::transform(tables, materials.begin(), [&](const DeckValue& table) {
     return read_material(table, deck["wave"], density_key.has_value());
   });
-  constexpr double most_misfit =
-      0.03;  // What a slab of bone passes on is then out by about as much.
+  // What a slab of bone passes on is then out by about as much.
+  constexpr double most_misfit = 0.03;
   const ThinRule rule{"its echo may be wrong",
                       [&](int label, ThinRule::Showing showing) {
                         if (showing == ThinRule::ragged) {

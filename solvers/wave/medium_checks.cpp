@@ -82,27 +82,23 @@ void check_materials(const std::vector<DeckValue>& tables, const Medium& medium)
   }
 }
 
-void widen(formula::Interval& range, const formula::Interval& other) {
-  range = {std::min(range.low, other.low), std::max(range.high, other.high)};
-}
-
 }  // namespace
 
 void MediumRanges::take(const Fluid& fluid) {
   const PowerLaw& law = fluid.law;
-  widen(density, {fluid.density, fluid.density});
-  widen(loss, {law.loss, law.loss});
-  widen(nepers, {law.nepers_per_metre(), law.nepers_per_metre()});
+  density = hull(density, {fluid.density, fluid.density});
+  loss = hull(loss, {law.loss, law.loss});
+  nepers = hull(nepers, {law.nepers_per_metre(), law.nepers_per_metre()});
   if (law.loss > 0) {
-    widen(power, {law.power, law.power});
-    widen(frequency, {law.frequency, law.frequency});
+    power = hull(power, {law.power, law.power});
+    frequency = hull(frequency, {law.frequency, law.frequency});
   }
 }
 
 void MediumRanges::take(const MediumRanges& other) {
   for (const auto member : {&MediumRanges::density, &MediumRanges::loss, &MediumRanges::nepers,
                             &MediumRanges::power, &MediumRanges::frequency}) {
-    widen(this->*member, other.*member);
+    this->*member = hull(this->*member, other.*member);
   }
 }
 

@@ -150,8 +150,8 @@ ModelFile open_model_file(const DeckValue& key, const Grid& grid, bool is_veloci
           input.header.other_reading, borrows_spacing, whole};
 }
 
-std::optional<FileOutline> model_outline(const DeckValue& key) {
-  return key.is_table() ? std::optional(open_model(key, true).outline()) : std::nullopt;
+FileOutline model_outline(const DeckValue& key) {
+  return open_model(key, true).outline();
 }
 
 bool doubt_reading(const DeckValue& key, const ModelFile& file, double fastest) {

@@ -19,8 +19,8 @@ struct ModelFile {
 /// Only a file that `is_velocity` is converted from the unit that it states.
 ModelFile open_model_file(const DeckValue& key, const Grid& grid, bool is_velocity);
 
-/// Of the file that a key names, if it names one.
-std::optional<FileOutline> model_outline(const DeckValue& key);
+/// Of the file that a key names.
+FileOutline model_outline(const DeckValue& key);
 
 /// Refuses or warns of a file whose values are no velocities as they are read, but would be if
 /// they were read the other way. Returns whether it has warned.

@@ -142,11 +142,8 @@ std::vector<Radiator::Patch> Radiator::patches(const Grid& grid) const {
   if (grid.dimensions() == 1) {
     return {{apex, 1}};
   }
-  double spacing = HUGE_VAL;
+  const double spacing = grid.finest_spacing();
   const Triple<Triple<double>> frame = frame_along(axis, flat_axis(grid));
-  for (int along = 0; along < 3; ++along) {
-    spacing = grid.spans(along) ? std::min(spacing, grid.spacing[along]) : spacing;
-  }
   const double panels = std::ceil((outer_arc - inner_arc) / spacing);
   if (panels * (grid.dimensions() == 3 ? 2 * pi * radius_at(outer_arc) / spacing : 1) >
       most_patches) {

@@ -57,18 +57,13 @@ bool becomes_tone(const Wavelet& wavelet, double frequency) {
 
 Sound sound_of(const Settings& settings, const Levels& levels, const std::optional<Loss>& loss) {
   const Sources& sources = settings.sources;
-  const auto wavelet_of = [&](const SourcePoint& point) -> const Wavelet& {
-    return sources.wavelets[point.wavelet];
-  };
+  const std::vector<const Wavelet*> sent = sources.live_wavelets();
   const double main = sources.shortest_period().main;
-  auto is_tone = [&, known = std::map<const Wavelet*, bool>()](const Wavelet& wavelet) mutable {
-    const auto [entry, is_new] = known.try_emplace(&wavelet);
-    return entry->second = is_new ? becomes_tone(wavelet, main) : entry->second;
-  };
+  const bool is_tone =
+      std::ranges::all_of(sent, [main](const Wavelet* one) { return becomes_tone(*one, main); });
   Sound sound{.before = levels.next,
-              .lasts = std::ranges::any_of(sources.live, &Wavelet::lasts, wavelet_of),
-              .tone = std::ranges::all_of(sources.live, is_tone, wavelet_of) ? std::optional(main)
-                                                                             : std::nullopt,
+              .lasts = std::ranges::any_of(sent, &Wavelet::lasts),
+              .tone = is_tone ? std::optional(main) : std::nullopt,
               .aim = aim_of(settings.radiators, sources)};
   sound.is_by_source = [&settings, nearby = std::shared_ptr<NearbySources>()](
                            const Triple<double>& position) mutable {
