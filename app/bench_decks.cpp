@@ -72,6 +72,12 @@ std::string steady_conduction(const Triple<Index>& shape, Index steps) {
   return common(shape) + two_materials + fmt::format("conduction.max_iterations = {}\n", steps);
 }
 
+std::string stokes_flow(const Triple<Index>& shape, Index steps) {
+  return common(shape) + R"(image.formula = "mod(x + 2 * y, 23) + mod(x, 17) < 9"
+material = [{ value = 0 }, { value = 1, solid = true }]
+)" + fmt::format("flow = {{ axis = \"z\", max_iterations = {} }}\n", steps);
+}
+
 std::string phase_separation(const Triple<Index>& shape, Index steps) {
   return timed(shape, steps) + fmt::format("cahn_hilliard.initial = {}\n", ripple);
 }
@@ -93,7 +99,8 @@ std::vector<BenchDeck> bench_decks() {
           {"wave_density", 16, dense_waves},
           {"wave_loss", 28, lossy_waves},
           {"maxwell", 25, radar},
-          {"conduction", 17, steady_conduction},
+          {"conduction", 27, steady_conduction},
+          {"flow", 59, stokes_flow},
           {"cahn_hilliard", 4, phase_separation},
           {.name = "pde", .stored_bytes = 8, .text = gray_scott, .needs_compiler = true},
           {"general_kernel", 4, uniform_heat, true}};

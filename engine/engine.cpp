@@ -25,7 +25,7 @@ Engine::Engine(const Workload& workload, const Plan& plan, Processors processors
 
 void Engine::load(ArrayId array, const FillPlanes& fill) {
   const StoredArray& stored = storage_.arrays()[array];
-  homes_.write(stored, stored.planes, fill);
+  load(array, stored.planes, fill);
   finish_load(stored);
 }
 
@@ -44,7 +44,12 @@ void Engine::finish_load(const StoredArray& array) {
 }
 
 void Engine::load(ArrayId array, Range planes, const FillPlanes& fill) {
-  homes_.write(storage_.arrays()[array], planes, fill);
+  load_strips(array, {planes, {0, workload_.arrays[array].plane_bytes}},
+              [&](const Strips& part, StripsAt<std::byte> data) { fill(part.planes, data.first); });
+}
+
+void Engine::load_strips(ArrayId array, const Strips& strips, const FillStrips& fill) {
+  homes_.write(storage_.arrays()[array], strips, fill);
 }
 
 void Engine::clear(ArrayId array) {

@@ -40,6 +40,7 @@ class Engine {
   void load(ArrayId array, const FillPlanes& fill);
   /// The same for some planes of the state.
   void load(ArrayId array, Range planes, const FillPlanes& fill);
+  void load_strips(ArrayId array, const Strips& strips, const FillStrips& fill);
   /// The same for all, but it sets a few rows of every plane before the next.
   void load_by_rows(ArrayId array, Index row_bytes, const FillStrips& fill);
   void clear(ArrayId array);
@@ -67,7 +68,7 @@ class Engine {
   /// anything else is asked of the engine.
   const std::byte* run_pass(const Pass& pass, const Progress& progress, const NextPass& next = {});
 
-  /// Runs a pass that prepares output, and so counts towards no rate.
+  /// Runs a pass that takes no steps, and so counts towards no rate.
   void run_aside(const Pass& pass);
 
   Range owned() const { return workload_.owned(); }

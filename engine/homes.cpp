@@ -72,13 +72,13 @@ void Homes::store(const StoredArray& array, const Strips& strips, StripsAt<std::
   }
 }
 
-void Homes::write(const StoredArray& array, Range planes, const FillPlanes& fill) {
-  const Range owned = planes.clipped(workload_.owned());
-  const Index at_once = planes_at_once(whole(array, owned));
+void Homes::write(const StoredArray& array, const Strips& strips, const FillStrips& fill) {
+  const Range owned = strips.planes.clipped(workload_.owned());
+  const Index at_once = planes_at_once(strips);
   for (Index z = owned.begin; z < owned.end; z += at_once) {
-    const Strips part = whole(array, owned.clipped({z, z + at_once}));
+    const Strips part{owned.clipped({z, z + at_once}), strips.bytes};
     const StripsAt<std::byte> data = room(array, part, storage_.transfer_buffer().data());
-    fill(part.planes, data.first);
+    fill(part, data);
     store(array, part, data);
   }
 }

@@ -17,8 +17,8 @@ class Homes {
   Homes(const Workload& workload, const Plan& plan, const Storage& storage, Device& device,
         Device& host, ManagedBlocks* blocks, Ranks& ranks);
 
-  /// Calls `fill` with consecutive owned parts of `planes`, to set them, padding too.
-  void write(const StoredArray& array, Range planes, const FillPlanes& fill);
+  /// Calls `fill` with consecutive owned parts of some strips, to set them, padding too.
+  void write(const StoredArray& array, const Strips& strips, const FillStrips& fill);
   /// Works as `write` does on all the owned planes, but sets a few rows of them all before the
   /// next.
   void write_by_rows(const StoredArray& array, Index row_bytes, const FillStrips& fill);

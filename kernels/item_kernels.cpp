@@ -1,10 +1,12 @@
 #include "kernels/instantiate.hpp"
 #include "kernels/items.hpp"
+#include "kernels/line_sums.hpp"
 #include "kernels/tally.hpp"
 
 namespace spillway {
 
 SPILLWAY_KERNEL(PlaneCopy);
+SPILLWAY_KERNEL(ColumnSums);
 SPILLWAY_KERNEL(Gather<Label>);
 SPILLWAY_KERNEL(Gather<float>);
 SPILLWAY_KERNEL(Gather<double>);

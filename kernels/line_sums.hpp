@@ -44,4 +44,26 @@ struct LineSums {
   }
 };
 
+/// Adds up each column of some planes of row sums.
+struct ColumnSums {
+  Range planes;
+  int rows;
+  int columns;
+  PlaneRing<const double> values;
+  double* sums;  ///< For the first plane.
+  int sums_per_plane;
+
+  constexpr Index size() const { return planes.size() * columns; }
+
+  SPILLWAY_PORTABLE void operator()(Index item) const {
+    const double* first =
+        values.plane(static_cast<int>(planes.begin + item / columns)) + item % columns;
+    double sum = 0;
+    for (Index y = 0; y < rows; ++y) {
+      sum += first[y * columns];
+    }
+    sums[item / columns * sums_per_plane + item % columns] = sum;
+  }
+};
+
 }  // namespace spillway

@@ -43,7 +43,8 @@ Index Budgets::whole_gpu_bytes() const {
 
 Index Budgets::working_bytes() const {
   Index bytes = (Index{16} << 20) + 2 * problem_.workload.tables.size() +
-                std::min<Index>(32 * problem_.equation->stored.cells(), Index{256} << 20);
+                std::min<Index>(32 * problem_.equation->stored.cells(), Index{256} << 20) +
+                problem_.equation->lead_bytes / ranks_on_host_;
   for (const Recorder* recorder : problem_.recorders) {
     bytes += recorder->host_bytes();
   }

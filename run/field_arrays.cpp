@@ -73,8 +73,8 @@ FieldArrays::FieldArrays(const Equation& equation)
     : equation_(&equation), second_(equation.fields().size()) {
   for (const FieldSpec& field : equation.fields()) {
     const auto id = static_cast<FieldId>(present_.size());
-    present_.push_back(field.lifetime == Lifetime::result ? -1
-                                                          : add_array(id, role_of(field.lifetime)));
+    const bool has_array = field.lifetime != Lifetime::result && !field.borrows_from;
+    present_.push_back(has_array ? add_array(id, role_of(field.lifetime)) : -1);
   }
   for (const Phase& phase : equation.phases) {
     check_step(equation, phase);
@@ -119,6 +119,9 @@ ArrayId FieldArrays::add_array(FieldId field, Role role) {
 
 ArrayId FieldArrays::array_of(FieldId field) const {
   const FieldSpec& spec = equation_->fields()[field];
+  if (spec.borrows_from) {
+    return second_[*spec.borrows_from].value();
+  }
   return present_[spec.lifetime == Lifetime::result ? spec.lies_in : field];
 }
 

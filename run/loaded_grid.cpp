@@ -78,21 +78,25 @@ void LoadedGrid::load_initial_state() {
 }
 
 void LoadedGrid::start_phase() {
+  phases_.present().prepare(store_, 0);
   if (phases_.present().start) {
     phases_.present().start(store_);
   }
 }
 
 void LoadedGrid::work_out(FieldId result) {
-  const Index step = phases_.last_step();
-  StagePass pass(equation_, arrays_, engine_.owned(), 0);
-  for (const Stage& stage : phases_.present().results) {
-    if (stage.writes == std::vector{result}) {
-      pass.add(stage, {{step, step}, phases_.first_step()});
-    }
-  }
-  if (pass.stages().empty()) {
+  const std::vector<Stage>& stages = phases_.present().results;
+  const auto stage = std::ranges::find(stages, std::vector{result}, &Stage::writes);
+  if (stage == stages.end()) {
     throw std::logic_error("no stage of this phase writes " + equation_.fields()[result].name);
+  }
+  run_aside({*stage}, phases_.last_step());
+}
+
+void LoadedGrid::run_aside(const std::vector<Stage>& stages, Index step) {
+  StagePass pass(equation_, arrays_, engine_.owned(), 0);
+  for (const Stage& stage : stages) {
+    pass.add(stage, {{step, step}, phases_.first_step()});
   }
   engine_.run_aside(pass);
 }

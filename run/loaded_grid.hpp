@@ -28,24 +28,27 @@ class LoadedGrid {
   void load_initial_state();
   /// Sets what the present phase starts from, if it has a start of its own.
   void start_phase();
-  void conclude() { equation_.conclude(store_); }
   /// Puts a field that is a result in its array, and so spoils the state that lay there.
   void work_out(FieldId result);
 
   const Equation& equation() const { return equation_; }
   Engine& engine() { return engine_; }
   const Engine& engine() const { return engine_; }
+  FieldStore& store() { return store_; }
   FieldArrays& arrays() { return arrays_; }
   ArrayId array_of(FieldId field) const { return arrays_.array_of(field); }
 
  private:
   void load(FieldId field);
+  void run_aside(const std::vector<Stage>& stages, Index step);
 
   Equation& equation_;
   const Phases& phases_;
   FieldArrays arrays_;
   Engine engine_;
-  FieldStore store_{engine_, arrays_.present()};
+  FieldStore store_{engine_, arrays_.present(), [this](const std::vector<Stage>& stages) {
+                      run_aside(stages, phases_.first_step());
+                    }};
 };
 
 }  // namespace spillway

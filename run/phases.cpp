@@ -64,6 +64,9 @@ void Phases::save(checkpoint::Writer& file) const {
     progress[saved_first_step] = first_step_;
     file.add_text(saved_progress, progress.dump(1));
   }
+  for (const SavedValues& saved : equation_.saved_values()) {
+    file.add_values(saved.name, saved.values);
+  }
 }
 
 void Phases::restore(const checkpoint::Reader& file) {

@@ -26,6 +26,10 @@ class Phases {
   bool has_checks() const { return static_cast<bool>(present().end.next_check); }
   /// Whether such a phase is measured at `step`.
   bool checks(Index step) const;
+  /// Whether a pass that takes steps from there opens a Cycle.
+  bool opens_cycle(Index step) const {
+    return has_checks() && (step == first_step_ || checks(step));
+  }
   /// The first step after `step` at which the phase needs a pass to end.
   Index next_pass_end(Index step) const;
 

@@ -146,6 +146,9 @@ double Problem::checkpoint_bytes(Index step) const {
   for (const SavedField& saved : saved_fields(*equation)) {
     bytes += static_cast<double>(saved.shape.file_bytes() + 4 * saved.shape.planes);
   }
+  for (const SavedValues& saved : equation->saved_values()) {
+    bytes += static_cast<double>(saved.values.size_bytes());
+  }
   for (const Recorder* recorder : recorders) {
     bytes += recorder->saved_bytes(step);
   }

@@ -36,13 +36,35 @@ RecordedPass::RecordedPass(const Equation& equation, const Phases& phases, Field
                            const Stretch& stretch, bool first)
     : StagePass(equation, arrays, workload.owned(), stretch.turns),
       phases_(phases),
-      stretch_(stretch) {
+      stretch_(stretch),
+      opens_cycle_(stretch.turns > 0 && phases.opens_cycle(stretch.begin.step)),
+      closes_cycle_(stretch.turns > 0 && phases.opens_cycle(stretch.end.step)) {
   if (equation.turns) {
     add_turns(recorders, first);
   } else {
     add_whole_steps(recorders, workload.steps_per_stage, first);
   }
+  if (closes_cycle_) {
+    add_all(phases.present().cycle.closing, {stretch.end.step, stretch.end.step});
+  }
   bring_home();
+}
+
+void RecordedPass::add_all(const std::vector<Stage>& stages, Range steps) {
+  for (const Stage& stage : stages) {
+    add(stage, {steps, phases_.first_step()});
+  }
+}
+
+void RecordedPass::add_beginning(const std::vector<Recorder*>& recorders, bool first) {
+  const Index step = stretch_.begin.step;
+  record_bytes_ = std::ssize(step_values());
+  if (first) {
+    add_records(recorders, step, step > 0);
+  }
+  if (opens_cycle_) {
+    add_all(phases_.present().cycle.opening, {step, step + 1});
+  }
 }
 
 void RecordedPass::add_turns(const std::vector<Recorder*>& recorders, bool first) {
@@ -57,10 +79,7 @@ void RecordedPass::add_turns(const std::vector<Recorder*>& recorders, bool first
     }
     moments.push_back(turn + 1 < turns.in_step(step) ? Moment{step, turn + 1} : Moment{step + 1});
   }
-  record_bytes_ = std::ssize(step_values());
-  if (first) {
-    add_records(recorders, stretch_.begin.step, stretch_.begin.step > 0);
-  }
+  add_beginning(recorders, first);
   auto offset = values_offsets.begin();
   for (Index i = 0; i < stretch_.turns; ++i) {
     const Index step = moments[i].step;
@@ -87,10 +106,7 @@ void RecordedPass::add_whole_steps(const std::vector<Recorder*>& recorders, Inde
   for (const Stage& stage : phases_.present().step) {
     values_offsets.push_back(add_step_values(stage, steps));
   }
-  record_bytes_ = std::ssize(step_values());
-  if (first) {
-    add_records(recorders, steps.begin, steps.begin > 0);
-  }
+  add_beginning(recorders, first);
   for (Index step = steps.begin; step < steps.end;) {
     const Index end = end_of_stage({step, steps.end}, steps_per_stage, recorders);
     add_steps(recorders, {step, end}, values_offsets);

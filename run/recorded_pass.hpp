@@ -20,6 +20,8 @@ class RecordedPass final : public StagePass {
                           Index turns);
 
   const Stretch& stretch() const { return stretch_; }
+  bool opens_cycle() const { return opens_cycle_; }
+  bool closes_cycle() const { return closes_cycle_; }
 
   /// Takes a copy of the finished pass's records, for the lead to hand to their recorders in order
   /// of time. The task does not need the pass.
@@ -38,6 +40,9 @@ class RecordedPass final : public StagePass {
   void add_record(Recorder& recorder, Index step, const Add& add_one);
   void add_records(const std::vector<Recorder*>& recorders, Index step, bool resumes,
                    std::optional<double> substep = std::nullopt);
+  void add_all(const std::vector<Stage>& stages, Range steps);
+  /// What comes before the first step, once the step values are there.
+  void add_beginning(const std::vector<Recorder*>& recorders, bool first);
   void add_whole_steps(const std::vector<Recorder*>& recorders, Index steps_per_stage, bool first);
   void add_turns(const std::vector<Recorder*>& recorders, bool first);
   void add_steps(const std::vector<Recorder*>& recorders, Range steps,
@@ -45,6 +50,8 @@ class RecordedPass final : public StagePass {
 
   const Phases& phases_;
   Stretch stretch_;
+  bool opens_cycle_;
+  bool closes_cycle_;
   Index record_bytes_ = 0;
   std::vector<Slot> slots_;  ///< In order of time.
 };

@@ -20,12 +20,14 @@ void write_picture(const Destination& destination, const std::string& name,
 void write_preview(const Problem& problem, LoadedGrid& grid, const Destination& destination,
                    Instant instant) {
   const Equation& equation = *problem.equation;
+  const Phases& phases = problem.phases;
   std::vector<Quantity> shown = problem.snapshots.quantities();
   if (shown.empty()) {
     shown.push_back(quantity_of(equation, equation.shown_fields(true).front()));
   }
   const std::string moment = equation.clock.counts_iterations
-                                 ? fmt::format(" after {} iterations", instant.step)
+                                 ? fmt::format("{} after {} iterations", phases.present().title,
+                                               instant.step - phases.first_step())
                                  : fmt::format(" at t = {:.6g} s", instant.time);
   write_picture(destination, output_names::preview,
                 draw_quantities(grid, {{shown, select_all(equation.grid().shape)}}, moment));

@@ -158,7 +158,11 @@ bool Resumption::proves_sound(const std::function<void()>& work) {
 void Resumption::read_state(LoadedGrid& grid) const {
   std::vector<std::string> unread = file_->array_names();
   for (const SavedField& saved : saved_fields(*problem_.equation)) {
-    std::erase(unread, saved.name);
+    if (std::erase(unread, saved.name) == 0 &&
+        problem_.equation->fields()[saved.field].may_be_unsaved) {
+      grid.engine().clear(grid.array_of(saved.field));
+      continue;
+    }
     grid.engine().load(grid.array_of(saved.field), [&](Range planes, std::byte* data) {
       read_widening(*file_, saved, planes.within(saved.planes), data);
     });
@@ -169,6 +173,7 @@ void Resumption::read_state(LoadedGrid& grid) const {
     for (const std::string& name : unread) {
       file_->verify(name);
     }
+    problem_.equation->restore_values(*file_);
   }
 }
 
@@ -176,6 +181,7 @@ void Resumption::load(LoadedGrid& grid) {
   while (!proves_sound([&] { read_state(grid); })) {
     open_newest();
   }
+  problem_.phases.present().prepare(grid.store(), file_->step() - problem_.phases.first_step());
 }
 
 }  // namespace spillway

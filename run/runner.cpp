@@ -46,6 +46,7 @@ class Run {
         writer_(job.writing_bytes, timeline_) {}
 
   void start(const Resumption* resumed) {
+    tell_warnings();
     problem_.snapshots.start(destination_);
     if (ranks_.leads()) {
       claim_folder(resumed != nullptr ? resumed->continued_files() : NameTest());
@@ -97,11 +98,12 @@ class Run {
     sample_steady_state();
     write_snapshot();
     writer_.finish();
-    timeline_.time(Activity::output, [&] { grid_.conclude(); });
+    timeline_.time(Activity::output, [&] { problem_.equation->conclude(grid_.store()); });
     timeline_.time(Activity::output, [&] {
       write_results(problem_, grid_, destination_, now());
-      std::ranges::for_each(examine_sound(problem_, grid_, step_), supervision_.warn);
+      examine_sound(problem_, grid_, step_);
     });
+    tell_warnings();
     record_beyond_end();
     timeline_.time(Activity::output, [&] {
       for (Recorder* recorder : problem_.recorders) {
@@ -137,6 +139,13 @@ class Run {
  private:
   Index last_step() const { return phases_.last_step(); }
   Instant now() const { return {step_, problem_.clock().time(step_)}; }
+
+  /// Those that the deck has gained since it was read.
+  void tell_warnings() {
+    const std::vector<std::string>& all = problem_.deck.warnings();
+    std::for_each(all.begin() + std::exchange(warnings_told_, std::ssize(all)), all.end(),
+                  supervision_.warn);
+  }
 
   void claim_folder(const NameTest& continued) {
     if (!folder_.held()) {  // It did not exist, so another run may have come and gone since.
@@ -195,6 +204,9 @@ class Run {
                            to = steps_done_at(*problem_.equation, stretch.end)](double fraction) {
       supervision_.progress(std::lerp(from, to, fraction));
     };
+    if (pass->opens_cycle()) {
+      work_between_passes(phases_.present().cycle.before);
+    }
     const std::byte* records = engine_.run_pass(*pass, progress, [&] {
       begun_ = goes_straight_on(stretch) ? pass_from(stretch.end, false) : nullptr;
       return begun_.get();
@@ -207,12 +219,21 @@ class Run {
     progress(1);
     writer_.make_room(ranks_.size() * problem_.workload.record_bytes(stretch.turns));
     writer_.post(pass->gather(records, ranks_));
+    if (pass->closes_cycle()) {
+      work_between_passes(phases_.present().cycle.after);
+    }
     if (deadline_) {
       deadline_->note_pass(stretch.turns, timeline_.now() - begin);
     }
     if (begun_) {
-      seconds_between_overlaps_ += timeline_.now() - end;
+      seconds_between_passes_ += timeline_.now() - end;
     }
+  }
+
+  void work_between_passes(const std::function<void(FieldStore&)>& work) {
+    const double begin = timeline_.now();
+    work(grid_.store());
+    seconds_between_passes_ += timeline_.now() - begin;
   }
 
   /// A pass that only the probes record.
@@ -246,7 +267,7 @@ class Run {
 
   EngineStatistics statistics() const {
     EngineStatistics passes = until_end_.value_or(engine_.statistics());
-    passes.seconds += seconds_between_overlaps_;
+    passes.seconds += seconds_between_passes_;
     return passes;
   }
 
@@ -260,6 +281,7 @@ class Run {
       timeline_.time(Activity::output, [&] { problem_.snapshots.write_final(grid_, now()); });
       phases_.begin_next();
       grid_.start_phase();
+      phases_.review(step_, ranks_);
     }
   }
 
@@ -364,6 +386,7 @@ class Run {
   OutputFolder& folder_;
   Destination destination_;
   Timeline& timeline_;
+  Index warnings_told_ = std::ssize(problem_.deck.warnings());
   LoadedGrid grid_;
   Engine& engine_ = grid_.engine();
   Index first_step_;
@@ -376,7 +399,7 @@ class Run {
   std::optional<EngineStatistics> until_end_;
   bool started_ = false;
   double confirmed_at_ = 0;
-  double seconds_between_overlaps_ = 0;  ///< The GPU steps on through these.
+  double seconds_between_passes_ = 0;    ///< Those that count as stepping.
   std::unique_ptr<RecordedPass> begun_;  ///< In the last tiles of the pass before.
   BackgroundWriter writer_;              ///< Last, since its tasks use the rest.
 };

@@ -5,10 +5,9 @@
 
 namespace spillway {
 
-std::vector<std::string> examine_sound(Problem& problem, LoadedGrid& grid, Index last_step) {
-  std::vector<std::string> warnings;
+void examine_sound(Problem& problem, LoadedGrid& grid, Index last_step) {
   if (!problem.equation->sound) {
-    return warnings;
+    return;
   }
   std::vector<Focus> foci;
   std::vector<const StatisticSpec*> seen;
@@ -34,7 +33,6 @@ std::vector<std::string> examine_sound(Problem& problem, LoadedGrid& grid, Index
             std::ranges::any_of(seen, is_alike) ? std::nullopt
                                                 : doubt_of_settling(statistic, grid, last_step)) {
       table.warn(*doubt);
-      warnings.push_back(table.message(*doubt));
     }
     seen.push_back(&spec);
     if (spec.kind == StatisticSpec::heating && has_amplitude) {
@@ -47,7 +45,6 @@ std::vector<std::string> examine_sound(Problem& problem, LoadedGrid& grid, Index
   if (!foci.empty()) {
     problem.foci = answer_of(foci);
   }
-  return warnings;
 }
 
 }  // namespace spillway

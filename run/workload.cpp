@@ -25,6 +25,9 @@ class WorstPass {
       alone.add_stage(arrays_.reads_of(stage, 1));
       leans_.back() = leans_.back().joined(alone.lean());
     }
+    for (const Stage& stage : phase_.cycle.opening) {
+      counter_.add_stage(arrays_.take(stage, 1));
+    }
   }
 
   /// Returns the greatest lean of a pass with up to so many turns through the phase's stages.
@@ -47,7 +50,11 @@ class WorstPass {
       }
     }
     LeanCounter ending = counter_;
-    for (const std::vector<ArrayUse>& copy : FieldArrays(arrays_).bring_home()) {
+    FieldArrays arrays = arrays_;
+    for (const Stage& stage : phase_.cycle.closing) {
+      ending.add_stage(arrays.take(stage, 1));
+    }
+    for (const std::vector<ArrayUse>& copy : arrays.bring_home()) {
       ending.add_stage(copy);
     }
     leans_.push_back(leans_.empty() ? ending.lean() : leans_.back().joined(ending.lean()));

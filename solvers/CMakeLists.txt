@@ -2,10 +2,14 @@ add_library(spillway_solvers STATIC
   cahn_hilliard/cahn_hilliard.cpp
   cahn_hilliard/rounding.cpp
   cahn_hilliard/settings.cpp
+  conduction/coarse.cpp
   conduction/conduction.cpp
-  conduction/results.cpp
   conduction/settings.cpp
   equation.cpp
+  flow/flow.cpp
+  flow/pace.cpp
+  flow/settings.cpp
+  flow/walls.cpp
   heat/dose.cpp
   heat/face.cpp
   heat/heat.cpp
@@ -14,14 +18,18 @@ add_library(spillway_solvers STATIC
   heat/long_steps.cpp
   heat/material_laws.cpp
   heat/overview.cpp
+  heat/parts/chebyshev.cpp
   heat/parts/checks.cpp
   heat/parts/drives.cpp
+  heat/parts/linear_solve.cpp
+  heat/parts/nonlinear_solve.cpp
   heat/parts/outlets.cpp
   heat/parts/parts.cpp
   heat/parts/pattern_fields.cpp
   heat/parts/property_curves.cpp
   heat/parts/stable_range.cpp
   heat/parts/steady.cpp
+  heat/parts/steady_solve.cpp
   heat/parts/substances.cpp
   heat/parts/transient.cpp
   heat/perfusion.cpp
@@ -45,6 +53,14 @@ add_library(spillway_solvers STATIC
   maxwell/speeds.cpp
   maxwell/surroundings.cpp
   maxwell/thin_mixture.cpp
+  multigrid/aggregates.cpp
+  multigrid/branches.cpp
+  multigrid/clusters.cpp
+  multigrid/cycles.cpp
+  multigrid/network.cpp
+  multigrid/network_solver.cpp
+  multigrid/patches.cpp
+  multigrid/smoother.cpp
   pde/algebra.cpp
   pde/blow_up.cpp
   pde/calculus.cpp
@@ -88,10 +104,15 @@ add_library(spillway_solvers STATIC
   propagation/traces_wavelet.cpp
   propagation/wavelet.cpp
   registry.cpp
-  relaxation/clusters.cpp
-  relaxation/convergence.cpp
-  relaxation/sample.cpp
+  scan/pore_surface.cpp
+  scan/results.cpp
+  scan/sample.cpp
+  scan/scan_equation.cpp
+  scan/settings.cpp
+  scan/tensor.cpp
+  scheme/check.cpp
   scheme/field.cpp
+  scheme/lead_planes.cpp
   scheme/stage.cpp
   scheme/stages.cpp
   sections/averaged_field.cpp
@@ -145,6 +166,8 @@ spillway_kernel_list(spillway_solvers wave/kernels.cpp)
 spillway_kernel_list(spillway_solvers heat/kernels.cpp)
 spillway_kernel_list(spillway_solvers heat/parts/kernels.cpp)
 spillway_kernel_list(spillway_solvers conduction/kernels.cpp)
+spillway_kernel_list(spillway_solvers multigrid/kernels.cpp)
+spillway_kernel_list(spillway_solvers flow/kernels.cpp)
 spillway_kernel_list(spillway_solvers cahn_hilliard/kernels.cpp)
 target_link_libraries(spillway_solvers PUBLIC spillway_engine spillway_io
                       PRIVATE nlohmann_json::nlohmann_json)

@@ -14,6 +14,9 @@ namespace spillway {
 
 class Ranks;
 class RuntimeUpdate;
+namespace checkpoint {
+class Reader;
+}
 
 /// The name, among a checkpoint's settings, of the main field's `reference`.
 inline constexpr const char* reference_key = "reference";
@@ -43,6 +46,12 @@ struct ModelView {
 struct Answer {
   std::vector<std::string> lines;
   std::string json;
+};
+
+/// Numbers that the lead keeps beside the fields, and that a checkpoint needs.
+struct SavedValues {
+  std::string name;
+  std::span<const double> values;
 };
 
 /// When a run counts as having blown up, beside a value that is not finite, and what to say then.
@@ -121,6 +130,9 @@ class Equation {
   /// it, and after each check the lead hands it to the other ranks.
   virtual std::string progress() const { return ""; }
   virtual void restore_progress(const std::string& /*json*/) {}
+  /// The same for what is too large for that, and the lead's alone. It is restored second.
+  virtual std::vector<SavedValues> saved_values() const { return {}; }
+  virtual void restore_values(const checkpoint::Reader& /*file*/) {}
   virtual std::optional<Answer> answer() const { return std::nullopt; }
 
   const StoredGrid stored;
@@ -140,6 +152,7 @@ class Equation {
   BlowUpWatch blow_up;
   ModelView model;
   Overview overview;
+  Index lead_bytes = 0;  ///< About what the lead holds in host memory, beside the fields.
   /// Keys that a resumed run may change, beside those of all decks.
   std::vector<std::string> adjustable_keys;
 

@@ -5,6 +5,7 @@
 
 #include "solvers/cahn_hilliard/cahn_hilliard.hpp"
 #include "solvers/conduction/conduction.hpp"
+#include "solvers/flow/flow.hpp"
 #include "solvers/heat/heat.hpp"
 #include "solvers/maxwell/maxwell.hpp"
 #include "solvers/pde/pde.hpp"
@@ -33,6 +34,7 @@ KnownEquations built_in_equations() {
       {{"maxwell", "image", "material", "shape", "source", "boundary", "time"},
        maxwell::read_equation},
       {{"conduction", "image", "material", "shape", "boundary"}, conduction::read_equation},
+      {{"flow", "image", "material", "shape", "boundary"}, flow::read_equation},
       {{"cahn_hilliard", "boundary", "time"}, cahn_hilliard::read_equation},
       {{"pde", "boundary", "time"}, pde::read_equation},
   };

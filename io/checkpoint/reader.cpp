@@ -108,6 +108,15 @@ std::string Reader::text(const std::string& name) const {
   return text;
 }
 
+std::vector<double> Reader::values(const std::string& name, Index count) const {
+  std::vector<double> values(count);
+  if (count > 0) {
+    read(name, {1, 1, count, count, sizeof(double)}, {0, 1},
+         reinterpret_cast<std::byte*>(values.data()));
+  }
+  return values;
+}
+
 void Reader::verify(const std::string& name) const {
   const Shape& shape = shape_of(name);
   const Index batch = std::min(shape.batch_planes(), shape.planes);

@@ -27,6 +27,8 @@ class Reader {
   /// Sets `planes` of an array at `data`, and their padding to 0.
   void read(const std::string& name, const Shape& shape, Range planes, std::byte* data) const;
   std::string text(const std::string& name) const;
+  /// A list that must have that length.
+  std::vector<double> values(const std::string& name, Index count) const;
   /// Reads an array only to check it.
   void verify(const std::string& name) const;
 

@@ -59,6 +59,13 @@ void Writer::add_text(const std::string& name, std::string_view text) {
                reinterpret_cast<const std::byte*>(text.data()));
 }
 
+void Writer::add_values(const std::string& name, std::span<const double> values) {
+  if (!values.empty()) {
+    texts_.write(make_room(name, {1, 1, std::ssize(values), std::ssize(values), sizeof(double)}),
+                 {0, 1}, std::as_bytes(values).data());
+  }
+}
+
 void Writer::finish_layout() {
   file_.close();
   texts_.finish();  // It was open throughout, so it hears of every write that failed.

@@ -43,6 +43,8 @@ class Writer {
   /// Makes room for an array, all of whose planes must be written before `commit`.
   Place reserve(const std::string& name, const Shape& shape);
   void add_text(const std::string& name, std::string_view text);
+  /// It leaves out an empty list.
+  void add_values(const std::string& name, std::span<const double> values);
   /// After this nothing can be reserved, and other processes may write.
   void finish_layout();
   /// Then this moves the layout into the `spare`'s file, if its array lies at `place` too, and

@@ -74,7 +74,8 @@ bool is_own_history(const fs::path& file) {
                                 "step,time,min,max,mean,flux_imbalance,change,source_flow,",
                                 "step,time,min,max,rms\n",
                                 "step,time,min,max,mean,mass,free_energy\n",
-                                "step,time,axis,effective_conductivity,flux_imbalance,change\n"};
+                                "step,time,axis,effective_conductivity,flux_imbalance,change\n",
+                                "step,time,axis,permeability,flux_imbalance,change\n"};
   static const std::regex by_field(R"(^step,time,(\w+)_min,\1_max,\1_mean,\1_rms[,\n])");
   return std::regex_search(start, by_field) ||
          std::ranges::any_of(headings, [&](const char* line) { return start.starts_with(line); });

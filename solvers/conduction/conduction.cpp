@@ -2,151 +2,137 @@
 
 #include <fmt/format.h>
 
-#include "solvers/conduction/results.hpp"
-#include "solvers/conduction/solve.hpp"
+#include "solvers/conduction/coarse.hpp"
+#include "solvers/conduction/stages.hpp"
+#include "solvers/multigrid/branches.hpp"
+#include "solvers/scan/scan_equation.hpp"
 
 namespace spillway::conduction {
 namespace {
 
-/// A phase for each axis.
 template <class Real>
-class Conduction final : public Equation {
+class Conduction final : public scan::ScanEquation {
  public:
-  explicit Conduction(Settings settings)
-      : Equation(settings.stored,
-                 Clock::counting(settings.max_iterations * std::ssize(settings.axes))),
-        settings_(std::move(settings)) {
-    overview = {.fields = {{"conductivity", "", std::ranges::min(settings_.conductivities),
-                            std::ranges::max(settings_.conductivities)}},
-                .errors = {{"iteration", settings_.tolerance, "of the conductivity, at most"}}};
-    add_materials(*this, settings_.image);
-    for (const double conductivity : settings_.conductivities) {
-      model.is_void.push_back(conductivity == 0);
+  Conduction(const scan::Settings& scan, Settings own, const multigrid::Kinds& kinds)
+      : ScanEquation(StoredGrid(scan.grid, scan.periodic), scan,
+                     {"effective_conductivity", "effective conductivity", "conductivity", "",
+                      "conducting path", scan.tolerance, scan.tolerance, own.conductivities},
+                     kinds, multigrid::cycle_sweeps),
+        own_(std::move(own)),
+        kind_count_(multigrid::count_of(kinds)),
+        potential_(add_field({.name = "potential"})),
+        cycles_(*this, potential_, kinds) {
+    const auto [least, largest] = std::ranges::minmax(own_.conductivities);
+    overview.fields = {{"conductivity", "", least, largest}};
+    lead_bytes = multigrid::Cycles::likely_host_bytes(likely_aggregates(), kinds_);
+    if (settings_.periodic_drive && least == 0) {
+      conductors_ = add_field(
+          {.name = "conductor", .lifetime = Lifetime::carried, .element = Element::label});
     }
-    const Iterates iterates{add_field({.name = "potential"}),
-                            add_field({.name = "previous_potential", .shown = Shown::never}),
-                            *model.labels};
     for (int component = 0; component < 3; ++component) {
-      if (settings_.flux && grid().spans(component)) {
+      if (own_.flux && grid().spans(component)) {
         fluxes_[component] = add_field({.name = fmt::format("flux_{}", axis_names[component]),
                                         .lifetime = Lifetime::result,
-                                        .lies_in = iterates.previous});
+                                        .lies_in = cycles_.move()});
       }
     }
-    const FaceTable<Real> faces(settings_.conductivities, tables);
-    phases.clear();
+    const FaceTable<Real> faces(own_.conductivities, tables);
     for (const int axis : settings_.axes) {
-      phases.push_back(phase_along(axis, {settings_, axis, iterates, faces}));
-      phases.back().swaps = {{iterates.potential, iterates.previous}};
+      add_solve({stored, Drive(stored, settings_, own_, axis), potential_,
+                 conductors_.value_or(*model.labels), faces, largest});
     }
-    history_columns = {"axis", "effective_conductivity", "flux_imbalance", "change"};
-    adjustable_keys = {"conduction.max_iterations"};
-    if (!settings_.all_axes) {  // Finished axes could not be taken further.
-      adjustable_keys.insert(adjustable_keys.end(), {"conduction.tolerance", "conduction.flux"});
+    if (!settings_.all_axes) {
+      adjustable_keys.emplace_back("conduction.flux");
     }
   }
 
-  void examine(FieldStore& store) override {
-    std::map<int, Edges> solves;
-    for (const int axis : settings_.axes) {
-      solves[axis] = edges_along(settings_, axis);
-    }
-    sample_ = Sample(solves, settings_.conductivities, store, *model.labels);
-  }
-  std::string progress() const override { return progress_.text(); }
-  void restore_progress(const std::string& json) override { progress_ = Progress::from_text(json); }
-  std::optional<Answer> answer() const override { return answer_of(settings_, sample_, progress_); }
+  std::vector<SavedValues> saved_values() const override { return cycles_.saved_values(); }
+  void restore_values(const checkpoint::Reader& file) override { cycles_.restore_values(file); }
 
  private:
-  Phase phase_along(int axis, const Solve<Real>& solve) {
-    Convergence& convergence = progress_.axes[axis];
-    convergence = Convergence::starting(grid().shape[axis], solve.open_eigenvalue());
-    Phase phase{.end = end_along(axis),
-                .start = [this, solve](FieldStore& store) { solve.start(store, sample_); },
-                .step = {settings_.conductivities.size() <= 2
-                             ? solve.template relax<Materials::two>(convergence)
-                             : solve.template relax<Materials::many>(convergence)},
-                .measurements = solve.measurements(),
-                .row = [this, solve,
-                        axis](const Readings& found) { return judge(axis, solve.check(found)); },
-                .final_file = settings_.all_axes ? output_names::final_along(axis)
-                                                 : output_names::final_field};
+  CheckSchedule schedule() const override { return cycles_.schedule(); }
+  void save_method(nlohmann::json& json) const override { cycles_.save(json); }
+  void restore_method(const nlohmann::json& json) override { cycles_.restore(json); }
+
+  void add_solve(const Stages<Real>& stages) {
+    Phase& phase = add_phase(stages.drive.axis, multigrid::likely_sweeps,
+                             [this, stages](const Readings& found) { return read(stages, found); });
+    phase.prepare = [this, drive = stages.drive](FieldStore& store, Index steps_done) {
+      prepare(store, drive, steps_done);
+    };
+    phase.start = [this](FieldStore& store) { start(store); };
+    phase.step = {own_.conductivities.size() <= 2
+                      ? stages.template relax<Materials::two>(cycles_)
+                      : stages.template relax<Materials::many>(cycles_)};
+    cycles_.add_to(phase, std::bind_front(&Stages<Real>::residual, stages));
+    phase.measurements = {stages.sum_power(), stages.sum_flux()};
+    if (settings_.has_tensor()) {
+      phase.measurements.push_back(stages.sum_cross_flux());
+    }
     for (int component = 0; component < 3; ++component) {
       if (fluxes_[component]) {
-        phase.results.push_back(solve.write_flux(component, *fluxes_[component]));
+        phase.results.push_back(stages.write_flux(component, *fluxes_[component]));
       }
     }
-    return phase;
   }
 
-  EndRule end_along(int axis) const {
-    constexpr Index per_cell_of_length = 20;
-    const Convergence& convergence = progress_.axes[axis];
-    return {[this, axis](Index done) {
-              return answered(axis) ? done : std::max(done, settings_.max_iterations);
-            },
-            std::min(per_cell_of_length * grid().shape[axis], settings_.max_iterations),
-            [&convergence](Index done) { return convergence.next_check(done); },
-            [this, axis] { return shortfall(axis); },
-            [axis, &check = convergence.latest] {
-              return check.iteration == 0
-                         ? ""
-                         : fmt::format("along {}: {:.6g}, balanced to {:.1e}", axis_names[axis],
-                                       check.answer, check.imbalance);
-            }};
-  }
-
-  /// Returns the history's row.
-  std::vector<double> judge(int axis, const Check& check) {
-    // A resumed run records its first step again, even if that ended the axis before.
-    const int judged = check.iteration == 0 ? last_judged_axis() : axis;
-    Convergence& convergence = progress_.axes[judged];
-    if (check.iteration > convergence.scheduled.iteration) {
-      convergence.observe(check, check.answer);
-    } else {
-      convergence.latest = convergence.scheduled;
+  void prepare(FieldStore& store, const Drive& drive, Index steps_done) {
+    const CoarseProblem& coarse = coarse_.emplace(drive, aggregates_, clusters_along(drive.axis));
+    cycles_.prepare(store, aggregates_, std::bind_front(&CoarseProblem::carries_flux, &coarse),
+                    drive.on_centres ? drive.edges.watched_faces : 0, steps_done);
+    CoarseProblem::Driven driven = coarse.network(own_.conductivities);
+    cycles_.use(std::move(driven.network));
+    inflows_ = std::move(driven.inflows);
+    if (conductors_) {
+      // No constant solves a cluster that a periodic drive passes by, so it is made an insulator.
+      const auto insulator = std::ranges::find(own_.conductivities, 0.0);
+      store.run({cycles_.patches().mask_labels(
+          *model.labels, *conductors_,
+          static_cast<Label>(insulator - own_.conductivities.begin()))});
     }
-    const Check& latest = convergence.latest;
-    return {static_cast<double>(judged), latest.answer, latest.imbalance, latest.change};
   }
 
-  int last_judged_axis() const {
-    return *std::find_if(settings_.axes.rbegin(), settings_.axes.rend(),
-                         [&](int along) { return progress_.axes[along].latest.iteration > 0; });
+  /// Open space is a better guess than the aggregates' if they are all alike.
+  void start(FieldStore& store) {
+    const multigrid::Vector inflows = std::exchange(inflows_, {});
+    coarse_->template paint<Real>(
+        store, potential_, kind_count_ > 1 ? cycles_.solve_network(inflows) : multigrid::Vector{});
   }
 
-  bool answered(int axis) const {
-    return !sample_.percolates(axis) || progress_.axes[axis].meets(settings_.tolerance);
-  }
-
-  std::optional<std::string> shortfall(int axis) const {
-    if (answered(axis)) {
-      return std::nullopt;
+  Found read(const Stages<Real>& stages, const Readings& readings) const {
+    const Drive& drive = stages.drive;
+    const auto cells = static_cast<double>(grid().cells());
+    const double section = cells / static_cast<double>(grid().shape[drive.axis]);
+    const double length = drive.span * grid().spacing[drive.axis];
+    Found found{
+        stages.largest * readings.totals().sums[0] * drive.span /
+            (section * drive.weights[drive.along]),
+        scan::sections_of(readings.records[1], stored.layout, drive.along, length / section)};
+    for (int i = 0; i < 2 && settings_.has_tensor(); ++i) {
+      found.column[(drive.axis + 1 + i) % 3] = readings.totals(2).sums[i] * length / cells;
     }
-    const Check& check = progress_.axes[axis].latest;
-    return fmt::format(
-        "not converged along {} after {} iterations: the effective conductivity is about {:.6g}, "
-        "with the flux balanced to {:.2g} and a last change of {:.2g}, against a tolerance of {}; "
-        "{}{}raise conduction.max_iterations or conduction.tolerance",
-        axis_names[axis], check.iteration, check.answer, check.imbalance, check.change,
-        settings_.tolerance, axis != settings_.axes.back() ? "later axes were not tried; " : "",
-        std::is_same_v<Real, float> ? R"(set grid.precision = "float64", or )" : "");
+    return found;
   }
 
-  Settings settings_;
+  Settings own_;
+  int kind_count_;
+  FieldId potential_;
+  multigrid::Cycles cycles_;
+  std::optional<FieldId> conductors_;
   Triple<std::optional<FieldId>> fluxes_;
-  Sample sample_;
-  Progress progress_;
+  std::optional<CoarseProblem> coarse_;
+  multigrid::Vector inflows_;
 };
 
 }  // namespace
 
 std::unique_ptr<Equation> read_equation(const EquationInput& input) {
-  Settings settings = read_settings(input.deck, input.check_early);
-  return with_real(settings.stored.grid.precision,
-                   [&]<class Real>(Real) -> std::unique_ptr<Equation> {
-                     return std::make_unique<Conduction<Real>>(std::move(settings));
-                   });
+  const scan::Settings scan = scan::read_settings(input, deck_form());
+  const Settings own = read_settings(scan);
+  return with_real(scan.grid.precision, [&]<class Real>(Real) -> std::unique_ptr<Equation> {
+    return std::make_unique<Conduction<Real>>(scan, own,
+                                              multigrid::kinds_by_conductivity(own.conductivities));
+  });
 }
 
 }  // namespace spillway::conduction

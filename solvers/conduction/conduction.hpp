@@ -4,7 +4,7 @@
 
 namespace spillway::conduction {
 
-/// Steady conduction, div(k grad u) = 0, with u = 1 on the low face of an axis and 0 on the high.
+/// Steady conduction, div(k grad u) = 0, with u falling by 1 along an axis.
 std::unique_ptr<Equation> read_equation(const EquationInput& input);
 
 }  // namespace spillway::conduction

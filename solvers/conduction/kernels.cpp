@@ -12,7 +12,11 @@ SPILLWAY_KERNEL(Sweep<conduction::Flux<float>>);
 SPILLWAY_KERNEL(Sweep<conduction::Flux<double>>);
 SPILLWAY_KERNEL(LineSums<conduction::Flux<float>>);
 SPILLWAY_KERNEL(LineSums<conduction::Flux<double>>);
-SPILLWAY_KERNEL(Tally<conduction::Measure<float>>);
-SPILLWAY_KERNEL(Tally<conduction::Measure<double>>);
+SPILLWAY_KERNEL(Sweep<conduction::Inflow<float>>);
+SPILLWAY_KERNEL(Sweep<conduction::Inflow<double>>);
+SPILLWAY_KERNEL(Tally<conduction::Power<float>>);
+SPILLWAY_KERNEL(Tally<conduction::Power<double>>);
+SPILLWAY_KERNEL(Tally<conduction::CrossFlux<float>>);
+SPILLWAY_KERNEL(Tally<conduction::CrossFlux<double>>);
 
 }  // namespace spillway

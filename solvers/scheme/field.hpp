@@ -70,8 +70,11 @@ struct FieldSpec {
   /// It exists only here, with so many `components` that each take a plane's rows in turn.
   std::optional<Window> window;
   Index components = 1;
-  FieldId lies_in = 0;     ///< A result is worked out in this field's array.
-  std::string saved_name;  ///< Its name in checkpoints, if that is another.
+  FieldId lies_in = 0;          ///< A result is worked out in this field's array.
+  std::string saved_name;       ///< Its name in checkpoints, if that is another.
+  bool may_be_unsaved = false;  ///< Earlier versions' checkpoints lack it. It then starts at 0.
+  /// A temporary field may use this one's second array, between the stages that write that.
+  std::optional<FieldId> borrows_from;
 
   bool is_saved() const { return lifetime == Lifetime::state || lifetime == Lifetime::accumulated; }
 };

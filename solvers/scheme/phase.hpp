@@ -46,9 +46,20 @@ struct EndRule {
   std::function<std::string()> standing;
 };
 
+/// What goes with the steps from one check to the next. The host's work needs the whole grid, and
+/// every rank takes part in it.
+struct Cycle {
+  std::function<void(FieldStore&)> before = [](FieldStore&) {};
+  std::vector<Stage> opening;
+  std::vector<Stage> closing;  ///< These keep to the rank's own planes, as measurements do.
+  std::function<void(FieldStore&)> after = [](FieldStore&) {};
+};
+
 /// A stretch of a run with stages of its own. Arrays that they do not use stay at home.
 struct Phase {
   EndRule end;
+  /// Sets what checkpoints do not keep, before the phase starts or is resumed.
+  std::function<void(FieldStore&, Index steps_done)> prepare = [](FieldStore&, Index) {};
   /// Sets all the state. Without it, the first phase starts from the fields' values, and a later
   /// one from where the last left off.
   std::function<void(FieldStore&)> start;
@@ -56,6 +67,7 @@ struct Phase {
   std::vector<Stage> step;
   /// Fields of state that trade their values after each step, as the levels of a leapfrog do.
   std::vector<std::array<FieldId, 2>> swaps;
+  Cycle cycle;
 
   /// These run for each row of the history. The lead alone calls `row`, and may judge the end
   /// there.
@@ -65,6 +77,7 @@ struct Phase {
   /// Each writes one field that is a result, just before `final_file` takes it.
   std::vector<Stage> results;
   std::string final_file = output_names::final_field;
+  std::string title;  ///< What pictures put after a field's name, to tell the phases apart.
 };
 
 }  // namespace spillway

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/fused_sweep.hpp"
+#include "kernels/line_sums.hpp"
 #include "kernels/tally.hpp"
 #include "solvers/equation.hpp"
 
@@ -35,6 +36,22 @@ struct StageLayer {
   }
 };
 
+/// A sweep over a call's planes, with no outputs yet.
+template <class Update>
+GeneralSweep<Update> sweep_reading(const StageCall& call, const Equation& equation,
+                                   const SweepGrid& grid, const std::vector<FieldId>& inputs,
+                                   const Update& update) {
+  GeneralSweep<Update> sweep{.grid = grid,
+                             .first_plane = static_cast<int>(call.planes().begin),
+                             .end_plane = static_cast<int>(call.planes().end),
+                             .time = call.step().start,
+                             .update = update};
+  for (int i = 0; i < sweep.inputs.size; ++i) {
+    sweep.inputs[i] = input_operand(call, equation, inputs[i]);
+  }
+  return sweep;
+}
+
 /// The general kernel. `inputs` are in the order of the update's `reads()`.
 template <class Make>
 Stage general_stage(const Equation& equation, const std::vector<FieldId>& inputs,
@@ -57,14 +74,7 @@ Stage general_stage(const Equation& equation, const std::vector<FieldId>& inputs
   }
   stage.launch = [=, &equation,
                   grid = sweep_grid_of(equation.stored, watched_faces)](StageCall& call) {
-    GeneralSweep<Update> sweep{.grid = grid,
-                               .first_plane = static_cast<int>(call.planes().begin),
-                               .end_plane = static_cast<int>(call.planes().end),
-                               .time = call.step().start,
-                               .update = make(call)};
-    for (int i = 0; i < sweep.inputs.size; ++i) {
-      sweep.inputs[i] = input_operand(call, equation, inputs[i]);
-    }
+    GeneralSweep<Update> sweep = sweep_reading(call, equation, grid, inputs, make(call));
     for (int i = 0; i < sweep.outputs.size; ++i) {
       sweep.outputs[i] = output_operand(call, equation, outputs[i]);
     }
@@ -178,6 +188,21 @@ Stage tally_stage(const StoredGrid& stored, Edges edges, const StarFields& field
           .launch = launch,
           .planes = {interior[2].first, interior[2].at(interior[2].count)},
           .record_plane_bytes = tally_bands(edges.layout) * Index{sizeof(Totals)}};
+}
+
+/// A measurement of an update's sum along each row, or else along each column.
+template <class Make>
+Stage line_sums_stage(const Edges& edges, const StarFields& fields, bool columns, Make make) {
+  using Update = MadeBy<Make>;
+  const auto launch = [=](StageCall& call) {
+    call.launch(LineSums<Update>{edges, call.planes(), columns,
+                                 call.read<typename Update::Real>(fields.values),
+                                 fields.labels_in(call), call.record<double>(), make(call)});
+  };
+  return {
+      .reads = fields.reads(Update::radius),
+      .launch = launch,
+      .record_plane_bytes = (columns ? edges.layout.nx : edges.layout.ny) * Index{sizeof(double)}};
 }
 
 /// A measurement of a field's stored values and their squares. It joins the equation's watch for a

@@ -4,14 +4,12 @@
 #include <map>
 
 #include "io/field/blocks.hpp"
+#include "solvers/sections/staircase.hpp"
 
 namespace spillway {
 namespace {
 
 using Voxel = Triple<Index>;
-
-/// Longer steps than this have a slope that adds under 0.5% to their area.
-constexpr Index step_reach = 10;
 
 /// The labels of a block's rows, and of those around it.
 class LabelRows {
@@ -92,68 +90,6 @@ class LabelRows {
   std::vector<const std::uint8_t*> rows_;
 };
 
-/// The level steps of voxels, and the risers between them, around one face.
-template <class IsInside>
-struct Staircase {
-  const LabelRows& labels;
-  IsInside is_inside;
-  Voxel cell;
-  int axis;
-  Index outwards;
-
-  /// How a step ends.
-  struct End {
-    Index cells;                ///< Beyond the face's own.
-    std::optional<Index> rise;  ///< None at the grid's face.
-  };
-
-  End end_along(int across, Index direction) const {
-    const auto label = [&](Index along, Index up) {
-      Voxel other = cell;
-      other[across] += direction * along;
-      other[axis] += outwards * up;
-      return labels.at(other);
-    };
-    // Whether the face between two cells at one height looks from `in` to `out`.
-    const auto is_riser = [&](Index in, Index out, Index up) {
-      return label(in, up) >= 0 && is_inside(label(in, up)) && !is_inside(label(out, up));
-    };
-    for (Index along = 1; along <= step_reach; ++along) {
-      if (label(along, 0) < 0) {
-        return {along - 1, std::nullopt};
-      }
-      Index rise = 0;
-      while (rise < step_reach && is_riser(along, along - 1, rise + 1)) {
-        ++rise;
-      }
-      while (rise <= 0 && rise > -step_reach && is_riser(along - 1, along, rise)) {
-        --rise;
-      }
-      if (rise != 0) {
-        return {along - 1, rise};
-      }
-    }
-    return {step_reach, 0};
-  }
-
-  /// In cells. On a plane, either the steps or the risers are one cell long, and all go one way.
-  double slope_along(int across) const {
-    const End ahead = end_along(across, 1);
-    const End behind = end_along(across, -1);
-    const Index rise = ahead.rise.value_or(-behind.rise.value_or(0));
-    const Index fall = -behind.rise.value_or(-rise);
-    const Index run = 1 + ahead.cells + behind.cells;
-    const Index lower = std::min(std::abs(rise), std::abs(fall));
-    const Index higher = std::max(std::abs(rise), std::abs(fall));
-    if (rise * fall <= 0 || (run > 1 && lower > 1)) {
-      return 0;
-    }
-    // A riser that is much the taller goes on round a corner. These limits leave spheres unbiased.
-    const Index other = run > 1 && higher > 3 ? 1 : std::min(higher, 2 * lower + 1);
-    return static_cast<double>(lower + other) / static_cast<double>(2 * run);
-  }
-};
-
 class SurfaceAreas final : public Volume {
  public:
   SurfaceAreas(std::shared_ptr<Volume> labels, const Grid& grid, const Triple<bool>& periodic,
@@ -201,15 +137,10 @@ class SurfaceAreas final : public Volume {
       const auto is_inside = [&](int label) {
         return kind == CountedFaces::exposed ? !counted_.is_void[label] : label == own;
       };
-      const Staircase<decltype(is_inside)> stairs{labels_, is_inside, cell, axis, outwards};
-      double stretch = 1;
-      for (const int across : {(axis + 1) % 3, (axis + 2) % 3}) {
-        const double slope =
-            stairs.slope_along(across) * grid_.spacing[axis] / grid_.spacing[across];
-        stretch += slope * slope;
-      }
+      const Staircase<LabelRows, decltype(is_inside)> stairs{labels_, is_inside, cell, axis,
+                                                             outwards};
       voxel += 1 / grid_.spacing[axis];
-      surface += 1 / (grid_.spacing[axis] * std::sqrt(stretch));
+      surface += 1 / (grid_.spacing[axis] * stairs.stretch(grid_.spacing));
     }
     return voxel > 0 ? std::max(std::round(whole_area * surface / voxel), 1.0) : 0;
   }

@@ -56,6 +56,16 @@ CONDUCTION = {
     "output": {"every": 150},
 }
 
+TENSOR = varied(CONDUCTION, conduction={"drive": "periodic", "tolerance": 1e-3})
+
+FLOW = {
+    "grid": {"shape": [9, 7, 43], "spacing": 1e-6},
+    "image": {"formula": "sin(x * y * 1e12 + z * 1e6) * cos(y * z * 1e12) > 0.5"},
+    "material": [{"value": 0}, {"value": 1, "solid": True}],
+    "flow": {"axis": "z", "tolerance": 3e-2},
+    "output": {"every": 150},
+}
+
 MAXWELL = {
     "grid": {"shape": [5, 4, 12], "spacing": [0.01, 0.012, 0.009]},
     "maxwell": {},
@@ -146,6 +156,16 @@ STEADY_PARTS = varied(
     output={"every": None},
 )
 
+LINEAR_PARTS = varied(
+    STEADY_PARTS,
+    material=[
+        {"name": "air", "conductivity": 0},
+        {"name": "wax", "conductivity": 2},
+        {"name": "die", "conductivity": [10, 30, 20], "source": 3},
+    ],
+    boundary={"exposed": {"type": "surface", "coefficient": "0.01 * (z > 9)", "ambient": 280}},
+)
+
 # Those that step through time.
 DECKS = {
     "parts": PARTS,
@@ -171,7 +191,10 @@ TALL_DECKS = {
     "steady parts": STEADY_PARTS,
     "fused heat": varied(_tall_heat, heat={"source": 3}, run={"fusion": True}),
     "cahn_hilliard": CAHN_HILLIARD,
+    "linear parts": LINEAR_PARTS,
     "conduction": CONDUCTION,
+    "tensor": TENSOR,
+    "flow": FLOW,
     "pde": PDE,
     "maxwell": varied(MAXWELL, grid={"shape": [5, 4, 41]}),
     "periodic maxwell": varied(
@@ -205,6 +228,7 @@ SHALLOW_DECKS = {
         receivers={"position": [3, 21.5, 4]},
     ),
     "conduction": varied(CONDUCTION, grid={"shape": [9, 43, 7]}),
+    "flow": varied(FLOW, grid={"shape": [9, 43, 7]}, flow={"axis": "all"}),
     "parts": varied(
         PARTS,
         grid={"shape": [7, 43, 6], "origin": [0, 0, 17]},

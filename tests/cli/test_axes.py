@@ -157,7 +157,7 @@ def test_the_axis_follows_the_stored_shape_and_never_the_run(spillway):
 @pytest.mark.parametrize(
     "sample, axis",
     [("format_1/shallow_heat", "z"), ("format_1/shallow_wave", "z")]
-    + [(f"format_2/{name}", "y") for name in SHALLOW_DECKS],
+    + [(f"format_2/{name}", "y") for name in SHALLOW_DECKS if "time" in SHALLOW_DECKS[name]],
 )
 def test_a_checkpoint_keeps_its_axis_through_later_ones(spillway, sample, axis):
     folder = SAMPLES / sample

@@ -1,9 +1,9 @@
-"""Effective conductivity against exact answers and a dense solve."""
+"""Effective conductivity against exact answers and a direct solve."""
 
 import h5py
 import numpy as np
 import pytest
-from conduction_reference import conduction_deck, dense_solve
+from conduction_reference import conduction_deck, direct_solve
 from decks import AXES
 from harness import FAILED, SHIPPED_DECKS, STOPPED, Output, assert_mentions, assert_same_results
 from numpy.testing import assert_allclose
@@ -101,7 +101,7 @@ def test_dilute_spheres_follow_maxwell(spillway, ratio):
 
 
 @pytest.mark.parametrize("seed", range(24))
-def test_random_voxels_match_a_dense_solve(spillway, seed):
+def test_random_voxels_match_a_direct_solve(spillway, seed):
     random = np.random.default_rng(seed)
     shape = random.permutation([random.choice([1, 2, 6]), 7, 9])
     k = np.array([0, 1, random.choice([1, 30, 1e4])])
@@ -126,7 +126,7 @@ def test_random_voxels_match_a_dense_solve(spillway, seed):
         if shape[2 - number] == 1:
             assert found is None
             continue
-        expected, _ = dense_solve(k[labels], SPACING, axis, periodic, centres)
+        expected = direct_solve(k[labels], SPACING, axis, periodic, centres).conductivity
         assert result["percolates"][number] == (expected > 1e-7)
         assert found == approx(expected, rel=tolerance, abs=1e-8)
 
@@ -136,7 +136,7 @@ def test_fields_are_the_potential_and_a_balanced_flux(spillway):
     deck = conduction_deck(spillway.folder, labels, [2, 50], grid={"spacing": SPACING})
     output = spillway.run(deck, "conduction.axis=y", "conduction.tolerance=1e-9")
     k = np.array([2.0, 50])[labels]
-    expected, potential = dense_solve(k, SPACING, "y")
+    expected, potential, _ = direct_solve(k, SPACING, "y")
     found = fields(output)
     assert_allclose(found["potential"], potential, atol=1e-8)
     assert_allclose(found["flux_y"].mean(axis=(0, 2)), expected / (7 * 0.25), rtol=1e-8)
@@ -147,13 +147,45 @@ def test_fields_are_the_potential_and_a_balanced_flux(spillway):
     assert set(fields(spillway.run(deck, "conduction.flux=false"))) == {"potential"}
 
 
-def test_iterations_grow_no_faster_than_the_edge(spillway):
+def test_iterations_hardly_grow_with_the_size(spillway):
     pores = np.random.default_rng(3).random((6, 6, 6)) < 0.7
     counts = [
-        solve(spillway, np.kron(pores, np.ones((n, n, n))), [0, 1])["iterations"]
-        for n in (3, 6, 12)
+        solve(spillway, np.kron(pores, np.ones((n, n, n))), [0, 1])["iterations"] for n in (3, 12)
     ]
-    assert counts[1] <= 2.2 * counts[0] and counts[2] <= 2.2 * counts[1]
+    assert counts[1] < 2 * counts[0]
+
+
+def test_iterations_hardly_grow_with_length_or_contrast(spillway):
+    counts = []
+    for length, contrast in [(200, 1e2), (200, 1e6), (6000, 1e6)]:
+        layers = np.broadcast_to((np.arange(length) // 50 % 2)[:, None, None], (length, 3, 3))
+        result = solve(spillway, layers, [1, contrast], "conduction.axis=z")
+        assert result["effective_conductivity"] == approx(2 / (1 + 1 / contrast), rel=1e-6)
+        counts.append(result["iterations"])
+    assert max(counts) < 2 * counts[0]
+
+
+@pytest.mark.parametrize("contrast", [1e4, 1e8])
+@pytest.mark.parametrize("fraction", [0.15, 0.32, 0.6])
+@pytest.mark.parametrize("drive", ["faces", "periodic"])
+def test_high_contrast_matches_a_direct_solve(spillway, contrast, fraction, drive):
+    """The conductor forms islands, barely percolates, and spans many blocks."""
+    labels = (np.random.default_rng(7).random((18, 13, 21)) < fraction).astype(int)
+    labels[np.random.default_rng(8).random(labels.shape) < 0.05] = 2
+    k = np.array([1, contrast, 0])
+    result = solve(spillway, labels, k, conduction={"drive": drive}, grid={"spacing": SPACING})
+    periodic = drive == "periodic"
+    expected = direct_solve(k[labels], SPACING, "x", periodic, drive=drive).conductivity
+    assert result["effective_conductivity"] == approx(expected, rel=1e-6)
+    assert result["iterations"] < 2000
+
+
+def test_crowded_planes_still_converge(spillway):
+    """A chequerboard has more pieces in a plane than a large grid keeps room for."""
+    z, y, x = np.indices((5, 500, 430))
+    result = solve(spillway, (x + y + z) % 2, [1, 100], "conduction.tolerance=1e-3")
+    face = 2 / (1 + 1 / 100)
+    assert result["effective_conductivity"] == approx(face, rel=1e-2)
 
 
 def test_sample_with_no_path_says_so_at_once(spillway):
@@ -171,11 +203,11 @@ def test_sample_with_no_path_says_so_at_once(spillway):
 def test_cap_fails_with_how_far_it_got_and_can_be_raised(spillway):
     deck = conduction_deck(spillway.folder, winding_channel(15), [0, 1], checkpoint={"final": True})
     result = spillway.attempt(deck, "conduction.max_iterations=50", status=FAILED)
-    assert_mentions(result.stderr, "not converged", "50 iterations", "conduction.max_iterations")
+    assert_mentions(result.stderr, "not converged", "32 iterations", "conduction.max_iterations")
     output = Output(spillway.folder / "out")
     assert output.summary()["status"] == "failed" and not output.summary()["result"]["converged"]
     spillway.run(deck, "--resume", "conduction.tolerance=1e-2")
-    assert spillway.run(deck, "--resume").summary()["resumed_from_step"] > 50
+    assert spillway.run(deck, "--resume").summary()["resumed_from_step"] > 32
     assert_same_results(output, spillway.run(deck, into="whole"))
 
 
@@ -187,7 +219,7 @@ def test_all_axes_resume_anywhere_and_equal_single_axes(spillway):
     whole = spillway.run(deck, into="whole")
     assert whole.summary()["result"]["percolates"] == [True, False, True]
     expired = {"SLURM_JOB_END_TIME": "1"}
-    for _ in range(whole.summary()["steps"] // 16 - 1):
+    for _ in range(whole.summary()["steps"] // 32 - 1):
         spillway.attempt(deck, "--resume", env=expired, status=STOPPED)
     assert_same_results(spillway.run(deck, "--resume"), whole)
     alone = spillway.run(deck, "conduction.axis=z", into="alone")
@@ -213,6 +245,10 @@ def test_shipped_gyroid_is_the_same_along_every_axis(spillway):
         ("conduction.max_iteration=5", ["max_iterations"]),
         ("material[0].conductivity=-1", ["material[0].conductivity"]),
         ("boundary.y_min=periodic", ["y_max"]),
+        ("conduction.drive=round", ["conduction.drive", "periodic"]),
+        ('conduction={drive="periodic", fixed_on="centres"}', ["fixed_on", "remove one"]),
+        ("conduction.refine=0", ["conduction.refine"]),
+        ("material[0].outside=true", ["every voxel is outside"]),
         ("time.steps=5", ["time"]),
         ("image.formula=x", ["image."]),
     ],

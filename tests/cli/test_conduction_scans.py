@@ -41,10 +41,18 @@ def test_fiberform_voids_as_puma_publishes_them(spillway):
 
 @pytest.mark.parametrize("axis, expected", [("x", 0.0482783), ("y", 0.7078741), ("z", 0.2394233)])
 def test_fiberform_in_air(spillway, axis, expected):
-    if axis != "z":
-        needs_gpu(spillway)
     deck = scan_deck("100_fiberform.tif", 89, 0.0257, 12, axis=axis, tolerance=1e-3)
     assert result_of(spillway, deck)["effective_conductivity"] == approx(expected, rel=1e-4)
+
+
+def test_cast_iron_is_close_to_chfem(spillway):
+    deck = {
+        "image": {"file": public_file("scans/ggg40_100.raw"), "shape": [100] * 3, "dtype": "uint8"},
+        "material": [{"value": 87, "conductivity": 129.0}, {"value": 182, "conductivity": 80.4}],
+        "conduction": {"axis": "x", "drive": "periodic", "tolerance": 1e-4},
+        "output": {"final": False},
+    }
+    assert result_of(spillway, deck)["effective_conductivity"] == approx(85.2493, rel=1e-3)
 
 
 def test_electrode_pores(spillway):

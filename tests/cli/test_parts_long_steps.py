@@ -148,6 +148,32 @@ def test_part_with_no_heating_comes_to_its_surroundings(spillway, initial):
     assert_allclose(spillway.run(deck).field(), 300, atol=1e-5)
 
 
+def test_steady_iterations_hardly_grow_with_a_fin_or_its_contrast(spillway):
+    """A copper fin in plastic, fixed at its foot and cooled weakly along one side."""
+    counts = []
+    for length in (100, 3000):
+        deck = {
+            "grid": {"shape": [6, 4, length], "spacing": 1e-3},
+            "heat": {"steady": True, "initial": 300},
+            "material": [
+                {"name": "plastic", "conductivity": 0.2},
+                {"name": "copper", "conductivity": 400},
+            ],
+            "shape": [{"material": "copper", "where": "x < 0.003"}],
+            "boundary": {
+                "z_min": {"type": "fixed", "value": 400},
+                "x_max": {"type": "surface", "coefficient": 2, "ambient": 300},
+            },
+        }
+        output = spillway.run(deck)
+        decay = np.sqrt(1 / (1 / 2 + 0.003 / 0.2) / (400.2 * 0.003))
+        z = (np.arange(length) + 0.5) * 1e-3
+        fin = 300 + 100 * np.cosh(decay * (length * 1e-3 - z)) / np.cosh(decay * length * 1e-3)
+        assert output.field()[:, 0, 0] == pytest.approx(fin, abs=0.01)
+        counts.append(output.summary()["steps"])
+    assert max(counts) < 800 and counts[1] < 2 * counts[0]
+
+
 def test_steady_radiator_from_a_cold_start(spillway):
     heat = {"conductivity": 200, "steady": True, "source": 1e5, "temperature_unit": "kelvin"}
     deck = bar(

@@ -72,11 +72,13 @@ def test_37_and_63_steps_on_other_ranks_equal_100(spillway, name):
     assert_same_results(output, spillway.run(deck, into="whole"))
 
 
-def test_conduction_resumes_on_other_ranks(spillway):
-    deck = TALL_DECKS["conduction"]
-    spillway.on_ranks(3).attempt(
-        deck, "conduction.max_iterations=37", "checkpoint.final=true", status=FAILED
-    )
+@pytest.mark.parametrize(
+    "name, section", [("tensor", "conduction"), ("flow", "flow"), ("linear parts", "heat")]
+)
+def test_steady_solve_resumes_on_other_ranks(spillway, name, section):
+    deck = TALL_DECKS[name]
+    cap = [f"{section}.max_iterations=64", "checkpoint.final=true"]
+    spillway.on_ranks(3).attempt(deck, *cap, status=FAILED)
     assert_same_results(
         spillway.on_ranks(2).run(deck, "--resume"), spillway.run(deck, into="whole")
     )

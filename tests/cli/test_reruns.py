@@ -22,7 +22,7 @@ from harness import (
     wait_until,
 )
 from PIL import Image
-from resumable_decks import CONDUCTION, DECKS, HEAT, WAVE
+from resumable_decks import CONDUCTION, DECKS, FLOW, HEAT, WAVE
 
 ENDLESS = varied(HEAT, time={"steps": 10**8}, output={"every": None})
 OUT_OF_TIME = {"SLURM_JOB_END_TIME": "1"}
@@ -80,7 +80,9 @@ def test_unfinished_run_is_discarded_only_on_request(spillway):
     assert_same_results(output, spillway.run(HEAT, into="whole"))
 
 
-@pytest.mark.parametrize("deck", [*DECKS.values(), CONDUCTION], ids=[*DECKS, "conduction"])
+@pytest.mark.parametrize(
+    "deck", [*DECKS.values(), CONDUCTION, FLOW], ids=[*DECKS, "conduction", "flow"]
+)
 def test_every_output_is_known_by_its_contents_alone(spillway, deck):
     first = spillway.run(deck, "checkpoint.final=true", into="first")
     (first.path / "summary.json").unlink()

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from decks import heat_deck, saved_field, varied, voxel_deck
 from harness import BAD_INPUT, DIFFERENT, Output, assert_mentions, assert_same_results
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 from resumable_decks import DECKS, HEAT, WAVE
 
 FINAL = "checkpoint.final=true"
@@ -184,7 +184,7 @@ def test_later_format_is_refused_and_kept(spillway):
     assert_mentions(refused_resume(spillway, HEAT), path.name, "format 3")
 
 
-@pytest.mark.parametrize("name", [*DECKS, "conduction", "statistics", "steady_parts", "tissue"])
+@pytest.mark.parametrize("name", [*DECKS, "statistics", "steady_parts", "tissue"])
 def test_released_checkpoint_resumes(spillway, name):
     """The version that wrote each checkpoint wrote the results beside it. Neither is rewritten."""
     folder = RELEASED / "format_1" / name
@@ -195,6 +195,35 @@ def test_released_checkpoint_resumes(spillway, name):
     stored, found = Output(folder / "results").results(), output.results()
     assert "history.csv" in stored and len(stored) > 1
     assert [file for file in stored if found[file] != stored[file]] == []
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "format_1/conduction",
+        "format_2/conduction",
+        "format_1/linear_parts",
+        "format_1/tensor",
+        "format_1/linear_cycles",
+        "format_2/flow",
+    ],
+)
+def test_released_steady_checkpoint_resumes_to_its_answer(spillway, name):
+    """A later method may take another way there."""
+    folder = RELEASED / name
+    (spillway.folder / "out").mkdir()
+    (checkpoint,) = folder.glob("checkpoint_*.h5")
+    shutil.copy(checkpoint, spillway.folder / "out")
+    output = spillway.run(folder / "deck.toml", "--resume")
+    assert output.summary()["resumed_from_step"] == int(checkpoint.stem[-6:])
+    stored = Output(folder / "results")
+    assert output.history()[0] == stored.history()[0]
+    for file in stored.names() - {"history.csv"}:
+        found, expected = output.datasets(file), stored.datasets(file)
+        assert found.keys() == expected.keys()
+        for key, values in expected.items():
+            largest = max(np.nanmax(abs(other)) for other in expected.values())
+            assert_allclose(found[key], values, rtol=0, atol=1e-5 * largest)
 
 
 @pytest.mark.parametrize(

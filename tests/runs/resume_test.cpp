@@ -21,7 +21,11 @@ void expect_same_bits_in_pieces(unsigned cases, const std::vector<Overrides>& mo
     const Supervision supervision{
         .succession = {.resume = true},
         .stop_request = [&] { return dice.one_in(2) ? std::optional("a test") : std::nullopt; },
-        .warn = [](const std::string& message) { ADD_FAILURE() << message; }};
+        .warn =
+            [](const std::string& message) {
+              EXPECT_THAT(message,
+                          testing::HasSubstr("throats"));  // Random voxels have narrow ones.
+            }};
     const TestFolder folder;
     const auto run_piece = [&] {
       const Overrides settings =

@@ -5,10 +5,11 @@
 
 namespace spillway::test {
 
-/// A conduction deck that may converge, reach its cap or find no path, along one axis or all.
-class RandomConduction {
+/// A deck of conduction or flow that may converge, reach its cap or find no path, along one axis or
+/// all.
+class RandomScan {
  public:
-  RandomConduction(Dice& dice, Triple<Index> shape);
+  RandomScan(Dice& dice, Triple<Index> shape);
 
   std::filesystem::path deck() const { return folder_ / "deck.toml"; }
 

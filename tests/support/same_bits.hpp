@@ -50,7 +50,7 @@ void expect_same_bits(unsigned cases, const Triple<Index>& largest,
 }
 
 using RandomDecks =
-    testing::Types<RandomHeat, RandomWave, RandomConduction, RandomCahnHilliard, RandomUniformHeat,
+    testing::Types<RandomHeat, RandomWave, RandomScan, RandomCahnHilliard, RandomUniformHeat,
                    RandomStages, RandomMaxwell, RandomPde, RandomParts>;
 
 /// Kokkos runs only what was compiled with the program.

@@ -135,8 +135,19 @@ struct Surroundings {
   /// Returns a cell's gain in W/m^3, and adds its parts to the sums.
   template <class Sums>
   SPILLWAY_PORTABLE double gain(const Row& row, int x, Sums& sums) const {
+    return gain_at(row, x, row.temperatures[x], sums);
+  }
+
+  /// What it draws from its neighbours otherwise.
+  SPILLWAY_PORTABLE Real conducted(const Row& row, int x) const {
+    return media.conducted(star_at<1>(temperature, edges, x, row.y, row.z),
+                           star_at<1>(labels, edges, x, row.y, row.z));
+  }
+
+  /// The gain if its temperature were `here`.
+  template <class Sums>
+  SPILLWAY_PORTABLE double gain_at(const Row& row, int x, Real here, Sums& sums) const {
     const Label own = row.labels[x];
-    const Real here = row.temperatures[x];
     const int own_area = row.areas != nullptr ? row.areas[x] : 0;
     unsigned exposed = 0;
     unsigned touching = 0;
@@ -330,14 +341,10 @@ struct Survey {
       if (!work.finds_imbalance) {
         return;
       }
-      const Star<Label, 1> labels = star_at<1>(near.labels, near.edges, x, row.y, row.z);
-      const Substance<Real>& substance = near.media.substances[labels.centre];
+      const Substance<Real>& substance = near.media.substances[row.labels[x]];
       if (!substance.is_void()) {
-        const double source =
-            work.sources.by_label[labels.centre] + work.sources.field_at(x, row.y, row.z);
-        const double net =
-            outside + source +
-            near.media.conducted(star_at<1>(near.temperature, near.edges, x, row.y, row.z), labels);
+        const double source = work.sources.at(row.labels[x], x, row.y, row.z);
+        const double net = outside + source + near.conducted(row, x);
         sums[turnover_column] += magnitude_of(source);
         sums[squares_column] += net * net * substance.inverse_capacity;
         sums[imbalance_column] += magnitude_of(net);
@@ -353,28 +360,6 @@ struct Survey {
   };
 
   SPILLWAY_PORTABLE Row row(int y, int z) const { return {*this, around.row(y, z)}; }
-};
-
-/// Adds up each column of some planes of row sums.
-struct ColumnSums {
-  Range planes;
-  int rows;
-  int columns;
-  PlaneRing<const double> values;
-  double* sums;  ///< For the first plane.
-  int sums_per_plane;
-
-  constexpr Index size() const { return planes.size() * columns; }
-
-  SPILLWAY_PORTABLE void operator()(Index item) const {
-    const double* first =
-        values.plane(static_cast<int>(planes.begin + item / columns)) + item % columns;
-    double sum = 0;
-    for (Index y = 0; y < rows; ++y) {
-      sum += first[y * columns];
-    }
-    sums[item / columns * sums_per_plane + item % columns] = sum;
-  }
 };
 
 }  // namespace spillway::heat

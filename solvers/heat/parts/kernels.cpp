@@ -1,4 +1,5 @@
 #include "kernels/instantiate.hpp"
+#include "solvers/heat/parts/balances.hpp"
 #include "solvers/heat/parts/pattern_kernel.hpp"
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -10,6 +11,7 @@
 #define SPILLWAY_PARTS_PRECISION(Real)   \
   SPILLWAY_PARTS_MOVE(Real, false);      \
   SPILLWAY_PARTS_MOVE(Real, true);       \
+  SPILLWAY_KERNEL(heat::Balances<Real>); \
   SPILLWAY_KERNEL(heat::Blend<Real>);    \
   SPILLWAY_KERNEL(heat::Exchange<Real>); \
   SPILLWAY_KERNEL(heat::Survey<Real>);   \
@@ -20,6 +22,5 @@ namespace spillway {
 
 SPILLWAY_PARTS_PRECISION(float);
 SPILLWAY_PARTS_PRECISION(double);
-SPILLWAY_KERNEL(heat::ColumnSums);
 
 }  // namespace spillway

@@ -1,52 +1,68 @@
 #include "solvers/heat/parts/outlets.hpp"
 
-#include <mutex>
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "solvers/relaxation/sample.hpp"
+#include "solvers/multigrid/clusters.hpp"
 
 namespace spillway::heat {
 namespace {
 
+constexpr Index nowhere = std::numeric_limits<Index>::max();
 constexpr const char* outlet_cure =
     "give a face, or boundary.exposed, a fixed temperature, a coefficient or an emissivity";
 
-template <class T>
-std::vector<T> copy_of(FieldStore& store, FieldId field, Range planes, Index stride) {
-  std::vector<T> values;
-  store.inspect<T>(field, planes, [&](Range part, const T* first) {
-    values.insert(values.end(), first, first + part.size() * stride);
-  });
-  return values;
+/// The first stored cell in the `wanted` aggregates that is `heated(value)` by a field, as its
+/// offset in the whole array.
+template <class T, class Wanted, class Heated>
+Index first_heated(const multigrid::Aggregates& aggregates, const Layout& layout, FieldStore& store,
+                   FieldId field, const Wanted& wanted, const Heated& heated) {
+  std::vector firsts(layout.nz, nowhere);
+  read_on_lead(
+      store, field, layout.plane_stride() * Index{sizeof(T)}, [&](Range planes, auto data) {
+        parallel_for(planes.size(), planes.size() * layout.plane_cells(), [&](Index plane) {
+          const Index z = planes.begin + plane;
+          const auto* values = reinterpret_cast<const T*>(data.first + plane * data.stride);
+          aggregates.for_each_voxel(z, wanted, [&](Index number, int x, int y) {
+            if (const Index cell = y * layout.pitch + x; heated(number, values[cell])) {
+              firsts[z] = std::min(firsts[z], z * layout.plane_stride() + cell);
+            }
+          });
+        });
+      });
+  return store.ranks().least(std::ranges::min(firsts));
 }
 
-/// Whether each cell of some planes has a source that stays in place.
-std::vector<bool> heated_cells(const Settings& settings, const Equation& equation,
-                               FieldStore& store, Range planes) {
-  const Index stride = equation.stored.layout.plane_stride();
+/// The first cell that takes heat from a face or a source that stays in place, and has no outlet.
+Index first_trapped(const Settings& settings, const Equation& equation,
+                    const multigrid::Aggregates& aggregates, const multigrid::Clusters& clusters,
+                    unsigned outlets, FieldStore& store) {
+  const Layout& layout = equation.stored.layout;
+  const auto is_cut_off = [&](Index number) {
+    return (clusters.reaches(number).faces & outlets) == 0;
+  };
   std::vector by_label(settings.materials.size(),
-                       !equation.model.source && settings.sources.has_field());
+                       settings.faces[exposed_surface].drives() ||
+                           (!equation.model.source && settings.sources.has_field()));
   for (const Sources::Own& own : settings.sources.own) {
     by_label[own.label] = by_label[own.label] || !own.density.is_zero();
   }
-  std::vector<bool> heated;
-  for (const Label label : copy_of<Label>(store, *equation.model.labels, planes, stride)) {
-    heated.push_back(by_label[label]);
-  }
+  Index first = first_heated<Label>(
+      aggregates, layout, store, *equation.model.labels, is_cut_off,
+      [&, driven = settings.driven_faces(layout)](Index number, Label label) {
+        return by_label[label] || (clusters.reaches(number).faces & driven) != 0;
+      });
   if (equation.model.source) {
     with_real(equation.grid().precision, [&]<class Real>(Real) {
       // The far tail of a spot heats nothing.
       const double faint = 1e-12 * std::max(settings.sources.field.extremes().max,
                                             -settings.sources.field.extremes().min);
-      const std::vector<Real> field = copy_of<Real>(store, *equation.model.source, planes, stride);
-      for (std::size_t cell = 0; cell < field.size(); ++cell) {
-        heated[cell] = heated[cell] || std::abs(field[cell]) > faint;
-      }
+      const auto is_felt = [faint](Index, Real density) { return std::abs(density) > faint; };
+      first = std::min(first, first_heated<Real>(aggregates, layout, store, *equation.model.source,
+                                                 is_cut_off, is_felt));
     });
   }
-  return heated;
+  return first;
 }
 
 }  // namespace
@@ -75,45 +91,30 @@ void check_outlets(const DeckValue& deck, const Settings& settings) {
   }
 }
 
+bool may_have_trapped_pieces(const Settings& settings) {
+  return settings.has_void() && !settings.faces[exposed_surface].is_outlet() && !settings.perfusion;
+}
+
 void check_pieces(const DeckValue& deck, const Settings& settings, const Equation& equation,
-                  FieldStore& store) {
-  const Face& exposed = settings.faces[exposed_surface];
-  if (!settings.has_void() || exposed.is_outlet() || settings.perfusion) {
-    return;
-  }
+                  const multigrid::Aggregates& aggregates, FieldStore& store) {
   const Layout& layout = equation.stored.layout;
   unsigned outlets = 0;
   for (int face = 0; face < face_count; ++face) {
     outlets |= (settings.faces[layout.user_face(face)].is_outlet() ? 1U : 0U) << face;
   }
-  std::vector<double> conductivities(settings.materials.size());
-  std::ranges::transform(settings.materials, conductivities.begin(), &Material::conductivity);
-  relaxation::Sample sample({{0, equation.stored.edges(settings.driven_faces(layout))}},
-                            conductivities, store, *equation.model.labels);
-  constexpr Index nowhere = std::numeric_limits<Index>::max();
-  Index first = nowhere;  // Of the heated cells that are cut off.
+  const multigrid::Clusters clusters(aggregates, aggregates.periodic());
   bool any_outlet = false;
-  std::mutex mutex;
-  sample.trace(store, 0, [&](Range planes, const relaxation::Sample::VisitRuns& runs) {
-    const std::vector<bool> heated = heated_cells(settings, equation, store, planes);
-    runs(planes, [&](Index z, Range cells, unsigned faces) {
-      const auto plane = heated.begin() + (z - planes.begin) * layout.plane_stride();
-      const bool has_outlet = (faces & outlets) != 0;
-      const bool is_trapped =
-          !has_outlet && (faces != 0 || exposed.drives() ||
-                          std::count(plane + cells.begin, plane + cells.end, true) > 0);
-      const std::lock_guard lock(mutex);
-      any_outlet = any_outlet || has_outlet;
-      first = is_trapped ? std::min(first, z * layout.plane_stride() + cells.begin) : first;
-    });
-  });
-  if (store.ranks().most(any_outlet ? 1 : 0) == 0) {
+  for (Index number = 0; number < aggregates.size(); ++number) {
+    any_outlet = any_outlet || (clusters.reaches(number).faces & outlets) != 0;
+  }
+  if (!store.ranks().lead_says(any_outlet)) {
     deck["heat"]["steady"].refuse(
         fmt::format("there is no steady state, since heat has no way to leave: the faces that "
                     "could take it touch only void; {}",
                     outlet_cure));
   }
-  if (first = store.ranks().least(first); first != nowhere) {
+  if (const Index first = first_trapped(settings, equation, aggregates, clusters, outlets, store);
+      first != nowhere) {
     const Triple<Index> cell{first % layout.pitch, first / layout.pitch % layout.ny,
                              first / layout.plane_stride()};
     Triple<double> place{};

@@ -22,16 +22,17 @@ Parts::Parts(const DeckValue& deck, Settings settings, ClockAndReceivers timing,
       curves_(std::move(curves)) {
   turns = {[](Index) { return 1; }, [](Index, Index) { return std::nullopt; }};
   add_fields();
-  std::vector<double> capacities(curves_.size());
-  std::ranges::transform(curves_, capacities.begin(), &PropertyCurves::capacity);
   with_real(grid().precision, [&]<class Real>(Real) { PartsStages<Real>::add_to(*this); });
-  phases[0].measurements.push_back(heat_tally(temperature_, capacities));
+  phases[0].measurements.push_back(heat_tally(temperature_, capacities()));
   if (enthalpy_) {
-    phases[0].measurements.push_back(heat_tally(*enthalpy_, capacities));
+    phases[0].measurements.push_back(heat_tally(*enthalpy_, capacities()));
   }
-  if (settings_.method == Method::steady) {
-    phases[0].measurements.push_back(heat_tally(*velocity_, capacities));
-  }
+}
+
+std::vector<double> Parts::capacities() const {
+  std::vector<double> found(curves_.size());
+  std::ranges::transform(curves_, found.begin(), &PropertyCurves::capacity);
+  return found;
 }
 
 CountedFaces Parts::counted_faces() const {

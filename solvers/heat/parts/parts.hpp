@@ -56,7 +56,14 @@ class Parts : public HeatEquation {
   void add_flow_columns();
   void add_flows(std::vector<double>& row) const;
 
+  /// A measurement of the last turn's moves.
+  Stage tally_of_moves() { return heat_tally(velocity_.value(), capacities()); }
+
   std::vector<PropertyCurves> curves_;
+  FieldId labels_ = 0;
+  /// These make the stages that write a steady solve's Balances.
+  std::function<Stage(FieldId temperature, FieldId result)> write_gains_;
+  std::function<Stage(FieldId result)> write_sinks_;
 
  private:
   template <class Real>
@@ -64,12 +71,12 @@ class Parts : public HeatEquation {
 
   FaceValues values_before(int surface, Index step) const override;
   CountedFaces counted_faces() const;
+  std::vector<double> capacities() const;
   void add_fields();
   int ledger_width() const { return settings_.perfusion ? ledger_columns : blood_column; }
   /// What the fixed sources give in all, and the magnitude of that, in W.
   std::array<double, 2> fixed_power(const DriveValues& drives) const;
 
-  FieldId labels_ = 0;
   std::optional<FieldId> areas_;
   std::optional<FieldId> perfusion_;
   std::optional<FieldId> enthalpy_;

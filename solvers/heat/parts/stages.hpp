@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solvers/heat/parts/balances.hpp"
 #include "solvers/heat/parts/pattern_fields.hpp"
 #include "solvers/scheme/stages.hpp"
 
@@ -21,6 +22,8 @@ class PartsStages : public std::enable_shared_from_this<PartsStages<Real>> {
       parts.add_stage(stages->blend());
     }
     parts.phases[0].measurements = {stages->survey()};
+    parts.write_gains_ = std::bind_front(&PartsStages::balances, stages, false);
+    parts.write_sinks_ = std::bind_front(&PartsStages::balances, stages, true, parts.temperature_);
   }
 
   explicit PartsStages(Parts& parts)
@@ -129,7 +132,7 @@ class PartsStages : public std::enable_shared_from_this<PartsStages<Real>> {
 
   /// It launches the kernels for the patterns' means too.
   Surroundings<Real> surroundings_in(StageCall& call, const Head& head,
-                                     const formula::Cover* covers) const {
+                                     const formula::Cover* covers, FieldId temperature) const {
     const Settings& settings = parts_.settings_;
     Surroundings<Real> around{
         .edges = parts_.stored.edges(settings.driven_faces(layout_)),
@@ -140,7 +143,7 @@ class PartsStages : public std::enable_shared_from_this<PartsStages<Real>> {
         .reference = parts_.reference_,
         .absolute_zero = settings.absolute_zero.value_or(0),
         .media = media_.in(call),
-        .temperature = call.read<Real>(parts_.temperature_),
+        .temperature = call.read<Real>(temperature),
         .labels = call.read<Label>(parts_.labels_),
         .areas = parts_.areas_ ? call.read<Label>(*parts_.areas_) : PlaneRing<const Label>{},
         .kinds = call.table(kinds_),
@@ -220,7 +223,8 @@ class PartsStages : public std::enable_shared_from_this<PartsStages<Real>> {
         call.planes(),
         layout_.nx,
         layout_.ny,
-        surroundings_in(call, head, reinterpret_cast<const formula::Cover*>(&head + 1)),
+        surroundings_in(call, head, reinterpret_cast<const formula::Cover*>(&head + 1),
+                        parts_.temperature_),
         cells_in(call, true),
         head.turn.gain,
         written<double>(call, parts_.ledger_),
@@ -273,15 +277,35 @@ class PartsStages : public std::enable_shared_from_this<PartsStages<Real>> {
     return stage;
   }
 
-  void take_survey(StageCall& call) const {
+  /// As they were last applied, for a stage that takes no step.
+  std::pair<Surroundings<Real>, FixedSources<Real>> drives_in(StageCall& call,
+                                                              FieldId temperature) const {
     DrivenTurn driven = parts_.turn_before(call.steps().begin);
     driven.turn.opens = true;
-    const bool is_steady = !parts_.ledger_;
-    call.launch(Survey<Real>{
-        call.planes(), layout_.nx, layout_.ny,
-        surroundings_in(call, head_of(driven), driven.covers->data()), is_steady,
-        sources_in(call, is_steady ? call.table(steady_sources_) : nullptr, driven.drives.field),
-        call.write<double>(parts_.survey_)});
+    return {surroundings_in(call, head_of(driven), driven.covers->data(), temperature),
+            sources_in(call, parts_.ledger_ ? nullptr : call.table(steady_sources_),
+                       driven.drives.field)};
+  }
+
+  Stage balances(bool writes_sinks, FieldId temperature, FieldId result) const {
+    Stage stage{StarFields{temperature, parts_.labels_}.reads(1),
+                {result},
+                [=, self = this->shared_from_this()](StageCall& call) {
+                  const auto [around, sources] = self->drives_in(call, temperature);
+                  call.launch(Balances<Real>{{self->layout_.nx, self->layout_.ny, call.planes()},
+                                             around,
+                                             sources,
+                                             writes_sinks,
+                                             call.write<Real>(result)});
+                }};
+    declare_surroundings(stage);
+    return stage;
+  }
+
+  void take_survey(StageCall& call) const {
+    const auto [around, sources] = drives_in(call, parts_.temperature_);
+    call.launch(Survey<Real>{call.planes(), layout_.nx, layout_.ny, around, !parts_.ledger_,
+                             sources, call.write<double>(parts_.survey_)});
     auto* record = call.record<double>();
     const auto sum = [&](FieldId field, int columns, int first) {
       call.launch(ColumnSums{call.planes(), layout_.ny, columns, call.read<double>(field),

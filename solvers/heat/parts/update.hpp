@@ -20,6 +20,10 @@ struct FixedSources {
   SPILLWAY_PORTABLE Real field_at(int x, int y, int z) const {
     return field.base != nullptr ? factor * field.plane(z)[y * pitch + x] : 0;
   }
+
+  SPILLWAY_PORTABLE Real at(Label label, int x, int y, int z) const {
+    return by_label[label] + field_at(x, y, z);
+  }
 };
 
 template <class Real>
@@ -119,8 +123,7 @@ struct VaryingMedia {
                                            star_of<Label>([&](int x, int y, int z) SPILLWAY_INLINE {
                                              return cell.label(labels, x, y, z);
                                            }));
-    const Real power =
-        conducted + (sources.by_label[own] + sources.field_at(cell.x, cell.y, cell.z));
+    const Real power = conducted + sources.at(own, cell.x, cell.y, cell.z);
     const Real change =
         move.template of<Accelerates>(power * substance.inverse_capacity, cell, velocity);
     const Real before = cell(enthalpy);

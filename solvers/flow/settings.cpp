@@ -1,0 +1,64 @@
+#include "solvers/flow/settings.hpp"
+
+namespace spillway::flow {
+namespace {
+
+constexpr std::size_t wall_side = 2;
+
+void check_grid(const scan::Settings& settings) {
+  const DeckValue grid = settings.section.section("grid");
+  if (settings.all_axes && !settings.periodic_drive && settings.periodic != Triple<bool>{}) {
+    settings.section["axis"].refuse(
+        R"(periodic sides cannot take turns as the driven faces; set drive = "periodic", or solve )"
+        "one axis at a time");
+  }
+  if (settings.grid.precision == Precision::float32 && settings.grid.finest_spacing() < 1e-10) {
+    grid["precision"].refuse(R"(velocities in such small voxels need "float64")");
+  }
+}
+
+/// Along some axis, nothing else need hold the fluid back.
+bool has_side_wall(const scan::Settings& settings, int axis) {
+  for (int face = 0; face < face_count; ++face) {
+    if (face / 2 != axis && is_wall(settings, face)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+scan::DeckForm deck_form() {
+  return {"flow",
+          {},
+          {{"slip", {}}, {"periodic", {}}, {"wall", {}}},
+          1e-4,
+          "a permeability is in square metres, so it needs the size of the voxels"};
+}
+
+bool is_wall(const scan::Settings& settings, int face) {
+  return settings.sides[face].kind == wall_side;
+}
+
+multigrid::Kinds read_kinds(const scan::Settings& settings) {
+  check_grid(settings);
+  multigrid::Kinds kinds;
+  bool has_solid = false;
+  for (std::size_t label = 0; label < settings.materials.size(); ++label) {
+    const DeckValue solid = settings.materials[label]["solid"];
+    const bool is_solid = (solid && solid.boolean()) || settings.is_outside[label];
+    kinds.push_back(is_solid ? multigrid::no_kind : 0);
+    has_solid = has_solid || (is_solid && settings.image.materials[label].fraction > 0);
+  }
+  if (!has_solid && !std::ranges::all_of(settings.axes,
+                                         [&](int axis) { return has_side_wall(settings, axis); })) {
+    settings.section.section("material")
+        .refuse(
+            "no voxel is solid, so nothing holds the fluid back and the permeability is infinite; "
+            "give solid = true to the solid's [[material]], and check its values");
+  }
+  return kinds;
+}
+
+}  // namespace spillway::flow

@@ -1,0 +1,122 @@
+#include "solvers/heat/parts/steady_solve.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace spillway::heat {
+namespace {
+
+// These names are part of the checkpoint's format.
+constexpr const char* saved_scheduled = "scheduled";
+constexpr const char* saved_latest = "latest";
+constexpr const char* saved_scales = "scales";
+
+}  // namespace
+
+SteadySolve::SteadySolve(SteadyProblem problem)
+    : Parts(problem.deck, std::move(problem.settings), std::move(problem.timing), problem.reference,
+            std::move(problem.curves)),
+      deck_(problem.deck),
+      tolerance_(problem.tolerance),
+      drives_(DriveValues::over(settings_, {0, 1})) {
+  overview.errors.push_back({"iteration", tolerance_, "of the heat that flows, at most"});
+  adjustable_keys = {"heat.tolerance", "heat.max_iterations"};
+  history_columns = {"min", "max", "mean", "flux_imbalance", "change"};
+  add_flow_columns();
+  phases[0].row = [this](const Readings& readings) { return judge(readings); };
+  phases[0].end = {
+      [this](Index done) { return converged() ? done : last_iteration(done); }, 0,
+      [this](Index done) { return next_check(done); }, [this] { return shortfall(); },
+      [&check = latest_] {
+        return check.iteration == 0 ? "" : fmt::format("balanced to {:.1e}", check.imbalance);
+      }};
+}
+
+std::string SteadySolve::progress() const {
+  nlohmann::json json{{saved_convergence, {{saved_scheduled, scheduled_}, {saved_latest, latest_}}},
+                      {saved_scales, scales_}};
+  save_method(json);
+  return json.dump();
+}
+
+void SteadySolve::restore_progress(const std::string& json) {
+  const nlohmann::json saved = nlohmann::json::parse(json);
+  saved.at(saved_convergence).at(saved_scheduled).get_to(scheduled_);
+  saved.at(saved_convergence).at(saved_latest).get_to(latest_);
+  saved.at(saved_scales).get_to(scales_);
+  restore_method(saved);
+}
+
+void SteadySolve::conclude(FieldStore& store) {
+  Parts::conclude(store);
+  report_->solve = {latest_.iteration, latest_.imbalance, converged()};
+}
+
+DrivenTurn SteadySolve::turn_of(Index step, Index /*turn*/) const {
+  const multigrid::Acceleration speed = acceleration(step);
+  return {{clock.step(step), 0, speed.stretch, speed.momentum}, drives_, no_covers_};
+}
+
+DrivenTurn SteadySolve::turn_before(Index step) const {
+  return {{clock.step(step)}, drives_, no_covers_};
+}
+
+std::vector<double> SteadySolve::judge(const Readings& readings) {
+  std::vector<double> row = temperature_columns(take_readings(readings).temperatures);
+  if (readings.steps_done > scheduled_.iteration) {
+    observe(readings, row[2]);
+  } else {
+    latest_ = scheduled_;
+  }
+  row.insert(row.end(), {latest_.imbalance, latest_.change});
+  add_flows(row);
+  return row;
+}
+
+void SteadySolve::observe(const Readings& readings, double mean) {
+  // A part that only comes to its surroundings' temperature has no flow or range in the end.
+  constexpr double of_the_first = 1e-4;
+  const Findings& found = findings();
+  const Totals& temperatures = found.temperatures;
+  const std::array now{found.survey[turnover_column] / 2,
+                       temperatures.max - temperatures.min + std::abs(mean - reference_)};
+  scales_ = scheduled_.iteration == 0 ? now : scales_;
+  const auto scale = [&](int which) {
+    return std::max({now[which], of_the_first * scales_[which], 1e-300});
+  };
+  // Rounding leaves a little imbalance even where nothing flows.
+  const double noise =
+      flow_of_one_degree() * std::abs(mean) * (grid().precision == Precision::float32 ? 0 : 1e-16);
+  latest_ = {.iteration = readings.steps_done,
+             .answer = temperatures.min + temperatures.max + mean - reference_,
+             .imbalance = std::max(found.survey[imbalance_column] - noise, 0.0) / scale(0),
+             .residual = std::sqrt(found.survey[squares_column])};
+  latest_.follow(scheduled_, std::max(scale(1), 1e-6 * std::abs(mean)), drift(readings, scale(1)));
+  if (next_check(readings.steps_done - 1) == readings.steps_done) {
+    scheduled_ = latest_;
+    learn(scheduled_);
+  }
+}
+
+double SteadySolve::flow_of_one_degree() const {
+  double flow = 0;
+  for (const int label : settings_.solids()) {
+    flow += curves_[label].capacity() * static_cast<double>(source_sums_[label].cells) *
+            grid().cell_volume();
+  }
+  return flow;
+}
+
+std::optional<std::string> SteadySolve::shortfall() const {
+  if (converged()) {
+    return std::nullopt;
+  }
+  return fmt::format(
+      "not steady after {} iterations: the flows balance to {:.2g}, with a last change of "
+      "{:.2g}, against a tolerance of {}; "
+      "{}raise heat.max_iterations or heat.tolerance",
+      latest_.iteration, latest_.imbalance, latest_.change, tolerance_,
+      grid().precision == Precision::float32 ? R"(set grid.precision = "float64", or )" : "");
+}
+
+}  // namespace spillway::heat

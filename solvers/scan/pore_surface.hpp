@@ -1,0 +1,13 @@
+#pragma once
+
+#include "solvers/multigrid/aggregates.hpp"
+
+namespace spillway::scan {
+
+/// The area between the aggregates and the voxels that are in none, per volume of one voxel. Those
+/// of the kind `outside` have none. It allows for the steps that voxels make of a slanted surface.
+/// `spacing` is on the storage axes.
+double pore_surface(const multigrid::Aggregates& aggregates, const Triple<double>& spacing,
+                    int outside);
+
+}  // namespace spillway::scan

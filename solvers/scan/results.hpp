@@ -1,0 +1,36 @@
+#pragma once
+
+#include "solvers/scan/sample.hpp"
+#include "solvers/scheme/check.hpp"
+
+namespace spillway::scan {
+
+/// What an equation finds of the sample, as its results and messages name it.
+struct Property {
+  std::string key;    ///< Along one axis.
+  std::string words;  ///< The same in a sentence.
+  std::string name;   ///< As in "conductivity_tensor".
+  std::string unit;   ///< With a space before it.
+  std::string path;   ///< What a blocked sample lacks.
+  /// The greatest imbalance and change at which it is within the tolerance.
+  double most_imbalance;
+  double most_change;
+  /// By label, if the equation has a tortuosity.
+  std::vector<double> conductivities;
+
+  bool is_found(const Check& check) const {
+    return check.imbalance <= most_imbalance && check.change <= most_change;
+  }
+};
+
+/// How far the solve along one axis has got.
+struct Solved {
+  Check check;
+  /// The mean flux along each of the user's axes, in the property's unit. Only tensors need it.
+  Triple<double> column{};
+};
+
+Answer answer_of(const Property& property, const Settings& settings, const Sample& sample,
+                 const Triple<Solved>& solved);
+
+}  // namespace spillway::scan
