@@ -10,6 +10,7 @@
 #include "solvers/flow/settings.hpp"
 #include "solvers/flow/stages.hpp"
 #include "solvers/flow/walls.hpp"
+#include "solvers/scan/pore_surface.hpp"
 #include "solvers/scan/scan_equation.hpp"
 
 namespace spillway::flow {
@@ -124,18 +125,20 @@ class Flow final : public scan::ScanEquation {
     phase.measurements = stages.measurements();
   }
 
-  /// Pores that do not lead right through are filled, since nothing flows in them.
+  /// Pores that do not lead right through count as solid, since nothing flows in them.
+  std::function<bool(Index)> flows_along(int axis) const {
+    return [clusters = clusters_along(axis), along = stored.layout.storage_axis(axis)](
+               Index number) { return clusters.reaches(number).crosses(along); };
+  }
+
   void find_walls(FieldStore& store, int axis, unsigned driven_faces) const {
     const Layout& layout = stored.layout;
     unsigned holding = driven_faces;
     for (int face = 0; face < face_count; ++face) {
       holding |= is_wall(settings_, layout.user_face(face)) ? 1U << face : 0;
     }
-    const multigrid::Clusters clusters = clusters_along(axis);
-    const auto flows = [&, along = layout.storage_axis(axis)](Index number) {
-      return clusters.reaches(number).crosses(along);
-    };
-    paint_walls(store, fields_.walls, layout, {aggregates_, flows, driven_faces, holding});
+    paint_walls(store, fields_.walls, layout,
+                {aggregates_, flows_along(axis), driven_faces, holding});
   }
 
   void start(FieldStore& store, int axis) {
@@ -144,9 +147,15 @@ class Flow final : public scan::ScanEquation {
       store.clear(fields_.previous[component]);
     }
     store.clear(fields_.pressure);
-    // The grid's own faces may be all the walls that there are.
-    const double surface =
-        std::max(sample_.surface / static_cast<double>(sample_.pores + 1), 2 / longest_side());
+    const double steps =
+        store.ranks().leads()
+            ? scan::stepped_surface(aggregates_, stored.layout.from_user(grid().spacing),
+                                    flows_along(axis))
+            : 0;
+    // Voxels make 1.5 times a rough surface's area. The grid's faces may be all the walls.
+    const double surface = std::max(store.ranks().values(steps).front() / 1.5 /
+                                        static_cast<double>(sample_.along[axis].connected + 1),
+                                    2 / longest_side());
     scales_ = PoreScales::from_surface(surface * grid().finest_spacing());
     set_pace(axis);
   }

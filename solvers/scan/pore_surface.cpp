@@ -34,8 +34,8 @@ struct Voxels {
 };
 
 /// Those across each axis that lie between a pore and the solid.
-Triple<Index> count_faces(const Aggregates& aggregates, int outside) {
-  const auto is_pore = [&](Index number) { return aggregates.kind_of(number) != outside; };
+template <class IsPore>
+Triple<Index> count_faces(const Aggregates& aggregates, const IsPore& is_pore) {
   Triple<Index> faces{};
   parallel_for(3, 64 * aggregates.size(), [&](Index i) {
     const auto axis = static_cast<int>(i);
@@ -57,6 +57,14 @@ Triple<Index> count_faces(const Aggregates& aggregates, int outside) {
     faces[axis] = count;
   });
   return faces;
+}
+
+double area_of(const Triple<Index>& faces, const Triple<double>& spacing) {
+  double area = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    area += static_cast<double>(faces[axis]) / spacing[axis];
+  }
+  return area;
 }
 
 /// Adds the true area of a voxel's faces to the solid, and then their own.
@@ -109,14 +117,17 @@ double smooth_part(const Aggregates& aggregates, const Triple<double>& spacing, 
 
 double pore_surface(const Aggregates& aggregates, const Triple<double>& spacing, int outside) {
   constexpr double faces_to_sample = 2e5;
-  const Triple<Index> faces = count_faces(aggregates, outside);
-  double stepped = 0;
-  for (int axis = 0; axis < 3; ++axis) {
-    stepped += static_cast<double>(faces[axis]) / spacing[axis];
-  }
+  const Triple<Index> faces =
+      count_faces(aggregates, [&](Index number) { return aggregates.kind_of(number) != outside; });
   const auto count = static_cast<double>(faces[0] + faces[1] + faces[2]);
-  return count > 0 ? stepped * smooth_part(aggregates, spacing, outside, faces_to_sample / count)
+  return count > 0 ? area_of(faces, spacing) *
+                         smooth_part(aggregates, spacing, outside, faces_to_sample / count)
                    : 0;
+}
+
+double stepped_surface(const Aggregates& aggregates, const Triple<double>& spacing,
+                       const std::function<bool(Index)>& wanted) {
+  return area_of(count_faces(aggregates, wanted), spacing);
 }
 
 }  // namespace spillway::scan

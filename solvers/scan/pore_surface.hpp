@@ -10,4 +10,8 @@ namespace spillway::scan {
 double pore_surface(const multigrid::Aggregates& aggregates, const Triple<double>& spacing,
                     int outside);
 
+/// The same for the `wanted` aggregates, with the whole area of each voxel's faces.
+double stepped_surface(const multigrid::Aggregates& aggregates, const Triple<double>& spacing,
+                       const std::function<bool(Index)>& wanted);
+
 }  // namespace spillway::scan

@@ -1,5 +1,7 @@
 """What is committed builds and installs by itself, here with neither CUDA nor Kokkos."""
 
+import os
+import shlex
 import shutil
 
 import pytest
@@ -15,6 +17,8 @@ def test_installed_clone_runs(spillway):
     # Unoptimised, it builds in half the time and must give the same bits.
     options = ["BUILD_TESTING=OFF", "SPILLWAY_CUDA=OFF", "SPILLWAY_KOKKOS=OFF", "CMAKE_BUILD_TYPE="]
     shell("cmake", "--preset", "default", *(f"-D{option}" for option in options), cwd=clone)
+    if further := shlex.split(os.environ.get("SPILLWAY_CLONE_OPTIONS", "")):
+        shell("cmake", "--preset", "default", *further, cwd=clone)
     shell("cmake", "--build", "--preset", "default", "--parallel", "2", cwd=clone)
     shell("cmake", "--install", "build/default", "--prefix", prefix, cwd=clone)
     shutil.rmtree(clone)

@@ -47,7 +47,7 @@ def test_fiberform_in_air(spillway, axis, expected):
 
 def test_cast_iron_is_close_to_chfem(spillway):
     deck = {
-        "image": {"file": public_file("scans/ggg40_100.raw"), "shape": [100] * 3, "dtype": "uint8"},
+        "image": {"file": public_file("scans/ggg40_100.raw"), "shape": [100] * 3, "type": "uint8"},
         "material": [{"value": 87, "conductivity": 129.0}, {"value": 182, "conductivity": 80.4}],
         "conduction": {"axis": "x", "drive": "periodic", "tolerance": 1e-4},
         "output": {"final": False},

@@ -44,7 +44,7 @@ def test_fibres_are_close_to_chfem(spillway):
     file = public_file("scans/fibers_100x100x10.raw")
     deck = {
         "grid": {"spacing": 1.0989e-6},
-        "image": {"file": file, "shape": [100, 100, 10], "dtype": "uint8"},
+        "image": {"file": file, "shape": [100, 100, 10], "type": "uint8"},
         "material": [{"value": 0}, {"value": 255, "solid": True}],
         "flow": {"axis": "z", "drive": "periodic", "refine": 2, "tolerance": 3e-3},
     }

@@ -41,6 +41,14 @@ def test_example_of_materials_plans(spillway):
     assert plan["materials"][1]["share"] == pytest.approx((1 - hole) / 2, abs=0.003)
 
 
+@pytest.mark.parametrize("page", ["conduction", "flow", "scans"])
+def test_example_of_a_scan_runs(spillway, page):
+    greys = np.random.default_rng(0).choice(np.uint8([0, 0, 0, 200]), (7, 8, 9))
+    tifffile.imwrite(spillway.folder / "scan.tif", greys)
+    result = spillway.run(listings(f"docs/{page}.md", "toml")[0]).summary()["result"]
+    assert np.all(result["converged"]) and result["porosity"] == pytest.approx((greys == 0).mean())
+
+
 def test_example_of_radar_is_the_shipped_one(spillway):
     shown = spillway.run(listings("docs/maxwell.md", "toml")[0], "time.end=8e-9", into="shown")
     shipped = spillway.run(SHIPPED_DECKS / "maxwell_pipe.toml", "time.end=8e-9")

@@ -211,7 +211,7 @@ def test_steady_problem_needs_a_way_out(spillway):
     )
     island["heat"]["source"] = "x > 7"
     message = spillway.attempt(island, "output.directory=cut", status=2).stderr
-    assert_mentions(message, "heat.steady", "the piece at [5.5, 0.5, 0.5] m", "no way to leave")
+    assert_mentions(message, "heat.steady", "the piece at [7.5, 0.5, 0.5] m", "no way to leave")
 
 
 def test_long_steps_follow_a_source_on_a_curved_path(spillway):

@@ -93,7 +93,8 @@ def test_plug_leaves_its_surroundings_out_of_areas_and_fractions(spillway):
     result = result_of(spillway, pore_deck(spillway, labels, axis="z"))
     assert result["porosity"] == approx(123 / inside)
     assert result["closed_porosity"] == approx(1 / inside)
-    assert result["connected_porosity"] == result["effective_conductivity"] == approx(120 / inside)
+    assert result["connected_porosity"] == approx(120 / inside)
+    assert result["effective_conductivity"] == approx(120 / inside)
     assert result["specific_surface_area"] == approx((140 + 9 + 6) / inside, rel=0.01)
 
 
