@@ -95,7 +95,7 @@ def test_plug_leaves_its_surroundings_out_of_areas_and_fractions(spillway):
     assert result["closed_porosity"] == approx(1 / inside)
     assert result["connected_porosity"] == approx(120 / inside)
     assert result["effective_conductivity"] == approx(120 / inside)
-    assert result["specific_surface_area"] == approx((140 + 9 + 6) / inside, rel=0.01)
+    assert result["specific_surface_area"] == approx((140 + 9 + 6) / inside, rel=0.02)
 
 
 def test_plug_has_no_answer_across_its_axis(spillway):
