@@ -34,7 +34,9 @@ scan::DeckForm deck_form() {
           {},
           {{"slip", {}}, {"periodic", {}}, {"wall", {}}},
           1e-4,
-          "a permeability is in square metres, so it needs the size of the voxels"};
+          "a permeability is in square metres, so it needs the size of the voxels",
+          ThinRule{"a path for the fluid may be opened or cut",
+                   [](int, ThinRule::Showing) { return ThinRule::none; }}};
 }
 
 bool is_wall(const scan::Settings& settings, int face) {

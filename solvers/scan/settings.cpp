@@ -117,7 +117,7 @@ Settings read_settings(const EquationInput& input, const DeckForm& form) {
   const Index max_iterations =
       cap ? cap.integer(1, max_steps / 3)
           : 1000 * std::clamp<Index>(std::ranges::max(grid.shape), 100, 1'000'000);
-  Image image = read_image(deck, materials, grid, input.check_early);
+  Image image = read_image(deck, materials, grid, input.check_early, form.thin_rule);
   if (section["refine"]) {
     refine(section["refine"], grid, image);
   }

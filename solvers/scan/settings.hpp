@@ -13,6 +13,7 @@ struct DeckForm {
   std::vector<FaceKind> sides;  ///< The usual one comes first, and "periodic" second.
   double usual_tolerance;       ///< In float64.
   std::string_view needs_spacing_for;
+  std::optional<ThinRule> thin_rule;
 };
 
 /// On the user's axes.
