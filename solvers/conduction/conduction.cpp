@@ -24,7 +24,7 @@ class Conduction final : public scan::ScanEquation {
         cycles_(*this, potential_, kinds) {
     const auto [least, largest] = std::ranges::minmax(own_.conductivities);
     overview.fields = {{"conductivity", "", least, largest}};
-    lead_bytes = multigrid::Cycles::likely_host_bytes(likely_aggregates(), kinds_);
+    lead_bytes += multigrid::Cycles::likely_host_bytes(likely_aggregates(), kinds_);
     if (settings_.periodic_drive && least == 0) {
       conductors_ = add_field(
           {.name = "conductor", .lifetime = Lifetime::carried, .element = Element::label});

@@ -26,7 +26,7 @@ void check_rounding(const scan::Settings& scan, double contrast) {
   if (scan.tolerance < 0.999 * finest) {
     scan.section["tolerance"].warn(fmt::format(
         "with these materials, rounding may keep the flux from balancing to less than {:.1g}{}",
-        finest, single ? "; use grid.precision = \"float64\"" : ""));
+        std::min(finest, 1.0), single ? "; use grid.precision = \"float64\"" : ""));
   }
 }
 

@@ -17,23 +17,32 @@ namespace spillway::flow {
 
 // These names, and those below, are part of the checkpoint's format.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PoreScales, friction, permeability)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tuning, pores, before, changed_at)
 
 namespace {
 
-constexpr const char* saved_scales = "pores";
-constexpr const char* saved_narrow = "narrow";
+constexpr const char* saved_tuning = "tuning";
+constexpr const char* saved_walls = "at_walls";
 
 /// Errors cross about a voxel in each iteration.
 Index check_interval(const Grid& grid) {
   return round_up(std::clamp<Index>(std::ranges::max(grid.shape) / 4, 1, 256), 32);
 }
 
-/// Its error is about three times the square of the imbalance, and up to ten times its change from
-/// one check to the next.
-scan::Property permeability_within(double tolerance) {
-  return {"permeability", "permeability", "permeability",
-          " m^2",         "open path",    std::min(10 * tolerance, std::sqrt(tolerance) / 3),
-          tolerance / 10};
+/// Its error is about three times the square of the imbalance, but the other entries of a tensor
+/// are out by as much as the imbalance itself. The answer may still have ten checks' change to go,
+/// and more in a run that has been slow.
+scan::Property permeability_of(const scan::Settings& settings) {
+  const double tolerance = settings.tolerance;
+  return {.key = "permeability",
+          .words = "permeability",
+          .name = "permeability",
+          .unit = " m^2",
+          .path = "open path",
+          .most_imbalance =
+              std::min((settings.has_tensor() ? 1 : 10) * tolerance, std::sqrt(tolerance) / 3),
+          .most_change = tolerance / 10,
+          .slow_beyond = 20 * check_interval(settings.grid)};
 }
 
 template <class Real>
@@ -41,9 +50,8 @@ class Flow final : public scan::ScanEquation {
  public:
   Flow(const scan::Settings& settings, const multigrid::Kinds& kinds)
       : ScanEquation(StoredGrid::staggered(settings.grid, settings.periodic), settings,
-                     permeability_within(settings.tolerance), kinds,
-                     check_interval(settings.grid)) {
-    lead_bytes = multigrid::Aggregates::likely_bytes(likely_aggregates(), kinds_);
+                     permeability_of(settings), kinds, check_interval(settings.grid)) {
+    lead_bytes += multigrid::Aggregates::likely_bytes(likely_aggregates(), kinds_);
     add_fields();
     for (const int axis : settings_.axes) {
       add_solve(axis);
@@ -51,15 +59,17 @@ class Flow final : public scan::ScanEquation {
   }
 
   void conclude(FieldStore& /*store*/) override {
-    double narrow = 0;
+    double most = 0;
     for (const int axis : settings_.axes) {
-      narrow = std::max(narrow, answered(axis) ? narrow_[axis] : 0);
+      most = std::max(most, answered(axis) ? at_walls_[axis] : 0);
     }
-    if (narrow > 1.0 / 3) {
+    // A slit of five cells has 56% there, and one of six 47%.
+    if (most > 0.5) {
       settings_.section.warn(fmt::format(
-          "{} of the friction is in throats under four cells wide, so the permeability may be "
+          "the throats are only a few cells wide, with {} of the friction in the cells beside "
+          "their walls, so the permeability may be "
           "wrong by tens of percent; raise flow.refine until it settles, or use a finer scan",
-          format_percent(narrow)));
+          format_percent(most)));
     }
   }
 
@@ -67,13 +77,13 @@ class Flow final : public scan::ScanEquation {
   CheckSchedule schedule() const override { return {check_interval(grid())}; }
 
   void save_method(nlohmann::json& json) const override {
-    json[saved_scales] = scales_;
-    json[saved_narrow] = narrow_;
+    json[saved_tuning] = tuning_;
+    json[saved_walls] = at_walls_;
   }
 
   void restore_method(const nlohmann::json& json) override {
-    json.at(saved_scales).get_to(scales_);
-    json.at(saved_narrow).get_to(narrow_);
+    json.at(saved_tuning).get_to(tuning_);
+    json.at(saved_walls).get_to(at_walls_);
   }
 
   void add_fields() {
@@ -84,6 +94,7 @@ class Flow final : public scan::ScanEquation {
                          .unit = "m/s",
                          .shown = grid().spans(axis) ? Shown::by_default : Shown::never};
       velocity.staggered[along] = true;
+      velocity.about_zero = true;
       fields_.velocity[along] = add_field(velocity);
       fields_.previous[along] = add_field({.name = "previous_" + velocity.name,
                                            .shown = Shown::never,
@@ -118,7 +129,7 @@ class Flow final : public scan::ScanEquation {
     };
     phase.start = [this, axis](FieldStore& store) { start(store, axis); };
     phase.cycle.before = [this, axis](FieldStore&) { set_pace(axis); };
-    phase.step = stages.step(pace_);
+    phase.step = stages.step(paces_);
     for (int component = 0; component < 3; ++component) {
       phase.swaps.push_back({fields_.velocity[component], fields_.previous[component]});
     }
@@ -156,7 +167,7 @@ class Flow final : public scan::ScanEquation {
     const double surface = std::max(store.ranks().values(steps).front() / 1.5 /
                                         static_cast<double>(sample_.along[axis].connected + 1),
                                     2 / longest_side());
-    scales_ = PoreScales::from_surface(surface * grid().finest_spacing());
+    tuning_ = {PoreScales::from_surface(surface * grid().finest_spacing())};
     set_pace(axis);
   }
 
@@ -176,8 +187,11 @@ class Flow final : public scan::ScanEquation {
       wavelength = std::max(wavelength, grid().spans(other) ? times * grid().length(other) : 0);
     }
     const Triple<double> weights = scaled<double>(inverse_squares(grid()), finest * finest);
-    pace_ = Pace(scales_, 2 * std::numbers::pi * finest / wavelength,
-                 weights[0] + weights[1] + weights[2]);
+    const auto pace_for = [&](const PoreScales& pores) {
+      return Pace(pores, 2 * std::numbers::pi * finest / wavelength,
+                  weights[0] + weights[1] + weights[2]);
+    };
+    paces_ = {pace_for(tuning_.pores), pace_for(tuning_.before), tuning_.changed_at};
   }
 
   Found read(int axis, const Readings& readings) {
@@ -191,10 +205,14 @@ class Flow final : public scan::ScanEquation {
     const double drive = grid().finest_spacing() * grid().finest_spacing();
     const double dissipation = sums[dissipation_column];
     const double flow = sums[velocity_column + along];
-    scales_.follow(
-        {dissipation / sums[squares_column],
-         flow * flow / dissipation / static_cast<double>(sample_.along[axis].connected)});
-    narrow_[axis] = sums[narrow_column] / dissipation;
+    // A fluid that is far from balance is still ringing, and shows nothing of the pores.
+    if (std::abs(sums[work_column] - dissipation) < dissipation / 2) {
+      tuning_.follow(
+          {dissipation / sums[squares_column],
+           flow * flow / dissipation / static_cast<double>(sample_.along[axis].connected)},
+          readings.steps_done);
+    }
+    at_walls_[axis] = sums[walls_column] / dissipation;
 
     const auto cells = static_cast<double>(grid().cells());
     Found found{(2 * sums[work_column] - dissipation) / (drive * cells),
@@ -207,9 +225,9 @@ class Flow final : public scan::ScanEquation {
   }
 
   Fields fields_{};
-  PoreScales scales_{1, 1};
-  Pace pace_{scales_, 1, 1};
-  Triple<double> narrow_{};  ///< By the user's axis: the part of the friction in narrow throats.
+  Tuning tuning_{};
+  Paces paces_{};
+  Triple<double> at_walls_{};  ///< By the user's axis: the part of the dissipation beside walls.
 };
 
 }  // namespace

@@ -10,16 +10,18 @@ PoreScales PoreScales::from_surface(double surface) {
   return {0.5 / permeability, permeability};
 }
 
-void PoreScales::follow(const PoreScales& shown) {
+void Tuning::follow(const PoreScales& shown, Index iteration) {
   constexpr double close = 1.25;
   constexpr double longest_stride = 4;
-  const auto follow_one = [](double& own, double target) {
-    if (target > close * own || (target > 0 && close * target < own)) {
-      own = std::clamp(target, own / longest_stride, own * longest_stride);
-    }
+  const auto towards = [&](double own, double target) {
+    const bool is_far = target > close * own || (target > 0 && close * target < own);
+    return is_far ? std::clamp(target, own / longest_stride, own * longest_stride) : own;
   };
-  follow_one(friction, shown.friction);
-  follow_one(permeability, shown.permeability);
+  const PoreScales next{towards(pores.friction, shown.friction),
+                        towards(pores.permeability, shown.permeability)};
+  if (next != pores && iteration >= 2 * changed_at) {
+    *this = {next, pores, iteration};
+  }
 }
 
 Pace::Pace(const PoreScales& pores, double wavenumber, double weights) {

@@ -1,5 +1,7 @@
 #include "solvers/flow/settings.hpp"
 
+#include <fmt/format.h>
+
 namespace spillway::flow {
 namespace {
 
@@ -47,18 +49,35 @@ multigrid::Kinds read_kinds(const scan::Settings& settings) {
   check_grid(settings);
   multigrid::Kinds kinds;
   bool has_solid = false;
+  bool has_sleeve = false;
+  std::vector<std::string> unstated;  // Those that are fluid for want of the key.
   for (std::size_t label = 0; label < settings.materials.size(); ++label) {
-    const DeckValue solid = settings.materials[label]["solid"];
-    const bool is_solid = (solid && solid.boolean()) || settings.is_outside[label];
-    kinds.push_back(is_solid ? multigrid::no_kind : 0);
-    has_solid = has_solid || (is_solid && settings.image.materials[label].fraction > 0);
+    const bool is_fluid = !settings.is_solid[label] && !settings.is_outside[label];
+    kinds.push_back(is_fluid ? 0 : multigrid::no_kind);
+    if (settings.image.materials[label].fraction > 0) {
+      has_sleeve = has_sleeve || settings.is_outside[label];
+      has_solid = has_solid || (!is_fluid && !settings.is_outside[label]);
+      if (is_fluid && !settings.materials[label]["solid"]) {
+        unstated.push_back(settings.image.materials[label].name);
+      }
+    }
   }
-  if (!has_solid && !std::ranges::all_of(settings.axes,
-                                         [&](int axis) { return has_side_wall(settings, axis); })) {
-    settings.section.section("material")
-        .refuse(
-            "no voxel is solid, so nothing holds the fluid back and the permeability is infinite; "
-            "give solid = true to the solid's [[material]], and check its values");
+  const DeckValue material = settings.section.section("material");
+  if (!has_solid && !has_sleeve && !std::ranges::all_of(settings.axes, [&](int axis) {
+        return has_side_wall(settings, axis);
+      })) {
+    material.refuse(
+        "no voxel is solid, so nothing holds the fluid back and the permeability is infinite; "
+        "give solid = true to the solid's [[material]], and check its values");
+  }
+  if (unstated.size() > 1) {
+    const std::string doubt =
+        fmt::format(R"("{}" and "{}" would both be fluid; give each solid = true or solid = false)",
+                    unstated[0], unstated[1]);
+    if (!has_solid) {
+      material.refuse("no voxel is solid, and " + doubt);
+    }
+    material.warn(doubt);
   }
   return kinds;
 }

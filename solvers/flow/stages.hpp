@@ -23,15 +23,16 @@ struct Stages {
   int along;              ///< The storage axis of the drive.
   unsigned driven_faces;  ///< None where it is periodic.
 
-  /// The `pace` may change between passes.
-  std::vector<Stage> step(const Pace& pace) const {
+  /// The `paces` may change between passes.
+  std::vector<Stage> step(const Paces& paces) const {
     const auto [u, v, w] = fields.velocity;
     const auto [u_before, v_before, w_before] = fields.previous;
-    const auto compress = [&pace, per_length = per_length(1)](StageCall&) {
-      return Compress<Real>{per_length, static_cast<Real>(pace.bulk_viscosity + pace.stiffness),
-                            static_cast<Real>(pace.bulk_viscosity)};
+    const auto compress = [&paces, per_length = per_length(1)](StageCall& call) {
+      return Compress<Real>{
+          per_length, static_cast<Real>(paces.now.bulk_viscosity + paces.now.stiffness),
+          static_cast<Real>(paces.of_last_iteration(call.steps_done()).bulk_viscosity)};
     };
-    const auto accelerate = [&pace, forces = forces()](StageCall&) {
+    const auto accelerate = [&pace = paces.now, forces = forces()](StageCall&) {
       return Accelerate<Real>{forces, static_cast<Real>(pace.gain),
                               static_cast<Real>(pace.momentum)};
     };

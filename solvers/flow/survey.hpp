@@ -12,7 +12,7 @@ enum Column : int {
   squares_column = 3,
   work_column,         ///< Of the drive and the pressure.
   dissipation_column,  ///< By the friction.
-  narrow_column,       ///< The part of that in throats under four voxels wide.
+  walls_column,        ///< The part of that between a wall and the nearest velocity.
   survey_columns,
 };
 
@@ -70,7 +70,7 @@ struct Survey {
       sums[squares_column] += carried * velocity;
       sums[work_column] += carried * forces.template push<Along>(cell);
       sums[dissipation_column] += dissipation;
-      sums[narrow_column] += dissipation > 1.05 * carried * velocity ? dissipation : 0;
+      sums[walls_column] += carried * velocity * forces.template wall_weight<Along>(cell);
     }
   };
 

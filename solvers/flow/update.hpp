@@ -73,17 +73,35 @@ struct Forces {
            Walls::closed;
   }
 
+  /// What the walls add to the weights of the neighbours.
+  template <int Along, class Cell>
+  SPILLWAY_PORTABLE Real held(const Cell& cell) const {
+    const int code = walls<Along>(cell);
+    const int second = code * 13 >> 6;  // That divides by Walls::counts.
+    return multiply_add(weights[(Along + 1) % 3], static_cast<Real>(code - Walls::counts * second),
+                        weights[(Along + 2) % 3] * static_cast<Real>(second));
+  }
+
+  /// That, with the weights of the neighbours that are at rest.
+  template <int Along, class Cell>
+  SPILLWAY_PORTABLE Real wall_weight(const Cell& cell) const {
+    constexpr int own = velocity + Along;
+    Real sum = held<Along>(cell);
+    SPILLWAY_UNROLL
+    for (int side = -1; side <= 1; side += 2) {
+      sum += cell(own, side, 0, 0) == 0 ? weights[0] : 0;
+      sum += cell(own, 0, side, 0) == 0 ? weights[1] : 0;
+      sum += cell(own, 0, 0, side) == 0 ? weights[2] : 0;
+    }
+    return sum;
+  }
+
   /// Against the flow.
   template <int Along, class Cell>
   SPILLWAY_PORTABLE Real friction(const Cell& cell) const {
     constexpr int own = velocity + Along;
     const Real here = cell(own);
-    const int code = walls<Along>(cell);
-    const int second = code * 13 >> 6;  // That divides by Walls::counts.
-    const Real held =
-        multiply_add(weights[(Along + 1) % 3], static_cast<Real>(code - Walls::counts * second),
-                     weights[(Along + 2) % 3] * static_cast<Real>(second));
-    Real sum = held * here;
+    Real sum = held<Along>(cell) * here;
     sum = multiply_add(weights[0], (here - cell(own, -1, 0, 0)) + (here - cell(own, 1, 0, 0)), sum);
     sum = multiply_add(weights[1], (here - cell(own, 0, -1, 0)) + (here - cell(own, 0, 1, 0)), sum);
     return multiply_add(weights[2], (here - cell(own, 0, 0, -1)) + (here - cell(own, 0, 0, 1)),

@@ -190,7 +190,7 @@ double Aggregates::block_count(const Triple<Index>& shape) {
 
 Index Aggregates::likely_bytes(double count, const Kinds& kinds) {
   // One kind leaves each aggregate about three links, and more kinds up to three times as many.
-  return std::llround((count_of(kinds) > 1 ? 280 : 180) * count);
+  return std::llround((count_of(kinds) > 1 ? 280 : 200) * count);
 }
 
 std::optional<Index> Aggregates::find(const Triple<Index>& voxel) const {

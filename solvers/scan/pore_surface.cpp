@@ -9,15 +9,17 @@ namespace {
 using multigrid::Aggregates;
 using multigrid::block_side;
 
-/// The voxels, as a Staircase reads them.
+/// The image's own voxels, as a Staircase reads them.
 struct Voxels {
   enum Content : int { unknown = -1, solid, pore };
 
   const Aggregates& aggregates;
+  Triple<Index> parts;
   int outside;
 
   int at(Triple<Index> cell) const {
     for (int axis = 0; axis < 3; ++axis) {
+      cell[axis] *= parts[axis];
       if (const Index extent = aggregates.extent()[axis]; !Range{0, extent}.contains(cell[axis])) {
         if (!aggregates.periodic()[axis]) {
           return unknown;
@@ -67,9 +69,17 @@ double area_of(const Triple<Index>& faces, const Triple<double>& spacing) {
   return area;
 }
 
-/// Adds the true area of a voxel's faces to the solid, and then their own.
-void add_areas(const Voxels& voxels, const Triple<Index>& cell, const Triple<double>& spacing,
+/// Adds the true area of a voxel's faces to the solid, and then their own. Its first cell stands
+/// for it.
+void add_areas(const Voxels& voxels, Triple<Index> cell, Triple<double> spacing,
                std::array<double, 2>& areas) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (cell[axis] % voxels.parts[axis] != 0) {
+      return;
+    }
+    cell[axis] /= voxels.parts[axis];
+    spacing[axis] *= static_cast<double>(voxels.parts[axis]);
+  }
   const auto is_inside = [](int content) { return content == Voxels::solid; };
   for (int face = 0; face < face_count; ++face) {
     const int axis = face / 2;
@@ -85,10 +95,9 @@ void add_areas(const Voxels& voxels, const Triple<Index>& cell, const Triple<dou
 }
 
 /// The true area over that of the faces, by about the part `share` of the voxels.
-double smooth_part(const Aggregates& aggregates, const Triple<double>& spacing, int outside,
-                   double share) {
+double smooth_part(const Voxels& voxels, const Triple<double>& spacing, double share) {
   constexpr Index aggregates_in_batch = 64;
-  const Voxels voxels{aggregates, outside};
+  const Aggregates& aggregates = voxels.aggregates;
   std::vector<std::array<double, 2>> batches(ceil_div(aggregates.size(), aggregates_in_batch));
   parallel_for(std::ssize(batches), 512 * aggregates.size(), [&](Index batch) {
     const Index first = batch * aggregates_in_batch;
@@ -96,7 +105,7 @@ double smooth_part(const Aggregates& aggregates, const Triple<double>& spacing, 
     for (Index number = first; number < std::min(first + aggregates_in_batch, aggregates.size());
          ++number) {
       const Triple<int> corner = aggregates.corner_of(aggregates[number].block);
-      for (int z = 0; z < block_side && aggregates.kind_of(number) != outside; ++z) {
+      for (int z = 0; z < block_side && aggregates.kind_of(number) != voxels.outside; ++z) {
         if (next_random(dice) < share) {
           aggregates[number].voxels.for_each_in(z, [&](int x, int y) {
             add_areas(voxels, {corner[0] + x, corner[1] + y, corner[2] + z}, spacing,
@@ -115,14 +124,17 @@ double smooth_part(const Aggregates& aggregates, const Triple<double>& spacing, 
 
 }  // namespace
 
-double pore_surface(const Aggregates& aggregates, const Triple<double>& spacing, int outside) {
+double pore_surface(const Aggregates& aggregates, const Triple<double>& spacing,
+                    const Triple<Index>& parts, int outside) {
   constexpr double faces_to_sample = 2e5;
   const Triple<Index> faces =
       count_faces(aggregates, [&](Index number) { return aggregates.kind_of(number) != outside; });
-  const auto count = static_cast<double>(faces[0] + faces[1] + faces[2]);
-  return count > 0 ? area_of(faces, spacing) *
-                         smooth_part(aggregates, spacing, outside, faces_to_sample / count)
-                   : 0;
+  const Index cells_in_face = cell_count(parts) / std::ranges::max(parts);
+  const Index count = (faces[0] + faces[1] + faces[2]) / cells_in_face;
+  const double share = faces_to_sample / static_cast<double>(std::max<Index>(count, 1));
+  return count > 0
+             ? area_of(faces, spacing) * smooth_part({aggregates, parts, outside}, spacing, share)
+             : 0;
 }
 
 double stepped_surface(const Aggregates& aggregates, const Triple<double>& spacing,

@@ -47,11 +47,11 @@ class Results {
   bool is_solved(int axis) const {
     return settings_.solves(axis) && sample_.along[axis].is_measurable();
   }
-  bool is_blocked(int axis) const { return is_solved(axis) && !sample_.along[axis].percolates(); }
+  bool is_blocked(int axis) const { return is_solved(axis) && !sample_.along[axis].percolates; }
   bool has_converged(int axis) const {
     return is_blocked(axis) || property_.is_found(solved_[axis].check);
   }
-  /// A sample that conducts everywhere does not say which part is pore.
+  /// A sample that conducts everywhere, and has no solid, does not say which part is pore.
   bool has_pores() const {
     return property_.conductivities.empty() || sample_.pores < sample_.voxels;
   }
@@ -59,12 +59,14 @@ class Results {
   /// The conductivity of straight channels of the same volume, if one phase conducts.
   std::optional<double> channel_conductivity() const {
     std::set<double> phases;
+    Index conducting = 0;
     for (std::size_t label = 0; label < property_.conductivities.size(); ++label) {
       if (sample_.counts[label] > 0 && property_.conductivities[label] > 0) {
         phases.insert(property_.conductivities[label]);
+        conducting += sample_.counts[label];
       }
     }
-    return phases.size() == 1 ? std::optional(*phases.begin() * sample_.fraction(sample_.pores))
+    return phases.size() == 1 ? std::optional(*phases.begin() * sample_.fraction(conducting))
                               : std::nullopt;
   }
 
@@ -150,10 +152,9 @@ class Results {
     json_["closed_porosity"] = when(has_pores(), closed);
     json_["specific_surface_area"] = when(has_pores(), area);
     if (has_pores()) {
-      const bool has_size = static_cast<bool>(settings_.section.section("grid")["spacing"]);
       lines_.push_back(
           fmt::format("porosity {:.5g}, closed porosity {:.3g}, specific surface area {:.4g} {}",
-                      porosity, closed, area, has_size ? "1/m" : "per voxel's side"));
+                      porosity, closed, area, settings_.has_size ? "1/m" : "per voxel's side"));
     }
   }
 

@@ -17,9 +17,13 @@ struct Property {
   double most_change;
   /// By label, if the equation has a tortuosity.
   std::vector<double> conductivities;
+  /// After so many iterations, the change must be smaller in proportion.
+  Index slow_beyond = max_steps;
 
   bool is_found(const Check& check) const {
-    return check.imbalance <= most_imbalance && check.change <= most_change;
+    const double slowness = static_cast<double>(check.iteration) / static_cast<double>(slow_beyond);
+    return check.imbalance <= most_imbalance &&
+           check.change * std::max(slowness, 1.0) <= most_change;
   }
 };
 

@@ -5,15 +5,18 @@
 
 namespace spillway::scan {
 
-/// What can be said of the voxels without solving. Those that conduct, or that hold the fluid, are
-/// the pores. Fractions are of the sample, which leaves out what is outside.
+/// The kind of the voxels around the sample.
+inline constexpr int outside_kind = 256;
+
+/// What can be said of the voxels without solving. Fractions are of the sample, which leaves out
+/// what is outside.
 struct Sample {
   /// Along one of the user's axes.
   struct Along {
-    Index connected = 0;  ///< The voxels of the pores that lead right through.
-    double evenness = 1;  ///< The sample's narrowest cross-section, over its widest.
+    Index connected = 0;      ///< The voxels of the pores that lead right through.
+    double evenness = 1;      ///< The sample's narrowest cross-section, over its widest.
+    bool percolates = false;  ///< Whether the flux has a path.
 
-    bool percolates() const { return connected > 0; }
     /// Otherwise the answer would be that of the sample's outline.
     bool is_measurable() const { return evenness >= 0.5; }
   };
@@ -30,8 +33,10 @@ struct Sample {
   }
 };
 
-/// `outside` is the kind of that name. Every rank calls it, and gets the lead's findings.
+/// `carriers` carry the flux, and may be the `pores` themselves. Every rank calls it, and gets the
+/// lead's findings.
 Sample examine_sample(const Settings& settings, const Layout& layout,
-                      const multigrid::Aggregates& aggregates, int outside, Ranks& ranks);
+                      const multigrid::Aggregates& carriers, const multigrid::Aggregates& pores,
+                      Ranks& ranks);
 
 }  // namespace spillway::scan

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/text.hpp"
+#include "solvers/cells.hpp"
 
 namespace spillway::scan {
 namespace {
@@ -12,6 +13,19 @@ namespace {
 constexpr const char* saved_axes = "axes";
 constexpr const char* saved_check = "scheduled";
 constexpr const char* saved_column = "column";
+
+/// The kinds of the pores. They are those of the solve, unless the deck calls other labels solid.
+multigrid::Kinds pore_kinds(const Settings& settings, const multigrid::Kinds& solved) {
+  multigrid::Kinds kinds;
+  bool differs = false;
+  for (std::size_t label = 0; label < solved.size(); ++label) {
+    const int kind = settings.is_solid[label] ? multigrid::no_kind : 0;
+    kinds.push_back(settings.is_outside[label] ? outside_kind : kind);
+    differs =
+        differs || (kinds[label] == multigrid::no_kind) != (solved[label] == multigrid::no_kind);
+  }
+  return differs && std::ranges::count(kinds, multigrid::no_kind) > 0 ? kinds : solved;
+}
 
 }  // namespace
 
@@ -27,6 +41,12 @@ ScanEquation::ScanEquation(const StoredGrid& stored_grid, Settings settings, Pro
   for (std::size_t label = 0; label < kinds_.size(); ++label) {
     model.is_void.push_back(kinds_[label] == multigrid::no_kind);
     kinds_[label] = settings_.is_outside[label] ? outside_kind : kinds_[label];
+  }
+  if (multigrid::Kinds pores = pore_kinds(settings_, kinds_); pores != kinds_) {
+    pore_kinds_ = std::move(pores);
+    lead_bytes = multigrid::Aggregates::likely_bytes(
+        multigrid::Aggregates::likely_count(settings_.image.labels.values(), *pore_kinds_),
+        *pore_kinds_);
   }
   phases.clear();
   history_columns = {"axis", property_.key, "flux_imbalance", "change"};
@@ -69,7 +89,11 @@ Phase& ScanEquation::add_phase(int axis, Index likely_length,
 
 void ScanEquation::examine(FieldStore& store) {
   aggregates_ = multigrid::Aggregates(stored, kinds_, store, *model.labels);
-  sample_ = examine_sample(settings_, stored.layout, aggregates_, outside_kind, store.ranks());
+  const multigrid::Aggregates pores =
+      pore_kinds_ ? multigrid::Aggregates(stored, *pore_kinds_, store, *model.labels)
+                  : multigrid::Aggregates();
+  sample_ = examine_sample(settings_, stored.layout, aggregates_, pore_kinds_ ? pores : aggregates_,
+                           store.ranks());
   for (const int axis : settings_.axes) {
     check_outline(axis);
   }
@@ -81,7 +105,8 @@ void ScanEquation::check_outline(int axis) const {
   const std::string fault =
       fmt::format("along {}, the sample's narrowest cross-section is {} of its widest",
                   axis_names[axis], along.evenness > 0 ? format_percent(along.evenness) : "0%");
-  constexpr const char* cure = "solve along the plug's own axis, or cut a box out with image.crop";
+  constexpr const char* cure =
+      "solve along the plug's own axis, and cut off any blank ends with image.crop";
   if (std::ranges::none_of(settings_.axes,
                            [&](int one) { return sample_.along[one].is_measurable(); })) {
     key.refuse(fmt::format("{}, so its outline would decide the answer; {}", fault, cure));
@@ -103,9 +128,14 @@ void ScanEquation::observe(int axis, Index iteration, const Found& found) {
   const double spread = std::max(most, found.answer) - std::min(least, found.answer);
   const double scale = std::max(std::abs(found.answer), std::numeric_limits<double>::min());
   Check check{iteration, found.answer * filled, std::min(spread / scale, 1e30)};
-  check.follow(solved_[axis].check, scale * filled);
-  solved_[axis] = {check,
-                   {found.column[0] * filled, found.column[1] * filled, found.column[2] * filled}};
+  const Triple<double> column = scaled<double>(found.column, filled);
+  double drift = 0;
+  for (int other = 0; other < 3 && settings_.has_tensor(); ++other) {
+    drift =
+        std::max(drift, other == axis ? 0 : std::abs(column[other] - solved_[axis].column[other]));
+  }
+  check.follow(solved_[axis].check, scale * filled, drift);
+  solved_[axis] = {check, column};
 }
 
 std::vector<double> ScanEquation::row_of(int axis) const {

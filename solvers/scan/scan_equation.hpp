@@ -15,7 +15,7 @@ class ScanEquation : public Equation {
   std::optional<Answer> answer() const final;
 
  protected:
-  /// The labels that have `kinds` are the pores. The checks lie `interval` apart.
+  /// The labels that have `kinds` carry the flux. The checks lie `interval` apart.
   ScanEquation(const StoredGrid& stored_grid, Settings settings, Property property,
                multigrid::Kinds kinds, Index interval);
 
@@ -42,7 +42,7 @@ class ScanEquation : public Equation {
   bool answered(int axis) const;
   /// Whether that axis has nothing to solve.
   bool is_skipped(int axis) const {
-    return !sample_.along[axis].percolates() || !sample_.along[axis].is_measurable();
+    return !sample_.along[axis].percolates || !sample_.along[axis].is_measurable();
   }
 
   const Settings settings_;
@@ -51,15 +51,13 @@ class ScanEquation : public Equation {
   Sample sample_;
 
  private:
-  /// The kind of the voxels around the sample.
-  static constexpr int outside_kind = 256;
-
   void check_outline(int axis) const;
   void observe(int axis, Index iteration, const Found& found);
   std::vector<double> row_of(int axis) const;
   std::optional<std::string> shortfall(int axis) const;
 
   Property property_;
+  std::optional<multigrid::Kinds> pore_kinds_;  ///< If the pores are not what the solve is in.
   Triple<Solved> solved_;
 };
 

@@ -77,8 +77,15 @@ std::vector<FaceEntry> read_sides(const DeckValue& section, const DeckForm& form
   return sides;
 }
 
-/// Cuts each voxel into several cells.
-void refine(const DeckValue& key, Grid& grid, Image& image) {
+std::vector<bool> flags_of(const std::vector<DeckValue>& materials, const char* key) {
+  std::vector<bool> flags(materials.size());
+  std::transform(materials.begin(), materials.end(), flags.begin(),
+                 [key](const DeckValue& table) { return table[key] && table[key].boolean(); });
+  return flags;
+}
+
+/// Cuts each voxel into several cells, and returns how many lie along each side.
+Triple<Index> refine(const DeckValue& key, Grid& grid, Image& image) {
   constexpr Index most_parts = 64;
   Triple<Index> parts{};
   for (int axis = 0; axis < 3; ++axis) {
@@ -89,6 +96,7 @@ void refine(const DeckValue& key, Grid& grid, Image& image) {
   check_size_limits(key, grid.shape);
   const FieldValues voxels = image.labels.values();
   image.labels = {voxels.key, std::make_unique<MagnifiedVolume>(voxels.volume, parts), grid.shape};
+  return parts;
 }
 
 }  // namespace
@@ -102,10 +110,8 @@ Settings read_settings(const EquationInput& input, const DeckForm& form) {
   // One list of materials serves all these equations, and heat's too.
   const std::vector<DeckValue> materials =
       material_tables(deck, {"conductivity", "heat_capacity", "solid", "outside"});
-  std::vector<bool> is_outside(materials.size());
-  std::transform(
-      materials.begin(), materials.end(), is_outside.begin(),
-      [](const DeckValue& table) { return table["outside"] && table["outside"].boolean(); });
+  std::vector<bool> is_outside = flags_of(materials, "outside");
+  std::vector<bool> is_solid = flags_of(materials, "solid");
   const std::size_t chosen = section["axis"] ? section["axis"].choice({"x", "y", "z", "all"}) : 0;
   const std::vector<int> axes = axes_of(section["axis"], chosen, grid);
   const bool periodic_drive =
@@ -118,9 +124,9 @@ Settings read_settings(const EquationInput& input, const DeckForm& form) {
       cap ? cap.integer(1, max_steps / 3)
           : 1000 * std::clamp<Index>(std::ranges::max(grid.shape), 100, 1'000'000);
   Image image = read_image(deck, materials, grid, input.check_early, form.thin_rule);
-  if (section["refine"]) {
-    refine(section["refine"], grid, image);
-  }
+  const bool has_size = deck["grid"]["spacing"] || grid.spacing != Triple<double>{1, 1, 1};
+  const Triple<Index> parts =
+      section["refine"] ? refine(section["refine"], grid, image) : Triple<Index>{1, 1, 1};
   bool has_sample = false;
   for (std::size_t label = 0; label < materials.size(); ++label) {
     has_sample = has_sample || (!is_outside[label] && image.materials[label].fraction > 0);
@@ -131,8 +137,11 @@ Settings read_settings(const EquationInput& input, const DeckForm& form) {
   }
   return {section,
           grid,
+          parts,
+          has_size,
           materials,
           std::move(is_outside),
+          std::move(is_solid),
           std::move(image),
           axes,
           chosen == every_axis,

@@ -20,8 +20,11 @@ struct DeckForm {
 struct Settings {
   DeckValue section;
   Grid grid;
+  Triple<Index> parts;  ///< The cells along each side of a voxel.
+  bool has_size;        ///< Whether the deck or the image gives the spacing.
   std::vector<DeckValue> materials;
   std::vector<bool> is_outside;  ///< By label.
+  std::vector<bool> is_solid;
   Image image;
   std::vector<int> axes;  ///< To solve along, in turn.
   bool all_axes;

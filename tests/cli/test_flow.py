@@ -78,6 +78,36 @@ def test_answer_is_within_its_tolerance(spillway, seed, tolerance):
     assert found == approx(exact, rel=tolerance)
 
 
+@pytest.mark.parametrize("tolerance", [1e-2, 1e-3])
+def test_winding_channel_is_within_its_tolerance(spillway, tolerance):
+    solid = np.ones((1, 40, 30), int)
+    solid[0, 1:-1, 2::4] = solid[0, 1:-1, 3::4] = solid[0, 1:3, :2] = 0
+    for turn, x in enumerate(range(4, 30, 4)):
+        solid[0, slice(1, 3) if turn % 2 else slice(-3, -1), x : x + 2] = 0
+    found, exact = (solve(spillway, solid, tolerance=t)["permeability"] for t in (tolerance, 1e-7))
+    assert exact > 0 and found == approx(exact, rel=tolerance)
+
+
+@pytest.mark.parametrize("shape, hole", [((1, 64, 64), 4), ((1, 200, 16), 4), ((7, 13, 16), 1)])
+def test_hole_between_two_chambers_converges(spillway, shape, hole):
+    """Their fluid rings for long, and would mislead a pace that kept following it."""
+    solid = np.zeros(shape, int)
+    solid[:, :, 8:10] = 1
+    solid[len(solid) // 2, 6 : 6 + hole] = 0
+    result = solve(spillway, solid, drive="periodic", max_iterations=30000)
+    expected = periodic_permeability(solid, [1, 1, 1])[0, 0]
+    assert result["permeability"] == approx(expected, rel=1e-4)
+    faces = solve(spillway, solid, max_iterations=30000)["permeability"]
+    assert faces == approx(expected, rel=0.2)
+
+
+def test_whole_tensor_is_within_the_usual_tolerance(spillway):
+    solid = np.kron(random_solid(3, 0.3, (1, 12, 14)), np.ones((1, 3, 3)))
+    rows = solve(spillway, solid, axis="all", drive="periodic")["permeability_tensor"]
+    expected = periodic_permeability(solid, [1, 1, 1])[:2, :2]
+    assert_allclose([row[:2] for row in rows[:2]], expected, atol=1e-4 * expected.max())
+
+
 def test_slip_sides_are_mirrors_and_the_flow_is_conserved(spillway):
     solid = random_solid(5)
     deck = flow_deck(spillway.folder, solid, axis="y", tolerance=1e-8)
@@ -127,12 +157,37 @@ def test_blocked_sample_gives_zero_at_once(spillway, drive):
     assert not any(field.any() for field in output.datasets("final.h5").values())
 
 
-@pytest.mark.parametrize("width, warns", [(1, True), (2, True), (8, False)])
-def test_narrow_throats_get_a_word(spillway, width, warns):
+@pytest.mark.parametrize("width, warns", [(1, True), (2, True), (4, True), (8, False)])
+@pytest.mark.parametrize("spacing", [1, [1, 4, 1]])
+def test_narrow_throats_get_a_word(spillway, width, warns, spacing):
     solid = slit(30, 40)
     solid[:, 1 + width :, 15:25] = 1
-    said = spillway.attempt(flow_deck(spillway.folder, solid)).stderr
+    said = spillway.attempt(flow_deck(spillway.folder, solid, spacing)).stderr
     assert ("throats" in said and "flow.refine" in said) == warns
+
+
+def test_forgotten_solid_is_named(spillway):
+    labels = slit(8)
+    deck = flow_deck(spillway.folder, labels) | {"boundary": {"all": "wall"}}
+    refusal = spillway.refusal(deck, 'material[1]={value=1, name="grain"}')
+    assert_mentions(refusal, '"grain"', "both be fluid", "solid = true")
+    labels[1, 4, 2] = 2
+    deck = flow_deck(spillway.folder, labels)
+    deck["material"].append({"value": 2})
+    assert "both be fluid" in spillway.attempt(deck).stderr
+    assert "both be fluid" not in spillway.attempt(deck, "material[2].solid=false").stderr
+
+
+@pytest.mark.parametrize("fields", [None, ["pressure"]])
+def test_all_axes_can_be_resumed_and_rerun(spillway, fields):
+    solid = np.kron(random_solid(4, 0.2, (1, 12, 3)), np.ones((1, 3, 3)))
+    deck = flow_deck(spillway.folder, solid, axis="all") | {"output": {"fields": fields}}
+    whole = spillway.run(deck, into="whole")
+    along_x, along_y, _ = whole.summary()["result"]["iterations"]
+    assert along_x < along_y
+    spillway.attempt(deck, f"flow.max_iterations={along_x}", "checkpoint.final=true", status=FAILED)
+    assert_same_results(spillway.run(deck, "--resume"), whole)
+    assert_same_results(spillway.run(deck), whole)
 
 
 def test_cap_fails_and_can_be_raised(spillway):

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import tifffile
 from conduction_reference import conduction_deck
 from decks import varied
 from harness import BAD_INPUT, assert_mentions
@@ -76,6 +77,29 @@ def test_sample_that_conducts_everywhere_has_no_porosity(spillway):
     assert result["porosity"] is result["specific_surface_area"] is None
 
 
+@pytest.mark.parametrize("in_pores", [0, 0.1])
+def test_solid_that_conducts_is_still_no_pore(spillway, in_pores):
+    pores = np.random.default_rng(1).random((9, 10, 11)) < 0.4
+    deck = pore_deck(spillway, pores)
+    plain = result_of(spillway, deck)
+    result = result_of(
+        spillway, deck, "material[0].conductivity=3", f"material[1].conductivity={in_pores}"
+    )
+    for key in ("porosity", "connected_porosity", "closed_porosity", "specific_surface_area"):
+        assert result[key] == plain[key] > 0
+    solid_alone = 3 * (~pores).mean() / result["effective_conductivity"]
+    assert result["tortuosity"] == (None if in_pores else approx(solid_alone))
+
+
+def test_area_has_the_unit_of_the_images_own_spacing(spillway):
+    pores = np.uint8(np.random.default_rng(1).random((5, 6, 7)) < 0.7)
+    deck = varied(pore_deck(spillway, pores), grid={"spacing": None})
+    assert "per voxel's side" in spillway.attempt(deck).stdout
+    stated = {"resolution": (0.5, 0.5), "metadata": {"axes": "ZYX", "spacing": 2, "unit": "um"}}
+    tifffile.imwrite(spillway.folder / "scan.tif", pores, imagej=True, **stated)
+    assert " 1/m" in spillway.attempt(deck, 'image={file="scan.tif"}').stdout
+
+
 @pytest.mark.parametrize("drive", ["faces", "periodic"])
 def test_solid_plug_has_its_own_conductivity(spillway, drive):
     deck = pore_deck(spillway, plug(), axis="z", drive=drive)
@@ -111,7 +135,11 @@ def test_refining_equals_repeating_each_voxel(spillway):
     pores = np.random.default_rng(2).random((5, 4, 6)) < 0.7
     refined = spillway.run(pore_deck(spillway, pores, spacing=3, refine=3), into="refined")
     repeated = spillway.run(pore_deck(spillway, np.kron(pores, np.ones((3, 3, 3)))))
-    assert refined.summary()["result"] == repeated.summary()["result"]
+    area = "specific_surface_area"
+    voxels = spillway.run(pore_deck(spillway, pores, spacing=3), into="voxels").summary()["result"]
+    assert refined.summary()["result"] == repeated.summary()["result"] | {
+        area: approx(voxels[area])
+    }
     assert refined.results()["final.h5"] == repeated.results()["final.h5"]
 
 
