@@ -110,17 +110,27 @@ class Panel {
   void draw_cells(Canvas& canvas, int left, int top) const {
     const Index columns = section_.cells[section_.across].count;
     const Index rows = section_.cells[section_.up].count;
+    // A small grid has many pixels for each cell.
+    std::vector<Colour> colours(section_.values.size());
+    std::ranges::transform(section_.values, colours.begin(), [this](double value) {
+      if (std::isnan(value)) {
+        return Canvas::paper;
+      }
+      return preview_.materials.empty() ? scale_.colour_of(value)
+                                        : material_colour(static_cast<int>(value));
+    });
+    std::vector<Index> column_at(across_.pixels);
+    for (int x = 0; x < across_.pixels; ++x) {
+      column_at[x] = (2 * x + 1) * columns / (Index{2} * across_.pixels);
+    }
     for (int y = 0; y < up_.pixels; ++y) {
       const Index row = (2 * y + 1) * rows / (2 * up_.pixels);
       for (int x = 0; x < across_.pixels; ++x) {
-        const Index cell = row * columns + (2 * x + 1) * columns / (2 * across_.pixels);
-        const double value = section_.values[cell];
+        const Index cell = row * columns + column_at[x];
         const bool striped = !section_.heated.empty() && section_.heated[cell] && (x + y) % 4 < 2;
-        if (!std::isnan(value)) {
+        if (!std::isnan(section_.values[cell])) {
           canvas.set(left + x, top + (up_.reversed ? up_.pixels - 1 - y : y),
-                     striped                      ? source_colour
-                     : preview_.materials.empty() ? scale_.colour_of(value)
-                                                  : material_colour(static_cast<int>(value)));
+                     striped ? source_colour : colours[cell]);
         }
       }
     }

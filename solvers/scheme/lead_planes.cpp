@@ -34,12 +34,13 @@ void read_on_lead(FieldStore& store, FieldId field, Index bytes, const VisitStri
       visit(planes, {message.data(), bytes});
       return;
     }
-    store.inspect_strips(field, {planes, {0, bytes}}, [&](Range part, auto data) {
-      for (Index z = part.begin; z < part.end; ++z) {
-        std::copy_n(data.first + (z - part.begin) * data.stride, bytes,
-                    &message[(z - planes.begin) * bytes]);
-      }
-    });
+    store.inspect_strips(field, {planes.clipped(store.owned()), {0, bytes}},
+                         [&](Range part, auto data) {
+                           for (Index z = part.begin; z < part.end; ++z) {
+                             std::copy_n(data.first + (z - part.begin) * data.stride, bytes,
+                                         &message[(z - planes.begin) * bytes]);
+                           }
+                         });
     ranks.shift(ranks.size() - rank, message, {});
   });
 }

@@ -168,7 +168,11 @@ LINEAR_PARTS = varied(
 
 # Those that step through time.
 DECKS = {
-    "parts": PARTS,
+    "parts": varied(
+        PARTS,
+        grid={"shape": [7, 6, 9]},
+        receivers={"positions": [[7, 2, 4], [4, 3, 6.3]]},
+    ),
     "heat": HEAT,
     "wave": WAVE,
     "sound": in_real_media(WAVE),

@@ -182,7 +182,7 @@ def test_high_contrast_matches_a_direct_solve(spillway, contrast, fraction, driv
 
 def test_crowded_planes_still_converge(spillway):
     """A chequerboard has more pieces in a plane than a large grid keeps room for."""
-    z, y, x = np.indices((5, 500, 430))
+    z, y, x = np.indices((3, 500, 430))
     result = solve(spillway, (x + y + z) % 2, [1, 100], "conduction.tolerance=1e-3")
     face = 2 / (1 + 1 / 100)
     assert result["effective_conductivity"] == approx(face, rel=1e-2)

@@ -127,7 +127,7 @@ TYPED_TEST(SameBits, SimulatedManaged) {
                               on_simulator());
 }
 
-/// Arrays of several blocks, which end anywhere in a plane.
+/// Arrays of several blocks, which end anywhere in a plane. They are too large for naive loops.
 TYPED_TEST(SameBits, SimulatedManagedAcrossBlocks) {
   const auto with_no_faults = [](const auto& deck, const Overrides& overrides, unsigned seed) {
     Simulator simulator({.seed = seed});
@@ -138,7 +138,7 @@ TYPED_TEST(SameBits, SimulatedManagedAcrossBlocks) {
     EXPECT_EQ(simulator.take_paging_counts().gpu_faults, 0);
     return results;
   };
-  expect_same_bits<TypeParam>(
+  expect_same_bits<TypeParam, false>(
       4, {260, 120, 190},
       {{"run.memory=managed", "run.cpu_share=0"}, {"run.memory=managed", "run.cpu_share=0.3"}},
       with_no_faults);

@@ -23,8 +23,8 @@ inline Results run_on_this_machine(const std::filesystem::path& deck, const Over
 }
 
 /// Over random decks and tilings, each of `modes` must write every output with the bits of a plain
-/// CPU run, whose field must have those of the naive loop where the deck has one.
-template <class RandomDeck>
+/// CPU run. If `Naively`, its field must have those of the naive loop, where the deck has one.
+template <class RandomDeck, bool Naively = true>
 void expect_same_bits(unsigned cases, const Triple<Index>& largest,
                       const std::vector<Overrides>& modes,
                       const RunOnSubject& run = run_on_this_machine) {
@@ -36,7 +36,7 @@ void expect_same_bits(unsigned cases, const Triple<Index>& largest,
     const Overrides output =
         thinned ? Overrides{"output.stride=[3,4,2]", "output.every=3"} : Overrides{};
     const Results expected = run_deck(random.deck(), output + Overrides{"run.backend=cpu"});
-    if constexpr (requires { random.naive_results(); }) {
+    if constexpr (Naively && requires { random.naive_results(); }) {
       ASSERT_EQ(thinned ? "" : differences(random.naive_results(), expected.datasets), "") << seed;
     }
     for (const Overrides& mode : modes) {
