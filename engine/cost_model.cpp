@@ -35,6 +35,15 @@ double seconds_to_launch(const Workload& workload, double plane_seconds, bool st
          real(workload.step.reach) * plane_seconds * (fused ? 1.25 : 0.5);
 }
 
+/// For one step's part of a check. Its sums leave most of the GPU idle in a thin slab.
+double seconds_to_check(const Workload& workload, double planes, double launches,
+                        const Rates& rates) {
+  constexpr double sum_seconds = 60e-6;
+  return (planes * real(workload.check.plane_bytes) / (kernel_efficiency * rates.device) +
+          launches * real(workload.check.sweeps) * sum_seconds) /
+         real(workload.longest_pass.value_or(1));
+}
+
 /// Migration has one rate, whichever way is busy. Page faults are taken to reach half of it.
 Rates rates_for(const Plan& plan, Rates rates) {
   constexpr double guessed_migration = 10e9;
@@ -70,7 +79,8 @@ PassCost pass_cost(const Workload& workload, const Plan& plan, Index length, Ind
   // costs about as much as a step.
   const double usual_steps =
       real(round_up(length, workload.step_multiple) / workload.steps_per_stage);
-  double seconds = usual_steps * (planes * plane_seconds + launches * per_launch);
+  double seconds = usual_steps * (planes * plane_seconds + launches * per_launch) +
+                   real(length) * seconds_to_check(workload, planes, launches, rates);
 
   const double down = real(workload.plane_bytes(Role::state));
   const double up = down + real(workload.plane_bytes(Role::read_only));

@@ -45,6 +45,7 @@ struct Workload {
   Index step_multiple = 1;
   /// The steps after which something will end a pass anyway, if that is known.
   std::optional<Index> longest_pass;
+  StepCost check{.sweeps = 0};  ///< Of the stages that run once in so many.
   /// No pass of up to so many steps leans further, or has more bytes of step values and records.
   std::function<Lean(Index steps)> lean;
   std::function<Index(Index steps)> record_bytes = [](Index) { return 0; };

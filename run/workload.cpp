@@ -74,22 +74,34 @@ struct Turn {
   bool leaves_home = false;  ///< It leaves some state in a temporary array.
 };
 
+void add_cost(const Stage& stage, const Workload& workload, FieldArrays& arrays, StepCost& cost) {
+  const Range owned = workload.owned();
+  const std::vector<ArrayUse> uses = arrays.take(stage, workload.steps_per_stage);
+  const Index planes = stage.planes.clipped(owned).size();
+  cost.plane_bytes += arrays.cost_of(stage, uses) * planes / std::max<Index>(owned.size(), 1);
+  cost.sweeps += stage.covers(owned) ? 1 : 0;
+  for (const ArrayUse& use : uses) {
+    cost.reach = std::max({cost.reach, use.down, use.up});
+  }
+}
+
+StepCost check_of(const Equation& equation, const Phase& phase, const Workload& workload) {
+  FieldArrays arrays(equation);
+  StepCost cost{.sweeps = 0};
+  for (const auto* stages : {&phase.cycle.opening, &phase.cycle.closing, &phase.measurements}) {
+    for (const Stage& stage : *stages) {
+      add_cost(stage, workload, arrays, cost);
+    }
+  }
+  return cost;
+}
+
 /// One turn through a phase's stages and its statistics.
 Turn turn_of(const Equation& equation, int phase, const std::vector<Recorder*>& recorders,
              const Workload& workload) {
   FieldArrays arrays(equation);
   Turn turn;
-  const Range owned = workload.owned();
-  const auto add = [&](const Stage& stage) {
-    const std::vector<ArrayUse> uses = arrays.take(stage, workload.steps_per_stage);
-    const Index planes = stage.planes.clipped(owned).size();
-    turn.cost.plane_bytes +=
-        arrays.cost_of(stage, uses) * planes / std::max<Index>(owned.size(), 1);
-    turn.cost.sweeps += stage.covers(owned) ? 1 : 0;
-    for (const ArrayUse& use : uses) {
-      turn.cost.reach = std::max({turn.cost.reach, use.down, use.up});
-    }
-  };
+  const auto add = [&](const Stage& stage) { add_cost(stage, workload, arrays, turn.cost); };
   std::ranges::for_each(equation.phases[phase].step, add);
   for (const Recorder* recorder : recorders) {
     if (recorder->accumulates()) {
@@ -139,6 +151,7 @@ Workload workload_of(const Equation& equation, const std::vector<Recorder*>& rec
     workload.step_multiple = turn.leaves_home ? 2 * steps_per_stage : workload.step_multiple;
     if (const auto& next_check = equation.phases[phase].end.next_check) {
       workload.longest_pass = std::max(workload.longest_pass.value_or(0), next_check(0));
+      workload.check = check_of(equation, equation.phases[phase], workload);
     }
   }
   // No pass holds the end of one such step and the start of the next.
@@ -170,7 +183,9 @@ std::optional<Workload> turned_lengthways(Workload workload, Index planes) {
     return static_cast<Index>(std::ceil(static_cast<double>(count) * factor));
   };
   workload.planes = planes;
-  workload.step.plane_bytes = times(workload.step.plane_bytes, 1 / ratio);
+  for (StepCost* cost : {&workload.step, &workload.check}) {
+    cost->plane_bytes = times(cost->plane_bytes, 1 / ratio);
+  }
   for (ArraySpec& array : workload.arrays) {
     array.plane_bytes = times(array.plane_bytes, 1 / ratio);
     if (array.planes) {

@@ -29,8 +29,8 @@ double side_of(const Aggregates& aggregates, Index number, int axis) {
 std::vector<Network::Branch> branches_of(const Aggregates& aggregates,
                                          const Conductances& conductances) {
   struct Depths {
-    float below;    ///< From the middle to the block's low face.
-    float above;    ///< To its high face.
+    float below;     ///< From the middle to the block's low face.
+    float above;     ///< To its high face.
     float sideways;  ///< To another kind, which may lie all around.
   };
   std::vector<Triple<Depths>> depths(aggregates.size());

@@ -31,7 +31,8 @@ Pair sum_over_nodes(Index count, const Terms& terms) {
 
 }  // namespace
 
-NetworkSolver::Level::Level(Network own) : network(std::move(own)), inverse_totals(network.totals()) {
+NetworkSolver::Level::Level(Network own)
+    : network(std::move(own)), inverse_totals(network.totals()) {
   std::ranges::transform(inverse_totals, inverse_totals.begin(), [](double g) { return 1 / g; });
   for (Vector* vector : {&residual, &solution, &rough, &proposal, &direction, &outflows}) {
     vector->resize(network.size());
@@ -114,9 +115,8 @@ void NetworkSolver::iterate(std::size_t number, int most, double tolerance) {
     if (done == 0) {
       std::swap(level.direction, level.proposal);
     } else {
-      const double overlap = sum_over_nodes(size, [&](Index node) {
-        return Pair{level.proposal[node] * level.outflows[node]};
-      })[0];
+      const double overlap = sum_over_nodes(
+          size, [&](Index node) { return Pair{level.proposal[node] * level.outflows[node]}; })[0];
       for_each_node(size, [&, kept = -overlap / curvature](Index node) {
         level.direction[node] = level.proposal[node] + kept * level.direction[node];
       });

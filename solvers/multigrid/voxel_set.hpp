@@ -58,8 +58,8 @@ struct VoxelSet {
     VoxelSet moved;
     for (int z = 0; z < block_side; ++z) {
       const Word below = z > 0 ? planes[z - 1] : 0;
-      moved.planes[z] =
-          axis == 0 ? planes[z] << 1 & ~first_column : (axis == 1 ? planes[z] << block_side : below);
+      moved.planes[z] = axis == 0 ? planes[z] << 1 & ~first_column
+                                  : (axis == 1 ? planes[z] << block_side : below);
     }
     return moved;
   }

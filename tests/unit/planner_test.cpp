@@ -84,6 +84,17 @@ TEST(Planner, MakesPassesDeepEnoughToHideTheLink) {
   }
 }
 
+TEST(Planner, WidensSlabsForTheSumsOfACheck) {
+  Workload workload = one_level(1536, gib / 64);
+  workload.longest_pass = 32;
+  const auto slab = [&] {
+    return fastest_plan(workload, 500, {}, {12 * gib}, {3000e9, 50e9}, cpu).value().slab;
+  };
+  const Index without = slab();
+  workload.check = {gib / 4, 20};
+  EXPECT_GT(slab(), without);
+}
+
 TEST(Planner, GivesNoShareToACpuThatHasNoCoreToSpare) {
   const Plan plan =
       fastest_plan(one_level(6144, gib / 64), 1000, {}, {12 * gib}, {}, {.threads = 0}).value();
