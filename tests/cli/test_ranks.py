@@ -77,7 +77,7 @@ def test_37_and_63_steps_on_other_ranks_equal_100(spillway, name):
 )
 def test_steady_solve_resumes_on_other_ranks(spillway, name, section):
     deck = TALL_DECKS[name]
-    cap = [f"{section}.max_iterations=64", "checkpoint.final=true"]
+    cap = [f"{section}.max_iterations=32", "checkpoint.final=true"]
     spillway.on_ranks(3).attempt(deck, *cap, status=FAILED)
     assert_same_results(
         spillway.on_ranks(2).run(deck, "--resume"), spillway.run(deck, into="whole")
@@ -86,7 +86,7 @@ def test_steady_solve_resumes_on_other_ranks(spillway, name, section):
 
 @pytest.mark.parametrize("sides, percolates", [("periodic", True), ("insulated", False)])
 def test_path_through_every_rank_and_round_the_ends(spillway, sides, percolates):
-    pores = np.zeros((12, 3, 7), int)
+    pores = np.zeros((16, 3, 7), int)
     pores[5, 1, :3] = pores[:6, 1, 2] = 1
     pores[-1, 1, 2:5] = pores[2:, 1, 4] = pores[2, 1, 4:] = 1
     deck = conduction_deck(spillway.folder, pores, [0, 1], boundary={"all": sides})

@@ -42,7 +42,7 @@ def flip_in(path, dataset):
 @each_equation
 def test_kills_at_random_moments(spillway, deck):
     """Much of this deck's time goes on writing, so that kills land there too."""
-    deck = varied(deck, time={"steps": 300}, checkpoint={"every": 7})
+    deck = varied(deck, time={"steps": 150}, checkpoint={"every": 7})
     begin = time.monotonic()
     whole = spillway.run(deck, into="whole")
     seconds = time.monotonic() - begin

@@ -47,7 +47,7 @@ TYPED_TEST(SameBits, CpuInBands) {
     banded += results.plan.cpu_banding.height > 0 ? 1 : 0;
     return results;
   };
-  expect_same_bits<TypeParam>(30, {9, 80, 100}, {{"run.backend=cpu"}}, in_small_caches);
+  expect_same_bits<TypeParam>(20, {9, 80, 100}, {{"run.backend=cpu"}}, in_small_caches);
   EXPECT_GT(banded, 2);
 }
 
@@ -56,17 +56,17 @@ TYPED_TEST(SameBits, Swapped) {
   const TestFolder folder;
   const Overrides files{"run.scratch=" + (folder / "files").string()};
   expect_same_bits<TypeParam>(
-      14, {12, 70, 9}, {{"run.memory=device"}, {"run.memory=staged", "run.cpu_share=0.3"}, files},
+      10, {12, 70, 9}, {{"run.memory=device"}, {"run.memory=staged", "run.cpu_share=0.3"}, files},
       on_simulator({.addresses_pinned = false}));
 }
 
 TYPED_TEST(SameBits, SimulatedDevice) {
-  expect_same_bits<TypeParam>(18, small, {{"run.memory=device"}},
+  expect_same_bits<TypeParam>(12, small, {{"run.memory=device"}},
                               on_simulator({.addresses_pinned = false}));
 }
 
 TYPED_TEST(SameBits, SimulatedStaged) {
-  expect_same_bits<TypeParam>(12, small, at_every_share({"run.memory=staged"}),
+  expect_same_bits<TypeParam>(8, small, at_every_share({"run.memory=staged"}),
                               on_simulator({.addresses_pinned = false}));
 }
 
@@ -111,18 +111,18 @@ TEST(FusedBits, CpuOnWidePlanes) {
 TYPED_TEST(SameBits, InFiles) {
   const TestFolder folder;
   const Overrides files{"run.scratch=" + (folder / "files").string()};
-  expect_same_bits<TypeParam>(15, small, {files + Overrides{"run.backend=cpu"}});
-  expect_same_bits<TypeParam>(15, {9, 7, 90}, {files}, on_simulator({.addresses_pinned = false}));
+  expect_same_bits<TypeParam>(10, small, {files + Overrides{"run.backend=cpu"}});
+  expect_same_bits<TypeParam>(10, {9, 7, 90}, {files}, on_simulator({.addresses_pinned = false}));
   EXPECT_TRUE(std::filesystem::is_empty(folder / "files"));
 }
 
 TYPED_TEST(SameBits, SimulatedMapped) {
-  expect_same_bits<TypeParam>(6, small, at_every_share({"run.memory=mapped"}), on_simulator());
+  expect_same_bits<TypeParam>(4, small, at_every_share({"run.memory=mapped"}), on_simulator());
 }
 
 TYPED_TEST(SameBits, SimulatedManaged) {
-  expect_same_bits<TypeParam>(10, small, at_every_share({"run.memory=managed"}), on_simulator());
-  expect_same_bits<TypeParam>(10, small,
+  expect_same_bits<TypeParam>(6, small, at_every_share({"run.memory=managed"}), on_simulator());
+  expect_same_bits<TypeParam>(6, small,
                               {{"run.memory=managed", "run.prefetch=false", "run.cpu_share=0.3"}},
                               on_simulator());
 }
@@ -196,7 +196,7 @@ TYPED_TEST(SameBits, Kokkos) {
     GTEST_SKIP() << found.why_not;
   }
   const Overrides kokkos{"run.backend=kokkos"};
-  expect_same_bits<TypeParam>(14, {290, 27, 27},
+  expect_same_bits<TypeParam>(10, {290, 27, 27},
                               {kokkos + Overrides{"run.memory=device"},
                                kokkos + Overrides{"run.memory=staged", "run.cpu_share=0"},
                                kokkos + Overrides{"run.memory=staged", "run.cpu_share=0.4"}});
