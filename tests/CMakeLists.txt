@@ -59,7 +59,7 @@ add_subdirectory(../docs/examples/gray_scott gray_scott)
 target_link_libraries(spillway_tests PRIVATE spillway_bench gray_scott
                       GTest::gmock_main PNG::PNG TIFF::TIFF)
 # Tests spend their time in the libraries, so they need not be slow to compile.
-target_compile_options(spillway_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
+target_compile_options(spillway_tests PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-O1>)
 
 # The command-line tests preload this, and look for it beside the program.
 add_library(cluster_file_system MODULE support/cluster_file_system.cpp)
