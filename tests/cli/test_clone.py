@@ -18,7 +18,7 @@ def test_installed_clone_runs(spillway):
     options = ["BUILD_TESTING=OFF", "SPILLWAY_CUDA=OFF", "SPILLWAY_KOKKOS=OFF", "CMAKE_BUILD_TYPE="]
     shell("cmake", "--preset", "default", *(f"-D{option}" for option in options), cwd=clone)
     if further := shlex.split(os.environ.get("SPILLWAY_CLONE_OPTIONS", "")):
-        shell("cmake", "--preset", "default", *further, cwd=clone)
+        shell("cmake", "build/default", *further, cwd=clone)
     shell("cmake", "--build", "--preset", "default", "--parallel", "2", cwd=clone)
     shell("cmake", "--install", "build/default", "--prefix", prefix, cwd=clone)
     shutil.rmtree(clone)
