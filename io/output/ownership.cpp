@@ -56,8 +56,12 @@ bool is_own_hdf5(const fs::path& path) try {
     if (name == output_names::statistics) {
       return file.open_dataset(dataset).has("origin");
     }
-    return name == output_names::final_field || dataset == "/potential" || dataset == "/pressure" ||
-           dataset.starts_with("/flux_") || dataset.starts_with("/velocity_");
+    if (dataset == "/pressure" || dataset.starts_with("/velocity_")) {
+      // Other equations have these fields too, but only a flow's time counts its iterations.
+      return name == output_names::final_field || file.number("time") == file.number("step");
+    }
+    return name == output_names::final_field || dataset == "/potential" ||
+           dataset.starts_with("/flux_");
   };
   return std::ranges::any_of(file.dataset_names(), suits_name);
 } catch (const RunError&) {

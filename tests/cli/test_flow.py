@@ -6,6 +6,7 @@ from flow_reference import flow_deck, periodic_permeability
 from harness import FAILED, SHIPPED_DECKS, Output, assert_mentions, assert_same_results
 from numpy.testing import assert_allclose
 from pytest import approx
+from resumable_decks import WAVE
 
 DUCT = 0.0351443  # The mean velocity in a square duct of side 1.
 
@@ -188,6 +189,14 @@ def test_all_axes_can_be_resumed_and_rerun(spillway, fields):
     spillway.attempt(deck, f"flow.max_iterations={along_x}", "checkpoint.final=true", status=FAILED)
     assert_same_results(spillway.run(deck, "--resume"), whole)
     assert_same_results(spillway.run(deck), whole)
+
+
+def test_wave_kept_under_an_axis_name_is_not_taken_for_a_flow(spillway):
+    output = spillway.run(WAVE)
+    kept = (output.path / "final.h5").rename(output.path / "final_x.h5")
+    before = kept.read_bytes()
+    spillway.run(WAVE)
+    assert kept.read_bytes() == before
 
 
 def test_cap_fails_and_can_be_raised(spillway):
