@@ -76,6 +76,14 @@ struct Grid {
     }
     return finest;
   }
+  /// Among the same axes.
+  double longest_side() const {
+    double longest = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      longest = spans(axis) ? std::max(longest, length(axis)) : longest;
+    }
+    return longest;
+  }
   int dimensions() const { return (spans(0) ? 1 : 0) + (spans(1) ? 1 : 0) + (spans(2) ? 1 : 0); }
   /// The spacings from face to face, and that distance.
   double intervals(int axis) const {

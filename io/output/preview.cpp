@@ -87,12 +87,8 @@ class Panel {
 
   Ruler ruler_along(int axis, bool upright) const {
     const Grid& grid = preview_.grid;
-    double longest = 0;
-    for (int other = 0; other < 3; ++other) {
-      longest = std::max(longest, grid.spans(other) ? grid.length(other) : 0);
-    }
     const int most = grid.dimensions() == 1 ? curve_width : panel_size;
-    const double pixels = grid.spans(axis) ? most * grid.length(axis) / longest : 0;
+    const double pixels = grid.spans(axis) ? most * grid.length(axis) / grid.longest_side() : 0;
     const double low = grid.centre(axis, 0) - grid.spacing[axis] / 2;
     return {low, low + grid.length(axis), std::max(static_cast<int>(pixels), thinnest_panel),
             upright, upright && !(preview_.z_downwards && axis == 2)};

@@ -166,17 +166,9 @@ class Flow final : public scan::ScanEquation {
     // Voxels make 1.5 times a rough surface's area. The grid's faces may be all the walls.
     const double surface = std::max(store.ranks().values(steps).front() / 1.5 /
                                         static_cast<double>(sample_.along[axis].connected + 1),
-                                    2 / longest_side());
+                                    2 / grid().longest_side());
     tuning_ = {PoreScales::from_surface(surface * grid().finest_spacing())};
     set_pace(axis);
-  }
-
-  double longest_side() const {
-    double longest = 0;
-    for (int axis = 0; axis < 3; ++axis) {
-      longest = std::max(longest, grid().spans(axis) ? grid().length(axis) : 0);
-    }
-    return longest;
   }
 
   void set_pace(int axis) {

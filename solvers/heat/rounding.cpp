@@ -15,11 +15,7 @@ constexpr int float32_digits = std::numeric_limits<float>::digits;
 
 /// The time in which the slowest material evens out across the grid.
 double diffusion_time(const Settings& settings) {
-  const Grid& grid = settings.grid;
-  double longest = 0;
-  for (int axis = 0; axis < 3; ++axis) {
-    longest = std::max(longest, grid.spans(axis) ? grid.length(axis) / std::numbers::pi : 0);
-  }
+  const double longest = settings.grid.longest_side() / std::numbers::pi;
   double slowest = 0;
   for (const Material& material : settings.materials) {
     if (material.conductivity > 0) {

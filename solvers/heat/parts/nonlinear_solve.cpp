@@ -17,11 +17,7 @@ namespace {
 /// The least eigenvalue of a sweep over one material, from a fixed face to an insulated one.
 double open_eigenvalue(const Grid& grid) {
   const Triple<double> weights = inverse_squares(grid);
-  double longest = 0;
-  for (int axis = 0; axis < 3; ++axis) {
-    longest = std::max(longest, grid.spans(axis) ? grid.length(axis) : 0);
-  }
-  return std::pow(std::numbers::pi / (2 * longest), 2) /
+  return std::pow(std::numbers::pi / (2 * grid.longest_side()), 2) /
          (2 * (weights[0] + weights[1] + weights[2]));
 }
 
