@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/runner.hpp"
+#include "run/time_budget.hpp"
 
 namespace spillway {
 

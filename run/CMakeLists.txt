@@ -43,6 +43,7 @@ add_library(spillway_run STATIC
   statistic.cpp
   stretch.cpp
   summary.cpp
+  time_budget.cpp
   trace.cpp
   trace_finishing.cpp
   workload.cpp)

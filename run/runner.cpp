@@ -4,7 +4,6 @@
 
 #include "run/admission.hpp"
 #include "run/blow_up.hpp"
-#include "run/deadline.hpp"
 #include "run/recorded_pass.hpp"
 #include "run/results.hpp"
 #include "run/sound_findings.hpp"
@@ -68,9 +67,7 @@ class Run {
         supervision_.warn(*warning);
       }
     });
-    if (ranks_.lead_says(supervision_.limit.has_value())) {
-      start_deadline();
-    }
+    budget_ = TimeBudget::start(problem_, job_, folder_, supervision_.limit);
   }
 
   /// A run with no steps to take still has one pass, to record its start.
@@ -188,7 +185,7 @@ class Run {
 
   /// Whether nothing is to be done between the pass in flight and the next.
   bool goes_straight_on(const Stretch& in_flight) const {
-    const bool is_timed = !deadline_ || engine_.statistics().passes > 0;
+    const bool is_timed = !budget_ || engine_.statistics().passes > 0;
     const Index end = in_flight.end.step;
     return in_flight.end.turn > 0 ||
            (is_timed && end < next_pass_end(step_) && !checkpointer_.due(end) &&
@@ -222,8 +219,8 @@ class Run {
     if (pass->closes_cycle()) {
       work_between_passes(phases_.present().cycle.after);
     }
-    if (deadline_) {
-      deadline_->note_pass(stretch.turns, timeline_.now() - begin);
+    if (budget_) {
+      budget_->deadline().note_pass(stretch.turns, timeline_.now() - begin);
     }
     if (begun_) {
       seconds_between_passes_ += timeline_.now() - end;
@@ -252,12 +249,10 @@ class Run {
     }
   }
 
-  Index steps_beyond() const { return problem_.equation->receivers.steps_beyond(problem_.clock()); }
-
   /// Takes the steps that only the traces' correction needs. All else must have been written.
   void record_beyond_end() {
     until_end_ = engine_.statistics();
-    const Index end = last_step() + steps_beyond();
+    const Index end = last_step() + problem_.equation->receivers.steps_beyond(problem_.clock());
     for (Index step = last_step(); step < end;) {
       const Index steps = next_pass_steps(problem_.workload, job_.plan.steps_per_pass, end - step);
       run_for_probes({step, step + steps}, false);
@@ -304,23 +299,8 @@ class Run {
   void write_checkpoint() {
     writer_.finish();
     checkpointer_.write(grid_, step_);
-    if (const auto& written = checkpointer_.written(); written && deadline_) {
-      deadline_->note_write(written->bytes, written->seconds);
-    }
-  }
-
-  void start_deadline() {
-    constexpr double most_trial_bytes = 256 << 20;
-    const auto free = static_cast<double>(std::filesystem::space(folder_.path()).available);
-    const double needed = problem_.checkpoint_bytes(last_step());
-    // All ranks write at once, as they do in a checkpoint.
-    const double bytes =
-        std::clamp(std::min(needed, free / 2) / ranks_.size(), 1.0, most_trial_bytes);
-    const double seconds = ranks_.most(time_trial_write(
-        folder_ / output_names::checkpoint(ranks_.rank()), static_cast<Index>(bytes)));
-    if (ranks_.leads()) {
-      deadline_.emplace(supervision_.limit->seconds_left());
-      deadline_->note_write(bytes * ranks_.size(), seconds);
+    if (const auto& written = checkpointer_.written(); written && budget_) {
+      budget_->deadline().note_write(written->bytes, written->seconds);
     }
   }
 
@@ -328,31 +308,14 @@ class Run {
     if (step_ == last_step()) {
       return std::nullopt;
     }
-    if (std::optional<std::string> request = supervision_.stop_request(); request || !deadline_) {
+    if (std::optional<std::string> request = supervision_.stop_request(); request || !budget_) {
       return request;
     }
-    return has_time(step_, 0) ? std::nullopt : std::optional(supervision_.limit->name);
+    return has_time(step_, 0) ? std::nullopt : std::optional(budget_->name());
   }
 
-  /// For the pass from `step` and all that a stop after it writes, with `in_flight` turns to come
-  /// first.
   bool has_time(Index step, Index in_flight) const {
-    if (!deadline_) {
-      return true;
-    }
-    const Stretch stretch = stretch_from({step});
-    const bool ends_within_step = stretch.end.turn > 0;  // The run cannot stop there.
-    const Index next = stretch.end.step + (ends_within_step ? 1 : 0);
-    const Index writing =
-        job_.writing_bytes + problem_.snapshots.bytes_from_grid(step) +
-        (next == last_step() ? problem_.snapshots.bytes_from_grid(next) +
-                                   result_bytes(problem_, job_.plan.scratch.has_value())
-                             : 0);
-    const Index turns =
-        (ends_within_step ? problem_.equation->turns->in_step(step) : stretch.turns) + in_flight +
-        (next == last_step() ? steps_beyond() : 0);
-    return deadline_->allows(supervision_.limit->seconds_left(), turns,
-                             problem_.checkpoint_bytes(next) + static_cast<double>(writing));
+    return !budget_ || budget_->allows(stretch_from({step}), in_flight);
   }
 
   /// Unless it is `orderly`, the other ranks are out of reach.
@@ -395,7 +358,7 @@ class Run {
   Index turns_done_ = 0;
   double setup_seconds_;
   Checkpointer checkpointer_;
-  std::optional<Deadline> deadline_;  ///< The lead's.
+  std::unique_ptr<TimeBudget> budget_;  ///< The lead's.
   std::optional<EngineStatistics> until_end_;
   bool started_ = false;
   double confirmed_at_ = 0;

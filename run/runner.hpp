@@ -1,25 +1,15 @@
 #pragma once
 
-#include <chrono>
-
 #include "run/folder_checks.hpp"
 #include "run/resumption.hpp"
 #include "run/summary.hpp"
+#include "run/time_budget.hpp"
 
 namespace spillway {
 
 /// Hears the step that a run starts from, and then how many steps' worth of work is done, at least
 /// once in each pass.
 using ProgressListener = std::function<void(double steps_done)>;
-
-struct TimeLimit {
-  std::chrono::steady_clock::time_point end;
-  std::string name;
-
-  double seconds_left() const {
-    return std::chrono::duration<double>(end - std::chrono::steady_clock::now()).count();
-  }
-};
 
 /// How whoever starts a run follows it and stops it. `succession` and `limit` are the lead's.
 struct Supervision {
