@@ -55,14 +55,15 @@ def requeue_once_and_cancel(spillway, cluster, job):
     wait_until(lambda: "resume   from step" in log.read_text())
     cluster.ask("scancel", job)
     assert (cluster.wait_for(job), cluster.field(job, "restartcnt")) == ("CANCELLED", "1")
+    summary = Output(spillway.folder / "out").summary()
+    assert summary["status"] == "stopped"
+    # Slurm signals the program and the job's script, which passes on SIGUSR1. Either may be first.
+    assert summary["stopped_by"] in ("SIGTERM", "SIGUSR1")
+    assert summary["steps"] > summary["resumed_from_step"] > 0
 
 
 def test_warning_signal_requeues_and_cancelling_does_not(spillway, cluster):
-    output = Output(spillway.folder / "out")
-    job = submit(spillway, cluster, ENDLESS)
-    requeue_once_and_cancel(spillway, cluster, job)
-    assert output.summary()["stopped_by"] == "SIGTERM"
-    assert output.summary()["steps"] > output.summary()["resumed_from_step"] > 0
+    requeue_once_and_cancel(spillway, cluster, submit(spillway, cluster, ENDLESS))
 
 
 def test_ranks_requeue_on_a_signal_and_checkpoint_when_cancelled(spillway, cluster):
@@ -71,7 +72,7 @@ def test_ranks_requeue_on_a_signal_and_checkpoint_when_cancelled(spillway, clust
     output = Output(spillway.folder / "out")
     job = submit(spillway, cluster, deck, "run.backend=cpu", "--ranks=2", "--ranks-per-node=2")
     requeue_once_and_cancel(spillway, cluster, job)
-    assert (output.summary()["ranks"], output.summary()["status"]) == (2, "stopped")
+    assert output.summary()["ranks"] == 2
     end = f"time.steps={output.summary()['steps'] + 9}"
     assert_same_results(spillway.run(deck, end, "--resume"), spillway.run(deck, end, into="whole"))
 
