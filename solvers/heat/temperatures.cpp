@@ -22,6 +22,20 @@ formula::Interval heating_range(const Settings& settings, double end) {
   return all;
 }
 
+/// The range of each outlet, and of the blood.
+std::vector<formula::Interval> surrounding_temperatures(const Settings& settings, double end) {
+  std::vector<formula::Interval> all;
+  for (const Face& face : settings.faces) {
+    if (face.is_outlet()) {
+      all.push_back(face.temperature->range(end));
+    }
+  }
+  if (const std::optional<Perfusion>& blood = settings.perfusion) {
+    all.push_back({blood->blood_temperature, blood->blood_temperature});
+  }
+  return all;
+}
+
 }  // namespace
 
 formula::Interval starting_temperatures(const Settings& settings) {
@@ -34,16 +48,18 @@ formula::Interval starting_temperatures(const Settings& settings) {
 
 formula::Interval stated_temperatures(const Settings& settings, double end) {
   formula::Interval all = starting_temperatures(settings);
-  for (const Face& face : settings.faces) {
-    if (face.is_outlet()) {
-      const formula::Interval own = face.temperature->range(end);
-      all = std::isfinite(own.low + own.high) ? hull(all, own) : all;
-    }
-  }
-  if (const std::optional<Perfusion>& blood = settings.perfusion) {
-    all = hull(all, {blood->blood_temperature, blood->blood_temperature});
+  for (const formula::Interval own : surrounding_temperatures(settings, end)) {
+    all = std::isfinite(own.low + own.high) ? hull(all, own) : all;
   }
   return all;
+}
+
+bool comes_to_rest(const Settings& settings) {
+  const std::vector<formula::Interval> around = surrounding_temperatures(settings, 0);
+  return heating_range(settings, 0).most() == 0 &&
+         std::ranges::all_of(around, [&](const formula::Interval& own) {
+           return hull(own, around.front()).width() == 0;
+         });
 }
 
 formula::Interval possible_temperatures(const Settings& settings, formula::Interval stated,

@@ -16,6 +16,9 @@ formula::Interval stated_temperatures(const Settings& settings, double end);
 formula::Interval possible_temperatures(const Settings& settings, formula::Interval stated,
                                         double end);
 
+/// Whether nothing heats or cools the matter but surroundings that all have one temperature.
+bool comes_to_rest(const Settings& settings);
+
 /// The temperature that cells hold their difference from. The tables of properties are finest near
 /// it, so where those vary it is the lowest that the run may reach.
 double reference_of(const DeckValue& deck, const Settings& settings, double end);

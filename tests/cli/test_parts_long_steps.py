@@ -148,6 +148,30 @@ def test_part_with_no_heating_comes_to_its_surroundings(spillway, initial):
     assert_allclose(spillway.run(deck).field(), 300, atol=1e-5)
 
 
+def insulated_bar(gap, initial, metal=400):
+    return bar(
+        60,
+        0.06,
+        {"steady": True, "initial": initial},
+        material=[{"name": "metal", "conductivity": metal}, {"name": "gap", "conductivity": gap}],
+        shape=[{"material": "gap", "where": "abs(x - 0.03) < 0.01"}],
+        boundary={"x_min": fixed(300), "x_max": fixed(301)},
+    )
+
+
+@pytest.mark.parametrize("metal", [400, "400 + 1e-9 * T"])
+@pytest.mark.parametrize("initial", [20, 300.5, 1000])
+def test_small_steady_flow_does_not_depend_on_the_first_guess(spillway, initial, metal):
+    flows = result_of(spillway.run(insulated_bar(4e-4, initial, metal)))["flows"]
+    assert_allclose([-flows["x_min"], flows["x_max"]], 1 / (0.04 / 400 + 0.02 / 4e-4), rtol=2e-5)
+
+
+def test_steady_flow_that_rounding_spoils_is_named(spillway):
+    said = spillway.attempt(insulated_bar(4e-6, 1000)).stderr
+    assert_mentions(said, "heat.tolerance", "rounding", "heat.initial")
+    assert "rounding" not in spillway.attempt(insulated_bar(4e-6, 300.5)).stderr
+
+
 def test_steady_iterations_hardly_grow_with_a_fin_or_its_contrast(spillway):
     """A copper fin in plastic, fixed at its foot and cooled weakly along one side."""
     counts = []

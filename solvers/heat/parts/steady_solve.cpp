@@ -3,21 +3,40 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "solvers/heat/temperatures.hpp"
+
 namespace spillway::heat {
+
+// These names, and those below, are part of the checkpoint's format.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stall, least, least_at, excess)
+
 namespace {
 
-// These names are part of the checkpoint's format.
 constexpr const char* saved_scheduled = "scheduled";
 constexpr const char* saved_latest = "latest";
 constexpr const char* saved_scales = "scales";
+constexpr const char* saved_stall = "stall";
 
 }  // namespace
+
+void Stall::follow(Index iteration, double imbalance) {
+  if (imbalance < least / 2) {
+    least = imbalance;
+    least_at = iteration;
+  }
+}
+
+bool Stall::has_lasted(Index iteration) const {
+  // A solve that is still under way halves its imbalance several times in so long.
+  return iteration - least_at >= std::max(least_at / 4, 3 * multigrid::cycle_sweeps);
+}
 
 SteadySolve::SteadySolve(SteadyProblem problem)
     : Parts(problem.deck, std::move(problem.settings), std::move(problem.timing), problem.reference,
             std::move(problem.curves)),
       deck_(problem.deck),
       tolerance_(problem.tolerance),
+      comes_to_rest_(comes_to_rest(settings_)),
       drives_(DriveValues::over(settings_, {0, 1})) {
   overview.errors.push_back({"iteration", tolerance_, "of the heat that flows, at most"});
   adjustable_keys = {"heat.tolerance", "heat.max_iterations"};
@@ -34,7 +53,8 @@ SteadySolve::SteadySolve(SteadyProblem problem)
 
 std::string SteadySolve::progress() const {
   nlohmann::json json{{saved_convergence, {{saved_scheduled, scheduled_}, {saved_latest, latest_}}},
-                      {saved_scales, scales_}};
+                      {saved_scales, scales_},
+                      {saved_stall, stall_}};
   save_method(json);
   return json.dump();
 }
@@ -44,12 +64,38 @@ void SteadySolve::restore_progress(const std::string& json) {
   saved.at(saved_convergence).at(saved_scheduled).get_to(scheduled_);
   saved.at(saved_convergence).at(saved_latest).get_to(latest_);
   saved.at(saved_scales).get_to(scales_);
+  stall_ = saved.value(saved_stall, Stall{});
   restore_method(saved);
 }
 
 void SteadySolve::conclude(FieldStore& store) {
   Parts::conclude(store);
   report_->solve = {latest_.iteration, latest_.imbalance, converged()};
+  if (converged() && latest_.imbalance > tolerance_) {
+    warn_of_rounding();
+  }
+}
+
+bool SteadySolve::converged() const {
+  const bool is_balanced = scheduled_.imbalance <= tolerance_ ||
+                           (stall_.excess <= tolerance_ && stall_.has_lasted(scheduled_.iteration));
+  return is_balanced && scheduled_.change <= tolerance_;
+}
+
+void SteadySolve::warn_of_rounding() const {
+  const Findings& found = findings();
+  const double flow = found.survey[turnover_column] / 2;
+  // The cells' rounding mostly cancels in the flows that are reported.
+  if (std::abs(found.flows.total()) > tolerance_ * flow ||
+      latest_.imbalance > std::sqrt(tolerance_)) {
+    deck_["heat"]["tolerance"].warn(fmt::format(
+        "the temperatures meet it, but so little heat flows ({:.2g} W) that rounding may put the "
+        "flows out by {:.2g} W; {}",
+        flow, found.survey[imbalance_column],
+        grid().precision == Precision::float32
+            ? R"(set grid.precision = "float64")"
+            : "if they matter, start heat.initial at the best conductor's temperature"));
+  }
 }
 
 DrivenTurn SteadySolve::turn_of(Index step, Index /*turn*/) const {
@@ -85,15 +131,23 @@ void SteadySolve::observe(const Readings& readings, double mean) {
     return std::max({now[which], of_the_first * scales_[which], 1e-300});
   };
   // Rounding leaves a little imbalance even where nothing flows.
+  const double largest =
+      std::max({std::abs(mean), std::abs(temperatures.min), std::abs(temperatures.max)});
   const double noise =
-      flow_of_one_degree() * std::abs(mean) * (grid().precision == Precision::float32 ? 0 : 1e-16);
-  latest_ = {.iteration = readings.steps_done,
-             .answer = temperatures.min + temperatures.max + mean - reference_,
-             .imbalance = std::max(found.survey[imbalance_column] - noise, 0.0) / scale(0),
-             .residual = std::sqrt(found.survey[squares_column])};
+      flow_of_one_degree() * largest * (grid().precision == Precision::float32 ? 0 : 3e-16);
+  const double imbalance = found.survey[imbalance_column];
+  const double excess = std::max(imbalance - noise, 0.0) / scale(0);
+  latest_ = {
+      .iteration = readings.steps_done,
+      .answer = temperatures.min + temperatures.max + mean - reference_,
+      .imbalance = comes_to_rest_ ? excess : imbalance / std::max({now[0], imbalance, 1e-300}),
+      .residual = std::sqrt(found.survey[squares_column])};
   latest_.follow(scheduled_, std::max(scale(1), 1e-6 * std::abs(mean)), drift(readings, scale(1)));
   if (next_check(readings.steps_done - 1) == readings.steps_done) {
     scheduled_ = latest_;
+    // Cells that come to the reference itself would go on halving their error for ever.
+    stall_.follow(latest_.iteration, std::max(imbalance, 1e-20 * scales_[0]));
+    stall_.excess = excess;
     learn(scheduled_);
   }
 }

@@ -17,6 +17,16 @@ struct SteadyProblem {
   double tolerance;
 };
 
+/// Tells when rounding keeps the flows from balancing any better.
+struct Stall {
+  double least = 1e300;  ///< The imbalance in W, when it was last halved.
+  Index least_at = 0;
+  double excess = 1;  ///< The relative imbalance beyond what rounding could explain.
+
+  void follow(Index iteration, double imbalance);
+  bool has_lasted(Index iteration) const;
+};
+
 /// Sweeps until the flows balance and the temperatures stay. Methods differ in how they speed that
 /// up.
 class SteadySolve : public Parts {
@@ -46,25 +56,26 @@ class SteadySolve : public Parts {
   DeckValue deck_;
 
  private:
-  bool converged() const {
-    return scheduled_.imbalance <= tolerance_ && scheduled_.change <= tolerance_;
-  }
+  bool converged() const;
   DrivenTurn turn_of(Index step, Index turn) const final;
   DrivenTurn turn_before(Index step) const final;
   /// Returns the history's row.
   std::vector<double> judge(const Readings& readings);
   void observe(const Readings& readings, double mean);
+  void warn_of_rounding() const;
   /// Out of every cell at once, in W.
   double flow_of_one_degree() const;
   std::optional<std::string> shortfall() const;
 
   double tolerance_;
+  bool comes_to_rest_;
   DriveValues drives_;
   std::shared_ptr<const std::vector<formula::Cover>> no_covers_ =
       std::make_shared<const std::vector<formula::Cover>>();
   Check scheduled_;                 ///< The last on the schedule.
   Check latest_;                    ///< That, or one at the cap.
   std::array<double, 2> scales_{};  ///< The flow and the range of temperatures at the first check.
+  Stall stall_;
 };
 
 /// By multigrid, for constant properties and no radiation.
