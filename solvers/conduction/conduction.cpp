@@ -10,14 +10,28 @@
 namespace spillway::conduction {
 namespace {
 
+/// In a long sample of high contrast, the fall from one conducting voxel to the next has few
+/// digits. The answer keeps its own, since its error is about the square of the imbalance.
+scan::Property conductivity_of(const scan::Settings& scan, const Settings& own) {
+  const bool has_digits = scan.grid.precision == Precision::float64 && scan.tolerance >= 1e-12;
+  const auto length = static_cast<double>(std::ranges::max(scan.grid.shape));
+  return {.key = "effective_conductivity",
+          .words = "effective conductivity",
+          .name = "conductivity",
+          .path = "conducting path",
+          .most_imbalance = scan.tolerance,
+          .most_change = scan.tolerance,
+          .conductivities = own.conductivities,
+          .noise = 1e-15 * length * std::ranges::max(own.conductivities),
+          .most_noise = has_digits ? std::sqrt(scan.tolerance) / 3 : 0};
+}
+
 template <class Real>
 class Conduction final : public scan::ScanEquation {
  public:
   Conduction(const scan::Settings& scan, Settings own, const multigrid::Kinds& kinds)
-      : ScanEquation(StoredGrid(scan.grid, scan.periodic), scan,
-                     {"effective_conductivity", "effective conductivity", "conductivity", "",
-                      "conducting path", scan.tolerance, scan.tolerance, own.conductivities},
-                     kinds, multigrid::cycle_sweeps),
+      : ScanEquation(StoredGrid(scan.grid, scan.periodic), scan, conductivity_of(scan, own), kinds,
+                     multigrid::cycle_sweeps),
         own_(std::move(own)),
         kind_count_(multigrid::count_of(kinds)),
         potential_(add_field({.name = "potential"})),

@@ -21,8 +21,9 @@ double contrast_of(std::vector<double> conductivities) {
 
 void check_rounding(const scan::Settings& scan, double contrast) {
   const bool single = scan.grid.precision == Precision::float32;
+  const auto length = static_cast<double>(std::ranges::max(scan.grid.shape));
   const double finest =
-      single ? 1e-6 * std::max(contrast, 100.0) : 1e-14 * std::max(contrast, 100.0);
+      std::max(contrast, 100.0) * (single ? 1e-6 : 1e-16 * std::max(length, 100.0));
   if (scan.tolerance < 0.999 * finest) {
     scan.section["tolerance"].warn(fmt::format(
         "with these materials, rounding may keep the flux from balancing to less than {:.1g}{}",

@@ -19,10 +19,14 @@ struct Property {
   std::vector<double> conductivities;
   /// After so many iterations, the change must be smaller in proportion.
   Index slow_beyond = max_steps;
+  /// Rounding may leave an imbalance of this over the answer. That is let pass up to `most_noise`.
+  double noise = 0;
+  double most_noise = 0;
 
   bool is_found(const Check& check) const {
     const double slowness = static_cast<double>(check.iteration) / static_cast<double>(slow_beyond);
-    return check.imbalance <= most_imbalance &&
+    const bool is_noise = check.imbalance * check.answer < noise && check.imbalance <= most_noise;
+    return (check.imbalance <= most_imbalance || is_noise) &&
            check.change * std::max(slowness, 1.0) <= most_change;
   }
 };

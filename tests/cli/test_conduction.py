@@ -165,6 +165,13 @@ def test_iterations_hardly_grow_with_length_or_contrast(spillway):
     assert max(counts) < 2 * counts[0]
 
 
+@pytest.mark.parametrize("length, contrast", [(1000, 1e8), (6000, 1e7)])
+def test_rounding_in_a_long_conductor_does_not_hold_up_the_answer(spillway, length, contrast):
+    halves = np.broadcast_to(np.arange(length) >= length // 2, (4, 4, length))
+    result = solve(spillway, halves, [contrast, 1], "conduction.max_iterations=1000")
+    assert result["effective_conductivity"] == approx(2 / (1 + 1 / contrast), rel=1e-9)
+
+
 @pytest.mark.parametrize("contrast", [1e4, 1e8])
 @pytest.mark.parametrize("fraction", [0.15, 0.32, 0.6])
 @pytest.mark.parametrize("drive", ["faces", "periodic"])
