@@ -22,7 +22,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tuning, pores, before, changed_at)
 namespace {
 
 constexpr const char* saved_tuning = "tuning";
-constexpr const char* saved_walls = "at_walls";
+constexpr const char* saved_throats = "at_walls";
 
 /// Errors cross about a voxel in each iteration.
 Index check_interval(const Grid& grid) {
@@ -61,14 +61,14 @@ class Flow final : public scan::ScanEquation {
   void conclude(FieldStore& /*store*/) override {
     double most = 0;
     for (const int axis : settings_.axes) {
-      most = std::max(most, answered(axis) ? at_walls_[axis] : 0);
+      most = std::max(most, answered(axis) ? in_throats_[axis] : 0);
     }
-    // A slit of five cells has 56% there, and one of six 47%.
-    if (most > 0.5) {
+    // A slit of five cells has 9% there, and one of six 5%.
+    if (most > 0.07) {
       settings_.section.warn(fmt::format(
-          "the throats are only a few cells wide, with {} of the friction in the cells beside "
-          "their walls, so the permeability may be "
-          "wrong by tens of percent; raise flow.refine until it settles, or use a finer scan",
+          "the throats are only a few cells wide, with {} of the friction in gaps of a cell or "
+          "two, so the permeability may be wrong by tens of percent; raise flow.refine until it "
+          "settles, or use a finer scan",
           format_percent(most)));
     }
   }
@@ -78,12 +78,12 @@ class Flow final : public scan::ScanEquation {
 
   void save_method(nlohmann::json& json) const override {
     json[saved_tuning] = tuning_;
-    json[saved_walls] = at_walls_;
+    json[saved_throats] = in_throats_;
   }
 
   void restore_method(const nlohmann::json& json) override {
     json.at(saved_tuning).get_to(tuning_);
-    json.at(saved_walls).get_to(at_walls_);
+    json.at(saved_throats).get_to(in_throats_);
   }
 
   void add_fields() {
@@ -204,7 +204,7 @@ class Flow final : public scan::ScanEquation {
            flow * flow / dissipation / static_cast<double>(sample_.along[axis].connected)},
           readings.steps_done);
     }
-    at_walls_[axis] = sums[walls_column] / dissipation;
+    in_throats_[axis] = sums[throats_column] / dissipation;
 
     const auto cells = static_cast<double>(grid().cells());
     Found found{(2 * sums[work_column] - dissipation) / (drive * cells),
@@ -219,7 +219,7 @@ class Flow final : public scan::ScanEquation {
   Fields fields_{};
   Tuning tuning_{};
   Paces paces_{};
-  Triple<double> at_walls_{};  ///< By the user's axis: the part of the dissipation beside walls.
+  Triple<double> in_throats_{};  ///< By the user's axis: their part of the dissipation.
 };
 
 }  // namespace

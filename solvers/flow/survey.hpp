@@ -12,7 +12,7 @@ enum Column : int {
   squares_column = 3,
   work_column,         ///< Of the drive and the pressure.
   dissipation_column,  ///< By the friction.
-  walls_column,        ///< The part of that between a wall and the nearest velocity.
+  throats_column,      ///< The part of that in gaps too narrow for their cells.
   survey_columns,
 };
 
@@ -64,13 +64,18 @@ struct Survey {
       }
       const double velocity = cell(Forces<Real>::velocity + Along);
       // Half of the fluid around an end face lies beyond the sample.
-      const double carried = (cell.faces >> (2 * Along) & 3U) != 0 ? velocity / 2 : velocity;
-      const double dissipation = carried * forces.template friction<Along>(cell);
+      const double share = (cell.faces >> (2 * Along) & 3U) != 0 ? 0.5 : 1;
+      const double carried = share * velocity;
+      const double friction = forces.template friction<Along>(cell);
       sums[velocity_column + Along] += carried;
       sums[squares_column] += carried * velocity;
       sums[work_column] += carried * forces.template push<Along>(cell);
-      sums[dissipation_column] += dissipation;
-      sums[walls_column] += carried * velocity * forces.template wall_weight<Along>(cell);
+      sums[dissipation_column] += carried * friction;
+      // In a gap of one or two cells, the walls make all the friction. In a wide one, the fluid on
+      // the other side cancels most of their pull.
+      if (const double walls = forces.template wall_weight<Along>(cell); walls > 0) {
+        sums[throats_column] += share * friction * friction / walls;
+      }
     }
   };
 

@@ -167,6 +167,13 @@ def test_narrow_throats_get_a_word(spillway, width, warns, spacing):
     assert ("throats" in said and "flow.refine" in said) == warns
 
 
+def test_one_narrow_throat_in_a_long_channel_gets_a_word(spillway):
+    solid = slit(12, 400)
+    assert "throats" not in spillway.attempt(flow_deck(spillway.folder, solid)).stderr
+    solid[:, :6, 200] = solid[:, 8:, 200] = 1
+    assert "throats" in spillway.attempt(flow_deck(spillway.folder, solid)).stderr
+
+
 def test_forgotten_solid_is_named(spillway):
     labels = slit(8)
     deck = flow_deck(spillway.folder, labels) | {"boundary": {"all": "wall"}}
