@@ -131,23 +131,26 @@ void SteadySolve::observe(const Readings& readings, double mean) {
     return std::max({now[which], of_the_first * scales_[which], 1e-300});
   };
   // Rounding leaves a little imbalance even where nothing flows.
-  const double largest =
-      std::max({std::abs(mean), std::abs(temperatures.min), std::abs(temperatures.max)});
-  const double noise =
-      flow_of_one_degree() * largest * (grid().precision == Precision::float32 ? 0 : 3e-16);
+  const double digit = grid().precision == Precision::float32 ? 0 : 1e-16;
+  const auto noise = [&](double degrees) { return flow_of_one_degree() * degrees * digit; };
   const double imbalance = found.survey[imbalance_column];
-  const double excess = std::max(imbalance - noise, 0.0) / scale(0);
-  latest_ = {
-      .iteration = readings.steps_done,
-      .answer = temperatures.min + temperatures.max + mean - reference_,
-      .imbalance = comes_to_rest_ ? excess : imbalance / std::max({now[0], imbalance, 1e-300}),
-      .residual = std::sqrt(found.survey[squares_column])};
+  const auto excess = [&](double degrees) {
+    return std::max(imbalance - noise(degrees), 0.0) / scale(0);
+  };
+  // Those allowances would hide the error in a flow that is small but real.
+  const bool is_faint =
+      !comes_to_rest_ && (now[0] < scale(0) || noise(std::abs(mean)) > 1e-9 * now[0]);
+  latest_ = {.iteration = readings.steps_done,
+             .answer = temperatures.min + temperatures.max + mean - reference_,
+             .imbalance = is_faint ? imbalance / std::max({now[0], imbalance, 1e-300})
+                                   : excess(std::abs(mean)),
+             .residual = std::sqrt(found.survey[squares_column])};
   latest_.follow(scheduled_, std::max(scale(1), 1e-6 * std::abs(mean)), drift(readings, scale(1)));
   if (next_check(readings.steps_done - 1) == readings.steps_done) {
     scheduled_ = latest_;
     // Cells that come to the reference itself would go on halving their error for ever.
     stall_.follow(latest_.iteration, std::max(imbalance, 1e-20 * scales_[0]));
-    stall_.excess = excess;
+    stall_.excess = excess(3 * std::max({std::abs(mean), -temperatures.min, temperatures.max}));
     learn(scheduled_);
   }
 }
