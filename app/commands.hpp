@@ -16,6 +16,7 @@ struct DeckArguments {
   std::string file;
   std::vector<std::string> overrides;
   bool resume = false;
+  std::optional<int> caller;  ///< Its socket.
 };
 
 struct RunOptions {
@@ -46,5 +47,9 @@ ExitStatus plan_command(const DeckArguments& deck, const PlanOptions& options);
 ExitStatus compare_command(const std::string& first, const std::string& second,
                            std::optional<double> tolerance);
 ExitStatus info_command();
+ExitStatus schema_command();
+/// With no name, it lists them.
+ExitStatus example_command(const std::optional<std::string>& name,
+                           const std::optional<std::string>& file);
 
 }  // namespace spillway

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
 
+#include "app/caller.hpp"
 #include "app/commands.hpp"
 #include "app/launcher.hpp"
 #include "app/plan_text.hpp"
@@ -21,11 +23,16 @@ namespace {
 void print_all(const char* label, const std::vector<std::string>& messages) {
   for (const std::string& message : messages) {
     std::cerr << label << ": " << message << '\n';
+    tell_caller(label, {{"text", message}});
   }
 }
 
 void print_warning(const std::string& message) {
   print_all("warning", {message});
+}
+
+DeckRequest request_of(const DeckArguments& deck) {
+  return deck.caller ? connect_caller(*deck.caller) : DeckRequest{};
 }
 
 void print_resumed(Index first_step) {
@@ -50,7 +57,9 @@ Outcome run_supervised(Problem& problem, const Job& job, Supervision supervision
   supervision.stop_request = stop_signal;
   supervision.loaded = [&](Index first_step) {
     setup.reset();
-    defer_interrupt();  // Until now there was nothing to save.
+    // Until now there was nothing to save. A caller passes on the Ctrl-C that this may hear too.
+    defer_interrupt(!has_caller());
+    tell_caller("loaded", {{"directory", problem.output.directory.string()}});
     print_resumed(display ? first_step : 0);
   };
   return run_job(problem, job, supervision);
@@ -111,9 +120,12 @@ ExitStatus run_deck(const DeckArguments& deck, const RunOptions& options, Ranks&
   Supervision supervision{.succession = {deck.resume, options.overwrite}};
   std::optional<SetupProgress> setup(std::in_place, ranks.leads() ? stdout : nullptr);
   Problem problem(deck.file, deck.overrides, ranks,
-                  {.resume = deck.resume, .check_outline = [&](const RunOutline& outline) {
-                     admit_outline(outline, machine, supervision.succession);
-                   }});
+                  {.resume = deck.resume,
+                   .check_outline =
+                       [&](const RunOutline& outline) {
+                         admit_outline(outline, machine, supervision.succession);
+                       },
+                   .request = request_of(deck)});
   if (ranks.leads()) {
     supervision.limit = find_time_limit(walltime, start, print_warning);
     supervision.warn = print_warning;
@@ -188,7 +200,9 @@ ExitStatus plan_command(const DeckArguments& deck, const PlanOptions& options) {
   }
   Ranks alone;
   const SetupProgress setup(stderr);
-  Problem problem(deck.file, deck.overrides, alone, {deck.resume, options.ranks});
+  Problem problem(
+      deck.file, deck.overrides, alone,
+      {.resume = deck.resume, .planned_ranks = options.ranks, .request = request_of(deck)});
   const Job job = plan_job(problem, Purpose::plan, machine);
   const OutputFolder folder(problem.output.directory);
   std::optional<Identity> identity;

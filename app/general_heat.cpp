@@ -1,9 +1,11 @@
 #include "app/general_heat.hpp"
 
 #include "app/general_heat_update.hpp"
+#include "solvers/heat/keys.hpp"
 #include "solvers/heat/limits.hpp"
 #include "solvers/heat/weights.hpp"
 #include "solvers/scheme/stages.hpp"
+#include "solvers/sections/keys.hpp"
 
 namespace spillway {
 
@@ -21,7 +23,7 @@ KnownEquation general_heat() {
         general_stage(*equation, {field}, {field}, [update](StageCall&) { return update; }));
     return equation;
   };
-  return {{"heat", "time"}, read};
+  return {{heat::deck_sections().front(), schema::time_section(schema::time())}, read};
 }
 
 }  // namespace spillway

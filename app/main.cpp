@@ -4,9 +4,11 @@
 #include <CLI/CLI.hpp>
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 #include <unistd.h>
 
 #include "app/bench_decks.hpp"
+#include "app/caller.hpp"
 #include "app/commands.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
@@ -17,15 +19,16 @@ namespace spillway {
 namespace {
 
 constexpr const char* examples = R"(Examples:
-  spillway run inputs/heat_sphere.toml
-  spillway run inputs/heat_sphere.toml run.backend=cpu 'grid.shape=[64,64,64]'
-  spillway run inputs/heat_sphere.toml checkpoint.every=100 --resume --walltime 1:30:00
-  spillway plan inputs/heat_96gib.toml run.gpu_memory=12GiB
+  spillway example heat_sphere
+  spillway run heat_sphere.toml
+  spillway run heat_sphere.toml run.backend=cpu 'grid.shape=[64,64,64]'
+  spillway run heat_sphere.toml checkpoint.every=100 --resume --walltime 1:30:00
+  spillway plan heat_sphere.toml run.gpu_memory=12MiB
   spillway compare first/final.h5 second/final.h5 --tolerance 1e-4
 
 Exit status: 0 done, 1 compare found a difference, 2 bad input, 3 the run failed,
 75 stopped early with a checkpoint.
-Every deck key is in docs/decks.md.)";
+Every deck key is in docs/keys.md, and in what `spillway schema` prints.)";
 
 CLI::App* add_deck_command(CLI::App& app, const char* name, const char* purpose,
                            DeckArguments& deck) {
@@ -33,6 +36,7 @@ CLI::App* add_deck_command(CLI::App& app, const char* name, const char* purpose,
   command->add_option("DECK", deck.file, "The TOML file that describes the problem")->required();
   command->add_flag("--resume", deck.resume,
                     "Continue from the newest good checkpoint, or start afresh if there is none");
+  command->add_option("--caller", deck.caller, "The Python package's socket")->group("");
   // Overrides are left over, not parsed: CLI11 would split [64,64,64] at its commas.
   command->allow_extras();
   command->footer(std::string("After DECK, each key=value overrides a key of the deck.\n\n") +
@@ -128,10 +132,19 @@ ExitStatus dispatch(int count, char** arguments) {
   const CLI::App* bench = add_bench_command(app, benching);
   const CLI::App* info = app.add_subcommand(
       "info", "Print the version, build options, devices and usable memory modes");
+  CLI::App* example =
+      app.add_subcommand("example", "Write a shipped deck to start from, or list them");
+  std::optional<std::string> example_name;
+  std::optional<std::string> example_file;
+  example->add_option("NAME", example_name, "Such as heat_rod");
+  example->add_option("FILE", example_file, "Where to write it, in place of NAME.toml");
+  const CLI::App* schema =
+      app.add_subcommand("schema", "Print a JSON Schema of the deck, for editors");
   app.footer(examples);
   app.failure_message([](const CLI::App*, const CLI::Error& error) {
     return "error: " + std::string(error.what()) +
-           "\nThe commands are run, plan, compare, bench and info; --help explains each.\n";
+           "\nThe commands are run, plan, compare, bench, info, example and schema; --help "
+           "explains each.\n";
   });
 
   try {
@@ -155,6 +168,12 @@ ExitStatus dispatch(int count, char** arguments) {
   if (info->parsed()) {
     return printed(info_command());
   }
+  if (example->parsed()) {
+    return printed(example_command(example_name, example_file));
+  }
+  if (schema->parsed()) {
+    return printed(schema_command());
+  }
   std::cerr << app.help();
   return ExitStatus::bad_input;
 }
@@ -162,10 +181,11 @@ ExitStatus dispatch(int count, char** arguments) {
 }  // namespace
 
 ExitStatus report_failure(const std::exception& error, bool aloud) {
-  if (aloud && dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
-    std::cerr << "error: " << out_of_memory() << '\n';
-  } else if (aloud) {
-    std::cerr << "error: " << error.what() << '\n';
+  if (aloud) {
+    const std::string text =
+        dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? out_of_memory() : error.what();
+    std::cerr << "error: " << text << '\n';
+    tell_caller("error", {{"text", text}});
   }
   return dynamic_cast<const InputError*>(&error) != nullptr ? ExitStatus::bad_input
                                                             : ExitStatus::failed;

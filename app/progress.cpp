@@ -4,9 +4,11 @@
 #include <cstdlib>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "app/caller.hpp"
 #include "core/text.hpp"
 
 namespace spillway {
@@ -42,7 +44,7 @@ ProgressDisplay::ProgressDisplay(Index steps, Index cells, bool launched)
     : steps_(steps),
       cells_(cells),
       terminal_(!launched && is_terminal()),
-      next_seconds_(terminal_ ? 0 : 2) {}
+      next_seconds_(terminal_ || has_caller() ? 0 : 2) {}
 
 ProgressDisplay::~ProgressDisplay() {
   if (terminal_) {
@@ -69,6 +71,8 @@ void ProgressDisplay::update(double steps_done) {
   if (!start_) {
     start_ = now;
     first_step_ = steps_done;
+    tell_caller("start", {{"step", steps_done},
+                          {"steps", standing_ ? nlohmann::json() : nlohmann::json(steps_)}});
   }
   const double seconds = std::chrono::duration<double>(now - *start_).count();
   const bool at_end = !standing_ && steps_done >= static_cast<double>(steps_);
@@ -76,6 +80,11 @@ void ProgressDisplay::update(double steps_done) {
     return;
   }
   showed_end_ = at_end;
+  if (has_caller()) {
+    next_seconds_ = seconds + redraw_seconds;
+    tell_caller("progress", {{"step", steps_done}, {"standing", standing_ ? standing_() : ""}});
+    return;
+  }
   // A log gets lines ever more rarely, down to one a minute.
   next_seconds_ = seconds + (terminal_ ? redraw_seconds : std::clamp(seconds / 4, 2.0, 60.0));
   const std::string line = status(steps_done, seconds);

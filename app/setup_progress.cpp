@@ -1,7 +1,9 @@
 #include "app/setup_progress.hpp"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
+#include "app/caller.hpp"
 #include "app/stop_signals.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
@@ -23,6 +25,10 @@ void SetupProgress::hear(const ScanProgress& scan) {
     next_seconds_ = 0;
   }
   last_seconds_ = scan.seconds;
+  if (has_caller() && scan.seconds > std::max(next_seconds_, long_seconds / 4)) {
+    next_seconds_ = scan.seconds + long_seconds / 10;
+    tell_caller("setup", {{"subject", scan.subject}, {"fraction", scan.fraction}});
+  }
   if (stream_ == nullptr || scan.seconds < std::max(next_seconds_, long_seconds)) {
     return;
   }

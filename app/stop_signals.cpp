@@ -48,8 +48,8 @@ void defer_stop_signals() {
   handle(SIGPIPE, [](int) {});
 }
 
-void defer_interrupt() {
-  handle(SIGINT, note_signal, SA_RESETHAND);
+void defer_interrupt(bool second_quits) {
+  handle(SIGINT, note_signal, second_quits ? SA_RESETHAND : 0);
 }
 
 std::optional<std::string> stop_signal() {

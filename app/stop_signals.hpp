@@ -9,8 +9,8 @@ namespace spillway {
 /// nothing.
 void defer_stop_signals();
 
-/// The same for the next SIGINT. The one after it ends the process at once.
-void defer_interrupt();
+/// The same for SIGINT. With `second_quits`, the one after the next ends the process at once.
+void defer_interrupt(bool second_quits);
 
 /// The name of a signal that has come.
 std::optional<std::string> stop_signal();

@@ -5,6 +5,8 @@ add_library(spillway_io STATIC
   compare.cpp
   deck/deck.cpp
   deck/deck_value.cpp
+  deck/json_schema.cpp
+  deck/schema.cpp
   deck/suggestion.cpp
   field/averaged_volume.cpp
   field/blocks.cpp
@@ -39,6 +41,7 @@ add_library(spillway_io STATIC
   output/folder_lock.cpp
   output/gather_picture.cpp
   output/legend.cpp
+  output/model_sections.cpp
   output/output_folder.cpp
   output/output_names.cpp
   output/ownership.cpp
@@ -61,6 +64,7 @@ add_library(spillway_io STATIC
   table/table_form.cpp
   table/text_rows.cpp
   volume/array_axes.cpp
+  volume/conventions.cpp
   volume/deflated_volume.cpp
   volume/fingerprint.cpp
   volume/hdf5_chunks.cpp
@@ -70,6 +74,7 @@ add_library(spillway_io STATIC
   volume/header_text.cpp
   volume/inflater.cpp
   volume/input_file.cpp
+  volume/lent_volume.cpp
   volume/mapped_file.cpp
   volume/meta_image_volume.cpp
   volume/named_types.cpp
@@ -82,6 +87,7 @@ add_library(spillway_io STATIC
   volume/raw_volume.cpp
   volume/samples.cpp
   volume/scan_header.cpp
+  volume/slab_volume.cpp
   volume/slice_series.cpp
   volume/slice_stack.cpp
   volume/strided_volume.cpp

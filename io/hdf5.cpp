@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <memory>
 
+#include <hdf5_hl.h>
 #include <sys/file.h>
 
 namespace spillway::hdf5 {
@@ -194,6 +195,15 @@ std::vector<hsize_t> Dataset::extents() const {
   std::vector<hsize_t> extents(check(H5Sget_simple_extent_ndims(space.id()), action));
   check(H5Sget_simple_extent_dims(space.id(), extents.data(), nullptr), action);
   return extents;
+}
+
+void Dataset::describe(const std::string& unit, const std::vector<const char*>& axes) const {
+  if (!unit.empty()) {
+    set("units", unit);
+  }
+  for (unsigned axis = 0; axis < axes.size(); ++axis) {
+    check(H5DSset_label(id(), axis, axes[axis]), "label the axes of " + label());
+  }
 }
 
 bool Dataset::holds_numbers() const {

@@ -96,6 +96,8 @@ class Dataset : public Object {
 
   /// Slowest axis first.
   std::vector<hsize_t> extents() const;
+  /// Gives it the attribute `units`, unless it has no `unit`, and labels its axes, slowest first.
+  void describe(const std::string& unit, const std::vector<const char*>& axes) const;
   bool holds_numbers() const;
   Index value_bytes() const;
   void read(const Slab& slab, std::span<double> values) const;

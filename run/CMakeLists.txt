@@ -31,6 +31,7 @@ add_library(spillway_run STATIC
   runner.cpp
   sections/checkpoint_section.cpp
   sections/field_names.cpp
+  sections/keys.cpp
   sections/output_section.cpp
   sections/run_section.cpp
   sections/statistic_section.cpp

@@ -5,6 +5,7 @@
 
 #include "core/text.hpp"
 #include "io/volume/fingerprint.hpp"
+#include "io/volume/open_volume.hpp"
 #include "solvers/sections/voxels.hpp"
 
 namespace spillway {
@@ -48,6 +49,20 @@ std::string fingerprint_of_crop(const DeckValue& image, Ranks& ranks) {
       ranks.values(image["file"].blame([&] { return checksum_of(*voxels, ranks.portion()); })));
 }
 
+/// A file's bytes hold its shape and header too.
+std::string fingerprint_of_array(const DeckValue& key, Ranks& ranks) {
+  return key.blame([&] {
+    const auto [samples, header] = open_volume({.file = key.text(), .lent = key.lent_array()});
+    std::string said = fmt::format("{} {} {}", header.scale, header.offset, header.unit);
+    for (int axis = 0; axis < 3; ++axis) {
+      said += fmt::format(" {} {}", header.geometry.spacing[axis].value_or(0),
+                          header.geometry.first_sample[axis].value_or(0));
+    }
+    return fmt::format("an array of {}, {} ({})", format_shape(samples->shape()),
+                       fingerprint(ranks.values(checksum_of(*samples, ranks.portion()))), said);
+  });
+}
+
 }  // namespace
 
 void continue_newest_checkpoint(Deck& deck, const OutputFolder& folder, Ranks& ranks) {
@@ -69,11 +84,15 @@ Identity::Identity(const Problem& problem)
                      {"run", "checkpoint", "output", "time.end", "time.steps", "receivers.segy"});
   std::erase_if(values_, [this](const auto& entry) { return may_change(entry.first); });
   std::map<std::vector<std::filesystem::path>, std::string> known;
-  const auto inputs = problem.deck.inputs();  // Opening the image names it again.
-  for (const auto& input : inputs) {
-    const DeckValue image = problem.deck.root()["image"];
-    if (input.first == image["file"].key() && image["crop"]) {
-      values_[input.first] = "a crop of " + fingerprint_of_crop(image, problem.ranks);
+  const DeckValue image = problem.deck.root()["image"];
+  const std::string cropped = image["crop"] && image["file"] ? image["file"].key() : "";
+  for (const auto& [key, array] : problem.deck.lent_inputs()) {
+    if (key != cropped) {
+      values_[key] = fingerprint_of_array(problem.deck.root()[key], problem.ranks);
+    }
+  }
+  for (const auto& input : problem.deck.inputs()) {
+    if (input.first == cropped) {
       continue;
     }
     std::string& contents = known[input.second];
@@ -83,6 +102,9 @@ Identity::Identity(const Problem& problem)
       contents = "a file of " + fingerprint(problem.ranks.values(own));
     }
     values_[input.first] = contents;
+  }
+  if (!cropped.empty()) {
+    values_[cropped] = "a crop of " + fingerprint_of_crop(image, problem.ranks);
   }
   values_[reference_key] = fmt::format("{}", problem.equation->main_field().reference);
   values_.insert(problem.deck.choices().begin(), problem.deck.choices().end());

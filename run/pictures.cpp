@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "io/field/blocks.hpp"
+#include "io/output/model_sections.hpp"
 #include "io/output/preview.hpp"
 #include "run/extract.hpp"
 
@@ -116,8 +117,9 @@ std::vector<double> read_matter(const Equation& equation, const ReadCells& read,
 }
 
 std::string title_of(const Quantity& quantity) {
-  return quantity.unit.empty() ? quantity.name
-                               : fmt::format("{} ({})", quantity.name, quantity.unit);
+  return quantity.unit.empty() || quantity.unit == "1"
+             ? quantity.name
+             : fmt::format("{} ({})", quantity.name, quantity.unit);
 }
 
 /// Lets the most prominent cell of each pixel stand for it, so that thin parts and narrow peaks
@@ -216,36 +218,47 @@ Quantity materials_of(const Equation& equation) {
   return labels;
 }
 
+Quantity medium_of(const Equation& equation) {
+  const ModelView& model = equation.model;
+  if (model.labels) {
+    return materials_of(equation);
+  }
+  Quantity medium = quantity_of(equation, model.medium.front());
+  medium.parts = model.medium;
+  medium.value = model.medium_value;
+  return medium;
+}
+
 Preview model_preview(const Equation& equation, const ReadCells& read) {
   const ModelView& model = equation.model;
   const Grid& grid = equation.grid();
-  Preview preview{"", grid, preview_sections(grid), false, model.z_downwards};
+  Preview preview = model.has_medium()
+                        ? preview_of(equation, read, medium_of(equation), select_all(grid.shape))
+                        : Preview{"", grid, preview_sections(grid), false, model.z_downwards};
   if (model.labels) {
-    preview = preview_of(equation, read, materials_of(equation), select_all(grid.shape));
     for (const MaterialFraction& material : equation.overview.materials) {
       if (!model.is_void.empty() && model.is_void[preview.materials.size()]) {
         preview.voids.push_back(preview.materials.size());
       }
       preview.materials.push_back(material.name);
     }
-  } else if (!model.medium.empty()) {
-    Quantity medium = quantity_of(equation, model.medium.front());
-    medium.parts = model.medium;
-    medium.value = model.medium_value;
-    preview = preview_of(equation, read, medium, select_all(grid.shape));
-  } else {
+  } else if (model.medium.empty()) {
     preview.materials = {"one material"};
     for (Section& section : preview.sections) {
       section.values.resize(cell_count(shape_of(section.cells)));
     }
   }
-  preview.title = preview.materials.empty() ? "model, " + preview.title : "model";
   if (model.source) {
     mark_source(equation, read, preview);
   }
   preview.sources = model.sources;
   preview.receivers = equation.receivers.positions;
   return preview;
+}
+
+std::string draw_titled_model(Preview preview) {
+  preview.title = preview.materials.empty() ? "model, " + preview.title : "model";
+  return draw_previews({preview});
 }
 
 }  // namespace
@@ -263,14 +276,29 @@ std::string draw_quantities(LoadedGrid& grid, const std::vector<QuantityGroup>& 
   return grid.engine().ranks().leads() ? draw_previews(previews) : "";
 }
 
-std::string draw_model(LoadedGrid& grid) {
-  const Preview preview =
-      model_preview(grid.equation(), std::bind_front(read_loaded, std::ref(grid)));
-  return grid.engine().ranks().leads() ? draw_previews({preview}) : "";
+DrawnModel draw_model(LoadedGrid& grid, const std::vector<Selection>& boxes) {
+  const Equation& equation = grid.equation();
+  const ReadCells read = std::bind_front(read_loaded, std::ref(grid));
+  std::vector<Preview> views{model_preview(equation, read)};
+  std::vector<Selection> done{select_all(equation.grid().shape)};
+  for (Selection box : equation.model.has_medium() ? boxes : std::vector<Selection>()) {
+    for (Strided& along : box) {
+      along = {along.first, (along.count - 1) * along.stride + 1, 1};
+    }
+    if (std::ranges::count(done, box) == 0 && done.size() <= most_previews) {
+      views.push_back(preview_of(equation, read, medium_of(equation), done.emplace_back(box)));
+    }
+  }
+  if (!grid.engine().ranks().leads()) {
+    return {};
+  }
+  const bool is_blank = !equation.model.has_medium() && equation.model.sources.empty();
+  return {draw_titled_model(views.front()), is_blank ? "" : model_sections(views)};
 }
 
 std::string draw_model(const Equation& equation) {
-  return draw_previews({model_preview(equation, std::bind_front(read_input, std::cref(equation)))});
+  return draw_titled_model(
+      model_preview(equation, std::bind_front(read_input, std::cref(equation))));
 }
 
 }  // namespace spillway

@@ -12,8 +12,14 @@ namespace spillway {
 std::string draw_quantities(LoadedGrid& grid, const std::vector<QuantityGroup>& groups,
                             const std::string& moment);
 
-/// Draws the materials or the medium, with the sources and receivers.
-std::string draw_model(LoadedGrid& grid);
+struct DrawnModel {
+  std::string png;
+  std::string sections;  ///< Empty if there is nothing to outline or mark.
+};
+
+/// Draws the materials or the medium, with the sources and receivers. Its sections also cut through
+/// the middle of each of the `boxes`.
+DrawnModel draw_model(LoadedGrid& grid, const std::vector<Selection>& boxes);
 /// Draws that picture from the inputs, since a plan loads no grid.
 std::string draw_model(const Equation& equation);
 

@@ -23,11 +23,10 @@ Probes::Probes(Equation& equation, Range owned, const DeckValue& section)
   const bool has_one_field = equation.shown_fields(false).size() == 1;
   for (const FieldId field : read_field_names(section["fields"], equation, true)) {
     const bool is_main = field == equation.shown_fields(true).front();
-    datasets_.push_back(has_one_field || (receivers_.are_probes && is_main)
-                            ? "traces"
-                            : equation.fields()[field].name);
-    stages_.push_back(fields_.emplace_back(equation, field).stage(owned));
     const FieldSpec& spec = equation.fields()[field];
+    datasets_.push_back(
+        {has_one_field || (receivers_.are_probes && is_main) ? "traces" : spec.name, spec.unit});
+    stages_.push_back(fields_.emplace_back(equation, field).stage(owned));
     specs_.push_back({.name = spec.name, .unit = spec.unit, .ahead = spec.ahead});
     // A cubic through the latest steps needs none beyond the end of the run.
     steps_in_a_sample_ = spec.ahead != 0 ? 4 : steps_in_a_sample_;
@@ -80,6 +79,9 @@ void Probes::start(const Destination& destination) {
   folder_ = &destination.folder;
   file_.emplace(*folder_ / output_names::receivers, datasets_, receivers_.positions,
                 receivers_.samples(clock_), receivers_.precision, destination.provenance);
+  if (!clock_.counts_iterations) {
+    file_->count_seconds();
+  }
   if (!receivers_.names.empty()) {
     file_->name_receivers(receivers_.names);
   }
@@ -159,14 +161,16 @@ void Probes::finish() {
   }
   const hdf5::File file = hdf5::File::open(*folder_ / output_names::receivers);
   const std::size_t shown = loudest_field();
-  const hdf5::Dataset traces = file.open_dataset_with_cache("/" + datasets_[shown], cache_bytes);
+  const hdf5::Dataset traces =
+      file.open_dataset_with_cache("/" + datasets_[shown].name, cache_bytes);
   if (receivers_.segy_source) {
     write_segy_gather(*folder_ / output_names::gather_segy, receivers_.gather(clock_), traces);
   }
   if (receivers_.picture) {
-    write_whole_file(*folder_ / output_names::gather_picture,
-                     draw_gather(traces, receivers_.interval(clock_),
-                                 datasets_[shown] != saved_traces ? datasets_[shown] + ", " : ""));
+    write_whole_file(
+        *folder_ / output_names::gather_picture,
+        draw_gather(traces, receivers_.interval(clock_),
+                    datasets_[shown].name != saved_traces ? datasets_[shown].name + ", " : ""));
   }
 }
 

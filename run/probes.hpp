@@ -59,7 +59,7 @@ class Probes final : public Recorder {
   const Receivers& receivers_;
   std::deque<ProbeSums> fields_;
   std::vector<RecordStage> stages_;
-  std::vector<std::string> datasets_;
+  std::vector<ReceiverFile::Traces> datasets_;
   std::vector<FieldSpec> specs_;
   std::vector<double> peaks_;
   int steps_in_a_sample_ = 1;

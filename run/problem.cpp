@@ -5,10 +5,11 @@
 #include "core/text.hpp"
 #include "engine/host_memory.hpp"
 #include "run/identity.hpp"
+#include "run/sections/keys.hpp"
 #include "run/sections/statistic_section.hpp"
 #include "run/workload.hpp"
 #include "solvers/sections/grid_section.hpp"
-#include "solvers/sections/shapes.hpp"
+#include "solvers/sections/keys.hpp"
 
 namespace spillway {
 namespace {
@@ -50,8 +51,7 @@ std::unique_ptr<Equation> read_decks_equation(Deck& deck, const RunSettings& run
     }
   };
   try {
-    return read_equation(options.equations, {root, ranks, check_early},
-                         {"grid", "output", "checkpoint", "run"});
+    return read_equation(options.equations, {root, ranks, check_early}, schema::common_sections());
   } catch (const std::bad_alloc&) {
     const MemoryLimit memory = available_host_memory();
     root["grid"]["shape"].refuse(fmt::format(
@@ -78,9 +78,10 @@ Problem::Problem(const std::filesystem::path& file, const std::vector<std::strin
     : deck(file, overrides,
            {{"time", {"end", "steps"}},
             {"output", {"every", "interval"}},
-            {"receivers", position_keys()},
-            {"source", position_keys()},
-            {"shape", shape_keys()}}),
+            {"receivers", schema::points().names()},
+            {"source", schema::points().names()},
+            {"shape", schema::solids().names()}},
+           options.request),
       ranks(ranks_sharing_output(deck, all_ranks)),
       run(read_run(deck.root()["run"])),
       equation(read_decks_equation(deck, run, ranks, options)),

@@ -28,6 +28,7 @@ struct ProblemOptions {
   std::optional<int> planned_ranks;
   RunOutlineCheck check_outline;  ///< It is called before any long scan of a field.
   KnownEquations equations = built_in_equations();
+  DeckRequest request;
 };
 
 /// Everything that a deck asks for, checked, with no grid allocated and no file written.

@@ -33,6 +33,7 @@ struct QuantityGroup {
     FieldGroup group{std::vector<std::string>(quantities.size()), selected_grid(grid, cells)};
     std::ranges::transform(quantities, group.names.begin(), &Quantity::name);
     for (const Quantity& quantity : quantities) {
+      group.units[quantity.name] = quantity.unit;
       if (quantity.seconds_ahead != 0) {
         group.seconds_ahead[quantity.name] = quantity.seconds_ahead;
       }

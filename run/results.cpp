@@ -101,15 +101,24 @@ std::filesystem::path write_planned_model(const Problem& problem, const OutputFo
   return path;
 }
 
-std::optional<std::string> write_model_picture(LoadedGrid& grid, const Destination& destination) {
-  const std::string png = draw_model(grid);
-  std::optional<std::string> obstacle =
-      destination.leads ? model_picture_obstacle(destination.folder / output_names::model)
-                        : std::nullopt;
-  if (!obstacle) {
-    write_picture(destination, output_names::model, png);
+void write_model(const Problem& problem, LoadedGrid& grid, const Destination& destination,
+                 const Listener& warn) {
+  std::vector<Selection> boxes{problem.output.cells};
+  for (const Statistic& statistic : problem.statistics) {
+    boxes.push_back(statistic.spec().cells);
   }
-  return obstacle;
+  const DrawnModel model = draw_model(grid, boxes);
+  for (const auto& [name, contents] : {std::pair{output_names::model, &model.png},
+                                       {output_names::model_sections, &model.sections}}) {
+    if (contents->empty()) {
+      continue;
+    }
+    if (const auto obstacle = model_picture_obstacle(destination.folder / name)) {
+      warn(*obstacle);
+    } else {
+      write_whole_file(destination.folder / name, *contents);
+    }
+  }
 }
 
 void write_results(Problem& problem, LoadedGrid& grid, const Destination& destination,

@@ -2,6 +2,7 @@
 
 #include "run/loaded_grid.hpp"
 #include "run/problem.hpp"
+#include "run/resumption.hpp"
 
 namespace spillway {
 
@@ -9,9 +10,10 @@ namespace spillway {
 /// other model. Throws InputError if it cannot.
 std::filesystem::path write_planned_model(const Problem& problem, const OutputFolder& folder);
 
-/// Draws model.png, unless the folder has a file of that name which is someone else's. Returns
-/// a warning in that case. Every rank calls it.
-std::optional<std::string> write_model_picture(LoadedGrid& grid, const Destination& destination);
+/// Writes model.png and the model's sections. It warns of a file of either name which is someone
+/// else's, and leaves that alone. Every rank calls it.
+void write_model(const Problem& problem, LoadedGrid& grid, const Destination& destination,
+                 const Listener& warn);
 
 /// Writes what a run leaves after its last step: the final fields, the statistics, and their
 /// pictures. Every rank calls it.

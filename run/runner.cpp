@@ -62,11 +62,8 @@ class Run {
       throw RunError(fmt::format("cannot see rank 0's {}; choose a folder that all machines share",
                                  folder_.path().string()));
     }
-    timeline_.time(Activity::output, [&] {
-      if (const std::optional<std::string> warning = write_model_picture(grid_, destination_)) {
-        supervision_.warn(*warning);
-      }
-    });
+    timeline_.time(Activity::output,
+                   [&] { write_model(problem_, grid_, destination_, supervision_.warn); });
     budget_ = TimeBudget::start(problem_, job_, folder_, supervision_.limit);
   }
 

@@ -1,12 +1,15 @@
 add_library(spillway_solvers STATIC
   cahn_hilliard/cahn_hilliard.cpp
+  cahn_hilliard/keys.cpp
   cahn_hilliard/rounding.cpp
   cahn_hilliard/settings.cpp
   conduction/coarse.cpp
   conduction/conduction.cpp
+  conduction/keys.cpp
   conduction/settings.cpp
   equation.cpp
   flow/flow.cpp
+  flow/keys.cpp
   flow/pace.cpp
   flow/settings.cpp
   flow/walls.cpp
@@ -14,6 +17,7 @@ add_library(spillway_solvers STATIC
   heat/face.cpp
   heat/heat.cpp
   heat/heat_equation.cpp
+  heat/keys.cpp
   heat/limits.cpp
   heat/long_steps.cpp
   heat/material_laws.cpp
@@ -45,6 +49,7 @@ add_library(spillway_solvers STATIC
   maxwell/accuracy.cpp
   maxwell/backward_waves.cpp
   maxwell/dipoles.cpp
+  maxwell/keys.cpp
   maxwell/material.cpp
   maxwell/maxwell.cpp
   maxwell/medium.cpp
@@ -75,6 +80,7 @@ add_library(spillway_solvers STATIC
   pde/interpolation.cpp
   pde/kernel_code.cpp
   pde/kernel_stage.cpp
+  pde/keys.cpp
   pde/line_operator.cpp
   pde/linearisation.cpp
   pde/pde.cpp
@@ -92,6 +98,7 @@ add_library(spillway_solvers STATIC
   propagation/dispersion.cpp
   propagation/formula_wavelet.cpp
   propagation/injection.cpp
+  propagation/keys.cpp
   propagation/layer_choice.cpp
   propagation/paths.cpp
   propagation/recording.cpp
@@ -104,6 +111,7 @@ add_library(spillway_solvers STATIC
   propagation/traces_wavelet.cpp
   propagation/wavelet.cpp
   registry.cpp
+  scan/keys.cpp
   scan/pore_surface.cpp
   scan/results.cpp
   scan/sample.cpp
@@ -124,6 +132,7 @@ add_library(spillway_solvers STATIC
   sections/image.cpp
   sections/input_field.cpp
   sections/input_volume.cpp
+  sections/keys.cpp
   sections/mesh_shape.cpp
   sections/pattern.cpp
   sections/placement.cpp
@@ -142,6 +151,7 @@ add_library(spillway_solvers STATIC
   wave/fluids.cpp
   wave/initial.cpp
   wave/interpolation.cpp
+  wave/keys.cpp
   wave/layers.cpp
   wave/loss.cpp
   wave/medium.cpp
@@ -152,8 +162,8 @@ add_library(spillway_solvers STATIC
   wave/property.cpp
   wave/radiator.cpp
   wave/settings.cpp
-  wave/source_stage.cpp
   wave/sound.cpp
+  wave/source_stage.cpp
   wave/timing.cpp
   wave/trace_correction.cpp
   wave/velocity.cpp

@@ -40,6 +40,8 @@ struct ModelView {
   bool z_downwards = false;
   /// Outputs state it, so that a deck with the same scan can lay them over that.
   std::optional<ScanBox> scan;
+
+  bool has_medium() const { return labels || !medium.empty(); }
 };
 
 /// A run's answer, where that is more than its fields.

@@ -4,11 +4,18 @@
 #include <fmt/ranges.h>
 
 #include "solvers/cahn_hilliard/cahn_hilliard.hpp"
+#include "solvers/cahn_hilliard/keys.hpp"
 #include "solvers/conduction/conduction.hpp"
+#include "solvers/conduction/keys.hpp"
 #include "solvers/flow/flow.hpp"
+#include "solvers/flow/keys.hpp"
 #include "solvers/heat/heat.hpp"
+#include "solvers/heat/keys.hpp"
+#include "solvers/maxwell/keys.hpp"
 #include "solvers/maxwell/maxwell.hpp"
+#include "solvers/pde/keys.hpp"
 #include "solvers/pde/pde.hpp"
+#include "solvers/wave/keys.hpp"
 #include "solvers/wave/wave.hpp"
 
 namespace spillway {
@@ -17,7 +24,7 @@ namespace {
 void refuse_second_equation(const KnownEquations& equations, const DeckValue& deck) {
   std::string_view first;
   for (const KnownEquation& known : equations) {
-    const std::string_view name = known.sections.front();
+    const std::string_view name = known.sections.front().name;
     if (deck[name] && !first.empty()) {
       deck[name].refuse(fmt::format("[{}] is given too; keep one equation in a deck", first));
     }
@@ -29,39 +36,42 @@ void refuse_second_equation(const KnownEquations& equations, const DeckValue& de
 
 KnownEquations built_in_equations() {
   return {
-      {{"heat", "image", "material", "shape", "contact", "boundary", "time"}, heat::read_equation},
-      {{"wave", "image", "material", "shape", "source", "boundary", "time"}, wave::read_equation},
-      {{"maxwell", "image", "material", "shape", "source", "boundary", "time"},
-       maxwell::read_equation},
-      {{"conduction", "image", "material", "shape", "boundary"}, conduction::read_equation},
-      {{"flow", "image", "material", "shape", "boundary"}, flow::read_equation},
-      {{"cahn_hilliard", "boundary", "time"}, cahn_hilliard::read_equation},
-      {{"pde", "boundary", "time"}, pde::read_equation},
+      {heat::deck_sections(), heat::read_equation},
+      {wave::deck_sections(), wave::read_equation},
+      {maxwell::deck_sections(), maxwell::read_equation},
+      {conduction::deck_sections(), conduction::read_equation},
+      {flow::deck_sections(), flow::read_equation},
+      {cahn_hilliard::deck_sections(), cahn_hilliard::read_equation},
+      {pde::deck_sections(), pde::read_equation},
   };
 }
 
+std::vector<Schema> deck_schemas(const KnownEquations& equations, const CommonSections& common) {
+  std::vector<Schema> decks;
+  for (const KnownEquation& known : equations) {
+    Schema& deck = decks.emplace_back(schema::table(known.sections).with(common.always));
+    const auto has = [own = deck.names()](std::string_view name) {
+      return std::ranges::count(own, name) > 0;
+    };
+    std::ranges::copy_if(common.with_time, std::back_inserter(deck.keys),
+                         [&](const Key& key) { return has("time") && !has(key.name); });
+  }
+  return decks;
+}
+
 std::unique_ptr<Equation> read_equation(const KnownEquations& equations, const EquationInput& input,
-                                        const KeyList& common_sections) {
+                                        const CommonSections& common) {
   const DeckValue& deck = input.deck;
   refuse_second_equation(equations, deck);
-  KeyList any_section = common_sections;
   KeyList names;
   for (const KnownEquation& known : equations) {
-    KeyList sections = common_sections;
-    sections.insert(sections.end(), known.sections.begin(), known.sections.end());
-    if (std::ranges::count(sections, "time") > 0) {
-      sections.insert(sections.end(), {"receivers", "statistic"});
-    }
-    if (deck[known.sections.front()]) {
-      deck.allow_only(sections);
+    if (deck[names.emplace_back(known.sections.front().name)]) {
+      deck.allow_only(deck_schemas({known}, common).front());
       return known.read(input);
     }
-    names.push_back(known.sections.front());
-    std::ranges::copy_if(sections, std::back_inserter(any_section), [&](std::string_view name) {
-      return std::ranges::count(any_section, name) == 0;
-    });
   }
-  deck.allow_only(any_section);  // A misspelt equation is the likeliest cause.
+  // A misspelt equation is the likeliest cause.
+  deck.allow_only(schema::either(deck_schemas(equations, common)));
   deck.refuse(fmt::format("the deck names no equation; add [{}]", fmt::join(names, "] or [")));
 }
 

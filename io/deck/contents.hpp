@@ -9,14 +9,18 @@
 
 #include <toml++/toml.h>
 
+#include "io/deck/deck.hpp"
+
 namespace spillway {
 
 /// What a Deck and its values share; kept apart so that their users need not compile toml++.
 struct DeckContents {
   std::filesystem::path file;
   toml::table table;
+  DeckRequest request;
   std::map<std::string, std::string> overrides;  ///< Each key's text as it was typed.
   std::map<std::string, std::vector<std::filesystem::path>> inputs;
+  std::map<std::string, std::shared_ptr<const LentArray>> lent_inputs;
   std::vector<std::string> warnings;
   std::vector<std::string> notes;
   std::set<std::string> resolved;

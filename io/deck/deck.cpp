@@ -27,11 +27,6 @@ std::string read_text(const std::filesystem::path& file) {
                                  file.string(), std::strerror(errno)));
   }
   text.resize(stream.gcount());
-  if (std::ssize(text) > max_deck_bytes) {
-    throw InputError(
-        fmt::format("{}: a deck may have at most {}; keep fields in files of their own",
-                    file.string(), format_bytes(max_deck_bytes)));
-  }
   return text;
 }
 
@@ -50,8 +45,12 @@ void refuse_deep_keys(const std::string& text, const std::string& source) {
   }
 }
 
-toml::table parse_deck(const std::filesystem::path& file) {
-  const std::string text = read_text(file);
+toml::table parse_deck(const std::filesystem::path& file, const std::string& text) {
+  if (std::ssize(text) > max_deck_bytes) {
+    throw InputError(
+        fmt::format("{}: a deck may have at most {}; keep fields in files of their own",
+                    file.string(), format_bytes(max_deck_bytes)));
+  }
   refuse_deep_keys(text, file.string());
   try {
     return toml::parse(text);
@@ -103,25 +102,23 @@ void remove_alternatives(DeckContents& deck, const std::string& key,
   }
 }
 
-void apply_override(DeckContents& deck, const std::string& setting,
-                    const std::vector<Deck::Alternatives>& alternatives) {
+bool is_override_key(const std::string& key) {
   static const std::regex key_form(R"([\w-]+(\.[\w-]+|\[\d{1,9}\])*)");
+  return key.size() <= max_override_key_length && std::regex_match(key, key_form);
+}
+
+/// The key of a "key=value", and its value as it was typed.
+std::pair<std::string, std::string> split_override(const std::string& setting) {
   const std::size_t equals = setting.find('=');
   std::string key = setting.substr(0, equals);
   std::erase(key, ' ');
-  if (equals == std::string::npos || key.size() > max_override_key_length ||
-      !std::regex_match(key, key_form)) {
+  if (equals == std::string::npos || !is_override_key(key)) {
     throw InputError(fmt::format(
         "command line: '{}' is not an override; write key=value, such as time.steps=100 or "
         "'material[0].conductivity=2'",
         setting));
   }
-  const std::string text = setting.substr(equals + 1);
-  for (const Deck::Alternatives& group : alternatives) {
-    remove_alternatives(deck, key, group);
-  }
-  deck.assign(key, *parse_override_value(text).get("value"));
-  deck.overrides[key] = text;
+  return {key, setting.substr(equals + 1)};
 }
 
 /// Checkpoints keep this text, so it must not change.
@@ -191,10 +188,28 @@ void DeckContents::assign(const std::string& key, const toml::node& value) {
 }
 
 Deck::Deck(const std::filesystem::path& file, const std::vector<std::string>& overrides,
-           const std::vector<Alternatives>& alternatives)
-    : contents_(std::make_unique<DeckContents>(DeckContents{file, parse_deck(file)})) {
+           const std::vector<Alternatives>& alternatives, const DeckRequest& request)
+    : contents_(std::make_unique<DeckContents>(DeckContents{
+          file, parse_deck(file, request.text ? *request.text : read_text(file)), request})) {
+  const auto apply = [&](const std::string& key, const toml::node& value, const std::string& text) {
+    for (const Alternatives& group : alternatives) {
+      remove_alternatives(*contents_, key, group);
+    }
+    contents_->assign(key, value);
+    contents_->overrides[key] = text;
+  };
   for (const std::string& setting : overrides) {
-    apply_override(*contents_, setting, alternatives);
+    const auto [key, text] = split_override(setting);
+    apply(key, *parse_override_value(text).get("value"), text);
+  }
+  for (const auto& [key, document] : request.overrides) {
+    if (!is_override_key(key)) {
+      throw InputError(fmt::format(
+          "overrides: '{}' is not a key; write one such as time.steps or material[0].conductivity",
+          key));
+    }
+    const toml::table parsed = parse_deck("overrides", document);
+    apply(key, parsed.at("value"), plain_text(parsed.at("value")));
   }
 }
 
@@ -226,6 +241,10 @@ const std::filesystem::path& Deck::file() const {
 
 const std::map<std::string, std::vector<std::filesystem::path>>& Deck::inputs() const {
   return contents_->inputs;
+}
+
+const std::map<std::string, std::shared_ptr<const LentArray>>& Deck::lent_inputs() const {
+  return contents_->lent_inputs;
 }
 
 const std::vector<std::string>& Deck::warnings() const {

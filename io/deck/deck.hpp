@@ -12,11 +12,21 @@
 #include "core/errors.hpp"
 #include "core/range.hpp"
 #include "core/scan.hpp"
+#include "io/deck/schema.hpp"
 
 namespace spillway {
 
 struct DeckContents;
-using KeyList = std::vector<std::string_view>;
+struct LentArray;
+
+/// What a calling program gives in place of files and the command line.
+struct DeckRequest {
+  std::optional<std::string> text;  ///< With this, the deck's file is only its name.
+  /// Each key, and a TOML document with its `value`.
+  std::vector<std::pair<std::string, std::string>> overrides;
+  std::map<std::string, std::shared_ptr<const LentArray>>
+      arrays;  ///< By the names that stand for them.
+};
 
 inline constexpr const char* choice_prefix = "chosen.";
 
@@ -59,8 +69,9 @@ class DeckValue {
   DeckValue operator[](std::string_view name) const;
   /// A section of the deck that this key is in.
   DeckValue section(std::string_view name) const { return {*deck_, std::string(name)}; }
-  /// Refuses any other key in this table, suggesting the nearest. A missing table passes.
-  const DeckValue& allow_only(const KeyList& names) const;
+  /// Refuses any key of this table that is not declared, suggesting the nearest. A missing table
+  /// passes.
+  const DeckValue& allow_only(const Schema& declared) const;
   /// The keys of this table, in the order of their bytes. A missing table has none.
   std::vector<std::string> names() const;
 
@@ -71,12 +82,16 @@ class DeckValue {
   bool boolean() const;
   std::string text() const;
   /// The position of the text among `options`, in any letter case unless that tells them apart.
-  std::size_t choice(const KeyList& options) const;
+  std::size_t among(const KeyList& options) const;
+  /// The same, among declared choices.
+  std::size_t choice(const Schema& declared) const { return among(declared.choices()); }
   Index bytes() const;
   /// Seconds above 0, from a number or "H:MM:SS".
   double duration() const;
   /// Relative to the deck's folder. The deck remembers it among its inputs.
   std::filesystem::path input_path() const;
+  /// The array that this key names in place of a file, if any. The deck remembers that too.
+  std::shared_ptr<const LentArray> lent_array() const;
   /// Has the deck remember these files in its place: a folder's slices, or a header and its data.
   void stands_for(std::vector<std::filesystem::path> files) const;
   std::vector<DeckValue> list() const;
@@ -125,7 +140,7 @@ class Deck {
   using Values = std::map<std::string, std::string>;
 
   Deck(const std::filesystem::path& file, const std::vector<std::string>& overrides,
-       const std::vector<Alternatives>& alternatives = {});
+       const std::vector<Alternatives>& alternatives = {}, const DeckRequest& request = {});
   Deck(const Deck&) = delete;
   Deck& operator=(const Deck&) = delete;
   ~Deck();
@@ -143,6 +158,8 @@ class Deck {
   const std::filesystem::path& file() const;
   /// The files that the deck has been seen to name, by key.
   const std::map<std::string, std::vector<std::filesystem::path>>& inputs() const;
+  /// Likewise the arrays.
+  const std::map<std::string, std::shared_ptr<const LentArray>>& lent_inputs() const;
   const std::vector<std::string>& warnings() const;
   const std::vector<std::string>& notes() const;
 

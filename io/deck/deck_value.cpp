@@ -27,10 +27,15 @@ std::string place_of(DeckContents& deck, const std::string& key, const toml::nod
   for (std::string outer = key; !outer.empty(); outer = parent_of(outer)) {
     const toml::node* found = outer == key ? node : deck.find(outer);
     if (deck.overrides.contains(outer) || (found != nullptr && !found->source().begin)) {
-      return deck.file.string() + " (command line)";
+      return deck.file.string() + (deck.request.text || !deck.request.overrides.empty()
+                                       ? " (override)"
+                                       : " (command line)");
     }
     if (found != nullptr) {
-      return fmt::format("{}:{}", deck.file.string(), found->source().begin.line);
+      // The caller wrote such a text, and its user has not seen the lines.
+      return deck.request.text
+                 ? deck.file.string()
+                 : fmt::format("{}:{}", deck.file.string(), found->source().begin.line);
     }
   }
   return deck.file.string();
@@ -118,10 +123,11 @@ DeckValue DeckValue::operator[](std::string_view name) const {
   return {*deck_, join_keys(key_, name)};
 }
 
-const DeckValue& DeckValue::allow_only(const KeyList& names) const {
+const DeckValue& DeckValue::allow_only(const Schema& declared) const {
   if (!*this) {
     return *this;
   }
+  const KeyList names = declared.names();
   if (!is_table()) {
     expected(fmt::format("a table with keys among {}", fmt::join(names, ", ")));
   }
@@ -211,7 +217,7 @@ std::string DeckValue::text() const {
   return value;
 }
 
-std::size_t DeckValue::choice(const KeyList& options) const {
+std::size_t DeckValue::among(const KeyList& options) const {
   const std::string all = fmt::format("one of \"{}\"", fmt::join(options, "\", \""));
   if (!is_text()) {
     expected(all);
@@ -251,7 +257,15 @@ double DeckValue::duration() const {
   return *seconds;
 }
 
+std::shared_ptr<const LentArray> DeckValue::lent_array() const {
+  const auto found = deck_->request.arrays.find(text());
+  return found == deck_->request.arrays.end() ? nullptr : deck_->lent_inputs[key_] = found->second;
+}
+
 std::filesystem::path DeckValue::input_path() const {
+  if (lent_array()) {
+    refuse("an array cannot stand for this kind of file; save it, and give the file's name");
+  }
   std::filesystem::path path = deck_->file.parent_path() / text();
   deck_->inputs.try_emplace(key_, std::vector{path});
   return path;

@@ -49,11 +49,12 @@ FieldFile::FieldFile(const std::filesystem::path& path, const std::vector<FieldG
     file.set("scan_size", provenance.scan->size);
   }
   file.set("centring", std::string(first.centring == Centring::cell ? "cell" : "node"));
-  for (const auto& [names, grid, seconds_ahead] : groups) {
+  for (const auto& [names, grid, seconds_ahead, units] : groups) {
     for (const std::string& name : names) {
       offsets_.push_back(file.reserve_dataset("/" + name, hdf5::native_type(grid.precision),
                                               slowest_first(grid.shape)));
       hdf5::Dataset dataset = file.open_dataset("/" + name);
+      dataset.describe(units.at(name), {"z", "y", "x"});
       if (places_each) {
         place(dataset, grid);
       }

@@ -28,6 +28,7 @@ struct FieldGroup {
   std::vector<std::string> names;
   Grid grid;
   std::map<std::string, double> seconds_ahead;  ///< Of those that are later than their file.
+  std::map<std::string, std::string> units;
 };
 
 /// A FieldFile has at most about so many bytes beside its values and the deck.

@@ -42,9 +42,9 @@ bool is_always_written(const std::string& name) {
 bool is_known(const std::string& whole_or_pending) {
   const std::string name = final_name_of(whole_or_pending);
   const std::array plain{
-      series,        receivers,   gather_segy,  gather_picture, history,
-      preview,       summary,     peak_picture, model,          statistics_picture,
-      planned_model, probe_table, probe_picture};
+      series,        receivers,   gather_segy,   gather_picture, history,
+      preview,       summary,     peak_picture,  model,          statistics_picture,
+      planned_model, probe_table, probe_picture, model_sections};
   const std::array<std::string, 6> described{final_field,    peak_field,     statistics,
                                              final_along(0), final_along(1), final_along(2)};
   return step_in(name) || std::ranges::count(plain, name) > 0 ||

@@ -20,6 +20,7 @@ inline constexpr const char* peak_picture = "peak.png";
 inline constexpr const char* statistics = "statistics.h5";
 inline constexpr const char* statistics_picture = "statistics.png";
 inline constexpr const char* model = "model.png";
+inline constexpr const char* model_sections = "model_sections.json";
 /// A plan draws this instead, where a run has drawn another model.
 inline constexpr const char* planned_model = "planned_model.png";
 inline constexpr const char* history = "history.csv";

@@ -7,6 +7,7 @@
 
 #include "io/hdf5.hpp"
 #include "io/output/canvas.hpp"
+#include "io/output/model_sections.hpp"
 #include "io/output/output_names.hpp"
 #include "io/output/pending_file.hpp"
 #include "io/output/xdmf.hpp"
@@ -122,6 +123,9 @@ bool is_own_output(const fs::path& file) {
   }
   if (extension == ".sgy") {
     return is_own_gather(file);
+  }
+  if (file.filename() == output_names::model_sections) {
+    return first_bytes(file).starts_with(model_sections_opening);
   }
   if (extension == ".xdmf") {
     return opens_xdmf_series(first_bytes(file));

@@ -32,15 +32,16 @@ std::vector<double> transposed(const std::vector<double>& values, Index rows, Ra
 }
 
 std::vector<hdf5::Dataset> create_datasets(const hdf5::File& file,
-                                           const std::vector<std::string>& names,
+                                           const std::vector<ReceiverFile::Traces>& fields,
                                            Precision precision, Index receivers, Index samples,
                                            Index block) {
   std::vector<hdf5::Dataset> datasets;
-  datasets.reserve(names.size());
-  for (const std::string& name : names) {
+  datasets.reserve(fields.size());
+  for (const auto& [name, unit] : fields) {
     datasets.push_back(file.create_dataset("/" + name, hdf5::native_type(precision),
                                            hdf5::extents({receivers, samples}),
                                            chunk_of(receivers, samples, block)));
+    datasets.back().describe(unit, {"receiver", "time"});
   }
   return datasets;
 }
@@ -60,8 +61,7 @@ void ReceiverFile::for_each_slab(Range wanted, Range samples, const Visit& visit
   }
 }
 
-ReceiverFile::ReceiverFile(const std::filesystem::path& path,
-                           const std::vector<std::string>& datasets,
+ReceiverFile::ReceiverFile(const std::filesystem::path& path, const std::vector<Traces>& datasets,
                            const std::vector<Triple<double>>& positions, Index samples,
                            Precision precision, const Provenance& provenance)
     : receivers_(std::ssize(positions)),
@@ -75,6 +75,7 @@ ReceiverFile::ReceiverFile(const std::filesystem::path& path,
   const std::vector<hsize_t> shape = hdf5::extents({receivers_, 3});
   hdf5::Dataset places = file_.create_dataset("/positions", H5T_NATIVE_DOUBLE, shape);
   places.write({{0, 0}, shape}, H5T_NATIVE_DOUBLE, positions.data());
+  places.describe("m", {"receiver", "axis"});
   places.close();
 }
 

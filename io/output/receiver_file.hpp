@@ -10,10 +10,17 @@ namespace spillway {
 /// /positions. Its traces are numbered through all receivers of one dataset after another.
 class ReceiverFile {
  public:
-  ReceiverFile(const std::filesystem::path& path, const std::vector<std::string>& datasets,
+  struct Traces {
+    std::string name;
+    std::string unit;
+  };
+
+  ReceiverFile(const std::filesystem::path& path, const std::vector<Traces>& datasets,
                const std::vector<Triple<double>>& positions, Index samples, Precision precision,
                const Provenance& provenance);
 
+  /// A steady solve's /time counts iterations instead.
+  void count_seconds() const { time_.describe("s", {"time"}); }
   /// Adds /names.
   void name_receivers(const std::vector<std::string>& names) const {
     file_.write_texts("/names", names);

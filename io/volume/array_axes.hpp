@@ -17,6 +17,12 @@ struct ArrayAxes {
   Triple<std::optional<std::size_t>> position;  ///< Of x, y and z among the extents.
 };
 
+/// How a dataset's axes make up x, y and z.
+struct DatasetAxes {
+  ArrayAxes box;
+  Triple<bool> reversed{};
+};
+
 /// Axes of length one beyond three are dropped, first ones first. Refuses what is no usable box.
 ArrayAxes array_axes(const std::filesystem::path& file, const Extents& extents);
 

@@ -1,6 +1,7 @@
 #include "io/volume/fingerprint.hpp"
 
 #include <fmt/format.h>
+#include <libdeflate.h>
 #include <zlib.h>
 
 #include "core/parallel.hpp"
@@ -61,8 +62,9 @@ Checksum checksum_of(const std::vector<std::filesystem::path>& files, Portion po
 Checksum checksum_of(Volume& volume, Portion portion) {
   Checksum sum;
   census_of(volume, portion, [&](const Block&, std::span<const double> values) {
-    sum = {sum.bytes + static_cast<Index>(values.size_bytes()),
-           crc32_z(sum.crc, reinterpret_cast<const Bytef*>(values.data()), values.size_bytes())};
+    sum = {
+        sum.bytes + static_cast<Index>(values.size_bytes()),
+        libdeflate_crc32(static_cast<std::uint32_t>(sum.crc), values.data(), values.size_bytes())};
   });
   return sum;
 }

@@ -6,6 +6,7 @@
 namespace spillway::volume {
 
 OpenedFile open_hdf5(const VolumeFile& request);
+OpenedFile open_lent(const VolumeFile& request);
 OpenedFile open_meta_image(const VolumeFile& request);
 OpenedFile open_nifti(const VolumeFile& request);
 OpenedFile open_npy(const VolumeFile& request);

@@ -9,12 +9,6 @@ namespace spillway::volume {
 /// Whether it only serves other datasets, as coordinates do, or is no array to MATLAB.
 bool is_auxiliary(const std::string& name, const hdf5::Dataset& dataset);
 
-/// How a dataset's axes make up x, y and z.
-struct DatasetAxes {
-  ArrayAxes box;
-  Triple<bool> reversed{};
-};
-
 /// Fills in the header. Unless the request is for the stored order, it sorts the axes by their
 /// names, and reverses those whose coordinates fall.
 void describe_dataset(const hdf5::File& file, const hdf5::Dataset& dataset,

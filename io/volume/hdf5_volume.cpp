@@ -1,12 +1,11 @@
-#include <numeric>
 
-#include "core/parallel.hpp"
 #include "io/volume/formats.hpp"
 #include "io/volume/hdf5_chunks.hpp"
 #include "io/volume/hdf5_conventions.hpp"
 #include "io/volume/hdf5_virtual.hpp"
 #include "io/volume/input_file.hpp"
 #include "io/volume/refusal.hpp"
+#include "io/volume/slab_volume.hpp"
 
 namespace spillway::volume {
 namespace {
@@ -60,98 +59,18 @@ std::string choose_dataset(const VolumeFile& request, const hdf5::File& file) {
   return names.front();
 }
 
-class Hdf5Volume final : public Volume {
- public:
-  Hdf5Volume(std::filesystem::path path, hdf5::Dataset dataset, const DatasetAxes& axes,
-             bool rearranged)
-      : path_(std::move(path)),
-        dataset_(std::move(dataset)),
-        axes_(axes),
-        rank_(dataset_.extents().size()),
-        rearranged_(rearranged) {}
-
-  Triple<Index> shape() const override { return axes_.box.shape; }
-
-  void read(const Block& block, std::span<double> values) override {
-    if (block.rows() == 0) {
-      return;
-    }
-    if (!rearranged_) {
-      read_slab(slab_of(block), values);
-      return;
-    }
-    if (!held_.contains(block)) {
-      hold(block);
-    }
-    rearrange(block, values);
-  }
-
- private:
-  hdf5::Slab slab_of(const Block& block) const {
-    const Triple<Range> cells{Range{0, shape()[0]}, block.y, block.z};
-    hdf5::Slab slab{std::vector<hsize_t>(rank_, 0), std::vector<hsize_t>(rank_, 1)};
-    for (int axis = 0; axis < 3; ++axis) {
-      if (const std::optional<std::size_t> position = axes_.box.position[axis]) {
-        slab.start[*position] =
-            axes_.reversed[axis] ? shape()[axis] - cells[axis].end : cells[axis].begin;
-        slab.count[*position] = cells[axis].size();
-      }
-    }
-    return slab;
-  }
-
-  void read_slab(const hdf5::Slab& slab, std::span<double> values) const {
+/// The dataset keeps its file open.
+ReadSlab dataset_reader(const std::filesystem::path& path, hdf5::Dataset dataset) {
+  return [path, open = std::make_shared<const hdf5::Dataset>(std::move(dataset))](
+             const Slab& slab, std::span<double> values) {
     try {
-      dataset_.read(slab, values);
+      open->read({{slab.start.begin(), slab.start.end()}, {slab.count.begin(), slab.count.end()}},
+                 values);
     } catch (const RunError& error) {
-      refuse_unreadable(path_, error);
+      refuse_unreadable(path, error);
     }
-  }
-
-  /// Where z is stored fastest, any one plane is spread over the whole file, so it takes many.
-  void hold(const Block& wanted) {
-    constexpr Index slab_cells = Index{1} << 24;
-    const Block block = planes_holding(wanted, shape(), slab_cells / (shape()[0] * shape()[1]));
-    held_ = {};  // In case reading throws.
-    held_values_.resize(block.rows() * shape()[0]);
-    read_slab(slab_of(block), held_values_);
-    held_ = block;
-  }
-
-  void rearrange(const Block& block, std::span<double> values) const {
-    const std::vector<hsize_t> counts = slab_of(held_).count;
-    Triple<Index> strides{};
-    Index first = 0;
-    for (int axis = 0; axis < 3; ++axis) {
-      if (!axes_.box.position[axis]) {
-        continue;
-      }
-      const auto own = counts.begin() + static_cast<std::ptrdiff_t>(*axes_.box.position[axis]);
-      strides[axis] = std::accumulate(own + 1, counts.end(), Index{1}, std::multiplies<Index>());
-      if (axes_.reversed[axis]) {
-        first += (static_cast<Index>(*own) - 1) * strides[axis];
-        strides[axis] = -strides[axis];
-      }
-    }
-    const Index nx = shape()[0];
-    parallel_for(block.rows(), std::ssize(values), [&](Index row) {
-      const Index y = block.y_of(row) - held_.y.begin;
-      const Index z = block.z_of(row) - held_.z.begin;
-      for (Index x = 0; x < nx; ++x) {
-        values[row * nx + x] =
-            held_values_[first + x * strides[0] + y * strides[1] + z * strides[2]];
-      }
-    });
-  }
-
-  std::filesystem::path path_;
-  hdf5::Dataset dataset_;  ///< Keeps its file open.
-  DatasetAxes axes_;
-  std::size_t rank_;
-  bool rearranged_;
-  Block held_;
-  std::vector<double> held_values_;  ///< In the file's order.
-};
+  };
+}
 
 }  // namespace
 
@@ -179,8 +98,8 @@ OpenedFile open_hdf5(const VolumeFile& request) {
     require_usable_shape(path, axes.box.shape);
     const hdf5::Handle access = layer_cache(uncached);
     uncached.close();
-    return {std::make_unique<Hdf5Volume>(path, file.open_dataset(name, access.id()), axes,
-                                         header.rearranges),
+    return {slab_volume(dataset_reader(path, file.open_dataset(name, access.id())), extents.size(),
+                        axes, header.rearranges),
             header};
   } catch (const RunError& error) {
     refuse_unreadable(path, error);

@@ -57,23 +57,21 @@ std::optional<Extents> leading_extents(std::string_view text) {
   return text.starts_with(')') || text.starts_with(']') ? std::optional(extents) : std::nullopt;
 }
 
-/// `descr` starts with a quoted byte order, kind and size in bytes, as in '<f4'.
-std::optional<SampleType> npy_sample_type(std::string_view descr) {
-  if (descr.size() < 5 || descr[0] != '\'' || descr[4] != '\'' ||
-      std::string_view("biuf").find(descr[2]) == std::string_view::npos) {
+}  // namespace
+
+std::optional<SampleType> numpy_sample_type(std::string_view code) {
+  if (code.size() != 3 || std::string_view("biuf").find(code[1]) == std::string_view::npos) {
     return std::nullopt;
   }
-  SampleType type{SampleKind::unsigned_integer, 8 * (descr[3] - '0'),
-                  descr[1] == '>' ? std::endian::big : std::endian::little};
-  if (descr[2] == 'i') {
+  SampleType type{SampleKind::unsigned_integer, 8 * (code[2] - '0'),
+                  code[0] == '>' ? std::endian::big : std::endian::little};
+  if (code[1] == 'i') {
     type.kind = SampleKind::signed_integer;
-  } else if (descr[2] == 'f') {
+  } else if (code[1] == 'f') {
     type.kind = SampleKind::floating;
   }
   return type.decodable() ? std::optional(type) : std::nullopt;
 }
-
-}  // namespace
 
 StoredArray read_npy_header(const std::filesystem::path& path, Index bytes,
                             const ByteReader& read) {
@@ -82,7 +80,9 @@ StoredArray read_npy_header(const std::filesystem::path& path, Index bytes,
   std::replace(header.begin(), header.end(), '"', '\'');
 
   const std::string_view descr = value_of(header, "'descr'");
-  const std::optional<SampleType> type = npy_sample_type(descr);
+  const std::optional<SampleType> type =
+      descr.starts_with('\'') ? numpy_sample_type(descr.substr(1, descr.find('\'', 1) - 1))
+                              : std::nullopt;
   if (!type && !descr.empty()) {
     refuse(path,
            "holds complex, structured or other values that are not booleans, integers or floats "

@@ -6,6 +6,9 @@
 
 namespace spillway::volume {
 
+/// From a byte order, a kind and a size in bytes, as in "<f4".
+std::optional<SampleType> numpy_sample_type(std::string_view code);
+
 /// Gives so many bytes from an offset on.
 using ByteReader = std::function<std::string(Index offset, Index count)>;
 

@@ -22,6 +22,7 @@ const FileFormat tiff_format{
     "a TIFF file", {".tif", ".tiff", ".btf", ".tf8"}, {}, volume::open_tiff};
 const FileFormat png_format{"a PNG file", {".png"}, {}, volume::open_png, true};
 const FileFormat slices_format{"a folder of slices", {}, {}, volume::open_slices};
+const FileFormat lent_format{"an array", {}, {}, volume::open_lent};
 const FileFormat raw_format{
     "a raw file", {}, {"type", "shape", "order", "endian", "offset"}, volume::open_raw};
 const std::vector<FileFormat> named_formats{
@@ -45,6 +46,9 @@ bool is_named_as(const std::filesystem::path& path, const FileFormat& format) {
 }
 
 const FileFormat& format_of(const VolumeFile& request) {
+  if (request.lent) {
+    return lent_format;
+  }
   const std::filesystem::path& path = request.file;
   std::error_code reported_below;
   if (std::filesystem::is_directory(path, reported_below) ||
@@ -119,7 +123,7 @@ OpenedFile open_volume(const VolumeFile& request) {
   allow_only_keys(request, format);
   OpenedFile opened = format.open(request);
   drop_nonsense(opened.header);
-  if (opened.header.files.empty()) {
+  if (opened.header.files.empty() && !request.lent) {
     opened.header.files = {request.file};
   }
   return opened;

@@ -11,6 +11,8 @@
 
 namespace spillway {
 
+struct LentArray;
+
 /// A file of voxels as a deck describes it. Members are named after the deck's keys.
 struct VolumeFile {
   std::filesystem::path file;
@@ -29,6 +31,7 @@ struct VolumeFile {
   bool in_stored_order = false;
   bool has_run = false;     ///< A checkpoint vouches for it, so a mere doubt does not refuse it.
   bool z_is_depth = false;  ///< Then a coordinate of height runs against z.
+  std::shared_ptr<const LentArray> lent;  ///< With this, `file` is only its name.
 };
 
 /// Along x, y and z, in metres, where the file says.

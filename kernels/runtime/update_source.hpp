@@ -3,15 +3,10 @@
 #include <string>
 #include <vector>
 
+#include "core/embedded_file.hpp"
 #include "kernels/face_cells.hpp"
 
 namespace spillway {
-
-/// A header that is kept in the program, so that compiling needs no source tree.
-struct EmbeddedFile {
-  const char* name;
-  const char* text;
-};
 
 /// The general kernel's.
 std::vector<EmbeddedFile> kernel_headers();

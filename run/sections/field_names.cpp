@@ -24,7 +24,7 @@ FieldId read_field_name(const DeckValue& key, const Equation& equation, bool run
     names.emplace_back(equation.fields()[field].name);
   }
   const std::vector<FieldId> usual = offered_fields(equation, true, running);
-  return !key && usual.size() == 1 ? usual.front() : fields[key.choice(names)];
+  return !key && usual.size() == 1 ? usual.front() : fields[key.among(names)];
 }
 
 std::vector<FieldId> read_field_names(const DeckValue& key, const Equation& equation,

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "run/sections/keys.hpp"
 #include "solvers/sections/clock.hpp"
 #include "solvers/sections/grid_section.hpp"
+#include "solvers/sections/keys.hpp"
 
 namespace spillway {
 namespace {
@@ -16,7 +18,7 @@ Range read_kept_cells(const DeckValue& crop, const DeckValue& slice, Index cells
     return read_crop(crop, cells);
   }
   if (slice.is_text()) {
-    slice.choice({"middle"});
+    slice.choice(schema::output()["slice"]["x"]);
     return {cells / 2, cells / 2 + 1};
   }
   if (slice) {
@@ -35,9 +37,9 @@ Selection read_selection(const DeckValue& section, const Grid& grid) {
   } else if (stride) {
     strides.fill(stride.integer(1, max_axis_cells));
   }
-  const KeyList axes{"x", "y", "z"};
-  const DeckValue crop = section["crop"].allow_only(axes);
-  const DeckValue slice = section["slice"].allow_only(axes);
+  const KeyList axes = schema::crop().names();
+  const DeckValue crop = section["crop"].allow_only(schema::crop());
+  const DeckValue slice = section["slice"].allow_only(schema::output()["slice"]);
   Selection selection;
   for (int axis = 0; axis < 3; ++axis) {
     const Range kept = read_kept_cells(crop[axes[axis]], slice[axes[axis]], grid.shape[axis]);
@@ -48,8 +50,7 @@ Selection read_selection(const DeckValue& section, const Grid& grid) {
 }
 
 OutputSettings read_output(const DeckValue& section, const Grid& grid) {
-  section.allow_only({"directory", "fields", "every", "interval", "start", "final", "history_every",
-                      "crop", "stride", "slice"});
+  section.allow_only(schema::output());
   OutputSettings settings{.cells = read_selection(section, grid)};
   if (const DeckValue directory = section["directory"]) {
     settings.directory = directory.text();

@@ -2,18 +2,16 @@
 
 #include "core/grid.hpp"
 #include "core/text.hpp"
+#include "run/sections/keys.hpp"
 
 namespace spillway {
 namespace {
 
 /// One of `options` by its name, or nothing for "auto" or a missing key.
-template <class Option>
-std::optional<Option> read_option(const DeckValue& key, const std::vector<Option>& options) {
-  KeyList names{"auto"};
-  for (const Option option : options) {
-    names.push_back(name_of(option));
-  }
-  const std::size_t chosen = key ? key.choice(names) : 0;
+template <class Option, std::size_t count>
+std::optional<Option> read_option(const DeckValue& section, const char* name,
+                                  const std::array<Option, count>& options) {
+  const std::size_t chosen = section[name] ? section[name].choice(schema::run()[name]) : 0;
   return chosen > 0 ? std::optional(options[chosen - 1]) : std::nullopt;
 }
 
@@ -41,15 +39,11 @@ void check_suits_files(const DeckValue& section, const PlanOverrides& overrides)
 }  // namespace
 
 RunSettings read_run(const DeckValue& section) {
-  section.allow_only({"backend", "memory", "prefetch", "gpu_memory", "cpu_share", "slab",
-                      "steps_per_pass", "fusion", "scratch", "host_memory", "trace"});
+  section.allow_only(schema::run());
   RunSettings settings;
   PlanOverrides& overrides = settings.overrides;
-  settings.backend =
-      read_option<Backend>(section["backend"], {Backend::cuda, Backend::cpu, Backend::kokkos});
-  overrides.memory = read_option<MemoryMode>(
-      section["memory"],
-      {MemoryMode::managed, MemoryMode::mapped, MemoryMode::staged, MemoryMode::device});
+  settings.backend = read_option(section, "backend", backend_choices);
+  overrides.memory = read_option(section, "memory", memory_choices);
   overrides.cpu_share = read_cpu_share(section["cpu_share"]);
   if (const DeckValue prefetch = section["prefetch"]) {
     overrides.prefetch = prefetch.boolean();
@@ -58,7 +52,7 @@ RunSettings read_run(const DeckValue& section) {
     settings.gpu_memory = budget.bytes();
   }
   if (const DeckValue fusion = section["fusion"]; fusion.is_text()) {
-    fusion.choice({"auto"});
+    fusion.choice(schema::run()["fusion"]);
   } else if (fusion) {
     settings.fusion = fusion.boolean();
   }

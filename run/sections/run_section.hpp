@@ -12,6 +12,10 @@ constexpr std::string_view name_of(Backend backend) {
   return names[static_cast<int>(backend)];
 }
 
+inline constexpr std::array backend_choices{Backend::cuda, Backend::cpu, Backend::kokkos};
+inline constexpr std::array memory_choices{MemoryMode::managed, MemoryMode::mapped,
+                                           MemoryMode::staged, MemoryMode::device};
+
 /// [run]. What is unset is chosen automatically. Nothing here changes the result.
 struct RunSettings {
   std::optional<Backend> backend;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "run/sections/field_names.hpp"
+#include "run/sections/keys.hpp"
 #include "run/sections/output_section.hpp"
 
 namespace spillway {
@@ -110,11 +111,10 @@ void check_dose(const DeckValue& table, const StatisticSpec& statistic, const Eq
 }
 
 StatisticSpec read_statistic(const DeckValue& table, const Equation& equation, bool extended) {
-  table.allow_only({"field", "type", "frequency", "start", "name", "crop", "slice"});
+  table.allow_only(schema::statistic());
   const Clock& clock = equation.clock;
-  const auto& types = StatisticSpec::kind_names;
   StatisticSpec statistic{
-      .kind = static_cast<StatisticSpec::Kind>(table["type"].choice({types.begin(), types.end()})),
+      .kind = static_cast<StatisticSpec::Kind>(table["type"].choice(schema::statistic()["type"])),
       .field = read_field_name(table["field"], equation, true),
       .cells = read_selection(table, equation.grid()),
       .first_step = first_step_from(table["start"] ? table["start"].non_negative() : 0, clock)};

@@ -26,6 +26,7 @@ void declare(Equation& equation, const Settings& settings) {
   FieldValues initial = settings.initial.values();
   initial.volume = std::make_shared<NoisyVolume>(initial.volume, settings.noise, settings.seed);
   const FieldId concentration = equation.add_field({.name = "concentration",
+                                                    .unit = "1",
                                                     .values = initial,
                                                     .reference = settings.middle,
                                                     .saved_name = "concentration_rise"});

@@ -1,5 +1,6 @@
 #include "solvers/cahn_hilliard/settings.hpp"
 
+#include "solvers/cahn_hilliard/keys.hpp"
 #include "solvers/cells.hpp"
 #include "solvers/sections/boundary.hpp"
 #include "solvers/sections/grid_section.hpp"
@@ -7,8 +8,7 @@
 namespace spillway::cahn_hilliard {
 
 Settings read_settings(const DeckValue& deck) {
-  const DeckValue section = deck["cahn_hilliard"].allow_only(
-      {"initial", "noise", "seed", "c_alpha", "c_beta", "barrier", "kappa", "mobility"});
+  const DeckValue section = deck["cahn_hilliard"].allow_only(section_keys());
   const Grid grid = read_grid(deck["grid"], [&] { return field_file_outline(section["initial"]); });
   // The defaults are those of PFHub's benchmark 1.
   const auto positive_or = [&](const char* name, double usual) {
@@ -26,9 +26,8 @@ Settings read_settings(const DeckValue& deck) {
   if (section["seed"] && !section["noise"]) {
     section["seed"].warn("has no effect without cahn_hilliard.noise");
   }
-  const std::vector<FaceKind> kinds{{"no_flux", {}}, {"insulated", {}}, {"periodic", {}}};
   return {grid,
-          periodic_axes(read_boundary(deck["boundary"], kinds, grid), kinds),
+          periodic_axes(read_boundary(deck["boundary"], boundary_keys(), grid), boundary_keys()),
           (low + high) / 2,
           {positive_or("barrier", 5), std::abs(high - low) / 2},
           positive_or("kappa", 2),

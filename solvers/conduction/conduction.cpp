@@ -34,7 +34,7 @@ class Conduction final : public scan::ScanEquation {
                      multigrid::cycle_sweeps),
         own_(std::move(own)),
         kind_count_(multigrid::count_of(kinds)),
-        potential_(add_field({.name = "potential"})),
+        potential_(add_field({.name = "potential", .unit = "1"})),
         cycles_(*this, potential_, kinds) {
     const auto [least, largest] = std::ranges::minmax(own_.conductivities);
     overview.fields = {{"conductivity", "", least, largest}};

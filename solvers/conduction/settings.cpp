@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "solvers/conduction/keys.hpp"
+
 namespace spillway::conduction {
 namespace {
 
@@ -34,7 +36,7 @@ void check_rounding(const scan::Settings& scan, double contrast) {
 }  // namespace
 
 scan::DeckForm deck_form() {
-  return {"conduction", {"fixed_on", "flux"}, {{"insulated", {}}, {"periodic", {}}}, 1e-6};
+  return {deck_sections(), 1e-6};
 }
 
 Settings read_settings(const scan::Settings& scan) {
@@ -45,7 +47,8 @@ Settings read_settings(const scan::Settings& scan) {
   }
   check_rounding(scan, contrast_of(conductivities));
   const DeckValue fixed_on = scan.section["fixed_on"];
-  const bool on_centres = fixed_on && fixed_on.choice({"faces", "centres", "centers"}) > 0;
+  const bool on_centres =
+      fixed_on && fixed_on.choice(deck_sections().front().schema["fixed_on"]) > 0;
   if (on_centres && scan.periodic_drive) {
     fixed_on.refuse(R"(drive = "periodic" fixes no values; remove one of the two keys)");
   }

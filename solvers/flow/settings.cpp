@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "solvers/flow/keys.hpp"
+
 namespace spillway::flow {
 namespace {
 
@@ -32,10 +34,7 @@ bool has_side_wall(const scan::Settings& settings, int axis) {
 }  // namespace
 
 scan::DeckForm deck_form() {
-  return {"flow",
-          {},
-          {{"slip", {}}, {"periodic", {}}, {"wall", {}}},
-          1e-4,
+  return {deck_sections(), 1e-4,
           "a permeability is in square metres, so it needs the size of the voxels",
           ThinRule{"a path for the fluid may be opened or cut",
                    [](int, ThinRule::Showing) { return ThinRule::none; }}};

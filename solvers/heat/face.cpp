@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "solvers/heat/keys.hpp"
 #include "solvers/sections/boundary.hpp"
 
 namespace spillway::heat {
@@ -121,20 +122,14 @@ FaceValues Face::over(const Clock& clock, Index number) const {
 }
 
 std::vector<Face> read_faces(const DeckValue& section, const Grid& grid) {
-  std::vector<FaceKind> kinds{{"insulated", {}},
-                              {"fixed", {"value"}},
-                              {"flux", {"value"}},
-                              {"convective", {"coefficient", "ambient"}},
-                              {"surface", {"flux", "coefficient", "emissivity", "ambient"}},
-                              {"periodic", {}}};
   const std::string_view exposed = surface_name(exposed_surface);
   std::vector<Face> faces;
-  for (const FaceEntry& entry : read_boundary(section, kinds, grid, {}, {exposed})) {
+  for (const FaceEntry& entry : read_boundary(section, boundary_keys(), grid)) {
     faces.push_back(read_face(entry, grid, static_cast<int>(faces.size())));
   }
-  kinds.pop_back();
   faces.push_back(section[exposed]
-                      ? read_face(read_face_entry(section[exposed], kinds), grid, std::nullopt)
+                      ? read_face(read_face_entry(section[exposed], boundary_keys()[exposed]), grid,
+                                  std::nullopt)
                       : Face{});
   return faces;
 }

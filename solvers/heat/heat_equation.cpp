@@ -1,5 +1,6 @@
 #include "solvers/heat/heat_equation.hpp"
 
+#include "solvers/heat/keys.hpp"
 #include "solvers/heat/overview.hpp"
 #include "solvers/heat/temperatures.hpp"
 #include "solvers/heat/update.hpp"
@@ -7,6 +8,17 @@
 #include "solvers/scheme/stages.hpp"
 
 namespace spillway::heat {
+namespace {
+
+/// The equation holds on either scale, so only the deck can say which it is.
+std::string temperature_unit(const DeckValue& key) {
+  if (!key) {
+    return "K or degC";
+  }
+  return key.choice(section_keys()["temperature_unit"]) == 0 ? "K" : "degC";
+}
+
+}  // namespace
 
 HeatEquation::HeatEquation(const DeckValue& deck, Settings settings, ClockAndReceivers timing,
                            double reference)
@@ -19,6 +31,7 @@ HeatEquation::HeatEquation(const DeckValue& deck, Settings settings, ClockAndRec
                         [this](int surface, Index step) { return values_before(surface, step); });
   overview = overview_of(settings_, clock);
   temperature_ = add_field({.name = "temperature",
+                            .unit = temperature_unit(deck["heat"]["temperature_unit"]),
                             .values = settings_.initial.values(),
                             .reference = reference,
                             .saved_name = "temperature_rise"});

@@ -1,6 +1,7 @@
 #include "solvers/heat/limits.hpp"
 
 #include "solvers/cells.hpp"
+#include "solvers/heat/keys.hpp"
 
 namespace spillway::heat {
 namespace {
@@ -76,7 +77,7 @@ StepLimits step_limits(const Settings& settings, const std::vector<WorstMaterial
   return {.automatic = std::min(
               {safety / fastest_exchange, most_cooling / fastest_blood, settings.dose_step}),
           .stable = 2 / decay,
-          .has_methods = true};
+          .keys = &time_keys()};
 }
 
 StepLimits step_limits(const Settings& settings) {

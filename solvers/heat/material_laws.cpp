@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "solvers/heat/keys.hpp"
 #include "solvers/sections/shapes.hpp"
 
 namespace spillway::heat {
@@ -103,7 +104,7 @@ std::vector<double> read_contacts(const DeckValue& list,
   std::vector<double> resistances(count * count);
   std::vector<bool> is_given(count * count);
   for (const DeckValue& contact : list.list()) {
-    const DeckValue key = contact.allow_only({"between", "resistance"})["between"];
+    const DeckValue key = contact.allow_only(contact_keys())["between"];
     const std::vector<DeckValue> names = key.list(2, R"(["chip", "lid"])");
     const std::size_t one = read_material_name(names[0], tables);
     const std::size_t other = read_material_name(names[1], tables);

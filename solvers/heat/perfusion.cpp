@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "io/field/labelled_volume.hpp"
+#include "solvers/heat/keys.hpp"
 
 namespace spillway::heat {
 namespace {
@@ -72,7 +73,8 @@ std::optional<Perfusion> read_perfusion(const DeckValue& heat, const std::vector
 double freezing_point(const DeckValue& heat, double typical) {
   constexpr double in_kelvin = 273.15;
   const DeckValue unit = heat["temperature_unit"];
-  return (unit ? unit.choice({"kelvin", "celsius"}) == 0 : typical > 200) ? in_kelvin : 0;
+  return (unit ? unit.choice(section_keys()["temperature_unit"]) == 0 : typical > 200) ? in_kelvin
+                                                                                       : 0;
 }
 
 void settle_blood_temperature(const DeckValue& heat, std::optional<double> typical,

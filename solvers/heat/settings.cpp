@@ -4,6 +4,7 @@
 
 #include "io/field/labelled_volume.hpp"
 #include "io/formula/expression_volume.hpp"
+#include "solvers/heat/keys.hpp"
 #include "solvers/heat/voids.hpp"
 #include "solvers/sections/averaged_field.hpp"
 #include "solvers/sections/grid_section.hpp"
@@ -34,13 +35,13 @@ Method read_method(const DeckValue& deck) {
       heat[name].refuse("only a steady solve has one; remove it, or set heat.steady = true");
     }
   }
-  check_time_keys(deck["time"], {"method"});
+  check_time_keys(deck["time"], time_keys());
   const DeckValue key = deck["time"]["method"];
-  return key ? static_cast<Method>(key.choice({"euler", "rkl"})) : Method::euler;
+  return key ? static_cast<Method>(key.choice(time_keys()["method"])) : Method::euler;
 }
 
 std::optional<double> read_absolute_zero(const DeckValue& key, const std::vector<Face>& faces) {
-  const KeyList units{"kelvin", "celsius"};
+  const Schema& units = section_keys()["temperature_unit"];
   constexpr std::array zeros{0.0, -273.15};
   for (const Face& face : faces) {
     if (face.emissivity && !key) {
@@ -55,7 +56,7 @@ std::optional<double> read_absolute_zero(const DeckValue& key, const std::vector
     if (key && (unit == "k" || unit.ends_with('c')) && (unit == "k") != (key.choice(units) == 0)) {
       face.temperature->signal.key().refuse(
           fmt::format("the table is in {}, but heat.temperature_unit is not; convert one of them",
-                      units[unit == "k" ? 0 : 1]));
+                      units.options[unit == "k" ? 0 : 1]));
     }
   }
   return key ? std::optional(zeros[key.choice(units)]) : std::nullopt;
@@ -214,14 +215,10 @@ std::vector<const Pattern*> Settings::patterns() const {
 }
 
 Settings read_settings(const DeckValue& deck, const EarlyCheck& check_early) {
-  const DeckValue heat = deck["heat"].allow_only(
-      {"conductivity", "heat_capacity", "latent_heat", "solidus", "liquidus", "initial", "source",
-       "source_history", "temperature_unit", "temperature_range", "balance", "steady", "tolerance",
-       "max_iterations", "perfusion", "blood_temperature", "blood_heat_capacity"});
+  const DeckValue heat = deck["heat"].allow_only(section_keys());
   const Grid grid = read_grid(deck["grid"], [&] { return grid_file(deck); });
-  const std::vector<DeckValue> tables = property_tables(
-      heat, deck, {"conductivity", "heat_capacity", "latent_heat", "solidus", "liquidus"},
-      {"initial", "source", "source_history", "perfusion"});
+  const std::vector<DeckValue> tables =
+      property_tables(heat, deck, property_keys(), material_additions());
   std::vector<MaterialLaws> laws =
       read_material_laws(tables, heat["steady"] && heat["steady"].boolean());
   std::vector<double> contacts = read_contacts(deck["contact"], laws);

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "solvers/maxwell/keys.hpp"
+
 namespace spillway::maxwell {
 namespace {
 
@@ -13,12 +15,10 @@ Pole read_pole(const DeckValue& table, Pole::Kind kind) {
   const auto strength = [&] {
     return bounded(table["strength"], table["strength"].non_negative(), strongest);
   };
+  table.allow_only(material_keys()[Pole::kind_names[kind]]);
   if (kind == Pole::debye) {
-    table.allow_only({"strength", "time"});
     return {table, kind, strength(), std::min(1 / table["time"].positive(), fastest)};
   }
-  table.allow_only(kind == Pole::drude ? KeyList{"frequency", "damping"}
-                                       : KeyList{"strength", "frequency", "damping"});
   const double omega =
       2 * std::numbers::pi * bounded(table["frequency"], table["frequency"].positive(), fastest);
   const double damping = bounded(table["damping"], table["damping"].non_negative(), fastest);
@@ -70,11 +70,6 @@ double Pole::speed() const {
   return std::max({damping, resonance, kind == drude ? std::sqrt(strength) : 0});
 }
 
-KeyList material_keys() {
-  return {"permittivity", "permeability", "conductivity",     "debye",
-          "drude",        "lorentz",      "perfect_conductor"};
-}
-
 double bounded(const DeckValue& key, double value, double most) {
   if (value > most) {
     key.refuse(fmt::format("{:g} is more than the limit of {:g}; check the units", value, most));
@@ -95,7 +90,7 @@ void check_least(const DeckValue& key, const Property& property, double least) {
 Material read_material(const DeckValue& table, int label, bool has_fields) {
   Material material{table, {.label = label}};
   if (table["perfect_conductor"] && table["perfect_conductor"].boolean()) {
-    for (const std::string_view name : material_keys()) {
+    for (const std::string_view name : material_keys().names()) {
       if (name != "perfect_conductor" && table[name]) {
         table[name].refuse("a perfect conductor has no other properties; remove one of the keys");
       }

@@ -64,9 +64,6 @@ struct Material {
   std::vector<Pole> poles;
 };
 
-/// The keys of [maxwell] and of a [[material]].
-KeyList material_keys();
-
 /// With `has_fields`, it leaves the properties that are not numbers as they are in vacuum.
 Material read_material(const DeckValue& table, int label, bool has_fields);
 

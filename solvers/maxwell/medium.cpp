@@ -4,6 +4,7 @@
 
 #include "engine/ranks.hpp"
 #include "io/formula/expression_volume.hpp"
+#include "solvers/maxwell/keys.hpp"
 #include "solvers/maxwell/thin_mixture.hpp"
 #include "solvers/propagation/thin_beds.hpp"
 

@@ -1,5 +1,6 @@
 #include "solvers/maxwell/settings.hpp"
 
+#include "solvers/maxwell/keys.hpp"
 #include "solvers/maxwell/speeds.hpp"
 #include "solvers/propagation/faces.hpp"
 #include "solvers/sections/grid_section.hpp"
@@ -13,10 +14,8 @@ Domain read_domain(const DeckValue& deck) {
   if (grid.cells() == 1) {
     deck["grid"]["shape"].refuse("a wave needs more than one cell; make the grid larger");
   }
-  const std::vector<FaceKind> kinds{
-      {"absorbing", {"thickness"}}, {"conductor", {}}, {"magnetic", {}}, {"periodic", {}}};
   const Domain domain =
-      domain_of(grid, read_boundary(deck["boundary"], kinds, grid), usual_thickness);
+      domain_of(grid, read_boundary(deck["boundary"], boundary_keys(), grid), usual_thickness);
   check_size_limits(deck["grid"]["shape"], domain.stored().shape);
   return domain;
 }
@@ -27,7 +26,7 @@ Triple<double> read_direction(const DeckValue& key, const Grid& grid) {
   if (!key || key.is_text()) {
     const std::size_t usual =
         !grid.spans(2) || grid.dimensions() == 3 ? 2 : (grid.spans(1) ? 0 : 1);
-    direction[key ? key.choice({"x", "y", "z"}) : usual] = 1;
+    direction[key ? key.choice(source_keys()["direction"]) : usual] = 1;
     return direction;
   }
   direction = key.triple([](const DeckValue& part) { return part.number(); });
@@ -39,7 +38,7 @@ Triple<double> read_direction(const DeckValue& key, const Grid& grid) {
 }
 
 Dipole read_dipole(const DeckValue& table, const Grid& grid) {
-  Dipole dipole{table, table["type"] && table["type"].choice({"electric", "magnetic"}) == 1,
+  Dipole dipole{table, table["type"] && table["type"].choice(source_keys()["type"]) == 1,
                 read_direction(table["direction"], grid)};
   for (int axis = 0; axis < 3 && grid.dimensions() == 1; ++axis) {
     if (grid.spans(axis) && std::abs(dipole.direction[axis]) == 1) {
@@ -114,7 +113,7 @@ Settings read_settings(const EquationInput& input) {
   }
   deck["maxwell"].allow_only(material_keys());
   const Domain domain = read_domain(deck);
-  Sources sources = read_sources(deck["source"], domain.grid, {.own_keys = {"type", "direction"}});
+  Sources sources = read_sources(deck["source"], domain.grid, {.keys = source_keys()});
   std::vector<Dipole> dipoles;
   for (const DeckValue& table : deck["source"].list()) {
     dipoles.push_back(read_dipole(table, domain.grid));

@@ -4,6 +4,7 @@
 
 #include "solvers/pde/formulas.hpp"
 #include "solvers/pde/initial_values.hpp"
+#include "solvers/pde/keys.hpp"
 #include "solvers/sections/boundary.hpp"
 #include "solvers/sections/clock.hpp"
 #include "solvers/sections/grid_section.hpp"
@@ -29,15 +30,14 @@ std::optional<FileOutline> first_file(const DeckValue& section) {
 }
 
 Discretisation read_discretisation(const DeckValue& deck) {
-  const DeckValue section =
-      deck["pde"].allow_only({"order", "method", "constants", "define", "fields"});
+  const DeckValue section = deck["pde"].allow_only(section_keys());
   const DeckValue order = section["order"];
   if (order &&
       (!order.is_number() || (order.number() != 2 && order.number() != 4 && order.number() != 8))) {
     order.expected("2, 4 or 8");
   }
   const std::size_t method =
-      section["method"] ? section["method"].choice({method_names.begin(), method_names.end()}) : 0;
+      section["method"] ? section["method"].choice(section_keys()["method"]) : 0;
   const Grid grid = read_grid(deck["grid"], [&] { return first_file(section); });
   check_time_keys(deck["time"]);
   const DeckValue dt = deck["time"]["dt"];
@@ -54,8 +54,7 @@ unsigned spanned_axes(const Grid& grid) {
 
 void declare_field(System& system, Formulas& formulas, const DeckValue& table,
                    const std::string& name) {
-  table.allow_only(
-      {"initial", "rate", "acceleration", "initial_rate", "noise", "seed", "boundary"});
+  table.allow_only(section_keys()["fields"]);
   if (table["rate"] && table["acceleration"]) {
     table["acceleration"].refuse("a rate is given too; keep one of them");
   }
@@ -135,15 +134,9 @@ void read_equations(System& system, Formulas& formulas, const DeckValue& section
   }
 }
 
-const std::vector<FaceKind>& face_kinds() {
-  static const std::vector<FaceKind> kinds{
-      {"insulated", {}}, {"fixed", {"value"}}, {"gradient", {"value"}}, {"periodic", {}}};
-  return kinds;
-}
-
 Condition read_condition(System& system, Formulas& formulas, const FaceEntry& entry, int face) {
-  const FaceKind& kind = face_kinds()[entry.kind];
-  if (kind.keys.empty()) {
+  const std::string_view kind = boundary_keys()["all"].choices()[entry.kind];
+  if (kind == "insulated" || kind == "periodic") {
     return {};
   }
   const DeckValue key = entry.table["value"];
@@ -154,7 +147,7 @@ Condition read_condition(System& system, Formulas& formulas, const FaceEntry& en
   }
   const int axis = face / 2;
   const double place = place_of_face(system.grid(), face);
-  return {kind.name == "fixed" ? Condition::Given::value : Condition::Given::gradient,
+  return {kind == "fixed" ? Condition::Given::value : Condition::Given::gradient,
           terms.on_behalf_of(key, [&] {
             return terms.replaced(value, terms.leaf(Kind::position, axis), terms.number(place));
           })};
@@ -177,7 +170,7 @@ Condition rate_of(Terms& terms, const Condition& condition, double dt) {
 }
 
 void read_faces(System& system, Formulas& formulas, const DeckValue& section) {
-  const std::vector<FaceEntry> common = read_boundary(section, face_kinds(), system.grid());
+  const std::vector<FaceEntry> common = read_boundary(section, boundary_keys(), system.grid());
   const Variable* before = nullptr;
   for (Variable& variable : system.variables) {
     if (variable.is_velocity) {
@@ -187,8 +180,8 @@ void read_faces(System& system, Formulas& formulas, const DeckValue& section) {
       continue;
     }
     const std::vector<FaceEntry> entries =
-        read_boundary(variable.table["boundary"], face_kinds(), system.grid(), common);
-    const Triple<bool> periodic = periodic_axes(entries, face_kinds());
+        read_boundary(variable.table["boundary"], boundary_keys(), system.grid(), common);
+    const Triple<bool> periodic = periodic_axes(entries, boundary_keys());
     if (before != nullptr && periodic != system.periodic) {
       variable.table["boundary"].refuse(
           fmt::format("{} and {} are not periodic along the same axes; give periodic faces in "

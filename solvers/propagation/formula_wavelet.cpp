@@ -70,7 +70,6 @@ Band band_at(double frequency, const std::vector<double>& samples) {
 }  // namespace
 
 Wavelet read_formula_wavelet(const DeckValue& table) {
-  table.allow_only({"type", "value", "frequency", "delay"});
   read_formula(table["value"], "t");  // A table is another type of wavelet.
   const Signal signal(table["value"]);
   if (!table["frequency"]) {

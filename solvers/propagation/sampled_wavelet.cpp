@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "io/table/number_table.hpp"
+#include "solvers/propagation/keys.hpp"
 #include "solvers/propagation/samples.hpp"
 #include "solvers/sections/input_volume.hpp"
 
@@ -14,14 +15,14 @@ namespace spillway::propagation {
 
 namespace {
 
-bool holds_array(const std::filesystem::path& file) {
-  const std::string extension = lower_case(file.extension().string());
-  return extension == ".npy" || extension == ".h5" || extension == ".hdf5";
+bool holds_array(const DeckValue& file) {
+  const std::string extension = lower_case(std::filesystem::path(file.text()).extension().string());
+  return file.lent_array() || extension == ".npy" || extension == ".h5" || extension == ".hdf5";
 }
 
 WaveletTable read_samples(const DeckValue& table) {
   const DeckValue file = table["file"];
-  if (!holds_array(file.text())) {
+  if (!holds_array(file)) {
     WaveletTable found = file.blame([&] { return read_wavelet_table(file.input_path()); });
     for (const std::string& warning : found.warnings) {
       file.warn(warning);
@@ -144,14 +145,14 @@ class WaveletFile {
 };
 
 Wavelet read_sampled_wavelet(const DeckValue& table, WaveletFiles& files) {
-  KeyList keys{"type", "file", "interval", "delay"};
-  if (holds_array(table["file"].text())) {
-    keys.emplace_back("dataset");
+  Schema keys = wavelet_keys().of_type("file");
+  if (!holds_array(table["file"])) {
+    std::erase_if(keys.keys, [](const Key& key) { return key.name == "dataset"; });
   }
   table.allow_only(keys);
   const double delay = table["delay"] ? table["delay"].number() : 0;
   std::shared_ptr<WaveletFile>& file =
-      files[{table["file"].input_path().lexically_normal(),
+      files[{std::filesystem::path(table["file"].text()).lexically_normal(),
              table["dataset"] ? table["dataset"].text() : "",
              table["interval"] ? table["interval"].positive() : 0}];
   if (!file) {

@@ -57,10 +57,7 @@ Points place_source(const DeckValue& table, const std::optional<DeckValue>& surf
 
 void add_source(const DeckValue& table, const Grid& grid, const SourceRules& rules,
                 WaveletFiles& files, Sources& sources) {
-  KeyList keys = position_keys();
-  keys.insert(keys.end(), {"wavelet", "delay", "amplitude"});
-  keys.insert(keys.end(), rules.own_keys.begin(), rules.own_keys.end());
-  table.allow_only(keys);
+  table.allow_only(rules.keys);
   const std::optional<DeckValue> surface_place =
       rules.surface_place ? rules.surface_place(table) : std::nullopt;
   const Wavelet& wavelet = sources.wavelets.emplace_back(read_wavelet(table["wavelet"], files));

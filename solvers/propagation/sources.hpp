@@ -47,9 +47,9 @@ struct Sources {
   Triple<double> centre() const;
 };
 
-/// What an equation adds to [[source]].
+/// How an equation's [[source]] is read.
 struct SourceRules {
-  KeyList own_keys;
+  Schema keys;
   /// For a table that describes a surface, the key that would place just one.
   std::function<std::optional<DeckValue>(const DeckValue& table)> surface_place;
   bool may_be_none = false;

@@ -54,7 +54,6 @@ Wavelet describe_all(const std::vector<Samples>& traces, const std::vector<doubl
 }  // namespace
 
 Wavelet read_traces_wavelet(const DeckValue& table) {
-  table.allow_only({"type", "file", "dataset", "reverse", "delay"});
   const DeckValue key = table["file"];
   const std::filesystem::path path = key.input_path();
   const std::optional<std::string> dataset =

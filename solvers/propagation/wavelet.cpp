@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "solvers/propagation/formula_wavelet.hpp"
+#include "solvers/propagation/keys.hpp"
 #include "solvers/propagation/sampled_wavelet.hpp"
 #include "solvers/propagation/traces_wavelet.hpp"
 
@@ -17,7 +18,6 @@ double read_delay(const DeckValue& table, double fallback) {
 }
 
 Wavelet read_ricker(const DeckValue& table) {
-  table.allow_only({"type", "frequency", "delay"});
   const double frequency = table["frequency"].positive();
   const double peak = read_delay(table, 1.5 / frequency);
   const auto at = [=](double time) {
@@ -37,7 +37,6 @@ Wavelet read_ricker(const DeckValue& table) {
 
 /// A sine under a Hann window.
 Wavelet read_tone_burst(const DeckValue& table) {
-  table.allow_only({"type", "frequency", "cycles", "delay"});
   const double frequency = table["frequency"].positive();
   const double cycles = table["cycles"].positive();
   const double start = read_delay(table, 0);
@@ -68,7 +67,6 @@ Wavelet read_tone_burst(const DeckValue& table) {
 /// A raised cosine takes it to its full height.
 Wavelet read_sine(const DeckValue& table) {
   constexpr double usual_ramp = 4;
-  table.allow_only({"type", "frequency", "ramp", "delay"});
   const double frequency = table["frequency"].positive();
   const double ramp = table["ramp"] ? table["ramp"].non_negative() : usual_ramp;
   const double start = read_delay(table, 0);
@@ -93,7 +91,6 @@ Wavelet read_sine(const DeckValue& table) {
 }
 
 Wavelet read_gaussian(const DeckValue& table) {
-  table.allow_only({"type", "sigma", "delay"});
   const double sigma = table["sigma"].positive();
   const double peak = read_delay(table, 6 * sigma);
   const auto at = [=](double time) {
@@ -118,17 +115,19 @@ Wavelet read_wavelet(const DeckValue& table, WaveletFiles& files) {
     table.expected(R"(a table such as { type = "ricker", frequency = 15 })");
   }
   if (!table["type"]) {
-    table.allow_only({"type", "frequency", "cycles", "ramp", "sigma", "value", "file", "dataset",
-                      "interval", "delay", "reverse"});
+    table.allow_only(wavelet_keys());
     if (table["file"]) {
       return read_sampled_wavelet(table, files);
     }
   }
   constexpr std::array readers{read_ricker,   read_tone_burst,      read_sine,
                                read_gaussian, read_formula_wavelet, read_traces_wavelet};
-  const std::size_t type = table["type"].choice(
-      {"ricker", "tone_burst", "sine", "gaussian", "formula", "traces", "file"});
-  return type < readers.size() ? readers[type](table) : read_sampled_wavelet(table, files);
+  const KeyList types = wavelet_keys().types();
+  const std::size_t type = table["type"].among(types);
+  if (type == readers.size()) {
+    return read_sampled_wavelet(table, files);
+  }
+  return readers[type](table.allow_only(wavelet_keys().of_type(types[type])));
 }
 
 }  // namespace spillway::propagation

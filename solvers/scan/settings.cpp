@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "io/field/magnified_volume.hpp"
+#include "solvers/scan/keys.hpp"
 #include "solvers/sections/grid_section.hpp"
 
 namespace spillway::scan {
@@ -16,7 +17,7 @@ Grid read_voxel_grid(const DeckValue& deck, const DeckForm& form) {
   if (!has_materials(deck)) {
     image.refuse(fmt::format(
         "missing; [{}] needs an [image] with a file of voxels or a formula, or a [[shape]]",
-        form.section));
+        form.name()));
   }
   const double usual = form.needs_spacing_for.empty() ? 1 : 0;
   const Grid grid = read_grid(
@@ -55,7 +56,7 @@ std::vector<FaceEntry> read_sides(const DeckValue& section, const DeckForm& form
                                   const std::vector<int>& axes, bool periodic_drive) {
   const DeckValue boundary = section.section("boundary");
   std::vector<FaceEntry> sides = read_boundary(
-      boundary, form.sides, grid,
+      boundary, form.boundary(), grid,
       std::vector(periodic_drive ? face_count : 0, FaceEntry{periodic_side, boundary}));
   for (const int axis : axes) {
     for (const int face : {2 * axis, 2 * axis + 1}) {
@@ -63,11 +64,11 @@ std::vector<FaceEntry> read_sides(const DeckValue& section, const DeckForm& form
       if (periodic_drive && sides[face].kind != periodic_side && (key || axes.size() > 1)) {
         sides[face].table.refuse(fmt::format(
             R"({}.drive = "periodic" needs periodic faces along {}; remove one of them)",
-            form.section, axis_names[axis]));
+            form.name(), axis_names[axis]));
       }
       if (axes.size() == 1 && !periodic_drive && key) {
         key.warn(
-            fmt::format("has no effect: the faces across {}.axis have fixed values", form.section));
+            fmt::format("has no effect: the faces across {}.axis have fixed values", form.name()));
       }
       if (axes.size() == 1) {
         sides[face].kind = periodic_drive ? periodic_side : 0;
@@ -103,19 +104,15 @@ Triple<Index> refine(const DeckValue& key, Grid& grid, Image& image) {
 
 Settings read_settings(const EquationInput& input, const DeckForm& form) {
   const DeckValue& deck = input.deck;
-  KeyList keys{"axis", "drive", "tolerance", "max_iterations", "refine"};
-  keys.insert(keys.end(), form.own_keys.begin(), form.own_keys.end());
-  const DeckValue section = deck[form.section].allow_only(keys);
+  const Schema& keys = form.sections.front().schema;
+  const DeckValue section = deck[form.name()].allow_only(keys);
   Grid grid = read_voxel_grid(deck, form);
-  // One list of materials serves all these equations, and heat's too.
-  const std::vector<DeckValue> materials =
-      material_tables(deck, {"conductivity", "heat_capacity", "solid", "outside"});
+  const std::vector<DeckValue> materials = material_tables(deck, material_keys());
   std::vector<bool> is_outside = flags_of(materials, "outside");
   std::vector<bool> is_solid = flags_of(materials, "solid");
-  const std::size_t chosen = section["axis"] ? section["axis"].choice({"x", "y", "z", "all"}) : 0;
+  const std::size_t chosen = section["axis"] ? section["axis"].choice(keys["axis"]) : 0;
   const std::vector<int> axes = axes_of(section["axis"], chosen, grid);
-  const bool periodic_drive =
-      section["drive"] && section["drive"].choice({"faces", "periodic"}) > 0;
+  const bool periodic_drive = section["drive"] && section["drive"].choice(keys["drive"]) > 0;
   const std::vector<FaceEntry> sides = read_sides(section, form, grid, axes, periodic_drive);
   const double tolerance = read_tolerance(
       section["tolerance"], grid.precision == Precision::float32 ? 1e-3 : form.usual_tolerance);
@@ -147,7 +144,7 @@ Settings read_settings(const EquationInput& input, const DeckForm& form) {
           chosen == every_axis,
           periodic_drive,
           sides,
-          periodic_axes(sides, form.sides),
+          periodic_axes(sides, form.boundary()),
           tolerance,
           max_iterations};
 }

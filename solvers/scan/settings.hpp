@@ -8,12 +8,13 @@ namespace spillway::scan {
 
 /// How one such equation's deck differs from another's.
 struct DeckForm {
-  std::string_view section;
-  KeyList own_keys;
-  std::vector<FaceKind> sides;  ///< The usual one comes first, and "periodic" second.
-  double usual_tolerance;       ///< In float64.
+  Keys sections;  ///< Among the kinds of side, the usual one comes first, and "periodic" second.
+  double usual_tolerance;  ///< In float64.
   std::string_view needs_spacing_for;
   std::optional<ThinRule> thin_rule;
+
+  std::string_view name() const { return sections.front().name; }
+  const Schema& boundary() const { return sections.back().schema; }
 };
 
 /// On the user's axes.

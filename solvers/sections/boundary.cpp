@@ -4,35 +4,25 @@
 
 namespace spillway {
 
-FaceEntry read_face_entry(const DeckValue& entry, const std::vector<FaceKind>& kinds) {
-  KeyList names;
-  KeyList any_key{"type"};
-  for (const FaceKind& kind : kinds) {
-    names.push_back(kind.name);
-    any_key.insert(any_key.end(), kind.keys.begin(), kind.keys.end());
-  }
+FaceEntry read_face_entry(const DeckValue& entry, const Schema& face) {
+  const KeyList names = face.choices();
   if (!entry.is_table()) {
     if (!entry.is_text()) {
       entry.expected(fmt::format("a table such as {{ type = \"{}\" }}", names.front()));
     }
-    return {entry.choice(names), entry};
+    return {entry.choice(face), entry};
   }
   if (!entry["type"]) {
-    entry.allow_only(any_key);
+    entry.allow_only(face);
   }
-  const std::size_t kind = entry["type"].choice(names);
-  KeyList keys = kinds[kind].keys;
-  keys.insert(keys.begin(), "type");
-  return {kind, entry.allow_only(keys)};
+  const std::size_t kind = entry["type"].choice(face);
+  return {kind, entry.allow_only(face.of_type(names[kind]))};
 }
 
-std::vector<FaceEntry> read_boundary(const DeckValue& section, const std::vector<FaceKind>& kinds,
-                                     const Grid& grid, const std::vector<FaceEntry>& beneath,
-                                     const KeyList& other_keys) {
-  KeyList keys(face_names.begin(), face_names.end());
-  keys.insert(keys.begin(), "all");
-  keys.insert(keys.end(), other_keys.begin(), other_keys.end());
+std::vector<FaceEntry> read_boundary(const DeckValue& section, const Schema& keys, const Grid& grid,
+                                     const std::vector<FaceEntry>& beneath) {
   section.allow_only(keys);
+  const Schema& kinds = keys["all"];
 
   const FaceEntry unset{0, section};
   const FaceEntry usual = section["all"] ? read_face_entry(section["all"], kinds) : unset;
@@ -50,7 +40,7 @@ std::vector<FaceEntry> read_boundary(const DeckValue& section, const std::vector
   }
 
   const auto periodic = [&](std::size_t face) {
-    return kinds[faces[face].kind].name == "periodic";
+    return kinds.choices()[faces[face].kind] == "periodic";
   };
   for (std::size_t face = 0; face < faces.size(); ++face) {
     if (periodic(face) && !periodic(face ^ 1U)) {
@@ -72,9 +62,9 @@ std::vector<std::string_view> unused_faces(const Grid& grid) {
   return names;
 }
 
-Triple<bool> periodic_axes(const std::vector<FaceEntry>& faces,
-                           const std::vector<FaceKind>& kinds) {
-  const auto periodic = [&](int face) { return kinds[faces[face].kind].name == "periodic"; };
+Triple<bool> periodic_axes(const std::vector<FaceEntry>& faces, const Schema& keys) {
+  const KeyList kinds = keys["all"].choices();
+  const auto periodic = [&](int face) { return kinds[faces[face].kind] == "periodic"; };
   return {periodic(0), periodic(2), periodic(4)};
 }
 

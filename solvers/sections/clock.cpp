@@ -39,9 +39,8 @@ StepLimits continued(StepLimits limits, const DeckValue& time) {
   return limits;
 }
 
-void check_time_keys(const DeckValue& time, KeyList other_keys) {
-  other_keys.insert(other_keys.begin(), {"end", "steps", "dt"});
-  time.allow_only(other_keys);
+void check_time_keys(const DeckValue& time, const Schema& keys) {
+  time.allow_only(keys);
   if (time["end"] && time["steps"]) {
     time["steps"].refuse("time.end is given too; keep one of them");
   }
@@ -59,7 +58,7 @@ void check_time_keys(const DeckValue& time, KeyList other_keys) {
 }
 
 Clock read_clock(const DeckValue& time, const StepLimits& limits, LastStep last_step) {
-  check_time_keys(time, limits.has_methods ? KeyList{"method"} : KeyList{});
+  check_time_keys(time, *limits.keys);
   const double dt = read_dt(time["dt"], limits);
   if (time["steps"]) {
     const Index steps = time["steps"].integer(0, max_steps);

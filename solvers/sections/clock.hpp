@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/deck/deck.hpp"
+#include "solvers/sections/keys.hpp"
 
 namespace spillway {
 
@@ -38,7 +39,7 @@ struct Clock {
 struct StepLimits {
   double automatic;
   double stable;
-  bool has_methods = false;  ///< They are those of time.method, which the equation has read.
+  const Schema* keys = &schema::time();  ///< Of [time]. The equation reads any that it adds.
 };
 
 enum class LastStep {
@@ -52,6 +53,6 @@ StepLimits continued(StepLimits limits, const DeckValue& time);
 Clock read_clock(const DeckValue& time, const StepLimits& limits, LastStep last_step);
 
 /// The part of `read_clock` that needs no limits.
-void check_time_keys(const DeckValue& time, KeyList other_keys = {});
+void check_time_keys(const DeckValue& time, const Schema& keys = schema::time());
 
 }  // namespace spillway

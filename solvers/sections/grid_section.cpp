@@ -6,6 +6,7 @@
 
 #include "core/layout.hpp"
 #include "core/text.hpp"
+#include "solvers/sections/keys.hpp"
 #include "solvers/sections/placement.hpp"
 
 namespace spillway {
@@ -53,7 +54,7 @@ void check_size_limits(const DeckValue& key, const Triple<Index>& shape) {
 
 Grid read_grid(const DeckValue& section, const GridFile& open_file, const Grid& usual,
                bool needs_spacing) {
-  section.allow_only({"shape", "spacing", "origin", "precision"});
+  section.allow_only(schema::grid());
   const DeckValue shape = section["shape"];
   const std::optional<FileOutline> file = shape && section["spacing"] ? std::nullopt : open_file();
   Grid grid = usual;
@@ -83,7 +84,7 @@ Grid read_grid(const DeckValue& section, const GridFile& open_file, const Grid& 
     shape.resolve(grid.shape);
   }
   if (const DeckValue precision = section["precision"]) {
-    grid.precision = static_cast<Precision>(precision.choice({"float32", "float64"}));
+    grid.precision = static_cast<Precision>(precision.choice(schema::grid()["precision"]));
   }
   return grid;
 }

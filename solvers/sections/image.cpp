@@ -9,6 +9,7 @@
 #include "io/field/mapped_volume.hpp"
 #include "io/field/repeated_volume.hpp"
 #include "io/formula/expression_volume.hpp"
+#include "solvers/sections/keys.hpp"
 #include "solvers/sections/shapes.hpp"
 
 namespace spillway {
@@ -183,7 +184,7 @@ bool has_materials(const DeckValue& deck) {
   return deck["image"] || deck["shape"];
 }
 
-std::vector<DeckValue> material_tables(const DeckValue& deck, const KeyList& properties) {
+std::vector<DeckValue> material_tables(const DeckValue& deck, const Schema& properties) {
   const DeckValue list = deck["material"];
   if (!list.is_list() || list.list().empty()) {
     list.refuse(
@@ -196,8 +197,7 @@ std::vector<DeckValue> material_tables(const DeckValue& deck, const KeyList& pro
   if (tables.size() > max_materials) {
     list.refuse(fmt::format("there may be at most {} materials; merge some", max_materials));
   }
-  KeyList keys{"name", "value", "values"};
-  keys.insert(keys.end(), properties.begin(), properties.end());
+  const Schema keys = schema::material().with(properties.keys);
   for (const DeckValue& table : tables) {
     table.allow_only(keys);
   }
@@ -205,7 +205,7 @@ std::vector<DeckValue> material_tables(const DeckValue& deck, const KeyList& pro
 }
 
 std::vector<DeckValue> property_tables(const DeckValue& section, const DeckValue& deck,
-                                       const KeyList& properties, KeyList additions) {
+                                       const Schema& properties, const Schema& additions) {
   if (!has_materials(deck)) {
     if (deck["material"]) {
       deck["material"].refuse(
@@ -213,14 +213,13 @@ std::vector<DeckValue> property_tables(const DeckValue& section, const DeckValue
     }
     return {section};
   }
-  for (const std::string_view name : properties) {
+  for (const std::string_view name : properties.names()) {
     if (const DeckValue key = section[name]) {
       key.refuse(fmt::format("with {}, each [[material]] gives this; remove it here",
                              deck["image"] ? "an [image]" : "a [[shape]]"));
     }
   }
-  additions.insert(additions.begin(), properties.begin(), properties.end());
-  return material_tables(deck, additions);
+  return material_tables(deck, properties.with(additions.keys));
 }
 
 Image read_image(const DeckValue& deck, const std::vector<DeckValue>& materials, const Grid& grid,

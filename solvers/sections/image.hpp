@@ -19,12 +19,12 @@ struct Image {
 bool has_materials(const DeckValue& deck);
 
 /// The tables of [[material]], in label order. `properties` are the equation's own keys in them.
-std::vector<DeckValue> material_tables(const DeckValue& deck, const KeyList& properties);
+std::vector<DeckValue> material_tables(const DeckValue& deck, const Schema& properties);
 
 /// Those tables or, in a deck with no materials, the equation's own `section`. It refuses a
 /// property that is given in the wrong one. The `additions` may be given in both.
 std::vector<DeckValue> property_tables(const DeckValue& section, const DeckValue& deck,
-                                       const KeyList& properties, KeyList additions = {});
+                                       const Schema& properties, const Schema& additions = {});
 
 /// Reads the deck's [image] and paints its [[shape]]s. It warns of `materials` that its cells do
 /// not show as they are.

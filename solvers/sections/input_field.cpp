@@ -10,6 +10,7 @@
 #include "io/field/repeated_volume.hpp"
 #include "io/formula/expression_volume.hpp"
 #include "solvers/sections/file_values.hpp"
+#include "solvers/sections/keys.hpp"
 #include "solvers/sections/signal.hpp"
 #include "solvers/sections/voxels.hpp"
 
@@ -42,7 +43,7 @@ Triple<bool> check_reach(const FileOutline& file, const FilePlacement& placed, c
 }
 
 std::unique_ptr<Volume> open_field_file(const DeckValue& key, const Grid& grid, Beyond beyond) {
-  InputVolume input = open_input(key.allow_only(field_file_keys()));
+  InputVolume input = open_input(key.allow_only(schema::field_file()));
   const FileOutline file = input.outline();
   const FilePlacement placed = place_file(file, key.section("grid"), grid, beyond,
                                           uncropped_scan(key.section("image"), grid));
@@ -144,7 +145,7 @@ std::optional<FileOutline> field_file_outline(const DeckValue& key) {
   if (!key.is_table()) {
     return std::nullopt;
   }
-  return open_input(key.allow_only(field_file_keys())).outline();
+  return open_input(key.allow_only(schema::field_file())).outline();
 }
 
 }  // namespace spillway

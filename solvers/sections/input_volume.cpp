@@ -18,7 +18,8 @@ VolumeFile read_request(const DeckValue& table, InputRole role) {
   const auto number_of = [&](const char* name, Index least, Index most) {
     return table[name] ? std::optional(table[name].integer(least, most)) : std::nullopt;
   };
-  return {.file = table["file"].input_path(),
+  const std::shared_ptr<const LentArray> lent = table["file"].lent_array();
+  return {.file = lent ? std::filesystem::path(table["file"].text()) : table["file"].input_path(),
           .dataset = text_of("dataset"),
           .type = role == InputRole::wavelet ? std::nullopt : text_of("type"),
           .shape = table["shape"] ? std::optional(read_counts(table["shape"])) : std::nullopt,
@@ -30,7 +31,8 @@ VolumeFile read_request(const DeckValue& table, InputRole role) {
           .x_byte = number_of("x_byte", 1, last_header_byte),
           .y_byte = number_of("y_byte", 1, last_header_byte),
           .has_run = table.resumes(),
-          .z_is_depth = role == InputRole::field_in_depth};
+          .z_is_depth = role == InputRole::field_in_depth,
+          .lent = lent};
 }
 
 bool changes_values(const FileHeader& header) {
@@ -78,21 +80,12 @@ std::unique_ptr<Volume> calibrated(std::unique_ptr<Volume> samples, const FileHe
 
 }  // namespace
 
-KeyList volume_keys() {
-  return {"file",   "dataset",     "type",           "shape",  "order", "endian",
-          "offset", "inline_byte", "crossline_byte", "x_byte", "y_byte"};
-}
-
-KeyList field_file_keys() {
-  KeyList keys = volume_keys();
-  keys.insert(keys.end(), {"spacing", "origin", "scale", "formula"});
-  return keys;
-}
-
 InputVolume open_input(const DeckValue& table, InputRole role) {
   auto [values, header] = open_as_chosen(table, role);
   const DeckValue file = table["file"];
-  file.stands_for(header.files);
+  if (!header.files.empty()) {
+    file.stands_for(header.files);
+  }
   for (const std::string& warning : header.warnings) {
     file.warn(fmt::format("{} {}", file.text(), warning));
   }

@@ -24,11 +24,6 @@ struct InputVolume {
   FileOutline outline() const { return {table, values->shape(), header.geometry}; }
 };
 
-/// The keys that describe a file of voxels.
-KeyList volume_keys();
-/// Lists the keys of a volume, and those that place a field and change its values.
-KeyList field_file_keys();
-
 enum class InputRole {
   field,
   field_in_depth,

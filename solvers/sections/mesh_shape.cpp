@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "solvers/sections/keys.hpp"
+
 namespace spillway {
 namespace {
 
@@ -39,7 +41,7 @@ std::shared_ptr<const MeshRows> read_mesh(const DeckValue& key, const Grid& grid
   if (!key.is_table()) {
     key.expected(R"(a table such as { file = "part.stl", scale = 1e-3 })");
   }
-  key.allow_only({"file", "scale", "offset"});
+  key.allow_only(schema::solids()["mesh"]);
   const double scale = key["scale"] ? key["scale"].positive() : 1;
   const Triple<double> offset =
       key["offset"] ? key["offset"].triple(std::mem_fn(&DeckValue::number)) : Triple<double>{};

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "io/table/number_table.hpp"
+#include "solvers/sections/keys.hpp"
 
 namespace spillway {
 namespace {
@@ -29,16 +30,12 @@ PointColumns read_point_columns(const DeckValue& positions, const Grid& grid, Po
   if (!positions.is_table()) {
     return asked;
   }
-  positions.allow_only({"file", "columns", "scale", "offset"});
-  KeyList names{"x", "y", "z", "name"};
-  if (asked.of_sources) {
-    names.insert(names.end(), {"delay", "amplitude"});
-  }
-  if (asked.has_normals) {
-    names.insert(names.end(), {"normal_x", "normal_y", "normal_z"});
-  }
-  const DeckValue columns = positions["columns"].allow_only(names);
-  for (const std::string_view name : names) {
+  positions.allow_only(schema::points()["positions"]);
+  const Schema& keys = asked.has_normals  ? schema::element_columns()
+                       : asked.of_sources ? schema::source_columns()
+                                          : schema::receiver_columns();
+  const DeckValue columns = positions["columns"].allow_only(keys);
+  for (const std::string_view name : keys.names()) {
     if (columns[name]) {
       asked.headings.emplace(name, columns[name].text());
     }
@@ -121,14 +118,14 @@ class PositionReader {
   }
 
   void add_line(const DeckValue& line) {
-    line.allow_only({"start", "end", "count"});
+    line.allow_only(schema::points()["line"]);
     const Triple<double> start = read_point(line["start"]);
     add_lattice(line, start, {read_point(line["end"]), start},
                 {line["count"].integer(1, max_positions), 1});
   }
 
   void add_plane(const DeckValue& plane) {
-    plane.allow_only({"start", "first_end", "second_end", "count"});
+    plane.allow_only(schema::points()["plane"]);
     const std::vector<DeckValue> counts = plane["count"].list(2, "[first, second]");
     add_lattice(plane, read_point(plane["start"]),
                 {read_point(plane["first_end"]), read_point(plane["second_end"])},
@@ -195,12 +192,9 @@ class PositionReader {
 
 }  // namespace
 
-KeyList position_keys() {
-  return {"position", "positions", "line", "plane"};
-}
-
 bool has_points(const DeckValue& table) {
-  return std::ranges::any_of(position_keys(), [&](auto name) { return bool{table[name]}; });
+  return std::ranges::any_of(schema::points().names(),
+                             [&](auto name) { return bool{table[name]}; });
 }
 
 Triple<double> read_point(const DeckValue& key) {

@@ -7,9 +7,6 @@ namespace spillway {
 
 using Positions = std::vector<Triple<double>>;
 
-/// The keys by which a table places points.
-KeyList position_keys();
-
 /// A value for each position, from the columns of a file.
 struct Points {
   Positions positions;

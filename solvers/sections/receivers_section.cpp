@@ -24,12 +24,9 @@ Index steps_between_samples(const DeckValue& key, double interval, double dt) {
 
 }  // namespace
 
-Receivers read_receivers(const DeckValue& section, const Grid& grid, KeyList other_keys) {
-  KeyList keys = position_keys();
-  keys.insert(keys.end(), {"fields", "interval", "names"});
-  other_keys.insert(other_keys.begin(), keys.begin(), keys.end());
+Receivers read_receivers(const DeckValue& section, const Grid& grid, const Schema& keys) {
   Points points =
-      section.allow_only(other_keys) ? read_points(section, grid, PointRole::receiver) : Points{};
+      section.allow_only(keys) ? read_points(section, grid, PointRole::receiver) : Points{};
   if (const DeckValue names = section["names"]) {
     if (!points.names.empty()) {
       names.refuse("the file names its points already; remove this key, or the file's column");

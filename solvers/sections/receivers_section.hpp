@@ -5,6 +5,7 @@
 
 #include "io/segy/gather.hpp"
 #include "solvers/sections/clock.hpp"
+#include "solvers/sections/keys.hpp"
 #include "solvers/sections/positions.hpp"
 
 namespace spillway {
@@ -50,7 +51,8 @@ struct Receivers {
 };
 
 /// The positions and names in [receivers], if there is one. `other_keys` are the equation's own.
-Receivers read_receivers(const DeckValue& section, const Grid& grid, KeyList other_keys = {});
+Receivers read_receivers(const DeckValue& section, const Grid& grid,
+                         const Schema& keys = schema::receivers());
 
 /// The seconds between samples, if [receivers] gives them.
 std::optional<double> read_sample_interval(const DeckValue& section);

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "solvers/sections/keys.hpp"
 #include "solvers/sections/mesh_shape.hpp"
 #include "solvers/sections/signal.hpp"
 
@@ -81,7 +82,7 @@ bool reaches_end_node(const Grid& grid, int axis, double position, bool high) {
 }
 
 Solid read_box(const DeckValue& key, const Grid& grid) {
-  key.allow_only({"min", "max"});
+  key.allow_only(schema::solids()["box"]);
   Solid box{"1", key["min"].triple(read_coordinate), key["max"].triple(read_coordinate)};
   for (int axis = 0; axis < 3; ++axis) {
     if (box.high[axis] < box.low[axis]) {
@@ -105,7 +106,7 @@ Solid read_box(const DeckValue& key, const Grid& grid) {
 }
 
 Solid read_sphere(const DeckValue& key, const Grid& grid) {
-  key.allow_only({"centre", "center", "radius"});
+  key.allow_only(schema::solids()["sphere"]);
   if (key["centre"] && key["center"]) {
     key["center"].refuse("centre is given too; keep one of them");
   }
@@ -124,7 +125,7 @@ Solid read_sphere(const DeckValue& key, const Grid& grid) {
 }
 
 Solid read_cylinder(const DeckValue& key, const Grid& grid) {
-  key.allow_only({"start", "end", "radius"});
+  key.allow_only(schema::solids()["cylinder"]);
   const Vector start = key["start"].triple(read_coordinate);
   const Vector end = key["end"].triple(read_coordinate);
   const double radius = read_radius(key["radius"]);
@@ -164,7 +165,7 @@ Solid read_cylinder(const DeckValue& key, const Grid& grid) {
 }
 
 Solid read_solid(const DeckValue& table, const Grid& grid) {
-  const KeyList kinds = shape_keys();
+  const KeyList kinds = schema::solids().names();
   if (std::ranges::count_if(kinds, [&](std::string_view kind) { return bool{table[kind]}; }) != 1) {
     table.refuse(fmt::format("give just one of {}", fmt::join(kinds, ", ")));
   }
@@ -214,15 +215,11 @@ std::size_t read_material_name(const DeckValue& key, const std::vector<DeckValue
   }
   const std::string name = key && key.is_text() && std::ranges::count(given, key.text()) > 0
                                ? key.text()
-                               : std::string(given[key.choice(given)]);
+                               : std::string(given[key.among(given)]);
   if (std::ranges::count(names, name) > 1) {
     key.refuse("several [[material]]s have that name; rename one");
   }
   return std::ranges::find(names, name) - names.begin();
-}
-
-KeyList shape_keys() {
-  return {"box", "sphere", "cylinder", "where", "mesh"};
 }
 
 std::vector<Shape> read_shapes(const DeckValue& list, const std::vector<DeckValue>& materials,
@@ -230,12 +227,10 @@ std::vector<Shape> read_shapes(const DeckValue& list, const std::vector<DeckValu
   if (list && !list.is_list()) {
     list.refuse("write each as [[shape]], with double brackets");
   }
-  KeyList keys = shape_keys();
-  keys.insert(keys.begin(), "material");
   std::vector<Shape> shapes;
   for (const DeckValue& table : list ? list.list() : std::vector<DeckValue>{}) {
-    const auto label =
-        static_cast<double>(read_material_name(table.allow_only(keys)["material"], materials));
+    const auto label = static_cast<double>(
+        read_material_name(table.allow_only(schema::shape())["material"], materials));
     const Solid solid = read_solid(table, grid);
     Expression inside = table["where"].blame([&] { return Expression(solid.inside); });
     shapes.push_back({table,

@@ -5,9 +5,6 @@
 
 namespace spillway {
 
-/// The keys of which a [[shape]] has one.
-KeyList shape_keys();
-
 /// The label of the material that a key names.
 std::size_t read_material_name(const DeckValue& key, const std::vector<DeckValue>& materials);
 

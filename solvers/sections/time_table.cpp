@@ -3,12 +3,13 @@
 #include <cmath>
 
 #include "io/table/number_table.hpp"
+#include "solvers/sections/keys.hpp"
 
 namespace spillway {
 
 TimeTable::TimeTable(const DeckValue& key) {
-  key.allow_only({"file", "columns", "scale", "time_scale"});
-  const DeckValue columns = key["columns"].allow_only({"time", "value"});
+  key.allow_only(schema::history_file());
+  const DeckValue columns = key["columns"].allow_only(schema::history_file()["columns"]);
   const auto heading = [&](const char* name) { return columns[name] ? columns[name].text() : ""; };
   const HistoryColumns asked{heading("time"), heading("value"), bool{key["time_scale"]},
                              bool{key["scale"]}};

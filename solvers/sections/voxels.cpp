@@ -10,6 +10,7 @@
 #include "io/field/otsu.hpp"
 #include "io/formula/expression_volume.hpp"
 #include "solvers/sections/grid_section.hpp"
+#include "solvers/sections/keys.hpp"
 #include "solvers/sections/signal.hpp"
 #include "solvers/sections/stated_spacing.hpp"
 
@@ -21,18 +22,16 @@ const DeckValue& as_formula_image(const DeckValue& image) {
     image["formula"].refuse(
         "image.file is given too; keep one, and sort a file's values with image.threshold");
   }
-  return image.allow_only({"formula", "threshold"});
+  return image.allow_only(schema::formula_image());
 }
 
 InputVolume open_whole_image(const DeckValue& image) {
-  KeyList keys = volume_keys();
-  keys.insert(keys.end(), {"crop", "repeat", "threshold", "formula"});
-  return open_input(image.allow_only(keys), InputRole::image);
+  return open_input(image.allow_only(schema::image()), InputRole::image);
 }
 
 Triple<Range> read_crop_box(const DeckValue& crop, const Triple<Index>& shape) {
-  const KeyList axes{"x", "y", "z"};
-  crop.allow_only(axes);
+  const KeyList axes = schema::crop().names();
+  crop.allow_only(schema::crop());
   Triple<Range> box;
   for (int axis = 0; axis < 3; ++axis) {
     const DeckValue key = crop[axes[axis]];
@@ -80,7 +79,7 @@ std::unique_ptr<Volume> open_file_on_grid(const DeckValue& image, const Grid& gr
 std::vector<double> read_thresholds(const DeckValue& key, Volume& values) {
   constexpr std::size_t most_thresholds = 255;
   if (key.is_text()) {
-    key.choice({"otsu"});
+    key.choice(schema::image()["threshold"]);
     const std::optional<double> found = key.blame([&] { return otsu_threshold(values); });
     if (!found) {
       key.refuse(

@@ -8,7 +8,7 @@
 #include "io/field/shared_volume.hpp"
 #include "solvers/propagation/samples.hpp"
 #include "solvers/sections/boundary.hpp"
-#include "solvers/wave/medium_keys.hpp"
+#include "solvers/wave/property_rules.hpp"
 
 namespace spillway::wave {
 namespace {

@@ -7,16 +7,12 @@
 #include "io/field/shared_volume.hpp"
 #include "io/formula/cell_means.hpp"
 #include "solvers/sections/refinement.hpp"
-#include "solvers/wave/medium_keys.hpp"
+#include "solvers/wave/keys.hpp"
 #include "solvers/wave/mixed_fields.hpp"
+#include "solvers/wave/property_rules.hpp"
 
 namespace spillway::wave {
 namespace {
-
-const KeyList own_keys{keys::velocity.name, keys::density.name, keys::absorption.name,
-                       keys::quality.name};
-/// [wave] may give these for all the materials that do not.
-const KeyList shared_keys{keys::power.name, keys::frequency.name, keys::initial.name};
 
 /// The rule of a table's key for loss. It refuses keys that do not go together.
 const PropertyRule& loss_rule(const DeckValue& table, const DeckValue& wave) {
@@ -206,17 +202,11 @@ Medium read_materials(const DeckValue& deck, const std::vector<DeckValue>& table
 
 }  // namespace
 
-KeyList medium_keys() {
-  KeyList all = own_keys;
-  all.insert(all.end(), shared_keys.begin(), shared_keys.end());
-  return all;
-}
-
 std::optional<FileOutline> medium_outline(const DeckValue& deck) {
   if (deck["image"]) {
     return image_outline(deck["image"]);
   }
-  for (const std::string_view name : medium_keys()) {
+  for (const std::string_view name : property_keys().with(shared_keys().keys).names()) {
     if (const DeckValue key = deck["wave"][name]; key.is_table()) {
       return model_outline(key);
     }
@@ -226,7 +216,8 @@ std::optional<FileOutline> medium_outline(const DeckValue& deck) {
 
 Medium read_medium(const DeckValue& deck, const Grid& grid, Ranks& ranks,
                    const std::function<void()>& before_long_census) {
-  const std::vector<DeckValue> tables = property_tables(deck["wave"], deck, own_keys, shared_keys);
+  const std::vector<DeckValue> tables =
+      property_tables(deck["wave"], deck, property_keys(), shared_keys());
   return has_materials(deck) ? read_materials(deck, tables, grid, ranks, before_long_census)
                              : read_fields(deck["wave"], grid, ranks, before_long_census);
 }

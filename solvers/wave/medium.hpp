@@ -21,9 +21,6 @@ struct Medium {
   std::optional<ScanBox> scan;  ///< Its image, or else its first file.
 };
 
-/// The keys of [wave] that describe it.
-KeyList medium_keys();
-
 /// Of the file that the grid takes after, if the deck names one.
 std::optional<FileOutline> medium_outline(const DeckValue& deck);
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "solvers/wave/dense_update.hpp"
-#include "solvers/wave/medium_keys.hpp"
+#include "solvers/wave/property_rules.hpp"
 
 namespace spillway::wave {
 namespace {

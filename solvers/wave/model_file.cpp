@@ -10,6 +10,7 @@
 #include "io/field/cropped_volume.hpp"
 #include "io/field/upright_volume.hpp"
 #include "solvers/sections/file_values.hpp"
+#include "solvers/sections/keys.hpp"
 #include "solvers/sections/placement.hpp"
 
 namespace spillway::wave {
@@ -17,7 +18,7 @@ namespace {
 
 /// A file of one plane is a section, [z, x], if the grid has depth.
 InputVolume open_model(const DeckValue& key, bool grid_has_depth) {
-  InputVolume input = open_input(key.allow_only(field_file_keys()), InputRole::field_in_depth);
+  InputVolume input = open_input(key.allow_only(schema::field_file()), InputRole::field_in_depth);
   if (grid_has_depth && input.values->shape()[2] == 1) {
     input.values = std::make_unique<UprightVolume>(std::move(input.values));
     StatedGeometry& geometry = input.header.geometry;

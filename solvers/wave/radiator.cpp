@@ -4,6 +4,7 @@
 
 #include "io/formula/gauss.hpp"
 #include "solvers/propagation/images.hpp"
+#include "solvers/wave/keys.hpp"
 
 namespace spillway::wave {
 namespace {
@@ -24,9 +25,9 @@ std::optional<DeckValue> surface_place(const DeckValue& table) {
     return std::nullopt;
   }
   if (bowl) {
-    return bowl.allow_only({"apex", "focus", "aperture", "hole", "normal", "radius"})["apex"];
+    return bowl.allow_only(source_keys()["bowl"])["apex"];
   }
-  disc.allow_only({"centre", "center", "normal", "focus", "diameter", "hole"});
+  disc.allow_only(source_keys()["disc"]);
   if (disc["centre"] && disc["center"]) {
     disc["center"].refuse("centre is given too; keep one of them");
   }
@@ -175,7 +176,7 @@ std::vector<Radiator::Patch> Radiator::patches(const Grid& grid) const {
 }
 
 propagation::SourceRules source_rules(bool may_be_none) {
-  return {{"bowl", "disc", "pressure"}, surface_place, may_be_none};
+  return {source_keys(), surface_place, may_be_none};
 }
 
 Radiators read_radiators(const DeckValue& list, const propagation::Sources& sources,

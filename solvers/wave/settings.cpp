@@ -7,6 +7,7 @@
 #include "solvers/sections/grid_section.hpp"
 #include "solvers/sections/receivers_section.hpp"
 #include "solvers/wave/initial.hpp"
+#include "solvers/wave/keys.hpp"
 
 namespace spillway::wave {
 namespace {
@@ -27,8 +28,7 @@ Domain read_domain(const DeckValue& deck, int radius) {
   if (grid.cells() == 1) {
     deck["grid"]["shape"].refuse("a wave needs more than one node; make the grid larger");
   }
-  const std::vector<FaceEntry> entries = read_boundary(
-      deck["boundary"], {{"absorbing", {"thickness"}}, {"free", {}}, {"rigid", {}}}, grid);
+  const std::vector<FaceEntry> entries = read_boundary(deck["boundary"], boundary_keys(), grid);
   // Coarse differences reflect more from a steep layer.
   const Domain domain = domain_of(grid, entries, radius == 1 ? 24 : 16);
   for (int number = 0; number < face_count; ++number) {
@@ -56,9 +56,7 @@ void check_recording_keys(const DeckValue& receivers) {
 }  // namespace
 
 Settings read_settings(const DeckValue& deck, Ranks& ranks, const EarlyCheck& check_early) {
-  KeyList keys = medium_keys();
-  keys.insert(keys.end(), {"order", "peak_pressure"});
-  const DeckValue wave = deck["wave"].allow_only(keys);
+  const DeckValue wave = deck["wave"].allow_only(section_keys());
   const int radius = read_radius(wave["order"]);
   const Domain domain = read_domain(deck, radius);
   const bool keeps_peak = wave["peak_pressure"] && wave["peak_pressure"].boolean();
@@ -70,8 +68,7 @@ Settings read_settings(const DeckValue& deck, Ranks& ranks, const EarlyCheck& ch
   };
   Sources sources = read_sources(deck["source"], domain.grid, source_rules(has_initial(deck)));
   Radiators radiators = read_radiators(deck["source"], sources, domain.grid);
-  Receivers receivers =
-      read_receivers(deck["receivers"], domain.grid, {"segy", "remove_dispersion"});
+  Receivers receivers = read_receivers(deck["receivers"], domain.grid, receiver_keys());
   Medium medium = read_medium(deck, domain.grid, ranks, before_long_census);
   const MediumRanges ranges = check_medium(deck, medium, ranks);
   const LayerTuning layers{

@@ -77,9 +77,10 @@ class Wave final : public Equation {
       const double courant = fluid.law.velocity * scale;
       return loss_ ? loss_->squared_speed(fluid) : courant * courant;
     };
-    Levels levels{add_field({.name = "pressure", .values = start, .about_zero = true}),
-                  add_field({.name = "previous_pressure", .shown = Shown::never, .values = start}),
-                  constant("velocity", "m/s", medium.velocity_key, squared_speed)};
+    Levels levels{
+        add_field({.name = "pressure", .unit = "Pa", .values = start, .about_zero = true}),
+        add_field({.name = "previous_pressure", .shown = Shown::never, .values = start}),
+        constant("velocity", "m/s", medium.velocity_key, squared_speed)};
     if (settings_.is_dense()) {
       levels.density = constant("density", "kg/m^3", *medium.density_key,
                                 [least = settings_.ranges.density.low](const Fluid& fluid) {

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "docs/examples/gray_scott/gray_scott.hpp"
+#include "solvers/sections/keys.hpp"
 #include "tests/support/random_scheme.hpp"
 
 namespace spillway::test {
@@ -22,8 +23,8 @@ std::vector<double> values_of(const hdf5::Dataset& dataset) {
 
 KnownEquations test_equations() {
   KnownEquations equations = built_in_equations();
-  equations.push_back({{"stages", "time"}, read_random_scheme});
-  equations.push_back({{"gray_scott", "time"}, gray_scott::read_equation});
+  equations.push_back({{{"stages"}, schema::time_section(schema::time())}, read_random_scheme});
+  equations.push_back({gray_scott::deck_sections(), gray_scott::read_equation});
   return equations;
 }
 

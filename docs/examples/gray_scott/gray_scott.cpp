@@ -4,12 +4,22 @@
 #include "solvers/scheme/stages.hpp"
 #include "solvers/sections/grid_section.hpp"
 #include "solvers/sections/input_field.hpp"
+#include "solvers/sections/keys.hpp"
 
 namespace spillway::gray_scott {
 
+Keys deck_sections() {
+  using namespace schema;
+  const Schema keys = table({{"u", field(), "The first chemical at t = 0"},
+                             {"v", field(), "The second chemical"},
+                             {"feed", number(), "F"},
+                             {"kill", number(), "k"},
+                             {"diffusivity", number(), "D, in m²/s"}});
+  return {{"gray_scott", keys, "Two chemicals that react"}, time_section(schema::time())};
+}
+
 std::unique_ptr<Equation> read_equation(const EquationInput& input) {
-  const DeckValue keys =
-      input.deck["gray_scott"].allow_only({"u", "v", "feed", "kill", "diffusivity"});
+  const DeckValue keys = input.deck["gray_scott"].allow_only(deck_sections().front().schema);
   const Grid grid = read_grid(input.deck["grid"], [&] { return field_file_outline(keys["u"]); });
   const double h = input.deck["grid"]["spacing"].positive();
   const double feed = keys["feed"].non_negative();

@@ -4,6 +4,8 @@
 
 namespace spillway::gray_scott {
 
+Keys deck_sections();
+
 /// Two chemicals that diffuse and react, in a periodic box of cubic cells.
 std::unique_ptr<Equation> read_equation(const EquationInput& input);
 

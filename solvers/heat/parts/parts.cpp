@@ -90,6 +90,7 @@ void Parts::add_fields() {
                           [](const MaterialLaws& laws) { return laws.melting.has_value(); })) {
     liquid_fraction_ = add_field(
         {.name = "liquid_fraction",
+         .unit = "1",
          .shown = Shown::on_request,
          .values = starting_values(settings_, curves_, &PropertyCurves::liquid_fraction_of)});
   }

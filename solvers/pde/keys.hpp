@@ -1,0 +1,12 @@
+#pragma once
+
+#include "io/deck/schema.hpp"
+
+namespace spillway::pde {
+
+const Schema& section_keys();
+const Schema& boundary_keys();
+
+Keys deck_sections();
+
+}  // namespace spillway::pde

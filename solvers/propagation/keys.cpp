@@ -1,0 +1,74 @@
+#include "solvers/propagation/keys.hpp"
+
+#include "solvers/sections/keys.hpp"
+
+namespace spillway::propagation {
+
+const Schema& wavelet_keys() {
+  using namespace schema;
+  static const Key frequency{"frequency", number(), "Hz"};
+  static const Key start{"delay", number(), "When it starts, in seconds", "0"};
+  static const Schema keys =
+      either(
+          {
+              of_type("ricker", "A Ricker wavelet, with a peak of 1",
+                      {frequency, {"delay", number(), "The time of its peak", "1.5 periods"}}),
+              of_type("tone_burst", "A sine under a Hann window",
+                      {frequency, {"cycles", number(), "Its length, in periods"}, start}),
+              of_type("sine", "A sine that never ends",
+                      {frequency,
+                       {"ramp", number(),
+                        "The periods in which a raised cosine takes it to a peak of 1", "4"},
+                       start}),
+              of_type("gaussian", "A Gaussian, with a peak of 1",
+                      {{"sigma", number(), "Its standard deviation, in seconds"},
+                       {"delay", number(), "The time of its peak", "6 `sigma`"}}),
+              of_type("formula", "One with jumps or very brief pulses is averaged over each step",
+                      {{"value", number_or_formula(),
+                        "A formula in `t`, which counts from `delay`. It must begin within 1024 "
+                        "periods"},
+                       {"frequency", number(), "Its main one, in Hz"},
+                       start}),
+              of_type(
+                  "traces",
+                  "[A recorded trace](ultrasound.md#time-reversal) for each point, "
+                  "interpolated and filtered as a `file` is",
+                  {{"file", text(),
+                    "SEG-Y, or HDF5 with `/traces`, `/time` and perhaps `/positions`; up to "
+                    "100 million samples"},
+                   {"dataset", text(), "Another, such as one of Maxwell's fields", R"(`"traces"`)"},
+                   {"reverse", boolean(), "Sends each trace's last sample at t = 0", "`false`"},
+                   start}),
+              of_type("file",
+                      "Evenly spaced samples, interpolated by windowed sinc, and filtered if "
+                      "the step would alias them",
+                      {{"file", text(),
+                        "A [table](tables.md) of `amplitude`, or of `time` and `amplitude`; or "
+                        "a row in NumPy or HDF5"},
+                       {"interval", number(), "Seconds between samples, unless there are times"},
+                       start,
+                       {"dataset", text(), "In HDF5, the array, if there are several"}}),
+          })
+          .titled("wavelet", "What a source sends, s(t). Its `type` decides its other keys");
+  return keys;
+}
+
+const Schema& source_keys() {
+  using namespace schema;
+  static const Schema for_each_point = either({number_or_formula(), list(number())});
+  static const Schema keys = points().with({
+      {"wavelet", wavelet_keys(), "It is required"},
+      {"delay", for_each_point,
+       "Seconds, added to the wavelet's: one for all points, one for each, or a formula in the "
+       "point's `x`, `y` and `z`",
+       "0"},
+      {"amplitude", for_each_point, "A factor, given in the same ways", "1"},
+  });
+  return keys;
+}
+
+Key thickness_key() {
+  return {"thickness", schema::integer(), "Cells, from 8 to 1000", "What the waves need"};
+}
+
+}  // namespace spillway::propagation
