@@ -68,8 +68,7 @@ install_python_packages() {
 # Sets `python` to an interpreter that has the tests' packages.
 find_test_python() {
   for python in "$PWD/build/venv/bin/python" "$(command -v python3)"; do
-    if "$python" -c 'import h5netcdf, h5py, nibabel, nrrd, numpy, PIL, pytest, segyio, tifffile
-import sympy, tomllib, vtkmodules' 2>/dev/null; then
+    if "$python" -B tests/has_requirements.py 2>/dev/null; then
       return
     fi
   done

@@ -98,8 +98,7 @@ if(with_kokkos)
 endif()
 
 find_package(Python3 3.11 QUIET COMPONENTS Interpreter)
-execute_process(COMMAND "${Python3_EXECUTABLE}"
-                        -c "import h5netcdf, h5py, nibabel, nrrd, numpy, PIL, pytest, scipy, segyio, sympy, tifffile"
+execute_process(COMMAND "${Python3_EXECUTABLE}" -B ${CMAKE_CURRENT_SOURCE_DIR}/has_requirements.py
                 RESULT_VARIABLE python_fails ERROR_QUIET)
 if(python_fails)
   if(SPILLWAY_REQUIRE_TESTS)

@@ -1,5 +1,6 @@
 """Fixtures for every file, and the exit status by which CTest knows a skipped one."""
 
+import importlib
 import os
 from pathlib import Path
 
@@ -18,6 +19,24 @@ def spillway(tmp_path):
     if not program:
         pytest.exit("set SPILLWAY to the program under test", pytest.ExitCode.USAGE_ERROR)
     return Spillway(Path(program).resolve(), tmp_path)
+
+
+@pytest.fixture
+def package(spillway, monkeypatch):
+    """The Python package, with the program under test and the working directory of `spillway`."""
+    from harness import CHECKOUT, environment
+
+    monkeypatch.chdir(spillway.folder)
+    wanted = {
+        "SPILLWAY_PROGRAM": str(spillway.program),
+        "PYTHONPATH": str(CHECKOUT / "python"),
+        "MPLBACKEND": "agg",
+    }
+    for name in os.environ.keys() - environment().keys():
+        monkeypatch.delenv(name)
+    for name, value in environment(wanted).items():
+        monkeypatch.setenv(name, value)
+    return importlib.import_module("spillway")
 
 
 def pytest_sessionfinish(session, exitstatus):

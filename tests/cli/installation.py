@@ -13,20 +13,26 @@ def shell(*command, check=True, **options):
     return result
 
 
-def assert_runs_a_shipped_deck(prefix, spillway):
+def assert_is_installed(prefix, spillway):
+    assert_runs_shipped_decks(prefix / "bin", spillway)
+    assert (prefix / "share/spillway/inputs/heat_pulse_2d.toml").is_file()
+    assert (prefix / "share/doc/spillway/docs/decks.md").is_file()
+
+
+def assert_runs_shipped_decks(commands, spillway):
     """With the bits of the program under test."""
-    deck = prefix / "share/spillway/inputs/heat_pulse_2d.toml"
+    copy = Spillway(commands / "spillway", spillway.folder)
+    for name in ("heat_pulse_2d", "pde_gray_scott"):
+        copy.call("example", name)
+    deck = spillway.folder / "heat_pulse_2d.toml"
     brief = "time.end=2e-5"  # The copy may be unoptimised.
-    Spillway(prefix / "bin/spillway", spillway.folder).run(deck, brief, into="installed")
+    copy.run(deck, brief, into="installed")
     assert_same_results(Output(spillway.folder / "installed"), spillway.run(deck, brief))
 
-    typed = [prefix / "share/spillway/inputs/pde_gray_scott.toml", "time.end=5"]
+    typed = [spillway.folder / "pde_gray_scott.toml", "time.end=5"]
     fresh = {"XDG_CACHE_HOME": str(spillway.folder / "cache")}
-    installed = Spillway(prefix / "bin/spillway", spillway.folder).run(
-        *typed, into="typed", env=fresh
-    )
+    installed = copy.run(*typed, into="typed", env=fresh)
     assert_same_results(installed, spillway.run(*typed))
 
-    submit = Spillway(prefix / "bin/spillway-submit", spillway.folder)
-    assert f"{prefix}/bin/spillway run" in submit.call(deck, "--dry-run").stdout
-    assert (prefix / "share/doc/spillway/docs/decks.md").is_file()
+    submit = Spillway(commands / "spillway-submit", spillway.folder)
+    assert f"{commands}/spillway run" in submit.call(deck, "--dry-run").stdout

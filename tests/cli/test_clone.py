@@ -1,25 +1,49 @@
-"""What is committed builds and installs by itself, here with neither CUDA nor Kokkos."""
+"""What is committed builds by itself and installs by pip, here with neither CUDA nor Kokkos."""
 
 import os
+import re
 import shlex
-import shutil
+import sys
 
 import pytest
-from harness import CHECKOUT
-from installation import assert_runs_a_shipped_deck, shell
+from harness import CHECKOUT, Output, assert_same_results
+from installation import assert_runs_shipped_decks, shell
+
+RUNTIMES = r"(linux-vdso|ld-|lib(c|m|dl|pthread|resolv|rt|gcc_s|stdc\+\+)\.so)"
 
 
-def test_installed_clone_runs(spillway):
+def new_environment(folder):
+    shell(sys.executable, "-m", "venv", folder)
+    return folder / "bin"
+
+
+def test_pip_installs_a_git_url_and_a_wheel(spillway):
     if not (CHECKOUT / ".git").exists():
         pytest.skip("this is no git checkout")
-    clone, prefix = spillway.folder / "clone", spillway.folder / "prefix"
-    shell("git", "clone", CHECKOUT.as_uri(), clone)
+    folder = spillway.folder
+    commit = shell("git", "-C", CHECKOUT, "rev-parse", "HEAD").stdout.strip()
     # Unoptimised, it builds in half the time and must give the same bits.
-    options = ["BUILD_TESTING=OFF", "SPILLWAY_CUDA=OFF", "SPILLWAY_KOKKOS=OFF", "CMAKE_BUILD_TYPE="]
-    shell("cmake", "--preset", "default", *(f"-D{option}" for option in options), cwd=clone)
-    if further := shlex.split(os.environ.get("SPILLWAY_CLONE_OPTIONS", "")):
-        shell("cmake", "build/default", *further, cwd=clone)
-    shell("cmake", "--build", "--preset", "default", "--parallel", "2", cwd=clone)
-    shell("cmake", "--install", "build/default", "--prefix", prefix, cwd=clone)
-    shutil.rmtree(clone)
-    assert_runs_a_shipped_deck(prefix, spillway)
+    options = ["-DSPILLWAY_CUDA=OFF", "-DCMAKE_CXX_FLAGS_RELEASE="]
+    options += shlex.split(os.environ.get("SPILLWAY_CLONE_OPTIONS", ""))
+    settings = [f"--config-settings=cmake.define.{option.removeprefix('-D')}" for option in options]
+    first = new_environment(folder / "first")
+    url = f"git+{CHECKOUT.as_uri()}@{commit}"
+    shell(first / "pip", "install", "--cache-dir", folder / "pip", *settings, url)
+    script = """if True:
+        import spillway
+        spillway.run("heat_rod.toml", {"time.end": 0.1, "run.backend": "cpu"}).final.load()
+    """
+    shell(first / "spillway", "example", "heat_rod", cwd=folder)
+    shell(first / "python", "-c", script, cwd=folder)
+    rod = spillway.run(folder / "heat_rod.toml", "time.end=0.1", into="rod")
+    assert_same_results(Output(folder / "out"), rod)
+    assert "overview.png" in shell(first / "spillway-plot", "out", cwd=folder).stdout
+
+    # pip keeps the wheel that it built from a commit, which spares a second build.
+    (wheel,) = (folder / "pip").rglob("spillway-*-py3-none-*.whl")
+    second = new_environment(folder / "second")
+    shell(second / "pip", "install", "--no-deps", "--no-index", wheel)
+    assert_runs_shipped_decks(second, spillway)
+    (program,) = second.parent.rglob("spillway_program/bin/spillway")
+    needed = shell("ldd", program).stdout.splitlines()
+    assert [n for n in needed if str(second.parent) not in n and not re.search(RUNTIMES, n)] == []

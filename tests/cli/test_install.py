@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from harness import toml_text
-from installation import assert_runs_a_shipped_deck, shell
+from installation import assert_is_installed, shell
 from resumable_decks import HEAT
 
 PROJECT = """
@@ -33,14 +33,14 @@ def configure(spillway, prefix, tests):
 
 
 def test_installed_copy_runs(spillway, prefix):
-    assert_runs_a_shipped_deck(prefix, spillway)
+    assert_is_installed(prefix, spillway)
 
 
 def test_archive_runs(spillway):
     shell("cpack", "-B", spillway.folder, cwd=spillway.program.parent)
     (archive,) = spillway.folder.glob("spillway-*.tar.gz")
     shell("tar", "xf", archive, cwd=spillway.folder)
-    assert_runs_a_shipped_deck(spillway.folder / archive.name.removesuffix(".tar.gz"), spillway)
+    assert_is_installed(spillway.folder / archive.name.removesuffix(".tar.gz"), spillway)
 
 
 def test_debian_package_runs(spillway):
@@ -50,7 +50,7 @@ def test_debian_package_runs(spillway):
     (package,) = spillway.folder.glob("spillway_*.deb")
     assert "libc6" in shell("dpkg-deb", "--field", package, "Depends").stdout
     shell("dpkg-deb", "--extract", package, spillway.folder / "root")
-    assert_runs_a_shipped_deck(spillway.folder / "root/usr", spillway)
+    assert_is_installed(spillway.folder / "root/usr", spillway)
 
 
 def test_users_own_tests_pass_and_fail_as_they_should(spillway, prefix):

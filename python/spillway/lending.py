@@ -1,0 +1,87 @@
+"""Lends arrays to the program, which asks for them a slab at a time."""
+
+import numbers
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import xarray as xr
+from numpy.typing import NDArray
+
+
+def _attributes(attributes: Mapping[Any, Any]) -> dict[str, Any]:
+    """Those that are text or a few finite numbers."""
+    kept: dict[str, Any] = {}
+    for name, value in attributes.items():
+        if isinstance(value, str):
+            kept[ascii(name).strip("'")] = value.encode(errors="replace").decode()
+        elif isinstance(value, numbers.Real | np.ndarray):
+            values = np.asarray(value).ravel()
+            if values.dtype.kind in "iuf" and values.size <= 3 and np.isfinite(values).all():
+                kept[ascii(name).strip("'")] = values.tolist()
+    return kept
+
+
+def _values(part: Any) -> NDArray[Any]:
+    """A masked value becomes NaN, which the program refuses with its place."""
+    if isinstance(part, np.ma.MaskedArray) and part.dtype.kind in "biuf":
+        return np.ma.filled(part.astype(float), np.nan)
+    return np.asarray(part)
+
+
+class Lender:
+    def __init__(self) -> None:
+        self.descriptions: list[dict[str, Any]] = []
+        self._arrays: dict[str, tuple[Any, np.dtype[Any]]] = {}
+        # The array is kept, so that no other takes its id.
+        self._names: dict[int, tuple[str, Any]] = {}
+
+    def lend(self, array: Any) -> str:
+        """Returns the name that stands for it in the deck."""
+        if id(array) not in self._names:
+            name = f"<array {len(self._names) + 1}>"
+            self._names[id(array)] = name, array
+            self._add(name, array)
+        return self._names[id(array)][0]
+
+    def read(self, name: str, start: Sequence[int], count: Sequence[int]) -> memoryview:
+        array, dtype = self._arrays[name]
+        part = _values(array[tuple(slice(a, a + n) for a, n in zip(start, count, strict=True))])
+        if not part.flags.c_contiguous:
+            # Gathering in the array's own order first keeps the transposition within the caches.
+            part = part.copy(order="K")
+        return np.ascontiguousarray(part, dtype).reshape(-1).view(np.uint8).data
+
+    def _add(self, name: str, array: Any) -> None:
+        dimensions = []
+        attributes = _attributes(getattr(array, "attrs", {}))
+        if isinstance(array, xr.DataArray):
+            dimensions = [
+                self._dimension(f"{name}.{i}", array, d) for i, d in enumerate(array.dims)
+            ]
+            array = array.variable
+        elif not hasattr(array, "dtype"):
+            array = np.asarray(array)
+        dtype = _values(array[(slice(1),) * len(array.shape)]).dtype
+        self._arrays[name] = array, dtype
+        self.descriptions.append(
+            {
+                "name": name,
+                "type": dtype.str,
+                "shape": list(array.shape),
+                "scattered": not (isinstance(array, np.ndarray) and array.flags.c_contiguous),
+                "attributes": attributes,
+                "dimensions": dimensions,
+            }
+        )
+
+    def _dimension(self, name: str, array: xr.DataArray, dimension: Any) -> dict[str, Any]:
+        places = array.coords[dimension].variable if dimension in array.coords else None
+        has_places = places is not None and places.dtype.kind in "iuf"
+        if has_places:
+            self._add(name, places)
+        return {
+            "name": ascii(dimension).strip("'"),
+            "attributes": _attributes({} if places is None else places.attrs),
+            "coordinates": name if has_places else None,
+        }
