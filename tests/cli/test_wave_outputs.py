@@ -61,6 +61,7 @@ def test_layers_are_counted_as_stored_cells(spillway, order, boundary, stored):
 def test_rerun_removes_the_files_that_it_no_longer_writes(spillway):
     deck = wave_deck(time={"steps": 5})
     always = {"final.h5", "fields.xdmf", "history.csv", "model.png", "preview.png", "summary.json"}
+    always.add("model_sections.json")
     extras = {"receivers.h5", "gather.png", "gather.sgy", "peak.h5", "peak.xdmf", "peak.png"}
     receivers = {"position": place(deck["grid"], [3, 0, 4]), "segy": True}
     full = spillway.run(deck | {"receivers": receivers}, "wave.peak_pressure=true")
