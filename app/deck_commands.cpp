@@ -114,6 +114,7 @@ void note_previous(const std::filesystem::path& folder) {
 
 ExitStatus run_deck(const DeckArguments& deck, const RunOptions& options, Ranks& ranks) {
   const auto start = std::chrono::steady_clock::now();
+  const DeckRequest request = request_of(deck);
   const std::optional<double> walltime = read_walltime(options.walltime);
   const int cores = divide_cores(ranks);
   const Machine machine{.cores = cores};
@@ -125,7 +126,7 @@ ExitStatus run_deck(const DeckArguments& deck, const RunOptions& options, Ranks&
                        [&](const RunOutline& outline) {
                          admit_outline(outline, machine, supervision.succession);
                        },
-                   .request = request_of(deck)});
+                   .request = request});
   if (ranks.leads()) {
     supervision.limit = find_time_limit(walltime, start, print_warning);
     supervision.warn = print_warning;
@@ -190,6 +191,7 @@ ExitStatus run_command(const DeckArguments& deck, const RunOptions& options) {
 }
 
 ExitStatus plan_command(const DeckArguments& deck, const PlanOptions& options) {
+  const DeckRequest request = request_of(deck);
   const std::optional<std::string>& assumed_gpu = options.assumed_gpu;
   const Machine machine{.assumed_gpu_bytes = assumed_gpu ? parse_bytes(*assumed_gpu) : std::nullopt,
                         .assumed_neighbours = options.ranks_per_node};
@@ -200,9 +202,8 @@ ExitStatus plan_command(const DeckArguments& deck, const PlanOptions& options) {
   }
   Ranks alone;
   const SetupProgress setup(stderr);
-  Problem problem(
-      deck.file, deck.overrides, alone,
-      {.resume = deck.resume, .planned_ranks = options.ranks, .request = request_of(deck)});
+  Problem problem(deck.file, deck.overrides, alone,
+                  {.resume = deck.resume, .planned_ranks = options.ranks, .request = request});
   const Job job = plan_job(problem, Purpose::plan, machine);
   const OutputFolder folder(problem.output.directory);
   std::optional<Identity> identity;

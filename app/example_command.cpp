@@ -1,4 +1,5 @@
 #include <iostream>
+#include <regex>
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -62,7 +63,9 @@ ExitStatus example_command(const std::optional<std::string>& name,
         fmt::format("{} is there already; give another name, as in `spillway example {} new.toml`",
                     path.string(), name_of(deck)));
   }
-  FileDescriptor(path, O_WRONLY | O_CREAT | O_EXCL).append(deck.text);
+  // In inputs/, a deck finds another's output a folder further up.
+  const std::string text = std::regex_replace(deck.text, std::regex(R"("\.\./out/)"), "\"out/");
+  FileDescriptor(path, O_WRONLY | O_CREAT | O_EXCL).append(text);
   std::cout << "wrote    " << path.string() << '\n';
   return ExitStatus::done;
 }

@@ -5,6 +5,7 @@
 
 #include "core/text.hpp"
 #include "io/volume/fingerprint.hpp"
+#include "io/volume/lent_array.hpp"
 #include "io/volume/open_volume.hpp"
 #include "solvers/sections/voxels.hpp"
 
@@ -54,9 +55,12 @@ std::string fingerprint_of_array(const DeckValue& key, Ranks& ranks) {
   return key.blame([&] {
     const auto [samples, header] = open_volume({.file = key.text(), .lent = key.lent_array()});
     std::string said = fmt::format("{} {} {}", header.scale, header.offset, header.unit);
-    for (int axis = 0; axis < 3; ++axis) {
-      said += fmt::format(" {} {}", header.geometry.spacing[axis].value_or(0),
-                          header.geometry.first_sample[axis].value_or(0));
+    for (const LentArray::Dimension& along : key.lent_array()->dimensions) {
+      if (along.coordinates) {
+        const std::vector<double> places = values_of(key.text(), along.coordinates);
+        said += fmt::format(", {} from {} to {} {}", along.name, places.front(), places.back(),
+                            along.attributes.text("units").value_or(""));
+      }
     }
     return fmt::format("an array of {}, {} ({})", format_shape(samples->shape()),
                        fingerprint(ranks.values(checksum_of(*samples, ranks.portion()))), said);

@@ -1,6 +1,7 @@
 #include "run/pictures.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -95,7 +96,8 @@ std::vector<double> read_input(const Equation& equation, const Quantity& quantit
 /// Where a section's cells lie in the whole grid, if its own grid is those `cells`.
 Selection in_grid(Selection section, const Selection& cells) {
   for (int axis = 0; axis < 3; ++axis) {
-    section[axis].first += cells[axis].first;
+    section[axis].first = cells[axis].at(section[axis].first);
+    section[axis].stride *= cells[axis].stride;
   }
   return section;
 }
@@ -256,6 +258,23 @@ Preview model_preview(const Equation& equation, const ReadCells& read) {
   return preview;
 }
 
+/// Figures blank a field by the sections' void, so that must be of the very cells that they name.
+void restore_void(const Equation& equation, const ReadCells& read, const Selection& cells,
+                  Preview& view) {
+  Quantity labels = materials_of(equation);
+  if (!std::exchange(labels.prominence, nullptr)) {
+    return;
+  }
+  const Preview exact = preview_of(equation, read, labels, cells);
+  for (std::size_t i = 0; i < exact.sections.size(); ++i) {
+    std::vector<double>& shown = view.sections[i].values;
+    std::ranges::transform(shown, exact.sections[i].values, shown.begin(),
+                           [](double prominent, double own) {
+                             return std::isnan(prominent) || std::isnan(own) ? own : prominent;
+                           });
+  }
+}
+
 std::string draw_titled_model(Preview preview) {
   preview.title = preview.materials.empty() ? "model, " + preview.title : "model";
   return draw_previews({preview});
@@ -281,19 +300,20 @@ DrawnModel draw_model(LoadedGrid& grid, const std::vector<Selection>& boxes) {
   const ReadCells read = std::bind_front(read_loaded, std::ref(grid));
   std::vector<Preview> views{model_preview(equation, read)};
   std::vector<Selection> done{select_all(equation.grid().shape)};
-  for (Selection box : equation.model.has_medium() ? boxes : std::vector<Selection>()) {
-    for (Strided& along : box) {
-      along = {along.first, (along.count - 1) * along.stride + 1, 1};
-    }
+  const std::string png = grid.engine().ranks().leads() ? draw_titled_model(views.front()) : "";
+  for (const Selection& box : equation.model.has_medium() ? boxes : std::vector<Selection>()) {
     if (std::ranges::count(done, box) == 0 && done.size() <= most_previews) {
       views.push_back(preview_of(equation, read, medium_of(equation), done.emplace_back(box)));
     }
+  }
+  for (std::size_t i = 0; i < views.size() && !views.front().voids.empty(); ++i) {
+    restore_void(equation, read, done[i], views[i]);
   }
   if (!grid.engine().ranks().leads()) {
     return {};
   }
   const bool is_blank = !equation.model.has_medium() && equation.model.sources.empty();
-  return {draw_titled_model(views.front()), is_blank ? "" : model_sections(views)};
+  return {png, is_blank ? "" : model_sections(views)};
 }
 
 std::string draw_model(const Equation& equation) {

@@ -102,6 +102,17 @@ void remove_alternatives(DeckContents& deck, const std::string& key,
   }
 }
 
+void remove_key(DeckContents& deck, const std::string& key) {
+  if (key.ends_with(']')) {
+    throw InputError(fmt::format("overrides: {}: give the list without that entry", key));
+  }
+  const std::size_t name = key.rfind('.') + 1;
+  if (toml::node* parent = deck.find(name > 0 ? key.substr(0, name - 1) : "");
+      parent != nullptr && parent->is_table()) {
+    parent->as_table()->erase(key.substr(name));
+  }
+}
+
 bool is_override_key(const std::string& key) {
   static const std::regex key_form(R"([\w-]+(\.[\w-]+|\[\d{1,9}\])*)");
   return key.size() <= max_override_key_length && std::regex_match(key, key_form);
@@ -209,7 +220,11 @@ Deck::Deck(const std::filesystem::path& file, const std::vector<std::string>& ov
           key));
     }
     const toml::table parsed = parse_deck("overrides", document);
-    apply(key, parsed.at("value"), plain_text(parsed.at("value")));
+    if (const toml::node* value = parsed.get("value")) {
+      apply(key, *value, plain_text(*value));
+    } else {
+      remove_key(*contents_, key);
+    }
   }
 }
 

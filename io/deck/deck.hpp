@@ -22,7 +22,7 @@ struct LentArray;
 /// What a calling program gives in place of files and the command line.
 struct DeckRequest {
   std::optional<std::string> text;  ///< With this, the deck's file is only its name.
-  /// Each key, and a TOML document with its `value`.
+  /// Each key, and a TOML document with its `value`. An empty one removes the key.
   std::vector<std::pair<std::string, std::string>> overrides;
   std::map<std::string, std::shared_ptr<const LentArray>>
       arrays;  ///< By the names that stand for them.

@@ -95,6 +95,12 @@ void DeckValue::note(const std::string& reason) const {
 
 void DeckValue::expected(const std::string& kind) const {
   const toml::node* node = deck_->find(key_);
+  if (const DeckValue file = (*this)["file"]; file.is_text() && file.lent_array()) {
+    refuse(
+        fmt::format("expected {}, found an array; only a field may be one, and a material's "
+                    "properties vary by an [image] of labels and a [[material]] for each",
+                    kind));
+  }
   refuse(node == nullptr ? "missing; give " + kind
                          : fmt::format("expected {}, found {}", kind, describe(*node)));
 }
@@ -265,6 +271,9 @@ std::shared_ptr<const LentArray> DeckValue::lent_array() const {
 std::filesystem::path DeckValue::input_path() const {
   if (lent_array()) {
     refuse("an array cannot stand for this kind of file; save it, and give the file's name");
+  }
+  if (text().starts_with("<array ") && text().ends_with('>')) {
+    refuse("an earlier run from Python had an array here; give that again");
   }
   std::filesystem::path path = deck_->file.parent_path() / text();
   deck_->inputs.try_emplace(key_, std::vector{path});

@@ -22,4 +22,7 @@ struct LentArray {
   std::function<void(const volume::Slab&, std::span<std::byte>)> read;
 };
 
+/// The values of one that has a single extent. Messages call it by that `name`.
+std::vector<double> values_of(const std::string& name, const std::shared_ptr<const LentArray>& row);
+
 }  // namespace spillway

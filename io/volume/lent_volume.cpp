@@ -29,31 +29,29 @@ ReadSlab slab_reader(const std::filesystem::path& name, std::shared_ptr<const Le
 Dimension lent_dimension(const std::filesystem::path& name, const LentArray::Dimension& lent) {
   Dimension found = identify_dimension(lent.name, lent.attributes);
   if (lent.coordinates && lent.coordinates->extents.front() <= most_coordinates) {
-    found.coordinates.resize(lent.coordinates->extents.front());
-    slab_reader(name, lent.coordinates)({{0}, lent.coordinates->extents}, found.coordinates);
+    found.coordinates = values_of(name, lent.coordinates);
   }
   return found;
 }
 
 /// The coordinates of an output say what its file does, and stay true when a part is taken.
-void describe_as_output(const LentArray& array, StatedGeometry& geometry) {
-  ScanBox scan{};
-  bool has_scan = false;
-  for (const LentArray::Dimension& dimension : array.dimensions) {
-    const Attributes& said = dimension.attributes;
-    const std::optional<int> axis = identify_dimension(dimension.name, said).axis;
-    if (!axis || !said.text("spillway_version")) {
-      continue;
-    }
-    geometry.is_own_output = true;
-    if (const auto corner = said.numbers("scan_corner"), size = said.numbers("scan_size");
-        corner && size && corner->size() == 3 && size->size() == 3) {
-      std::ranges::copy(*corner, scan.corner.begin());
-      std::ranges::copy(*size, scan.size.begin());
-      has_scan = true;
-    }
+void describe_as_output(const Attributes& said, const Dimension& dimension,
+                        StatedGeometry& geometry) {
+  const auto spacing = said.numbers("spacing");
+  if (!said.text("spillway_version") || !dimension.axis || !spacing || spacing->size() != 1) {
+    return;
   }
-  geometry.scan = has_scan ? std::optional(scan) : std::nullopt;
+  geometry.is_own_output = true;
+  if (dimension.coordinates.size() == 1) {
+    geometry.spacing[*dimension.axis] = spacing->front();
+    geometry.first_sample[*dimension.axis] = dimension.coordinates.front();
+  }
+  if (const auto corner = said.numbers("scan_corner"), size = said.numbers("scan_size");
+      corner && size && corner->size() == 3 && size->size() == 3) {
+    geometry.scan.emplace();
+    std::ranges::copy(*corner, geometry.scan->corner.begin());
+    std::ranges::copy(*size, geometry.scan->size.begin());
+  }
 }
 
 }  // namespace
@@ -64,13 +62,15 @@ OpenedFile open_lent(const VolumeFile& request) {
   DatasetAxes axes{array_axes(request.file, array.extents)};
   FileHeader header;
   describe_values(array.attributes, array.type.back() - '0', header);
-  describe_as_output(array, header.geometry);
   if (!request.in_stored_order && !array.dimensions.empty()) {
-    describe_dimensions(
-        [&](std::size_t position) {
-          return lent_dimension(request.file, array.dimensions.at(position));
-        },
-        request.z_is_depth, axes, header);
+    const auto dimension_at = [&](std::size_t position) {
+      const LentArray::Dimension& lent = array.dimensions.at(position);
+      Dimension dimension = lent_dimension(request.file, lent);
+      describe_as_output(lent.attributes, dimension, header.geometry);
+      header.keeps_y = header.keeps_y || dimension.axis == 1;
+      return dimension;
+    };
+    describe_dimensions(dimension_at, request.z_is_depth, axes, header);
   }
   return {slab_volume(std::move(read), array.extents.size(), axes,
                       header.rearranges || array.is_scattered),
@@ -78,3 +78,10 @@ OpenedFile open_lent(const VolumeFile& request) {
 }
 
 }  // namespace spillway::volume
+
+std::vector<double> spillway::values_of(const std::string& name,
+                                        const std::shared_ptr<const LentArray>& row) {
+  std::vector<double> values(row->extents.front());
+  volume::slab_reader(name, row)({{0}, row->extents}, values);
+  return values;
+}

@@ -68,6 +68,7 @@ struct FileHeader {
   std::string unit;          ///< Of the values.
   StatedGeometry geometry;
   bool rearranges = false;  ///< Whether `in_stored_order` would give another volume.
+  bool keeps_y = false;     ///< It names an axis y, which is then never taken for depth.
   bool is_in_set = false;   ///< It names other files as the rest of its volume.
   std::optional<OtherReading> other_reading;
   std::vector<std::filesystem::path> files;  ///< All that are read.

@@ -43,7 +43,7 @@ def _cell_coordinates(file: h5py.File, name: str) -> dict[str, Any]:
     coordinates = {}
     for axis, letter in enumerate(AXES):
         cells = np.arange(file[name].shape[2 - axis]) + (0 if on_nodes else 0.5)
-        attributes = {"units": "m", "axis": letter.upper()} | kept
+        attributes = {"units": "m", "axis": letter.upper(), "spacing": said["spacing"][axis]} | kept
         if on_nodes and letter == "z":
             attributes["positive"] = "down"
         coordinates[letter] = (

@@ -33,16 +33,12 @@ class Lender:
     def __init__(self) -> None:
         self.descriptions: list[dict[str, Any]] = []
         self._arrays: dict[str, tuple[Any, np.dtype[Any]]] = {}
-        # The array is kept, so that no other takes its id.
-        self._names: dict[int, tuple[str, Any]] = {}
 
-    def lend(self, array: Any) -> str:
-        """Returns the name that stands for it in the deck."""
-        if id(array) not in self._names:
-            name = f"<array {len(self._names) + 1}>"
-            self._names[id(array)] = name, array
-            self._add(name, array)
-        return self._names[id(array)][0]
+    def lend(self, array: Any, key: str) -> str:
+        """Returns the name that stands for it. With the key in that, no later array can take it."""
+        name = f"<array {key}>"
+        self._add(name, array)
+        return name
 
     def read(self, name: str, start: Sequence[int], count: Sequence[int]) -> memoryview:
         array, dtype = self._arrays[name]
@@ -76,6 +72,10 @@ class Lender:
         )
 
     def _dimension(self, name: str, array: xr.DataArray, dimension: Any) -> dict[str, Any]:
+        along = [str(own).lower() for own, one in array.coords.items() if one.dims == (dimension,)]
+        known = [own for own in array.coords if str(own).lower() in {"x", "y", "z"} & set(along)]
+        if len(known) == 1 and str(dimension).lower() not in ("x", "y", "z"):
+            dimension = known[0]
         places = array.coords[dimension].variable if dimension in array.coords else None
         has_places = places is not None and places.dtype.kind in "iuf"
         if has_places:

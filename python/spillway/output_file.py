@@ -1,6 +1,5 @@
 """Reads parts of an output's HDF5 files, and never those of a later run in the same folder."""
 
-import collections
 import contextlib
 import weakref
 from collections.abc import Iterator, Sequence
@@ -20,7 +19,8 @@ _MOST_HELD = 256
 # HDF5's usual 64 KiB would read the whole of a field for one slice across its rows.
 _READ_AHEAD_BYTES = 4096
 
-_held: collections.deque[weakref.ref["OutputFile"]] = collections.deque()
+# From the oldest on.
+_held: weakref.WeakKeyDictionary["OutputFile", None] = weakref.WeakKeyDictionary()
 
 
 def _stamp(path: Path) -> tuple[int, int, int] | None:
@@ -41,9 +41,11 @@ class OutputFile:
         """Keeps it open, so that it can be read after a later run has deleted it."""
         with contextlib.suppress(InputError):  # Whoever reads it hears why it cannot be opened.
             self._file = self._open()
-        _held.append(weakref.ref(self))
-        if len(_held) > _MOST_HELD and (oldest := _held.popleft()()) is not None:
-            oldest._file = None
+        _held[self] = None
+        for reference in _held.keyrefs()[:-_MOST_HELD]:
+            if (oldest := reference()) is not None:
+                oldest._file = None
+                _held.pop(oldest, None)
 
     @contextlib.contextmanager
     def opened(self) -> Iterator[h5py.File]:

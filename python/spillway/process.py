@@ -21,6 +21,10 @@ _BAD_INPUT = 2
 _STOPPED = 75
 
 
+def _note(text: str) -> None:
+    print(f"note: {text}", file=sys.stderr, flush=True)
+
+
 class Process:
     """A context, which the program cannot outlive."""
 
@@ -57,7 +61,7 @@ class Process:
 
     def __exit__(self, *_: object) -> None:
         with self._resources:
-            if self._child.poll() is None:
+            if self._child.returncode is None:
                 self._stop()
 
     def events(self) -> Iterator[dict[str, Any]]:
@@ -76,9 +80,12 @@ class Process:
         try:
             self._child.send_signal(signal.SIGINT)
             if self.directory is not None:
-                note = "stopping with a checkpoint, for resume=True; Ctrl-C again quits without one"
-                print(f"\nnote: {note}", file=sys.stderr, flush=True)
-            self._child.wait()
+                _note("stopping; Ctrl-C again quits without a checkpoint")
+            status = self._child.wait()
+            if self.directory is not None and status == _STOPPED:
+                _note("the run has left a checkpoint, from which resume=True continues")
+            elif self.directory is not None and status == 0:
+                _note(f"the run is done, and spillway.open({self.directory!r}) reads it")
         finally:
             self._child.kill()
             self._child.wait()

@@ -21,9 +21,22 @@ _DEEPEST = 16
 _LONGEST_LIST = 3_000_000
 
 
+def _key(path: KeyPath) -> str:
+    return "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in path).removeprefix(".")
+
+
 def _refusal(path: KeyPath, problem: str) -> InputError:
-    key = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path)
-    return InputError(f"deck: {key.removeprefix('.')}: {problem}" if path else f"deck: {problem}")
+    return InputError(f"deck: {_key(path)}: {problem}" if path else f"deck: {problem}")
+
+
+def _in_order(frame: Any, path: KeyPath) -> Any:
+    """The columns of a pandas table of points."""
+    headings = {str(name).lower(): name for name in frame.columns}
+    if sorted(headings) == ["x", "y", "z"] and len(frame.columns) == 3:
+        return frame[[headings[axis] for axis in "xyz"]]
+    if list(frame.columns) != list(range(len(frame.columns))):
+        raise _refusal(path, "give a DataFrame just the columns x, y and z, or save it as CSV")
+    return frame
 
 
 def _text(value: object, path: KeyPath) -> str:
@@ -43,6 +56,8 @@ class Request:
             self.name, text = "deck", tomli_w.dumps(self._plain(deck, ()))
         else:
             self.name, text = os.fspath(deck), None
+        if not isinstance(overrides, Mapping | None):
+            raise InputError('overrides: give a dict, such as {"time.end": 2}')
         settings = [self._override(key, value) for key, value in (overrides or {}).items()]
         asked = {"deck": text, "overrides": settings, "arrays": self.lender.descriptions}
         self.message = json.dumps(asked).encode()
@@ -50,7 +65,7 @@ class Request:
     def _override(self, key: str, value: Any) -> tuple[str, str]:
         parts = re.findall(r"\[(\d{1,9})\]|([^.\[]+)", _text(key, ()))
         path = tuple(int(position) if position else name for position, name in parts)
-        return key, tomli_w.dumps({"value": self._plain(value, path)})
+        return key, "" if value is None else tomli_w.dumps({"value": self._plain(value, path)})
 
     def _plain(self, value: Any, path: KeyPath) -> Any:
         """What TOML can hold."""
@@ -83,9 +98,11 @@ class Request:
 
     def _array(self, array: Any, path: KeyPath) -> Any:
         rank = len(array.shape)
-        if rank == 0 or (
-            rank <= 2 and math.prod(array.shape) <= _LONGEST_LIST and takes_list(path)
-        ):
+        # An array of two axes is a list only where that holds lists.
+        lists = (takes_list((*path, *[0] * depth)) for depth in range(rank))
+        if math.prod(array.shape) <= _LONGEST_LIST and all(lists):
+            array = _in_order(array, path) if hasattr(array, "columns") else array
             return self._plain(np.asanyarray(array).tolist(), path)
-        name = self.lender.lend(array)
-        return name if path[-1:] == ("file",) else {"file": name}
+        if path[-1:] == ("file",):
+            return self.lender.lend(array, _key(path[:-1]))
+        return {"file": self.lender.lend(array, _key(path))}

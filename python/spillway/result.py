@@ -1,5 +1,6 @@
 """An output folder, read lazily."""
 
+import contextlib
 import functools
 import json
 import os
@@ -50,7 +51,8 @@ class Result:
         }
         steps = sorted(int(n[7:-3]) for n in names if re.fullmatch(r"fields_\d{6,}\.h5", n))
         self._snapshots = {s: OutputFile(self.folder / f"fields_{s:06}.h5") for s in steps}
-        for file in [*self._files.values(), *list(self._snapshots.values())[:_MOST_HELD_SNAPSHOTS]]:
+        few = self._snapshots.values() if len(steps) <= _MOST_HELD_SNAPSHOTS else []
+        for file in [*self._files.values(), *few]:
             file.hold()
         self._texts = {
             name: (self.folder / name).read_text(encoding="utf-8", errors="replace")
@@ -70,8 +72,9 @@ class Result:
     @functools.cached_property
     def deck(self) -> dict[str, Any]:
         """As it ran, with its overrides. It is empty if the run wrote no HDF5 file."""
-        for one in self._own_files.values() or self._own_snapshots:
-            with one.opened() as file:
+        for one in [*self._files.values(), *self._snapshots.values()]:
+            # One damaged file should not hide the others.
+            with contextlib.suppress(InputError, KeyError), one.opened() as file:
                 return tomllib.loads(file.attrs["deck"])
         return {}
 
@@ -121,12 +124,18 @@ class Result:
         text = self._texts.get("history.csv", "")
         if not text.startswith("step,time,"):
             return xr.Dataset()
-        arrays = [*(self.final or self.snapshots).values(), *self.receivers.values()]
+        arrays = []
+        with contextlib.suppress(InputError):
+            arrays += [*(self.final or self.snapshots).values()]
+            arrays += [*self.receivers.values()]
         units = {
             a.attrs.get("long_name", a.name): a.attrs["units"] for a in arrays if "units" in a.attrs
         }
         clock = "iteration" if ",flux_imbalance," in text.partition("\n")[0] else "time"
-        return datasets.history(text, clock, self._main_field, units)
+        try:
+            return datasets.history(text, clock, self._main_field, units)
+        except ValueError as error:
+            raise InputError(f"{self.folder / 'history.csv'} is damaged: {error}") from error
 
     @functools.cached_property
     def model(self) -> Model:
@@ -168,15 +177,11 @@ class Result:
         return summary if isinstance(summary, dict) and "spillway_version" in summary else {}
 
     @functools.cached_property
-    def _own_files(self) -> dict[str, OutputFile]:
-        return {stem: file for stem, file in self._files.items() if _is_output(file)}
-
-    @functools.cached_property
     def _own_snapshots(self) -> list[OutputFile]:
         return [file for step, file in self._snapshots.items() if _is_output(file, step)]
 
     def _named(self, stem: str) -> list[OutputFile]:
-        return [self._own_files[stem]] if stem in self._own_files else []
+        return [self._files[stem]] if stem in self._files and _is_output(self._files[stem]) else []
 
     @property
     def _clock(self) -> str:

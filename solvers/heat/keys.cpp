@@ -33,9 +33,10 @@ const Schema& property_keys() {
   static const Schema keys = table({
       {"conductivity", either({number_or_formula(), list(number_or_formula(), 3)}),
        "k, W/(m K): a number, a formula in `T`, or three of those for x, y and z. "
-       "[Void](heat.md#void) is 0, and needs no other key"},
+       "[Void](heat.md#void) is 0, and needs no other key",
+       "Required"},
       {"heat_capacity", number_or_formula(),
-       "C, per volume, J/(m³ K): a number, or a formula in `T`"},
+       "C, per volume, J/(m³ K): a number, or a formula in `T`", "Required, but in a steady solve"},
       {"latent_heat", number(), "J/m³, taken in evenly as the material melts"},
       {"solidus", number(), "Where melting starts"},
       {"liquidus", number(),
@@ -54,7 +55,7 @@ const Schema& material_additions() {
        "multiplies both"},
       {"source_history", history(),
        "In place of `[heat]`'s, for a source that is the same throughout the material"},
-      {"perfusion", field(), "In place of `[heat]`'s"},
+      {"perfusion", number(), "In place of `[heat]`'s"},
   });
   return keys;
 }

@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "core/text.hpp"
 #include "io/field/labelled_volume.hpp"
 #include "io/formula/expression_volume.hpp"
 #include "solvers/heat/keys.hpp"
 #include "solvers/heat/voids.hpp"
 #include "solvers/sections/averaged_field.hpp"
 #include "solvers/sections/grid_section.hpp"
+#include "solvers/sections/input_volume.hpp"
 
 namespace spillway::heat {
 namespace {
@@ -157,6 +159,22 @@ void connect_faces(Settings& settings) {
   }
 }
 
+/// A field's unit may be left over from before it was converted, so this only warns.
+void doubt_scale(const DeckValue& initial, std::optional<double> absolute_zero) {
+  if (!absolute_zero || !initial["file"] || initial["formula"]) {
+    return;
+  }
+  const std::string unit = open_input(initial).header.unit;
+  const KeyList others = *absolute_zero == 0
+                             ? KeyList{"degc", "celsius", "degree_celsius", "degrees_celsius"}
+                             : KeyList{"k", "kelvin"};
+  if (std::ranges::count(others, lower_case(unit)) > 0) {
+    initial.warn(fmt::format(
+        R"({} is in {}, but heat.temperature_unit is not; give it formula = "value {} 273.15", or "value" if it is right so)",
+        initial["file"].text(), unit, *absolute_zero == 0 ? '+' : '-'));
+  }
+}
+
 }  // namespace
 
 bool Settings::has_void() const {
@@ -224,6 +242,10 @@ Settings read_settings(const DeckValue& deck, const EarlyCheck& check_early) {
   std::vector<double> contacts = read_contacts(deck["contact"], laws);
   std::vector<Face> faces = read_faces(deck["boundary"], grid);
   const std::optional<double> absolute_zero = read_absolute_zero(heat["temperature_unit"], faces);
+  doubt_scale(heat["initial"], absolute_zero);
+  for (const DeckValue& table : has_materials(deck) ? tables : std::vector<DeckValue>{}) {
+    doubt_scale(table["initial"], absolute_zero);
+  }
   const Signal history(heat["source_history"], 1);
   const Method method = read_method(deck);
   std::optional<Image> image = has_materials(deck)

@@ -35,7 +35,8 @@ const Schema& wavelet_keys() {
                   "interpolated and filtered as a `file` is",
                   {{"file", text(),
                     "SEG-Y, or HDF5 with `/traces`, `/time` and perhaps `/positions`; up to "
-                    "100 million samples"},
+                    "100 million samples",
+                    "Required"},
                    {"dataset", text(), "Another, such as one of Maxwell's fields", R"(`"traces"`)"},
                    {"reverse", boolean(), "Sends each trace's last sample at t = 0", "`false`"},
                    start}),
@@ -44,7 +45,8 @@ const Schema& wavelet_keys() {
                       "the step would alias them",
                       {{"file", text(),
                         "A [table](tables.md) of `amplitude`, or of `time` and `amplitude`; or "
-                        "a row in NumPy or HDF5"},
+                        "a row in NumPy or HDF5",
+                        "Required"},
                        {"interval", number(), "Seconds between samples, unless there are times"},
                        start,
                        {"dataset", text(), "In HDF5, the array, if there are several"}}),

@@ -2,11 +2,13 @@
 
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "io/table/number_table.hpp"
+#include "io/volume/lent_array.hpp"
 #include "solvers/propagation/keys.hpp"
 #include "solvers/propagation/samples.hpp"
 #include "solvers/sections/input_volume.hpp"
@@ -18,6 +20,27 @@ namespace {
 bool holds_array(const DeckValue& file) {
   const std::string extension = lower_case(std::filesystem::path(file.text()).extension().string());
   return file.lent_array() || extension == ".npy" || extension == ".h5" || extension == ".hdf5";
+}
+
+/// The coordinates along a lent array of so many samples, if it has any.
+std::vector<double> lent_times(const DeckValue& file, Index samples) {
+  const std::shared_ptr<const LentArray> array = file.lent_array();
+  for (std::size_t i = 0; array && i < array->dimensions.size(); ++i) {
+    const LentArray::Dimension& along = array->dimensions[i];
+    if (!along.coordinates || samples < 2 || std::cmp_not_equal(array->extents[i], samples)) {
+      continue;
+    }
+    std::vector<double> times =
+        file.blame([&] { return values_of(file.text(), along.coordinates); });
+    const std::string unit = lower_case(along.attributes.text("units").value_or("s"));
+    if ((unit != "s" && !unit.starts_with("sec")) || !(times.back() > times.front()) ||
+        !std::ranges::all_of(times, [](double time) { return std::isfinite(time); })) {
+      file.refuse(fmt::format("its coordinate {} must rise, and be in seconds; convert or drop it",
+                              along.name));
+    }
+    return times;
+  }
+  return {};
 }
 
 WaveletTable read_samples(const DeckValue& table) {
@@ -39,7 +62,7 @@ WaveletTable read_samples(const DeckValue& table) {
   }
   std::vector<double> amplitudes(longest);
   file.blame([&] { volume->read({{0, shape[1]}, {0, shape[2]}}, amplitudes); });
-  return {{}, std::move(amplitudes)};
+  return {lent_times(file, longest), std::move(amplitudes)};
 }
 
 double read_sample_interval(const DeckValue& table, const std::vector<double>& times) {

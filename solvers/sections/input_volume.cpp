@@ -30,6 +30,7 @@ VolumeFile read_request(const DeckValue& table, InputRole role) {
           .crossline_byte = number_of("crossline_byte", 1, last_header_byte),
           .x_byte = number_of("x_byte", 1, last_header_byte),
           .y_byte = number_of("y_byte", 1, last_header_byte),
+          .in_stored_order = lent && role == InputRole::wavelet,
           .has_run = table.resumes(),
           .z_is_depth = role == InputRole::field_in_depth,
           .lent = lent};

@@ -11,7 +11,8 @@ Schema number_or_triple() {
 
 const Schema& volume_file() {
   static const Schema keys = table({
-      {"file", text(), "A file, a folder of slices, or a pattern such as `slices/*.tif`"},
+      {"file", text(), "A file, a folder of slices, or a pattern such as `slices/*.tif`",
+       "Required"},
       {"dataset", text(), "HDF5, NetCDF, MATLAB and `.npz`: the array, if there are several"},
       {"type", text(),
        "Raw files need it: `uint8` to `uint64`, `int8` to `int64`, `float16`, `float32` or "
@@ -48,7 +49,7 @@ Key image_formula() {
 
 const Schema& points_file() {
   static const Schema keys =
-      table({{"file", text(), "A table with a row for each point"},
+      table({{"file", text(), "A table with a row for each point", "Required"},
              {"columns", element_columns(), "The file's own headings"},
              {"scale", number_or_triple(), "Metres in the file's unit", "1"},
              {"offset", number_or_triple(), "Metres, added after that", "0"}})
@@ -125,7 +126,8 @@ const Schema& history_file() {
   static const Schema keys =
       table({{"file", text(),
               "For a `source`, its name must end in `.csv`, `.tsv` or `.txt`, since any other is a "
-              "field"},
+              "field",
+              "Required"},
              {"columns",
               table({{"time", text(), "The heading of the times", "`time` or `t`"},
                      {"value", text(), "The heading of the values",
@@ -260,7 +262,7 @@ const Schema& solids() {
       {"where", number_or_formula(),
        R"(The points at which a formula such as `"z > x^2"` is not 0)"},
       {"mesh",
-       table({{"file", text(), "A binary or text STL file"},
+       table({{"file", text(), "A binary or text STL file", "Required"},
               {"scale", number(), "Metres in the file's unit", "1"},
               {"offset", triple(), "Metres, added after that", "`[0, 0, 0]`"}}),
        "What [a mesh](materials.md#meshes) encloses"},

@@ -166,11 +166,13 @@ std::optional<Triple<double>> spacing_from_file(const FileOutline& file, const D
   if (!file.is_image && file.table["spacing"]) {
     return read_spacing(file.table["spacing"]);
   }
-  if (!stated[0] || (partly && !file.is_image)) {
+  // A field may have one sample along x.
+  const std::optional<double> usual =
+      stated[0] || file.is_image ? stated[0] : (stated[1] ? stated[1] : stated[2]);
+  if (!usual || (partly && !file.is_image)) {
     return std::nullopt;
   }
-  const Triple<double> spacing{*stated[0], stated[1].value_or(*stated[0]),
-                               stated[2].value_or(*stated[0])};
+  const Triple<double> spacing{*usual, stated[1].value_or(*usual), stated[2].value_or(*usual)};
   const std::string taken = fmt::format("is taken from {} as {}", file.name(),
                                         describe_lengths(as_stated(spacing), file.shape));
   if (partly) {

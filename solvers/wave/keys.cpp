@@ -25,7 +25,7 @@ const Schema& shared_keys() {
   static const Schema declared = table({
       {keys::power.name, field(), "Absorption goes as the frequency to this power, from 1 to 1.5",
        "1"},
-      {keys::frequency.name, field(),
+      {keys::frequency.name, number(),
        "Hz. `absorption_db_per_cm` needs it: give 1e6 for dB/(cm MHz)",
        "For `q`, the sources' main frequency"},
       {keys::initial.name, field(),
@@ -53,7 +53,8 @@ const Schema& source_keys() {
   static const Schema declared = propagation::source_keys().with({
       {"bowl",
        table({{"apex", triple(), "Its middle. Leave it out to have a bowl at each point"},
-              {"focus", triple(), "The point that it faces"},
+              {"focus", triple(),
+               "Its centre of curvature or, with a `radius`, the point that it faces"},
               {"aperture", number(), "Its diameter"},
               hole,
               normal,

@@ -19,7 +19,7 @@ namespace {
 /// A file of one plane is a section, [z, x], if the grid has depth.
 InputVolume open_model(const DeckValue& key, bool grid_has_depth) {
   InputVolume input = open_input(key.allow_only(schema::field_file()), InputRole::field_in_depth);
-  if (grid_has_depth && input.values->shape()[2] == 1) {
+  if (grid_has_depth && input.values->shape()[2] == 1 && !input.header.keeps_y) {
     input.values = std::make_unique<UprightVolume>(std::move(input.values));
     StatedGeometry& geometry = input.header.geometry;
     for (StatedLengths* lengths :

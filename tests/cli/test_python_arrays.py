@@ -2,6 +2,7 @@
 
 import h5py
 import numpy as np
+import pandas as pd
 import pytest
 import xarray as xr
 from decks import GRID, cell_centres, heat_deck, ramp, varied
@@ -158,6 +159,60 @@ def test_a_constant_may_have_a_lists_name(package):
     assert np.array_equal(result.final.u.squeeze(), values)
 
 
+def test_an_earlier_decks_array_must_be_given_again(package):
+    deck = package.run(heat_deck(heat={"initial": np.ones(SHAPE)})).deck
+    with pytest.raises(package.InputError, match=r"heat\.initial.*give that again"):
+        package.run(deck, {"heat.source": np.zeros(SHAPE)})
+
+
+def test_a_table_of_points_is_read_by_its_headings(package):
+    points = pd.DataFrame({"Y": [-1.0], "x": [2.0], "z": [4.0]})
+    found = package.run(heat_deck(receivers={"positions": points})).receivers
+    assert [found[axis].item() for axis in "xyz"] == [2, -1, 4]
+    with pytest.raises(package.InputError, match="just the columns x, y and z"):
+        package.plan(heat_deck(receivers={"positions": points.assign(delay=1)}))
+
+
+def test_a_wavelets_coordinate_gives_its_times(package):
+    def traces(**wavelet):
+        source = WAVE["source"][0] | {"wavelet": wavelet}
+        return package.run(varied(WAVE, source=[source])).receivers.traces.values
+
+    times = np.arange(30) * 0.002
+    pulse = xr.DataArray(np.sin(times / 0.058 * np.pi) ** 4, {"t": ("t", times, {"units": "s"})})
+    assert traces(file=pulse) == pytest.approx(traces(file=pulse.values, interval=0.002))
+    with pytest.raises(package.InputError, match="0.002 s apart"):
+        traces(file=pulse, interval=0.001)
+
+
+@pytest.mark.parametrize("axes", ["yx", "zx", "z", "xy"])
+def test_named_axes_give_the_grid(package, axes):
+    sizes = {"x": 12, "y": 9, "z": 7}
+    dims = ["i", "j"][: len(axes)]
+    places = {
+        a: (d, 5.0 * np.arange(sizes[a]), {"units": "m"}) for a, d in zip(axes, dims, strict=True)
+    }
+    velocity = xr.DataArray(np.full([sizes[a] for a in axes], 1500), places, dims)
+    plan = package.plan({"wave": {"velocity": velocity, "initial": 1}, "time": {"steps": 1}})
+    assert plan["shape"] == [sizes[a] if a in axes else 1 for a in "xyz"]
+    assert plan["spacing"] == [5, 5, 5]
+
+
+def test_a_slice_of_a_result_heats_its_own_sheet(package):
+    sheet = package.run(heat_deck(output={"directory": "first", "slice": {"z": 4}})).final
+    ends = [
+        package.run(heat_deck(heat={"source": source, "initial": 0})).final.temperature.values
+        for source in (sheet.temperature, {"file": "first/final.h5"})
+    ]
+    assert ends[0] == pytest.approx(ends[1]) and ends[0].sum(axis=(1, 2)).argmax() == 4
+
+
+def test_a_temperature_on_the_other_scale_is_doubted(package):
+    first = package.run(heat_deck(heat={"temperature_unit": "celsius"})).final.temperature
+    with pytest.warns(package.SpillwayWarning, match=r"is in degC.*value \+ 273.15"):
+        package.plan(heat_deck(heat={"temperature_unit": "kelvin", "initial": first}))
+
+
 def with_value(value):
     array = np.ones(SHAPE)
     array[5, 2, 1] = value
@@ -177,7 +232,8 @@ def with_value(value):
         ({"initial": xr.Dataset({"a": 1})}, ["one of its variables"]),
         ({"initial": {"file": np.ones(SHAPE), "order": "xyz"}}, ["does not apply to an array"]),
         ({"source_history": np.ones((5, 2))}, ["save it"]),
-        ({"conductivity": np.ones(SHAPE)}, ["heat.conductivity"]),
+        ({"conductivity": np.ones(SHAPE)}, ["heat.conductivity", "[image] of labels"]),
+        ({"conductivity": np.ones((5, 5))}, ["found an array"]),
     ],
 )
 def test_bad_arrays_are_named(package, heat, words):

@@ -57,6 +57,12 @@ def test_an_overrides_key_cannot_say_more(package, key):
         package.plan(HEAT, {key: 1})
 
 
+def test_none_removes_a_key(package):
+    assert not package.run(
+        HEAT, {"output.every": None, "receivers": None, "run.slab": None}
+    ).snapshots
+
+
 def holding_itself():
     table = {}
     table["again"] = table

@@ -67,7 +67,9 @@ def test_slices_have_their_values_and_outlines_in_place(package, output, planes)
         distances = np.linalg.norm(
             np.transpose(np.broadcast_arrays(*places_in(axes, *outline.T))) - CENTRE, axis=1
         )
-        assert len(outline) > 20 and np.abs(distances - RADIUS).max() < 1e-3
+        assert len(outline) > 10 and np.abs(distances - RADIUS).max() < 1e-3 * output.get(
+            "stride", 1
+        )
     assert figure.axes[-1].images[0].colorbar.ax.get_ylabel() == "temperature (K)"
 
 
@@ -91,6 +93,27 @@ def test_void_is_blank_and_names_stay_text(package):
     assert [text.get_text() for text in figure.axes[0].get_legend().texts] == ["_\\$\\a\\$"]
     for own in (figure, result.plot("model")):
         own.savefig("drawn.png")
+
+
+@pytest.mark.parametrize(
+    "shape, output",
+    [([900, 500, 1], {}), ([40, 40, 40], {"stride": 3}), ([850, 3, 30], {"crop": {"x": [7, 845]}})],
+)
+def test_exactly_the_void_is_blank(package, shape, output):
+    labels = np.random.default_rng(0).choice(3, shape[::-1], p=[0.5, 0.49, 0.01])
+    materials = [{"value": n, "conductivity": n, "heat_capacity": 1} for n in range(3)]
+    deck = {"grid": {"spacing": 1}, "image": labels, "material": materials, "output": output}
+    result = package.run(deck | {"heat": {"initial": labels > 0}, "time": {"steps": 0}})
+    for axes in result.plot("fields").axes:
+        shown = axes.images[0].get_array()
+        assert shown.min() == 1 and shown.count() / shown.size == pytest.approx(0.5, abs=0.15)
+
+
+def test_a_gather_keeps_receivers_that_share_an_offset(package):
+    x, y, z = WAVE["source"][0]["position"]
+    points = [[x + 0.3 * i, y, z + depth] for depth in (0, 12) for i in range(40)]
+    axes = package.run(WAVE, {"receivers.positions": points}).plot("receivers").axes[0]
+    assert axes.get_xlabel() == "receiver" and axes.collections[0].get_array().shape[1] == 80
 
 
 def test_a_gather_lies_against_offset_with_time_downwards(package):

@@ -156,6 +156,25 @@ def test_a_later_run_in_the_folder_never_stands_in_for_an_earlier_one(package):
         first.snapshots.load()
 
 
+def test_results_that_are_dropped_do_not_displace_one_that_is_kept(package):
+    first = package.run(HEAT)
+    for _ in range(40):
+        package.open("out")
+    package.run(HEAT, {"heat.initial": 0, "time.steps": 0})
+    assert first.final.step == 100 and first.snapshots.temperature[0].min() > 0
+
+
+def test_a_damaged_file_hides_no_other(package):
+    folder = package.run(HEAT).folder
+    for name in ("final.h5", "history.csv"):
+        (folder / name).write_bytes((folder / name).read_bytes()[:190])
+    result = package.open(folder)
+    assert result.receivers.traces.shape == (2, 101) and result.snapshots.sizes["time"] == 7
+    for name in ("final", "history"):
+        with pytest.raises(package.InputError, match=f"out/{name}"):
+            getattr(result, name)
+
+
 def test_other_files_under_an_outputs_name_are_passed_over(package):
     folder = package.run(HEAT).folder
     shutil.copy(folder / "final.h5", folder / "fields_20240115.h5")

@@ -96,7 +96,7 @@ def test_a_notebook_gets_a_bar_and_a_figure(package, monkeypatch, tmp_path):
     monkeypatch.delenv("MPLBACKEND")
     for name in ("IPYTHONDIR", "JUPYTER_RUNTIME_DIR"):
         monkeypatch.setenv(name, str(tmp_path))
-    cell = nbformat.v4.new_code_cell(f"import spillway\nspillway.run({HEAT}).plot();")
+    cell = nbformat.v4.new_code_cell(f"import spillway\nspillway.run({HEAT}).plot()")
     NotebookClient(nbformat.v4.new_notebook(cells=[cell]), timeout=HANG_SECONDS).execute()
     shown = "".join(one.get("text") or one.data["text/plain"] for one in cell.outputs)
     assert "/100" in shown and "Warning" not in shown

@@ -81,7 +81,7 @@ def test_every_shipped_deck_is_an_example(spillway):
     for name in names:
         spillway.call("example", name)
         written, shipped = (folder / f"{name}.toml" for folder in (spillway.folder, SHIPPED_DECKS))
-        assert written.read_bytes() == shipped.read_bytes()
+        assert written.read_text() == shipped.read_text().replace("../out/", "out/")
 
 
 def test_an_example_replaces_nothing(spillway):

@@ -13,7 +13,7 @@ from spillway.result import Result
 
 KINDS = ("overview", "model", "fields", "statistics", "receivers", "history")
 
-_MOST_ROWS = 4
+_MOST_ROWS = 6
 
 
 def _offered(result: Result, kind: str) -> Collection[Any]:
@@ -21,7 +21,7 @@ def _offered(result: Result, kind: str) -> Collection[Any]:
     if kind == "overview":
         return [n for own in KINDS[2:] for n in _offered(result, own)]
     if kind == "fields":
-        return list(result.final or result.snapshots)
+        return fields.field_names(result, result.final or result.snapshots)
     return [] if kind == "model" else list(getattr(result, kind))
 
 
@@ -79,5 +79,5 @@ def draw(
 def animate(result: Result, name: str | None, at: Mapping[str, float] | None) -> FuncAnimation:
     if not result.snapshots:
         raise InputError(f"the run in {result.folder} has no snapshots; give output.interval")
-    _check_names([name] if name else [], list(result.snapshots))
+    _check_names([name] if name else [], fields.field_names(result, result.snapshots))
     return fields.film(result, name, at or {})

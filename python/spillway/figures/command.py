@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import matplotlib.pyplot as plt
+from matplotlib.backend_bases import FigureCanvasBase
 
 import spillway
 from spillway.figures import KINDS, panels_of
@@ -52,7 +53,7 @@ def _wanted(result: spillway.Result, options: argparse.Namespace) -> dict[str, l
     """The files for each kind of figure."""
     output = options.output or options.folder / "figures"
     ending = output.suffix.lower().removeprefix(".")
-    if ending in (*_FORMATS, "gif"):
+    if ending in FigureCanvasBase.get_supported_filetypes() or ending == "gif":
         kinds = options.only or ["animation" if ending == "gif" else "overview"]
         if len(kinds) > 1 or (ending == "gif") != (kinds == ["animation"]):
             raise spillway.InputError(f"{output} cannot hold {' and '.join(kinds)}; give a folder")

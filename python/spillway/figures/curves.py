@@ -16,7 +16,7 @@ _RANGE = ("max", "mean", "rms", "min")
 _RESIDUALS = ("flux_imbalance", "change")
 
 
-def draw_curves(axes: Axes, curves: Curves, label: str) -> None:
+def draw_curves(axes: Axes, curves: Curves, label: str, title: str = "") -> None:
     (clock,) = curves[0][1].dims
     unit = time_unit(max(float(curve[clock][-1]) for _, curve in curves))
     lines = []
@@ -26,7 +26,9 @@ def draw_curves(axes: Axes, curves: Curves, label: str) -> None:
     axes.set(xlabel=unit.label("time") if clock == "time" else "iteration", ylabel=label)
     axes.grid(alpha=0.3)
     if names := [name for name, _ in curves if name]:
-        axes.legend(lines, names, fontsize="small", loc="upper left", bbox_to_anchor=(1, 1))
+        axes.legend(
+            lines, names, title=title, fontsize="small", loc="upper left", bbox_to_anchor=(1, 1)
+        )
 
 
 def _columns(history: xr.Dataset, names: Sequence[str]) -> Curves:

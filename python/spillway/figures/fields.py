@@ -11,7 +11,7 @@ from matplotlib.artist import Artist
 from matplotlib.colors import ListedColormap, Normalize
 
 from spillway.datasets import AXES
-from spillway.figures.cuts import Cut, cuts_through, spanned
+from spillway.figures.cuts import Cut, cuts_through, misses, spanned
 from spillway.figures.labels import literal, time_unit, with_unit, words
 from spillway.figures.panel import Panel, stack
 from spillway.figures.slices import Scene, SliceRow, colours_for, in_matter
@@ -22,9 +22,10 @@ At = Mapping[str, float]
 _PIXELS = 1000
 _FILM_PIXELS = 400
 _MOST_FRAMES = 100
+_MOST_MARKS = 5000
 _MOST_LISTED_MATERIALS = 20
 # The vectors that are shown by their size, and the starts of their components' names.
-_VECTORS = {"conduction": ("flux for a drop of 1", "flux_"), "flow": ("speed", "velocity_")}
+_VECTORS = {"conduction": ("flux", "flux_"), "flow": ("speed", "velocity_")}
 
 
 def has_waves(result: Result) -> bool:
@@ -33,7 +34,19 @@ def has_waves(result: Result) -> bool:
 
 def _scene(result: Result) -> Scene:
     counts_voxels = "conduction" in result.deck and result.summary.get("spacing") == [1, 1, 1]
-    return Scene(has_waves(result), "wave" in result.deck, counts_voxels)
+    return Scene(
+        has_waves(result), "wave" in result.deck, counts_voxels, bool(result.model.materials)
+    )
+
+
+def field_names(result: Result, data: xr.Dataset) -> list[str]:
+    """Its variables, and the size of any vector that they make."""
+    names = [str(name) for name in data]
+    return names + [
+        size
+        for equation, (size, start) in _VECTORS.items()
+        if equation in result.deck and sum(start in name for name in names) > 1
+    ]
 
 
 def _quantities(result: Result, plane: xr.Dataset) -> dict[str, xr.DataArray]:
@@ -53,7 +66,16 @@ def _planes(
 ) -> list[list[xr.DataArray]]:
     """For each of `names`, or of the `most` usual quantities, its values in each cut."""
     if names:
-        return [[in_matter(cut.of(data[name]), cut) for cut in cuts] for name in names]
+        return [
+            [
+                in_matter(
+                    cut.of(data[name]) if name in data else _quantities(result, cut.of(data))[name],
+                    cut,
+                )
+                for cut in cuts
+            ]
+            for name in names
+        ]
     # A typed equation may have hundreds of fields.
     main = result.summary.get("field")
     first = data[sorted(data, key=lambda name: name != main)[: max(most, 6)]]
@@ -95,7 +117,7 @@ def field_panels(result: Result, names: Sequence[str], at: At, most: int) -> lis
 def statistic_panels(result: Result, names: Sequence[str], at: At, most: int) -> list[Panel]:
     usual = sorted(result.statistics, key=lambda name: name.endswith("_phase"))[:most]
     panels = []
-    for name in names or usual:
+    for name in names or [own for own in usual if not misses(result.statistics[own], at)]:
         cuts = cuts_through(result.statistics[name], at, result.model, _PIXELS)
         planes = [in_matter(cut.of(result.statistics[name]), cut) for cut in cuts]
         panels.append(SliceRow(planes, cuts, _scene(result), "").panel())
@@ -114,9 +136,10 @@ def model_panels(result: Result) -> list[Panel]:
         _scene(result),
         has_waves=False,
         sources=model.sources,
-        receivers=receivers[:: len(receivers) // 60 + 1],
+        receivers=receivers[:: len(receivers) // _MOST_MARKS + 1],
     )
-    row = SliceRow(planes, [Cut({}, None, is_solid)] * len(planes), scene, "")
+    cuts = [Cut({}, None, [a for a in AXES if is_solid and p.sizes[a] == 1]) for p in planes]
+    row = SliceRow(planes, cuts, scene, "")
     row.label = with_unit(words(model.title), None)
     if 0 < (count := len(model.materials)) <= _MOST_LISTED_MATERIALS:
         palette = plt.get_cmap("Set2" if count <= 8 else "tab20")(np.arange(count))

@@ -18,10 +18,17 @@ class Panel:
     width: float = WIDTH
 
 
+class _ShownOnce(Figure):
+    def _repr_mimebundle_(self, **_: object) -> None:
+        """A notebook shows a cell's value, and then every figure that pyplot still has."""
+        if "inline" in plt.get_backend():
+            plt.close(self)
+
+
 def stack(panels: Sequence[Panel]) -> Figure:
     heights = [panel.height for panel in panels]
     size = (max(panel.width for panel in panels), sum(heights))
-    figure = plt.figure(figsize=size, layout="constrained")
+    figure = plt.figure(figsize=size, layout="constrained", FigureClass=_ShownOnce)
     rooms = figure.subfigures(len(panels), squeeze=False, height_ratios=heights)
     for panel, room in zip(panels, rooms.flat, strict=True):
         panel.draw(room)

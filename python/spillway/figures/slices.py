@@ -28,6 +28,7 @@ class Scene:
     has_waves: bool = False
     z_is_depth: bool = False
     counts_voxels: bool = False
+    has_materials: bool = False
     sources: NDArray[Any] = field(default_factory=lambda: np.empty((0, 3)))
     receivers: NDArray[Any] = field(default_factory=lambda: np.empty((0, 3)))
 
@@ -36,8 +37,7 @@ def in_matter(plane: xr.DataArray, cut: Cut) -> xr.DataArray:
     """With NaN in void."""
     if cut.model is None or not cut.model.isnull().any():
         return plane
-    nearest = cut.model.sel({axis: plane[axis].values for axis in AXES}, method="nearest")
-    return plane.where(nearest.notnull().values)
+    return plane.where(cut.model.notnull().values)
 
 
 def colours_for(planes: Sequence[xr.DataArray], scene: Scene) -> dict[str, Any]:
@@ -66,7 +66,12 @@ def _length(plane: xr.DataArray, axis: str) -> float:
     return float(np.ptp(_edges(plane, axis)))
 
 
-def _outline(axes: Axes, model: xr.DataArray, unit: Unit, colour: str) -> None:
+def _is_layered(values: NDArray[Any]) -> bool:
+    """A smooth medium changes from nearly every cell to the next."""
+    return all(np.count_nonzero(np.diff(values, axis=axis)) < values.size / 2 for axis in (0, 1))
+
+
+def _outline(axes: Axes, model: xr.DataArray, unit: Unit, colour: str, has_materials: bool) -> None:
     values = model.squeeze().fillna(-1).values
     places = [unit.of(model[axis]) for axis in spanned(model)]
     kinds = np.unique(values)
@@ -75,7 +80,7 @@ def _outline(axes: Axes, model: xr.DataArray, unit: Unit, colour: str) -> None:
         if len(faces := np.flatnonzero(np.diff(values))) <= _MOST_OUTLINED:
             middles = (places[0][faces] + places[0][faces + 1]) / 2
             axes.vlines(middles, 0, 1, transform=axes.get_xaxis_transform(), **style)
-    elif len(kinds) <= _MOST_OUTLINED:
+    elif len(kinds) <= _MOST_OUTLINED and (has_materials or _is_layered(values)):
         for kind in kinds[1:]:
             axes.contour(*places, values == kind, [0.5], **style)
     else:
@@ -127,9 +132,11 @@ class SliceRow:
         for axes, plane, cut, size in zip(row, self._planes, self._cuts, self._sizes, strict=True):
             if len(spanned(plane)) == 2:
                 self._draw_plane(axes, plane, cut, size[1] / size[0])
-                axes.locator_params("x", nbins=max(size[0] // 0.5, 2), min_n_ticks=1)
+                axes.locator_params("x", nbins=max(size[0] // 0.5, 1), min_n_ticks=1)
             else:
                 self._draw_curve(axes, plane, cut)
+            place = (f"{axis} = {self.unit.text(plane[axis].item())}" for axis in cut.normals)
+            axes.set_title(", ".join(place), fontsize="small", y=1)
         if len(spanned(self._planes[0])) == 2:
             self._add_colour_bar(room, row[-1])
         self._heading = room.suptitle(self._title, fontsize="medium")
@@ -139,9 +146,10 @@ class SliceRow:
         places = self.unit.of(line[along])
         self._artists += axes.plot(places, line.values.ravel(), "-" if line.size > 1 else "o")
         if cut.model is not None and line.size > 1:
-            _outline(axes, cut.model, self.unit, "grey")
+            _outline(axes, cut.model, self.unit, "grey", self._scene.has_materials)
             axes.set_xlim(*self.unit.of(_edges(line, along)))
         axes.set(xlabel=self.unit.label(along), ylabel=self.label)
+        self._mark_points(axes, [along])
         if self.tick_labels:
             axes.set_yticks(range(len(self.tick_labels)), self.tick_labels)
 
@@ -160,23 +168,28 @@ class SliceRow:
         )
         if cut.model is not None:
             is_pale = self.colours["cmap"] == "RdBu_r" or cut.model.isnull().any()
-            _outline(axes, cut.model, self.unit, "0.35" if is_pale else "white")
-        marks = ((self._scene.receivers, "v", "black", 3), (self._scene.sources, "*", "gold", 10))
-        for points, marker, colour, usual in marks:
-            if len(points):
-                size = 2 if len(points) > 60 else usual
-                places = [self.unit.of(points[:, AXES.index(axis)]) for axis in (across, up)]
-                axes.plot(
-                    *places, marker, color=colour, ms=size, mec="black", mew=0.4, clip_on=False
-                )
+            _outline(
+                axes,
+                cut.model,
+                self.unit,
+                "0.35" if is_pale else "white",
+                self._scene.has_materials,
+            )
+        self._mark_points(axes, [across, up])
         is_depth = up == "z" and self._scene.z_is_depth
         axes.set(xlim=box[0], ylim=box[1][::-1] if is_depth else box[1], box_aspect=shape)
         axes.set(xlabel=self.unit.label(across), ylabel=self.unit.label(up))
-        (normal,) = set(AXES) - {across, up}
-        if cut.is_part:
-            axes.set_title(
-                f"{normal} = {self.unit.text(plane[normal].item())}", fontsize="small", y=1
-            )
+
+    def _mark_points(self, axes: Axes, shown: list[str]) -> None:
+        marks = ((self._scene.receivers, "v", "white", 5), (self._scene.sources, "*", "red", 11))
+        for points, marker, colour, usual in marks:
+            if len(points):
+                places = [self.unit.of(points[:, AXES.index(axis)]) for axis in shown]
+                look: dict[str, Any] = {"ms": 2.5 if len(points) > 60 else usual, "clip_on": False}
+                if len(shown) == 1:
+                    places.append(np.zeros(len(points)))
+                    look["transform"] = axes.get_xaxis_transform()
+                axes.plot(*places, marker, color=colour, mec="black", mew=0.3, **look)
 
     def _add_colour_bar(self, room: SubFigure, beside: Axes) -> None:
         width, height = self._sizes[-1]

@@ -23,10 +23,12 @@ def _places(traces: xr.DataArray) -> tuple[NDArray[Any], str]:
     """What a gather is drawn against: the offset, if that tells its receivers apart."""
     spreads = {axis: np.ptp(traces[axis].values) for axis in AXES}
     widest = max(spreads, key=spreads.__getitem__)
-    for name in ["offset", widest] if "offset" in traces.coords else [widest]:
+    is_level = "offset" in traces.coords and spreads["z"] < spreads[widest] / 4
+    is_line = sorted(spreads.values())[1] < spreads[widest] / 4
+    for name in ["offset"] * bool(is_level) + [widest] * bool(is_line):
         places = traces[name].values
-        apart = np.count_nonzero(np.diff(np.sort(places)) > 1e-6 * spreads[widest]) + 1
-        if np.ptp(places) > spreads[widest] / 4 and apart >= min(0.9 * len(places), 30):
+        are_apart = (np.diff(np.sort(places)) > 1e-6 * spreads[widest]).all()
+        if are_apart and np.ptp(places) > spreads[widest] / 4:
             unit = length_unit(np.ptp(places))
             return unit.of(places), unit.label(name)
     return traces["receiver"].values, "receiver"
@@ -34,19 +36,20 @@ def _places(traces: xr.DataArray) -> tuple[NDArray[Any], str]:
 
 def _thinned(traces: xr.DataArray, most_traces: int, most_samples: int) -> xr.DataArray:
     count, samples = traces.shape
-    return traces[:: -(-count // most_traces), :: -(-samples // most_samples)].load()
+    shown = np.linspace(0, count - 1, min(count, most_traces)).round().astype(int)
+    return traces[shown, :: -(-samples // most_samples)].load().assign_attrs(receivers=count)
 
 
 def _draw_gather(traces: xr.DataArray, room: SubFigure) -> None:
     places, label = _places(traces)
-    places, order = np.unique(places, return_index=True)
+    order = np.argsort(places)
     unit = time_unit(float(traces["time"][-1]))
     values = traces.values[order].T
     # The direct wave would hide the echoes.
     limit = np.percentile(np.abs(values), 99) or np.abs(values).max() or 1
     axes = room.subplots()
     image = axes.pcolormesh(
-        places,
+        places[order],
         unit.of(traces["time"]),
         values,
         cmap="gray",
@@ -71,7 +74,8 @@ def _draw_probes(traces: xr.DataArray, room: SubFigure) -> None:
     axes = room.subplots()
     if traces.sizes["time"] > 1:
         curves = list(zip(_names(traces), traces, strict=True))
-        draw_curves(axes, curves, label_of(traces))
+        part = f"{len(traces)} of {traces.receivers}" * (len(traces) < traces.receivers)
+        draw_curves(axes, curves, label_of(traces), part)
     elif traces.sizes["receiver"] > _MOST_CURVES:
         places, label = _places(traces)
         axes.plot(places, traces.values, ".")
