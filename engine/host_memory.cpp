@@ -154,6 +154,11 @@ void keep_heap_small() {
 }
 
 Index peak_resident_bytes() {
+  // getrusage also counts what the parent had when it started this program, but some sandboxes
+  // offer nothing else.
+  if (const std::optional<Index> kibibytes = number_in("/proc/self/status", "VmHWM:")) {
+    return *kibibytes << 10;
+  }
   rusage usage{};
   return getrusage(RUSAGE_SELF, &usage) == 0 ? Index{usage.ru_maxrss} << 10 : 0;
 }

@@ -9,6 +9,9 @@ import xarray as xr
 from numpy.typing import NDArray
 
 
+_CACHED_VALUES = 1 << 15
+
+
 def _attributes(attributes: Mapping[Any, Any]) -> dict[str, Any]:
     """Those that are text or a few finite numbers."""
     kept: dict[str, Any] = {}
@@ -29,6 +32,18 @@ def _values(part: Any) -> NDArray[Any]:
     return np.asarray(part)
 
 
+def _in_c_order(part: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
+    if part.flags.c_contiguous or part.ndim < 2:
+        return np.ascontiguousarray(part, dtype)
+    # Transposing a few rows at a time, once they are gathered, keeps the work within the caches.
+    ordered = np.empty(part.shape, dtype)
+    rows = max(_CACHED_VALUES * part.shape[-2] // part.size, 1)
+    for first in range(0, part.shape[-2], rows):
+        some = (..., slice(first, first + rows), slice(None))
+        ordered[some] = part[some].copy(order="K")
+    return ordered
+
+
 class Lender:
     def __init__(self) -> None:
         self.descriptions: list[dict[str, Any]] = []
@@ -43,10 +58,7 @@ class Lender:
     def read(self, name: str, start: Sequence[int], count: Sequence[int]) -> memoryview:
         array, dtype = self._arrays[name]
         part = _values(array[tuple(slice(a, a + n) for a, n in zip(start, count, strict=True))])
-        if not part.flags.c_contiguous:
-            # Gathering in the array's own order first keeps the transposition within the caches.
-            part = part.copy(order="K")
-        return np.ascontiguousarray(part, dtype).reshape(-1).view(np.uint8).data
+        return _in_c_order(part, dtype).reshape(-1).view(np.uint8).data
 
     def _add(self, name: str, array: Any) -> None:
         dimensions = []

@@ -50,7 +50,7 @@ OpenedFile open_as_chosen(const DeckValue& table, InputRole role) {
   const bool says_more = differs || !header.unit.empty() || !header.gaps.empty() ||
                          header.geometry.spacing != StatedLengths{} ||
                          !header.geometry.unevenness.empty();
-  if (!says_more || table["header"].choose(1, 0) != 0) {
+  if (request.lent || !says_more || table["header"].choose(1, 0) != 0) {
     return opened;
   }
   if (differs) {

@@ -267,6 +267,6 @@ def test_resuming_takes_the_same_values_in_any_form_and_no_others(package):
     run(array, 8)
     with pytest.raises(package.InputError, match="heat.source.file was an array of 7 x 9 x 11"):
         run(array + (with_value(2) - 1), 20, resume=True)
-    resumed = run(np.asfortranarray(array, "f4"), 20, resume=True)
+    resumed = run(xr.DataArray(array.T.astype("f4"), dims=("x", "y", "z")), 20, resume=True)
     assert resumed.summary["resumed_from_step"] == 8
     assert np.array_equal(resumed.final.temperature, whole)

@@ -57,6 +57,12 @@ def test_an_overrides_key_cannot_say_more(package, key):
         package.plan(HEAT, {key: 1})
 
 
+def test_the_callers_memory_is_not_counted_as_the_runs(package):
+    held = np.ones(1 << 26)
+    summary = package.run(HEAT, {"run.backend": "cpu"}).summary
+    assert 0 < summary["performance"]["peak_host_bytes"] < held.nbytes
+
+
 def test_none_removes_a_key(package):
     assert not package.run(
         HEAT, {"output.every": None, "receivers": None, "run.slab": None}
