@@ -8,7 +8,6 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-
 _CACHED_VALUES = 1 << 15
 
 
