@@ -37,7 +37,7 @@ def test_pip_installs_a_git_url_and_a_wheel(spillway):
     shell(first / "python", "-c", script, cwd=folder)
     rod = spillway.run(folder / "heat_rod.toml", "time.end=0.1", into="rod")
     assert_same_results(Output(folder / "out"), rod)
-    assert "overview.png" in shell(first / "spillway-plot", "out", cwd=folder).stdout
+    assert "overview.png" in shell(first / "spillway-plot", "out", "-o", "f", cwd=folder).stdout
 
     # pip keeps the wheel that it built from a commit, which spares a second build.
     (wheel,) = (folder / "pip").rglob("spillway-*-py3-none-*.whl")
