@@ -16,10 +16,10 @@ KINDS = ("overview", "model", "fields", "statistics", "receivers", "history")
 _MOST_ROWS = 6
 
 
-def _offered(result: Result, kind: str) -> Collection[Any]:
+def names_for(result: Result, kind: str) -> Collection[Any]:
     """The names that a kind of figure can draw."""
     if kind == "overview":
-        return [n for own in KINDS[2:] for n in _offered(result, own)]
+        return [n for own in KINDS[2:] for n in names_for(result, own)]
     if kind == "fields":
         return fields.field_names(result, result.final or result.snapshots)
     return [] if kind == "model" else list(getattr(result, kind))
@@ -45,7 +45,7 @@ def panels_of(
     result: Result, kind: str, names: Sequence[str], at: Mapping[str, float], most: int = _MOST_ROWS
 ) -> list[Panel]:
     """There are none where the run has nothing of that kind, or none of those `names`."""
-    own = [name for name in names if name in _offered(result, kind)]
+    own = [name for name in names if name in names_for(result, kind)]
     if names and not own:
         return []
     match kind:
@@ -70,7 +70,7 @@ def draw(
     if kind not in KINDS:
         raise InputError(f"there is no figure {kind!r}; give one of {', '.join(KINDS)}")
     names = [names] if isinstance(names, str) else list(names or [])
-    _check_names(names, _offered(result, kind))
+    _check_names(names, names_for(result, kind))
     if not (panels := panels_of(result, kind, names, at or {})):
         raise InputError(f"the run in {result.folder} has no {kind} to draw")
     return stack(panels)

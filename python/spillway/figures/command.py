@@ -10,7 +10,7 @@ import matplotlib.pyplot as plt
 from matplotlib.backend_bases import FigureCanvasBase
 
 import spillway
-from spillway.figures import KINDS, panels_of
+from spillway.figures import KINDS, names_for, panels_of
 
 _FORMATS = ("png", "pdf", "svg")
 _BAD_INPUT = 2
@@ -77,7 +77,7 @@ def _write(options: argparse.Namespace) -> Iterator[Path]:
             animation.save(files[0], writer="pillow", dpi=options.dpi / 2)
         else:
             names = [
-                n for n in options.fields if kind == "overview" or panels_of(result, kind, [n], at)
+                n for n in options.fields if kind == "overview" or n in names_for(result, kind)
             ]
             figure = result.plot(kind, fields=names or options.fields, at=at)
             for file in files:
