@@ -1,0 +1,1 @@
+"""The parts of scripts/benchmark. None of them uses managed memory."""
