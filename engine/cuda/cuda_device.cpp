@@ -55,25 +55,37 @@ Buffer allocate_on_gpu(Index bytes) {
   return buffer;
 }
 
-/// Returns what unpins the memory.
-Buffer pin(std::span<std::byte> memory, Index piece_bytes) {
+/// Returns what unpins the memory. A few threads pin faster than one, if it has several pieces.
+Buffer pin(std::span<std::byte> memory, Index piece_bytes, int gpu) {
+  constexpr std::size_t most_threads = 6;
   const std::string action = "pin " + format_bytes(std::ssize(memory)) + " of host memory";
-  const auto pieces = std::make_shared<std::vector<Buffer>>();
-  for_each_piece(memory.data(), memory.data(), std::ssize(memory), piece_bytes,
-                 [&](Index offset, Index bytes) {
-                   check(cudaHostRegister(&memory[offset], bytes, cudaHostRegisterDefault),
-                         action.c_str());
-                   pieces->emplace_back(&memory[offset], [](std::byte* own) {
-                     report(cudaHostUnregister(own), "unpin host memory");
-                   });
-                 });
-  return {memory.data(), [pieces](std::byte*) { pieces->clear(); }};
+  std::vector<std::span<std::byte>> pieces;
+  for_each_piece(
+      memory.data(), memory.data(), std::ssize(memory), piece_bytes,
+      [&](Index offset, Index bytes) { pieces.push_back(memory.subspan(offset, bytes)); });
+  const auto pins = std::make_shared<std::vector<Buffer>>(pieces.size());
+  const auto pin_from = [&](std::size_t first) {
+    check(cudaSetDevice(gpu), "choose the GPU");
+    for (std::size_t i = first; i < pieces.size(); i += most_threads) {
+      check(cudaHostRegister(pieces[i].data(), pieces[i].size(), cudaHostRegisterDefault),
+            action.c_str());
+      (*pins)[i] = {pieces[i].data(),
+                    [](std::byte* own) { report(cudaHostUnregister(own), "unpin host memory"); }};
+    }
+  };
+  std::vector<std::future<void>> others;
+  for (std::size_t first = 1; first < std::min(pieces.size(), most_threads); ++first) {
+    others.push_back(std::async(std::launch::async, pin_from, first));
+  }
+  pin_from(0);
+  std::ranges::for_each(others, &std::future<void>::get);
+  return {memory.data(), [pins](std::byte*) { pins->clear(); }};
 }
 
 /// Pinning huge pages that all threads have touched is several times faster than cudaHostAlloc.
-Buffer allocate_pinned(Index bytes, Index piece_bytes) {
+Buffer allocate_pinned(Index bytes, Index piece_bytes, int gpu) {
   Buffer pages = allocate_host_pages(bytes);
-  Buffer pinned = pin({pages.get(), static_cast<std::size_t>(bytes)}, piece_bytes);
+  Buffer pinned = pin({pages.get(), static_cast<std::size_t>(bytes)}, piece_bytes, gpu);
   Buffer both(pages.get(),
               [unpin = pinned.get_deleter(), free_pages = pages.get_deleter()](std::byte* own) {
                 unpin(own);
@@ -112,7 +124,8 @@ class CudaDevice final : public Device {
 
   Buffer allocate(Space space, Index bytes) override {
     if (space != Space::managed) {
-      return space == Space::device ? allocate_on_gpu(bytes) : allocate_pinned(bytes, piece_bytes_);
+      return space == Space::device ? allocate_on_gpu(bytes)
+                                    : allocate_pinned(bytes, piece_bytes_, number_);
     }
 #if SPILLWAY_MANAGED
     return cuda::allocate_managed(bytes);
@@ -126,10 +139,7 @@ class CudaDevice final : public Device {
   }
 
   std::future<Buffer> start_pinning(std::span<std::byte> memory) override {
-    return std::async(std::launch::async, [number = number_, piece_bytes = piece_bytes_, memory] {
-      check(cudaSetDevice(number), "choose the GPU");
-      return pin(memory, piece_bytes);
-    });
+    return std::async(std::launch::async, pin, memory, piece_bytes_, number_);
   }
 
   void copy(Stream stream, Direction /*direction*/, std::byte* to, const std::byte* from,

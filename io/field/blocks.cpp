@@ -89,4 +89,22 @@ Census census_of(Volume& volume, Portion portion, const BlockVisitor& visit) {
   return census_of_blocks(volume, blocks_of(shape, portion.of(shape[1] * shape[2])), visit);
 }
 
+void repeat_first_plane(std::byte* data, const Layout& layout, Index value_bytes, Index planes,
+                        Scan& scan) {
+  constexpr Index piece = Index{256} << 10;  // It stays in a core's cache as it is copied.
+  constexpr Index batch_bytes = Index{1} << 30;
+  const Index bytes = layout.plane_stride() * value_bytes;
+  const Index pieces = ceil_div(bytes, piece);
+  const Index at_once = ceil_div(batch_bytes, bytes);
+  for (Index first = 1; first < planes; first += at_once) {
+    const Index count = std::min(at_once, planes - first);
+    parallel_for(pieces * count, count * layout.plane_cells(), [&](Index item) {
+      const Index offset = item / count * piece;
+      std::copy_n(data + offset, std::min(piece, bytes - offset),
+                  data + (first + item % count) * bytes + offset);
+    });
+    scan.advance(count * layout.plane_cells());
+  }
+}
+
 }  // namespace spillway

@@ -51,12 +51,22 @@ void fill_row(const double* values, const Layout& layout, Range cells, double re
   std::fill(row + layout.nx, row + layout.pitch, T{});
 }
 
+/// Copies the first of so many stored `planes` to the others.
+void repeat_first_plane(std::byte* data, const Layout& layout, Index value_bytes, Index planes,
+                        Scan& scan);
+
 /// Fills `planes` of a stored array, at `data`, from a volume with the grid's cells in the grid's
 /// order. `scan` counts the cells.
 template <class T>
 void fill_planes(Volume& volume, const Layout& layout, Range planes, double reference, T* data,
                  Scan& scan) {
   const Triple<Index> shape = volume.shape();
+  if (volume.has_like_planes() && planes.size() > 1 && shape[2] == layout.nz &&
+      shape[0] == layout.nx) {
+    fill_planes(volume, layout, {planes.begin, planes.begin + 1}, reference, data, scan);
+    repeat_first_plane(reinterpret_cast<std::byte*>(data), layout, sizeof(T), planes.size(), scan);
+    return;
+  }
   const Index origin = planes.begin * layout.plane_cells();
   std::vector<double> values;
   Range cells{0, 0};  // Of the block at hand, counted from `origin`.

@@ -24,6 +24,8 @@ class RepeatedVolume final : public Volume {
 
   Triple<Index> shape() const override { return shape_; }
 
+  bool has_like_planes() const override { return inner_[2] == 1; }
+
   void read(const Block& block, std::span<double> values) override {
     hold(block);
     parallel_for(block.rows(), std::ssize(values), [&](Index row) {

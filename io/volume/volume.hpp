@@ -45,6 +45,9 @@ class Volume {
   /// Fills `values` with the block in C order, [z][y][x]. Blocks may be asked for in any order,
   /// from one thread. Throws InputError where the data turn out to be unusable.
   virtual void read(const Block& block, std::span<double> values) = 0;
+
+  /// Whether it knows that all its planes hold the same values.
+  virtual bool has_like_planes() const { return false; }
 };
 
 }  // namespace spillway
