@@ -1,5 +1,6 @@
 #include "run/background_writer.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "io/hdf5.hpp"
@@ -36,7 +37,13 @@ void BackgroundWriter::post(WritingTask task) {
 
 void BackgroundWriter::make_room(Index bytes) {
   constexpr Index most_tasks = 8;  // So that a run does not go far past a failure.
-  retire([&] { return bytes_ + bytes > most_bytes_ || std::ssize(pending_) >= most_tasks; });
+  constexpr Index long_task_bytes = Index{64} << 20;  // Many passes may go by in such a one.
+  retire([&] {
+    const bool is_behind_long_task = std::ranges::any_of(
+        pending_, [](const Pending& task) { return task.bytes >= long_task_bytes; });
+    return bytes_ + bytes > most_bytes_ ||
+           (std::ssize(pending_) >= most_tasks && !is_behind_long_task);
+  });
 }
 
 void BackgroundWriter::finish() {

@@ -26,6 +26,8 @@ class BackgroundWriter {
   void post(WritingTask task);
   void make_room(Index bytes);
   void finish();
+  Index waiting_bytes() const { return bytes_; }
+
   /// Waits for the tasks, whatever becomes of them.
   void abandon() { worker_.reset(); }
 

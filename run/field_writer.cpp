@@ -72,16 +72,23 @@ void FieldWriter::write_from_grid(LoadedGrid& grid, bool places_each) const {
   }
 }
 
-void FieldWriter::write_from_copies(const Records& copies) const {
+void FieldWriter::write_from_copies(const Copies& copies) const {
   const std::filesystem::path path = destination_.folder / name_;
   const FieldGroup& group = datasets_.front();
   FieldFile file(path, {group}, instant_, destination_.provenance);
   BulkWriter contents(pending_path(path));
   for (std::size_t i = 0; i < copies.size(); ++i) {
+    // A piece at a time, so that the disk never waits for the check.
+    constexpr Index piece_cells = Index{1} << 18;
     with_real(group.grid.precision, [&]<class Real>(Real) {
-      check_finite(span_of<Real>(copies[i]), 0, group.grid, group.names[i], instant_);
+      const std::span values(reinterpret_cast<const Real*>(copies[i].data()),
+                             copies[i].size() / sizeof(Real));
+      for (Index first = 0; first < std::ssize(values); first += piece_cells) {
+        const auto piece = values.subspan(first, std::min(piece_cells, std::ssize(values) - first));
+        check_finite(piece, first, group.grid, group.names[i], instant_);
+        contents.write(file.offsets()[i] + first * Index{sizeof(Real)}, std::as_bytes(piece));
+      }
     });
-    contents.write(file.offsets()[i], copies[i]);
   }
   contents.finish();
   file.commit();

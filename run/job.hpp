@@ -39,7 +39,9 @@ struct Job {
   Index host_bytes = 0;
   Index gpu_bytes = 0;
   Index scratch_bytes = 0;
-  Index writing_bytes = 0;      ///< Of the host's, for output that waits to be written.
+  // These two are of the host's, for output that waits to be written.
+  Index writing_bytes = 0;      ///< For records.
+  Index copy_bytes = 0;         ///< For a snapshot. With 0, the run waits for each.
   Index fullest_gpu_bytes = 0;  ///< Of all the ranks that share it.
   std::optional<Compilation> compilation;
   std::vector<std::string> notes;

@@ -255,15 +255,22 @@ void Planning::settle_memory(Purpose purpose) {
   }
   budgets_.check_host(array_bytes(workload_, job_.plan));
   const Index records = workload_.portion.count * workload_.record_bytes(job_.plan.steps_per_pass);
-  const Index snapshot = problem_.snapshots.copied_bytes(problem_.ranks);
-  const Index waiting = std::max(records, std::min(32 * records, Index{16} << 20)) + snapshot;
   constexpr Index thread_bytes = Index{160} << 20;  // Of address space, for a stack and a heap.
-  const Index more = waiting - records;             // The arrays' bytes count one copy.
-  job_.writing_bytes = short_of(more + thread_bytes) ? 0 : waiting;
-
+  const Index waiting = std::max(records, std::min(32 * records, Index{16} << 20));
+  Index more = waiting - records;  // The arrays' bytes count one copy.
+  const bool has_writer = !short_of(more + thread_bytes);
+  job_.writing_bytes = has_writer ? waiting : 0;
+  more = has_writer ? more : 0;
+  // A large copy only saves time, so no job should ask for its room, or fill a machine with it.
+  const Index snapshot = problem_.snapshots.copied_bytes(problem_.ranks);
+  const bool is_large = snapshot > Index{2} << 30;
+  if (has_writer && (purpose == Purpose::run || !is_large) &&
+      !short_of(more + thread_bytes + (is_large ? 2 : 1) * snapshot)) {
+    job_.copy_bytes = snapshot + (is_large ? snapshot / 32 : 0);  // Records pile up behind it.
+    more += job_.copy_bytes;
+  }
   const Footprint bytes = footprint(workload_, job_.plan);
-  job_.host_bytes = array_bytes(workload_, job_.plan) + (job_.writing_bytes > 0 ? more : 0) +
-                    budgets_.working_bytes();
+  job_.host_bytes = array_bytes(workload_, job_.plan) + more + budgets_.working_bytes();
   job_.gpu_bytes = bytes.gpu_bytes;
   job_.scratch_bytes = bytes.file_bytes;
   job_.fullest_gpu_bytes = budgets_.fullest_gpu(bytes.gpu_bytes, bytes.lingering_bytes);

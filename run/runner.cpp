@@ -42,7 +42,7 @@ class Run {
         step_(first_step_),
         setup_seconds_(timeline_.now()),
         checkpointer_(problem, identity, destination_, timeline_, first_step_),
-        writer_(job.writing_bytes, timeline_) {}
+        writer_(job.writing_bytes + job.copy_bytes, timeline_) {}
 
   void start(const Resumption* resumed) {
     tell_warnings();
@@ -283,9 +283,8 @@ class Run {
     if (snapshots.bytes_from_grid(step_) == 0) {
       return;
     }
-    const Index copied = snapshots.copied_bytes(ranks_);
-    if (step_ < last_step() && copied > 0 && copied <= job_.writing_bytes) {
-      writer_.make_room(copied);
+    if (step_ < last_step() && job_.copy_bytes > 0) {
+      writer_.make_room(snapshots.copied_bytes(ranks_));
       writer_.post(snapshots.copy_from_grid(grid_, now()));
       return;
     }
@@ -312,7 +311,7 @@ class Run {
   }
 
   bool has_time(Index step, Index in_flight) const {
-    return !budget_ || budget_->allows(stretch_from({step}), in_flight);
+    return !budget_ || budget_->allows(stretch_from({step}), in_flight, writer_.waiting_bytes());
   }
 
   /// Unless it is `orderly`, the other ranks are out of reach.

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "engine/host_device.hpp"
+#include "engine/host_memory.hpp"
 #include "run/extract.hpp"
 #include "run/sections/field_names.hpp"
 
@@ -89,7 +91,7 @@ FieldWriter Snapshots::snapshot_writer(Instant instant) const {
       *destination_, equation_.grid(), output_names::snapshot(instant.step), {running_}, instant};
 }
 
-void Snapshots::write_copies(Instant instant, const Records& copies) {
+void Snapshots::write_copies(Instant instant, const Copies& copies) {
   snapshot_writer(instant).write_from_copies(copies);
   add_to_series(output_names::snapshot(instant.step), instant.time);
 }
@@ -103,7 +105,7 @@ void Snapshots::collect(Instant instant, const Records& records) {
           equation_.fields()[running_.quantities[i].parts.front()].reference));
     });
   }
-  write_copies(instant, copies);
+  write_copies(instant, {copies.begin(), copies.end()});
 }
 
 Index Snapshots::next_pass_end(Index step) const {
@@ -120,25 +122,28 @@ void Snapshots::write_from_grid(LoadedGrid& grid, Instant instant) {
 }
 
 Index Snapshots::copied_bytes(const Ranks& ranks) const {
-  constexpr Index most_copied = Index{2} << 30;
   const bool copied = settings_.has_snapshots() && !in_tiles_ && ranks.size() == 1;
-  return copied && bytes_of_group(running_) <= most_copied ? bytes_of_group(running_) : 0;
+  return copied ? bytes_of_group(running_) : 0;
 }
 
 WritingTask Snapshots::copy_from_grid(LoadedGrid& grid, Instant instant) {
-  Records copies;
+  const Index bytes = bytes_of_group(running_);
+  const std::shared_ptr<std::byte[]> room = allocate_host_pages(bytes);
+  const Index each = bytes / std::ssize(running_.quantities);
+  HostDevice host;
+  Copies copies;
   for (const Quantity& quantity : running_.quantities) {
-    std::vector<std::byte>& copy = copies.emplace_back();
-    copy.reserve(bytes_of_group(running_) / std::ssize(running_.quantities));
+    std::byte* copy = room.get() + std::ssize(copies) * each;
     with_real(equation_.grid().precision, [&]<class Real>(Real) {
-      extract<Real>(grid, quantity, running_.cells, [&](Index, std::span<const Real> values) {
-        const std::span bytes = std::as_bytes(values);
-        copy.insert(copy.end(), bytes.begin(), bytes.end());
+      extract<Real>(grid, quantity, running_.cells, [&](Index first, std::span<const Real> values) {
+        const std::span part = std::as_bytes(values);
+        host.copy(Stream::compute, Direction::within_device, copy + first * Index{sizeof(Real)},
+                  part.data(), std::ssize(part));
       });
     });
+    copies.emplace_back(copy, each);
   }
-  return {bytes_of_group(running_),
-          [this, instant, copies = std::move(copies)] { write_copies(instant, copies); }};
+  return {bytes, [this, instant, room, copies] { write_copies(instant, copies); }};
 }
 
 void Snapshots::write_final(LoadedGrid& grid, Instant instant) {

@@ -39,7 +39,8 @@ class Snapshots final : public Recorder {
   Index bytes_from_grid(Index step) const;
   /// Writes a snapshot as the grid lies between passes. Every rank writes its own planes.
   void write_from_grid(LoadedGrid& grid, Instant instant);
-  /// Returns a snapshot's bytes if it is small and on one rank, as `copy_from_grid` needs, or 0.
+  /// Returns a snapshot's bytes if it comes from the grid of one rank, as `copy_from_grid` needs,
+  /// or 0.
   Index copied_bytes(const Ranks& ranks) const;
   /// Copies a snapshot from the grid, and returns the task that writes it.
   WritingTask copy_from_grid(LoadedGrid& grid, Instant instant);
@@ -58,7 +59,7 @@ class Snapshots final : public Recorder {
   Index bytes_of_group(const QuantityGroup& group) const;
   RecordStage gather_stage(FieldId field, Range owned) const;
   FieldWriter snapshot_writer(Instant instant) const;
-  void write_copies(Instant instant, const Records& copies);
+  void write_copies(Instant instant, const Copies& copies);
   void add_to_series(const std::string& name, double time);
 
   const Equation& equation_;

@@ -28,11 +28,11 @@ std::unique_ptr<TimeBudget> TimeBudget::start(const Problem& problem, const Job&
 TimeBudget::TimeBudget(const Problem& problem, const Job& job, TimeLimit limit)
     : problem_(problem), job_(job), limit_(std::move(limit)), deadline_(limit_.seconds_left()) {}
 
-bool TimeBudget::allows(const Stretch& pass, Index in_flight) const {
+bool TimeBudget::allows(const Stretch& pass, Index in_flight, Index waiting) const {
   const Index step = pass.begin.step;
   const bool ends_within_step = pass.end.turn > 0;  // The run cannot stop there.
   const Index next = pass.end.step + (ends_within_step ? 1 : 0);
-  Index writing = job_.writing_bytes + problem_.snapshots.bytes_from_grid(step);
+  Index writing = std::max(job_.writing_bytes, waiting) + problem_.snapshots.bytes_from_grid(step);
   Index turns =
       in_flight + (ends_within_step ? problem_.equation->turns->in_step(step) : pass.turns);
   if (next == problem_.phases.last_step()) {

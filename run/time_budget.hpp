@@ -32,8 +32,9 @@ class TimeBudget {
   Deadline& deadline() { return deadline_; }
   const std::string& name() const { return limit_.name; }
 
-  /// Whether there is time for `in_flight` turns, then `pass`, and all that a stop after it writes.
-  bool allows(const Stretch& pass, Index in_flight) const;
+  /// Whether there is time for `in_flight` turns, then `pass`, and all that a stop after it writes,
+  /// with the bytes that are `waiting` already.
+  bool allows(const Stretch& pass, Index in_flight, Index waiting) const;
 
  private:
   const Problem& problem_;

@@ -18,6 +18,22 @@ TEST(BackgroundWriter, DoesTasksOfAnySizeInOrderAndLetsTheirDataGo) {
   EXPECT_EQ(data.use_count(), 1);
 }
 
+TEST(BackgroundWriter, LetsManyRecordsWaitBehindALargeSnapshot) {
+  constexpr Index snapshot = Index{1} << 32;
+  Timeline timeline;
+  BackgroundWriter writer(snapshot + 100, timeline);
+  std::promise<void> all_posted;
+  writer.post({snapshot, [posted = all_posted.get_future().share()] { posted.wait(); }});
+  int done = 0;
+  for (int record = 0; record < 100; ++record) {
+    writer.post({1, [&] { ++done; }});
+  }
+  EXPECT_EQ(writer.waiting_bytes(), snapshot + 100);
+  all_posted.set_value();
+  writer.finish();
+  EXPECT_EQ(done, 100);
+}
+
 TEST(BackgroundWriter, DropsTheTasksBehindOneThatFailsAndKeepsSayingWhy) {
   Timeline timeline;
   BackgroundWriter writer(10, timeline);
