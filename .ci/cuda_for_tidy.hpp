@@ -13,6 +13,7 @@ void __syncwarp();
 int __any_sync(unsigned lanes, int predicate);
 unsigned __ballot_sync(unsigned lanes, int predicate);
 int __ffs(int bits);
+unsigned __dp4a(unsigned a, unsigned b, unsigned sum);
 unsigned min(unsigned a, unsigned b);
 unsigned __float_as_uint(float value);
 float __uint_as_float(unsigned bits);

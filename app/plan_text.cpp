@@ -119,6 +119,13 @@ std::string describe_resumable_disk(const Problem& problem) {
              : "";
 }
 
+std::string describe_fusion(const Workload& workload) {
+  if (workload.steps_per_stage > 1) {
+    return fmt::format("; {} steps fused", workload.steps_per_stage);
+  }
+  return workload.fused ? "; each step's stages fused" : "";
+}
+
 std::string describe_ranks(const Workload& workload) {
   const int count = workload.portion.count;
   return count > 1
@@ -148,10 +155,8 @@ std::string plan_text(const Problem& problem, const Job& job, Index first_step) 
       tiles > 1 ? fmt::format("{} tiles of {} planes{}", tiles, plan.slab,
                               equation.stored.layout.swapped() ? " along y" : "")
                 : "one tile",
-      problem.workload.steps_per_stage > 1
-          ? fmt::format("; {} steps fused", problem.workload.steps_per_stage)
-          : "",
-      format_bytes(job.host_bytes), format_bytes(job.gpu_bytes), format_bytes(problem.disk_bytes()),
+      describe_fusion(problem.workload), format_bytes(job.host_bytes), format_bytes(job.gpu_bytes),
+      format_bytes(problem.disk_bytes()),
       plan.scratch ? ", scratch " + format_bytes(job.scratch_bytes) : "",
       describe_resumable_disk(problem), describe_ranks(problem.workload),
       seconds < 1 ? "under a second" : "about " + format_duration(seconds));

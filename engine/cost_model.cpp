@@ -9,7 +9,6 @@ constexpr double launch_seconds = 4e-6;    // The gap between two kernels, and t
 constexpr double pass_seconds = 100e-6;    // Draining the streams and starting them again.
 constexpr double kernel_efficiency = 0.9;  // Of a plain copy.
 constexpr double link_efficiency = 0.92;   // Beside kernels, of its rate beside none.
-constexpr double fused_stage_cost = 1.4;   // In single steps.
 constexpr double disk_latency = 1e-3;
 
 double real(Index count) {
@@ -29,7 +28,7 @@ double side_by_side(double first_seconds, double second_seconds) {
 double seconds_to_launch(const Workload& workload, double plane_seconds, bool streams) {
   constexpr double slab_seconds = 10e-6;
   constexpr double fused_slab_seconds = 45e-6;
-  const bool fused = workload.steps_per_stage > 1;
+  const bool fused = workload.fused;
   const double gap = streams ? (fused ? fused_slab_seconds : slab_seconds) : launch_seconds;
   return real(workload.step.sweeps) * gap +
          real(workload.step.reach) * plane_seconds * (fused ? 1.25 : 0.5);
@@ -69,8 +68,8 @@ PassCost pass_cost(const Workload& workload, const Plan& plan, Index length, Ind
   const double owned = real(workload.owned().size());
   const double planes = (domain + owned) / 2;  // Ghosts shrink.
   const double slab = std::min(real(plan.slab), domain);
-  const double plane_seconds = (workload.steps_per_stage > 1 ? fused_stage_cost : 1) *
-                               real(workload.step.plane_bytes) / (kernel_efficiency * rates.device);
+  const double plane_seconds =
+      workload.step.effort * real(workload.step.plane_bytes) / (kernel_efficiency * rates.device);
   const double launches = plan.slab >= whole_slab(workload, length) ? 1 : 1 + planes / slab;
   const bool streams = plan.memory == MemoryMode::staged || plan.scratch ||
                        (plan.memory == MemoryMode::managed && !plan.stays);
@@ -133,7 +132,7 @@ Rates guessed_rates(int threads) {
 double guessed_cpu_step_seconds(const Workload& workload, int threads) {
   constexpr double fused_gain = 1.3;
   return real(workload.owned().size() * workload.step.plane_bytes) / guessed_rates(threads).device /
-         (workload.steps_per_stage > 1 ? fused_gain : 1);
+         (workload.fused ? fused_gain : 1);
 }
 
 }  // namespace spillway

@@ -17,15 +17,15 @@ Index thin_slab(const Workload& workload) {
   if (workload.plane_bytes(Role::temporary) == 0) {
     return std::clamp<Index>(planes, 1, 64 * workload.step.reach);
   }
-  return workload.steps_per_stage > 1 ? std::clamp<Index>(planes / 5, 32, 128)
-                                      : std::clamp<Index>(planes / 32, 1, 16);
+  return workload.fused ? std::clamp<Index>(planes / 5, 32, 128)
+                        : std::clamp<Index>(planes / 32, 1, 16);
 }
 
 /// The rows of a band, and as many planes, that stay in a thread's caches. It is 0 where bands are
 /// not needed, or would lean too far to gain. A fused stage keeps its own steps in the cache.
 Index band_side(const Workload& workload, CpuResources cpu) {
   const StepCost& step = workload.step;
-  if (workload.steps_per_stage > 1 || planes_in_cache(workload, cpu) > 0 ||
+  if (workload.fused || planes_in_cache(workload, cpu) > 0 ||
       workload.rows / cpu.threads < 2 * (2 * step.lag + step.reach)) {
     return 0;
   }

@@ -23,7 +23,7 @@ class Kernel {
 };
 
 template <class Operation>
-class KernelOf final : public Kernel {
+class KernelOf : public Kernel {
  public:
   explicit KernelOf(const Operation& operation) : operation_(operation) {}
 
@@ -40,8 +40,29 @@ class KernelOf final : public Kernel {
   }
 #endif
 
+ protected:
+  Operation& operation() {
+    return operation_;
+  }
+
  private:
   Operation operation_;
+};
+
+/// A kernel that may take over an operation which is launched after it.
+template <class Follower>
+class Taker {
+ public:
+  virtual ~Taker() = default;
+  virtual bool take(const Follower& follower) = 0;
+};
+
+template <class Operation, class Follower>
+class OpenKernel final : public KernelOf<Operation>, public Taker<Follower> {
+ public:
+  using KernelOf<Operation>::KernelOf;
+
+  bool take(const Follower& follower) override { return this->operation().take(follower); }
 };
 
 }  // namespace spillway

@@ -14,10 +14,15 @@ void KernelQueue::begin_stage(std::span<const ArrayUse> uses, Range planes) {
   }
 }
 
-void KernelQueue::launch_kernel(std::unique_ptr<Kernel> kernel) {
+void KernelQueue::launch_kernel(std::unique_ptr<Kernel> kernel, bool is_open) {
   const bool divisible = banding_.height > 0 && kernel->divisible_by_rows();
   if (!divisible || (held_ && !held_->has_room_for(uses_))) {
     flush();
+  }
+  if (is_open && banding_.height == 0) {
+    open_ = std::move(kernel);
+    held_accesses_ = accesses_;
+    return;
   }
   if (!divisible) {
     device_.launch(Stream::compute, std::move(kernel), accesses_);
@@ -31,8 +36,8 @@ void KernelQueue::launch_kernel(std::unique_ptr<Kernel> kernel) {
 }
 
 void KernelQueue::flush() {
-  if (held_) {
-    device_.launch(Stream::compute, std::move(held_), held_accesses_);
+  if (held_ || open_) {
+    device_.launch(Stream::compute, held_ ? std::move(held_) : std::move(open_), held_accesses_);
     held_accesses_.clear();
   }
 }

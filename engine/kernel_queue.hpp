@@ -43,17 +43,28 @@ class KernelQueue {
 
   template <class Operation>
   void launch(const Operation& operation) {
-    launch_kernel(std::make_unique<KernelOf<Operation>>(operation));
+    if (auto* taker = dynamic_cast<Taker<Operation>*>(open_.get());
+        taker && taker->take(operation)) {
+      held_accesses_.insert(held_accesses_.end(), accesses_.begin(), accesses_.end());
+      return;
+    }
+    launch_kernel(std::make_unique<KernelOf<Operation>>(operation), false);
   }
 
-  /// Launches the kernels that it has held back for bands. A tile must end with this.
+  /// The same for an operation that may take over the next one, if that is a Follower.
+  template <class Follower, class Operation>
+  void launch_open(const Operation& operation) {
+    launch_kernel(std::make_unique<OpenKernel<Operation, Follower>>(operation), true);
+  }
+
+  /// Launches the kernels that it has held back. A tile must end with this.
   void flush();
 
   /// The byte ranges recorded so far, merged where they touch.
   std::vector<Range> recorded();
 
  private:
-  void launch_kernel(std::unique_ptr<Kernel> kernel);
+  void launch_kernel(std::unique_ptr<Kernel> kernel, bool is_open);
 
   template <class T, class Byte>
   T* note(Byte* array, Range items) {
@@ -66,6 +77,7 @@ class KernelQueue {
   const Workspace& workspace_;
   Banding banding_;
   std::unique_ptr<BandedKernels> held_;
+  std::unique_ptr<Kernel> open_;  ///< Never beside bands.
   std::vector<Access> held_accesses_;
   std::span<const ArrayUse> uses_;
   Range planes_;

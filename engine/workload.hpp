@@ -27,6 +27,7 @@ struct StepCost {
   Index sweeps = 1;       ///< Its stages that cover the whole grid.
   Index reach = 1;        ///< The most planes that one of them reads down or up.
   Index lag = 1;          ///< The planes by which it leans.
+  double effort = 1;      ///< Its time on a GPU, over that of moving those bytes.
 };
 
 /// All that the engine and the planner know of a run before its passes.
@@ -40,7 +41,8 @@ struct Workload {
   std::vector<ArraySpec> arrays;
   TablePool tables;
   StepCost step;
-  Index steps_per_stage = 1;  ///< More than 1 where steps are fused.
+  bool fused = false;  ///< Whether one stage does all the work of some steps.
+  Index steps_per_stage = 1;
   /// A pass whose length is no multiple of this ends by copying its result home.
   Index step_multiple = 1;
   /// The steps after which something will end a pass anyway, if that is known.

@@ -12,6 +12,11 @@ spillway_embed(spillway_kernels kernel_headers
   core/range.hpp
   kernels/axis.hpp
   kernels/cuda/early_start.cuh
+  kernels/cuda/fused.cuh
+  kernels/cuda/fused_level.cuh
+  kernels/cuda/fused_marcher.cuh
+  kernels/cuda/fused_place.cuh
+  kernels/cuda/fused_tiling.cuh
   kernels/cuda/general.cuh
   kernels/cuda/general_choice.cuh
   kernels/cuda/general_direct.cuh
@@ -24,13 +29,17 @@ spillway_embed(spillway_kernels kernel_headers
   kernels/cuda/pack_update.cuh
   kernels/face_cells.hpp
   kernels/functions.hpp
+  kernels/fused_sweep.hpp
   kernels/general_sweep.hpp
   kernels/layers.hpp
+  kernels/openmp/fused_marcher.hpp
   kernels/openmp/general_marcher.hpp
   kernels/openmp/row_layers.hpp
   kernels/openmp/row_media.hpp
+  kernels/openmp/tile.hpp
   kernels/runtime/host_entry.hpp
-  kernels/values.hpp)
+  kernels/values.hpp
+  kernels/wiring.hpp)
 spillway_kernel_list(spillway_kernels accumulate_kernels.cpp)
 spillway_kernel_list(spillway_kernels item_kernels.cpp)
 target_link_libraries(spillway_kernels PUBLIC spillway_core PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

@@ -19,6 +19,11 @@ struct Box {
 
 inline constexpr int whole_row = 1 << 30;
 
+struct IgnorePart {
+  template <class Part>
+  void operator()(const Part& /*part*/) const {}
+};
+
 /// Work on each cell of a `box`, in any order. `strip<Width>(x, y, z)` prepares up to `Width` cells
 /// of a row, and returns what to call with each one's place among them. `Width` is 1 or the
 /// operation's `widest_strip`. A strip may offer the two halves of that call as `load` and `store`.
@@ -27,6 +32,12 @@ template <class Operation>
 concept BoxLoop = requires(const Operation& operation, int i) {
   { operation.box } -> std::convertible_to<Box>;
   operation.template strip<Operation::widest_strip>(i, i, i)(i);
+};
+
+/// Such an operation is several in turn, which one back end may have a kernel for.
+template <class Operation>
+concept HasParts = requires(const Operation& operation) {
+  operation.for_each_part(IgnorePart{});
 };
 
 /// The host can do such an operation a few rows at a time.

@@ -13,3 +13,8 @@
 #include "kernels/openmp/run.hpp"
 #define SPILLWAY_KERNEL(...) template void run_on_host(const __VA_ARGS__&, Range)
 #endif
+
+/// What a wired step needs beside the sweep of each update. The argument is its Chain.
+#define SPILLWAY_FUSED_KERNELS(...)         \
+  SPILLWAY_KERNEL(FusedSweep<__VA_ARGS__>); \
+  SPILLWAY_KERNEL(SumTaps<CellsAhead<__VA_ARGS__>>)

@@ -43,10 +43,10 @@ SPILLWAY_PORTABLE Real sum_over_faces(unsigned faces, const Term& term) {
 }
 
 /// All that a point update may know of one cell.
-template <class Real, int Radius, int Inputs>
+template <class Real, int Radius, int Inputs, class AnyLabel = Label>
 struct Point {
   Star<Real, Radius> value;
-  Star<Label, Radius> label;       ///< Set only for an update that is `labelled`.
+  Star<AnyLabel, Radius> label;    ///< Set only for an update that is `labelled`.
   std::array<Real, Inputs> input;  ///< Other arrays, at this cell alone.
   unsigned faces;                  ///< A bit for each watched face that the cell touches.
 };
@@ -89,6 +89,8 @@ struct Edges {
     const unsigned touched = (i == 0 ? 1U : 0U) | (i == extent(axis) - 1 ? 2U : 0U);
     return (touched << (2 * axis)) & watched_faces;
   }
+
+  constexpr Index pitch() const { return layout.pitch; }
 
   SPILLWAY_PORTABLE int extent(int axis) const {
     return axis == 0 ? layout.nx : (axis == 1 ? layout.ny : layout.nz);

@@ -102,12 +102,11 @@ struct Tally {
               measure(value, 0)};
     } else {
       const Label label = labels.base != nullptr ? labels.plane(z)[offset] : Label{0};
+      const Totals own{value, value, measure(value, label)};
       if constexpr (SkipsLabels<Measure>) {
-        if (!measure.counts(label)) {
-          return {};
-        }
+        return measure.counts(label) ? own : Totals{};
       }
-      return {value, value, measure(value, label)};
+      return own;
     }
   }
 
@@ -115,7 +114,21 @@ struct Tally {
     const Range rows = rows_of(band);
     Totals lane_sum;
     for (Index y = rows.begin; y < rows.end; ++y) {
-      for (int x = lane; x < edges.layout.nx; x += tally_lanes) {
+      int x = lane;
+      // Several cells at once keep a GPU's loads in flight together.
+      constexpr int batch = 4;
+      for (; x + (batch - 1) * tally_lanes < edges.layout.nx; x += batch * tally_lanes) {
+        std::array<Totals, batch> cells;
+        SPILLWAY_UNROLL
+        for (int i = 0; i < batch; ++i) {
+          cells[i] = cell(x + i * tally_lanes, static_cast<int>(y), z);
+        }
+        SPILLWAY_UNROLL
+        for (int i = 0; i < batch; ++i) {
+          lane_sum.merge(cells[i]);
+        }
+      }
+      for (; x < edges.layout.nx; x += tally_lanes) {
         lane_sum.merge(cell(x, static_cast<int>(y), z));
       }
     }

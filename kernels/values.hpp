@@ -8,6 +8,17 @@ namespace spillway {
 /// Which material a cell holds.
 using Label = unsigned char;
 
+/// These two look labels up. A kernel that keeps labels in some other form has its own.
+template <class T>
+SPILLWAY_PORTABLE T entry_for(const T* table, int label) {
+  return table[label];
+}
+
+template <class T>
+SPILLWAY_PORTABLE T entry_for(const T* table, int columns, int row, int column) {
+  return table[row * columns + column];
+}
+
 template <class T, int Count>
 struct Array {
   static constexpr int size = Count;
@@ -33,6 +44,16 @@ struct Choice<false, A, B> {
 
 template <bool First, class A, class B>
 using Either = typename Choice<First, A, B>::Type;
+
+template <class T>
+constexpr T smaller(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+constexpr T larger(T a, T b) {
+  return a < b ? b : a;
+}
 
 /// a b + c, rounded once. Compilers may not fuse the two themselves, so an update asks for it.
 template <class Real>

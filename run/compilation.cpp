@@ -9,9 +9,35 @@
 #include "kernels/runtime/cache.hpp"
 #include "kernels/runtime/host_compiler.hpp"
 #include "kernels/runtime/sweep.hpp"
+#include "run/workload.hpp"
 
 namespace spillway {
 namespace {
+
+/// Those of the fused step, or else of the single stages.
+std::vector<std::shared_ptr<RuntimeUpdate>> updates_of(const Equation& equation, bool fused) {
+  std::vector updates = equation.runtime_updates;
+  std::erase_if(updates,
+                [&](const auto& update) { return update->source().wiring.has_value() != fused; });
+  return updates;
+}
+
+/// Whether the cache has all that the host needs. If it has one form alone, the run takes that.
+bool keep_to_cache(Problem& problem) {
+  const auto is_kept = [&](bool fused) {
+    const auto updates = updates_of(*problem.equation, fused);
+    return !updates.empty() && std::ranges::all_of(updates, [](const auto& update) {
+      return HostCode::is_kept(update->source());
+    });
+  };
+  std::optional<bool>& fusion = problem.run.fusion;
+  const bool has_single = is_kept(false);
+  const bool has_fused = is_kept(true);
+  if (!fusion && has_single != has_fused) {
+    fusion = has_fused;
+  }
+  return fusion.value_or(false) && can_fuse(*problem.equation) ? has_fused : has_single;
+}
 
 /// Returns how many of the tasks gave true.
 Index run_side_by_side(const std::vector<std::function<bool()>>& tasks, int cores) {
@@ -40,9 +66,7 @@ void check_compilers(Problem& problem, Purpose purpose, Job& job) {
         R"(Kokkos cannot compile an equation as it runs; use "cuda", "cpu" or "auto")");
   }
   const std::optional<std::string> lack = updates.empty() ? std::nullopt : lack_of_host_compiler();
-  if (!lack || std::ranges::all_of(updates, [](const auto& update) {
-        return HostCode::is_kept(update->source());
-      })) {
+  if (!lack || keep_to_cache(problem)) {
     return;
   }
   std::optional<double>& share = problem.run.overrides.cpu_share;
@@ -59,7 +83,8 @@ void compile_updates(const Problem& problem, const Machine& machine, Job& job) {
   const bool uses_host =
       !gpu || (job.plan.memory != MemoryMode::device && job.plan.cpu_share != 0.0);
   std::vector<std::function<bool()>> tasks;
-  for (const std::shared_ptr<RuntimeUpdate>& update : problem.equation->runtime_updates) {
+  for (const std::shared_ptr<RuntimeUpdate>& update :
+       updates_of(*problem.equation, problem.workload.fused)) {
     if (gpu) {
       tasks.emplace_back([update, gpu] { return update->prepare_for_cuda(*gpu); });
     }

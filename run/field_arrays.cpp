@@ -69,16 +69,17 @@ void check_step(const Equation& equation, const Phase& phase) {
 
 }  // namespace
 
-FieldArrays::FieldArrays(const Equation& equation)
+FieldArrays::FieldArrays(const Equation& equation, bool fused)
     : equation_(&equation), second_(equation.fields().size()) {
   for (const FieldSpec& field : equation.fields()) {
     const auto id = static_cast<FieldId>(present_.size());
-    const bool has_array = field.lifetime != Lifetime::result && !field.borrows_from;
+    const bool has_array = field.lifetime != Lifetime::result && !field.borrows_from &&
+                           !(fused && field.lifetime == Lifetime::temporary);
     present_.push_back(has_array ? add_array(id, role_of(field.lifetime)) : -1);
   }
   for (const Phase& phase : equation.phases) {
     check_step(equation, phase);
-    for (const Stage& stage : phase.step) {
+    for (const Stage& stage : phase.stages(fused)) {
       for (const FieldId field : stage.writes) {
         if (stage.needs_second_array(field)) {
           give_second(field);
@@ -125,22 +126,21 @@ ArrayId FieldArrays::array_of(FieldId field) const {
   return present_[spec.lifetime == Lifetime::result ? spec.lies_in : field];
 }
 
-std::vector<ArrayUse> FieldArrays::reads_of(const Stage& stage, Index steps) const {
-  const Index times = steps > 1 ? stage.most_steps : 1;
+std::vector<ArrayUse> FieldArrays::reads_of(const Stage& stage) const {
   std::vector<ArrayUse> uses;
   uses.reserve(stage.reads.size() + stage.writes.size());
   for (const auto& [field, reach] : stage.reads) {
     const Array<Axis, 3>& axes = equation_->layout_of(field).axes;
     const Layout& layout = equation_->stored.layout;
-    uses.push_back({array_of(field), false, times * reach.down[2], times * reach.up[2],
+    uses.push_back({array_of(field), false, reach.down[2], reach.up[2],
                     face_planes_of(reach, axes[2], layout.nz),
-                    times * rows_reached(reach, axes[1], layout.ny)});
+                    rows_reached(reach, axes[1], layout.ny)});
   }
   return uses;
 }
 
-std::vector<ArrayUse> FieldArrays::take(const Stage& stage, Index steps) {
-  std::vector<ArrayUse> uses = reads_of(stage, steps);
+std::vector<ArrayUse> FieldArrays::take(const Stage& stage) {
+  std::vector<ArrayUse> uses = reads_of(stage);
   for (const FieldId field : stage.writes) {
     if (stage.needs_second_array(field)) {
       std::swap(present_[field], second_[field].value());

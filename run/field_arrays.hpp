@@ -12,7 +12,7 @@ namespace spillway {
 class FieldArrays {
  public:
   /// Throws std::logic_error if the stages could not give the same bits on every plan.
-  explicit FieldArrays(const Equation& equation);
+  explicit FieldArrays(const Equation& equation, bool fused = false);
 
   const std::vector<ArraySpec>& specs() const { return specs_; }
   /// Says which array holds each field now.
@@ -20,10 +20,9 @@ class FieldArrays {
   /// A result is found in the array that it is worked out in.
   ArrayId array_of(FieldId field) const;
 
-  /// The uses of a stage's reads, when it takes so many steps.
-  std::vector<ArrayUse> reads_of(const Stage& stage, Index steps) const;
+  std::vector<ArrayUse> reads_of(const Stage& stage) const;
   /// Returns the uses of a stage's reads and then its writes, and moves the fields as it does.
-  std::vector<ArrayUse> take(const Stage& stage, Index steps);
+  std::vector<ArrayUse> take(const Stage& stage);
   void end_step(const Phase& phase);
   /// The read and the write of each copy that ends a pass.
   std::vector<std::vector<ArrayUse>> bring_home();

@@ -25,7 +25,7 @@ LoadedGrid::LoadedGrid(Equation& equation, const Phases& phases, const Workload&
                        const Plan& plan, Processors processors, Timeline& timeline)
     : equation_(equation),
       phases_(phases),
-      arrays_(equation),
+      arrays_(equation, workload.fused),
       engine_(workload, plan, processors, timeline) {
   for (FieldId field = 0; field < std::ssize(equation.fields()); ++field) {
     const Lifetime lifetime = equation.fields()[field].lifetime;

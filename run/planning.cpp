@@ -98,13 +98,12 @@ Plan Planning::plan_for(const PlanOverrides& overrides, std::optional<Index> gpu
 
 bool Planning::may_fuse() const {
   const Index widest = job_.gpu ? job_.gpu->info().fuses_up_to : Index{sizeof(double)};
-  return fusable_steps(*problem_.equation) > 1 && widest > 0 &&
+  return can_fuse(*problem_.equation) && widest > 0 &&
          problem_.run.fusion.value_or(value_bytes(problem_.grid().precision) <= widest);
 }
 
 Workload Planning::fused_workload() const {
-  return workload_of(*problem_.equation, problem_.recorders, problem_.portion,
-                     fusable_steps(*problem_.equation));
+  return workload_of(*problem_.equation, problem_.recorders, problem_.portion, true);
 }
 
 /// Halos must be a small part of a fused tile, and records must leave most stages whole.
@@ -119,7 +118,7 @@ bool Planning::suits_fusion() const {
   const Index cells = layout.plane_cells() * workload_.owned().size();
   return layout.nx >= least_side && (layout.ny == 1 || layout.ny >= least_side) &&
          workload_.owned().size() >= least_side &&
-         most_cuts(problem_.recorders, sample_steps) <= sample_steps / 6 &&
+         most_cuts(*problem_.equation, problem_.recorders, sample_steps) <= sample_steps / 6 &&
          (probes == 0 || cells >= std::max(probes * cells_for_each_probe, cells_with_probes));
 }
 

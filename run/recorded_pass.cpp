@@ -4,11 +4,11 @@ namespace spillway {
 namespace {
 
 /// Where the stage ends that starts at the first of some `steps`.
-Index end_of_stage(Range steps, Index steps_per_stage, const std::vector<Recorder*>& recorders) {
-  const Index latest = std::min(steps.begin + steps_per_stage, steps.end);
+Index end_of_stage(const Stage& stage, Range steps, const std::vector<Recorder*>& recorders) {
+  const Index latest = std::min(steps.begin + stage.most_steps, steps.end);
   Index step = steps.begin + 1;
-  const auto needs_grid = [&step](const Recorder* recorder) {
-    return !recorder->sees_within_stages() && recorder->due(step);
+  const auto needs_grid = [&](const Recorder* recorder) {
+    return recorder->cuts(stage) && recorder->due(step);
   };
   while (step < latest && std::ranges::none_of(recorders, needs_grid)) {
     ++step;
@@ -36,13 +36,14 @@ RecordedPass::RecordedPass(const Equation& equation, const Phases& phases, Field
                            const Stretch& stretch, bool first)
     : StagePass(equation, arrays, workload.owned(), stretch.turns),
       phases_(phases),
+      step_(phases.present().stages(workload.fused)),
       stretch_(stretch),
       opens_cycle_(stretch.turns > 0 && phases.opens_cycle(stretch.begin.step)),
       closes_cycle_(stretch.turns > 0 && phases.opens_cycle(stretch.end.step)) {
   if (equation.turns) {
     add_turns(recorders, first);
   } else {
-    add_whole_steps(recorders, workload.steps_per_stage, first);
+    add_whole_steps(recorders, first);
   }
   if (closes_cycle_) {
     add_all(phases.present().cycle.closing, {stretch.end.step, stretch.end.step});
@@ -99,16 +100,16 @@ void RecordedPass::add_turns(const std::vector<Recorder*>& recorders, bool first
   }
 }
 
-void RecordedPass::add_whole_steps(const std::vector<Recorder*>& recorders, Index steps_per_stage,
-                                   bool first) {
+void RecordedPass::add_whole_steps(const std::vector<Recorder*>& recorders, bool first) {
   const Range steps{stretch_.begin.step, stretch_.end.step};
   std::vector<Index> values_offsets;
-  for (const Stage& stage : phases_.present().step) {
+  for (const Stage& stage : step_) {
     values_offsets.push_back(add_step_values(stage, steps));
   }
   add_beginning(recorders, first);
   for (Index step = steps.begin; step < steps.end;) {
-    const Index end = end_of_stage({step, steps.end}, steps_per_stage, recorders);
+    const Index end =
+        step_.size() == 1 ? end_of_stage(step_.front(), {step, steps.end}, recorders) : step + 1;
     add_steps(recorders, {step, end}, values_offsets);
     add_records(recorders, end, false);
     step = end;
@@ -128,9 +129,8 @@ void RecordedPass::add_records(const std::vector<Recorder*>& recorders, Index st
 
 void RecordedPass::add_steps(const std::vector<Recorder*>& recorders, Range steps,
                              const std::vector<Index>& values_offsets) {
-  const Phase& phase = phases_.present();
-  for (std::size_t i = 0; i < phase.step.size(); ++i) {
-    const Stage& stage = phase.step[i];
+  for (std::size_t i = 0; i < step_.size(); ++i) {
+    const Stage& stage = step_[i];
     const Index values =
         values_offsets[i] + (steps.begin - stretch_.begin.step) * stage.step_values.bytes;
     for (Index step = steps.begin + 1; step < steps.end; ++step) {
@@ -144,16 +144,16 @@ void RecordedPass::add_steps(const std::vector<Recorder*>& recorders, Range step
     }
     add(stage, {steps, phases_.first_step(), values});
   }
-  end_step(phase);
+  end_step(phases_.present());
 }
 
 Index RecordedPass::most_bytes(const Equation& equation, const std::vector<Recorder*>& recorders,
-                               Index turns) {
+                               bool fused, Index turns) {
   const Index steps = equation.turns ? std::min(turns, turns / equation.turns->least + 1) : turns;
   Index most = 0;
   for (int phase = 0; phase < std::ssize(equation.phases); ++phase) {
     Index bytes = 0;
-    for (const Stage& stage : equation.phases[phase].step) {
+    for (const Stage& stage : equation.phases[phase].stages(fused)) {
       bytes += equation.turns ? aligned_bytes(stage.step_values.bytes) * turns
                               : aligned_bytes(stage.step_values.bytes * turns);
     }

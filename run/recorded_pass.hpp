@@ -17,7 +17,7 @@ class RecordedPass final : public StagePass {
 
   /// The most that a pass of so many turns records, with its step values.
   static Index most_bytes(const Equation& equation, const std::vector<Recorder*>& recorders,
-                          Index turns);
+                          bool fused, Index turns);
 
   const Stretch& stretch() const { return stretch_; }
   bool opens_cycle() const { return opens_cycle_; }
@@ -43,12 +43,13 @@ class RecordedPass final : public StagePass {
   void add_all(const std::vector<Stage>& stages, Range steps);
   /// What comes before the first step, once the step values are there.
   void add_beginning(const std::vector<Recorder*>& recorders, bool first);
-  void add_whole_steps(const std::vector<Recorder*>& recorders, Index steps_per_stage, bool first);
+  void add_whole_steps(const std::vector<Recorder*>& recorders, bool first);
   void add_turns(const std::vector<Recorder*>& recorders, bool first);
   void add_steps(const std::vector<Recorder*>& recorders, Range steps,
                  const std::vector<Index>& values_offsets);
 
   const Phases& phases_;
+  const std::vector<Stage>& step_;  ///< Fused, if the workload is.
   Stretch stretch_;
   bool opens_cycle_;
   bool closes_cycle_;

@@ -39,6 +39,7 @@ class Recorder {
   virtual std::span<const RecordStage> stages(int phase) const = 0;
   /// Whether all those stages have `sums`. If not, a fused stage must end where it is due.
   virtual bool sees_within_stages() const { return false; }
+  bool cuts(const Stage& fused) const { return !sees_within_stages() || !fused.sum_within; }
   /// Whether its stages add to fields that checkpoints keep. A resumed run then skips its first
   /// step, which every other recorder records again.
   virtual bool accumulates() const { return false; }

@@ -4,7 +4,7 @@ namespace spillway {
 
 void StagePass::add(const Stage& stage, const StageCall::Occasion& occasion) {
   const bool on_ghosts = !occasion.steps.empty();
-  const std::vector<ArrayUse> uses = arrays_.take(stage, occasion.steps.size());
+  const std::vector<ArrayUse> uses = arrays_.take(stage);
   add_stage(uses, on_ghosts ? stage.planes : stage.planes.clipped(owned_),
             arrays_.cost_of(stage, uses), on_ghosts);
   entries_.push_back({&stage, occasion});
@@ -30,8 +30,14 @@ Index StagePass::add_turn_values(const Stage& stage, Index step, Index turn) {
 
 void StagePass::add_within(const Stage& fused, const RecordStage& record,
                            const StageCall::Occasion& occasion) {
-  add_stage(arrays_.reads_of(fused, fused.most_steps), record.stage.planes.clipped(owned_), 1,
-            false);
+  if (std::ranges::count(fused.writes, record.stage.reads.front().field) == 0) {
+    add(record.stage, {{occasion.steps.end, occasion.steps.end},
+                       occasion.phase_begin,
+                       0,
+                       occasion.record_offset});
+    return;
+  }
+  add_stage(arrays_.reads_of(fused), record.stage.planes.clipped(owned_), 1, false);
   entries_.push_back({&fused, occasion, &record});
 }
 
@@ -53,7 +59,7 @@ void StagePass::enqueue(Index number, KernelQueue& queue) const {
   if (entry.within == nullptr) {
     entry.stage->launch(call);
   } else if (const TapSums sums = entry.within->sums(call); sums.count > 0) {
-    entry.stage->sum_within(call, sums);
+    entry.stage->sum_within(call, entry.within->stage.reads.front().field, sums);
   }
 }
 

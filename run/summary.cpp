@@ -79,6 +79,7 @@ Json describe_job(const Problem& problem, const Job& job) {
                 {"streamed_axis", std::string(1, axis_names[equation.stored.layout.user_axis[2]])},
                 {"slab", job.plan.slab},
                 {"steps_per_pass", job.plan.steps_per_pass},
+                {"fused", problem.workload.fused},
                 {"steps_per_stage", problem.workload.steps_per_stage},
                 {"tiles", tiles_per_pass(problem, job.plan)}};
   document.update(describe_model(equation));

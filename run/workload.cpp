@@ -11,30 +11,29 @@ namespace {
 /// since leaving a stage out moves no other stage back.
 class WorstPass {
  public:
-  WorstPass(const Equation& equation, int phase, std::vector<Recorder*> recorders,
-            Index steps_per_stage)
+  WorstPass(const Equation& equation, int phase, std::vector<Recorder*> recorders, bool fused)
       : phase_(equation.phases[phase]),
         number_(phase),
         recorders_(std::move(recorders)),
-        steps_per_stage_(steps_per_stage),
-        arrays_(equation),
+        fused_(fused),
+        arrays_(equation, fused),
         counter_(arrays_.specs().size()) {
     add_records();
     for (const Stage& stage : phase_.results) {
       LeanCounter alone(arrays_.specs().size());
-      alone.add_stage(arrays_.reads_of(stage, 1));
+      alone.add_stage(arrays_.reads_of(stage));
       leans_.back() = leans_.back().joined(alone.lean());
     }
     for (const Stage& stage : phase_.cycle.opening) {
-      counter_.add_stage(arrays_.take(stage, 1));
+      counter_.add_stage(arrays_.take(stage));
     }
   }
 
   /// Returns the greatest lean of a pass with up to so many turns through the phase's stages.
   const Lean& lean(Index turns) {
     while (std::ssize(leans_) <= turns) {
-      for (const Stage& stage : phase_.step) {
-        counter_.add_stage(arrays_.take(stage, steps_per_stage_));
+      for (const Stage& stage : phase_.stages(fused_)) {
+        counter_.add_stage(arrays_.take(stage));
       }
       arrays_.end_step(phase_);
       add_records();
@@ -46,13 +45,13 @@ class WorstPass {
   void add_records() {
     for (const Recorder* recorder : recorders_) {
       for (const RecordStage& record : recorder->stages(number_)) {
-        counter_.add_stage(arrays_.take(record.stage, 1));
+        counter_.add_stage(arrays_.take(record.stage));
       }
     }
     LeanCounter ending = counter_;
     FieldArrays arrays = arrays_;
     for (const Stage& stage : phase_.cycle.closing) {
-      ending.add_stage(arrays.take(stage, 1));
+      ending.add_stage(arrays.take(stage));
     }
     for (const std::vector<ArrayUse>& copy : arrays.bring_home()) {
       ending.add_stage(copy);
@@ -63,7 +62,7 @@ class WorstPass {
   const Phase& phase_;
   int number_;
   std::vector<Recorder*> recorders_;
-  Index steps_per_stage_;
+  bool fused_;
   FieldArrays arrays_;
   LeanCounter counter_;
   std::vector<Lean> leans_;
@@ -76,17 +75,18 @@ struct Turn {
 
 void add_cost(const Stage& stage, const Workload& workload, FieldArrays& arrays, StepCost& cost) {
   const Range owned = workload.owned();
-  const std::vector<ArrayUse> uses = arrays.take(stage, workload.steps_per_stage);
+  const std::vector<ArrayUse> uses = arrays.take(stage);
   const Index planes = stage.planes.clipped(owned).size();
   cost.plane_bytes += arrays.cost_of(stage, uses) * planes / std::max<Index>(owned.size(), 1);
   cost.sweeps += stage.covers(owned) ? 1 : 0;
+  cost.effort = std::max(cost.effort, stage.effort);
   for (const ArrayUse& use : uses) {
     cost.reach = std::max({cost.reach, use.down, use.up});
   }
 }
 
 StepCost check_of(const Equation& equation, const Phase& phase, const Workload& workload) {
-  FieldArrays arrays(equation);
+  FieldArrays arrays(equation, workload.fused);
   StepCost cost{.sweeps = 0};
   for (const auto* stages : {&phase.cycle.opening, &phase.cycle.closing, &phase.measurements}) {
     for (const Stage& stage : *stages) {
@@ -99,10 +99,10 @@ StepCost check_of(const Equation& equation, const Phase& phase, const Workload& 
 /// One turn through a phase's stages and its statistics.
 Turn turn_of(const Equation& equation, int phase, const std::vector<Recorder*>& recorders,
              const Workload& workload) {
-  FieldArrays arrays(equation);
+  FieldArrays arrays(equation, workload.fused);
   Turn turn;
   const auto add = [&](const Stage& stage) { add_cost(stage, workload, arrays, turn.cost); };
-  std::ranges::for_each(equation.phases[phase].step, add);
+  std::ranges::for_each(equation.phases[phase].stages(workload.fused), add);
   for (const Recorder* recorder : recorders) {
     if (recorder->accumulates()) {
       std::ranges::for_each(recorder->stages(phase), add, &RecordStage::stage);
@@ -114,36 +114,36 @@ Turn turn_of(const Equation& equation, int phase, const std::vector<Recorder*>& 
 
 }  // namespace
 
-Index fusable_steps(const Equation& equation) {
-  Index steps = max_steps;
-  for (const Phase& phase : equation.phases) {
-    steps = std::min(steps, phase.step.size() == 1 ? phase.step.front().most_steps : 1);
-  }
-  return steps;
+bool can_fuse(const Equation& equation) {
+  return equation.phases.size() == 1 && !equation.phases.front().fused_step.empty() &&
+         !equation.turns && equation.phases.front().swaps.empty();
 }
 
-Index most_cuts(const std::vector<Recorder*>& recorders, Index steps) {
+Index most_cuts(const Equation& equation, const std::vector<Recorder*>& recorders, Index steps) {
+  const Stage& fused = equation.phases.front().fused_step.front();
   Index cuts = 0;
   for (const Recorder* recorder : recorders) {
-    cuts += recorder->sees_within_stages() ? 0 : recorder->most_due(steps);
+    cuts += fused.most_steps > 1 && recorder->cuts(fused) ? recorder->most_due(steps) : 0;
   }
   return cuts;
 }
 
 Workload workload_of(const Equation& equation, const std::vector<Recorder*>& recorders,
-                     Portion portion, Index steps_per_stage) {
+                     Portion portion, bool fused) {
+  const Index steps_per_stage = fused ? equation.phases.front().fused_step.front().most_steps : 1;
   Workload workload{.planes = equation.stored.layout.nz,
                     .rows = equation.stored.layout.ny,
                     .loads_by_rows = equation.stored.layout.swapped(),
                     .portion = portion,
                     .periodic = equation.stored.edges().periodic[2],
-                    .arrays = FieldArrays(equation).specs(),
+                    .arrays = FieldArrays(equation, fused).specs(),
                     .tables = equation.tables,
+                    .fused = fused,
                     .steps_per_stage = steps_per_stage,
                     .step_multiple = steps_per_stage};
   const auto passes = std::make_shared<std::vector<WorstPass>>();
   for (int phase = 0; phase < std::ssize(equation.phases); ++phase) {
-    WorstPass& worst = passes->emplace_back(equation, phase, recorders, steps_per_stage);
+    WorstPass& worst = passes->emplace_back(equation, phase, recorders, fused);
     Turn turn = turn_of(equation, phase, recorders, workload);
     const Index lag = worst.lean(4).last.lag;
     turn.cost.lag = std::max<Index>((lag - worst.lean(2).last.lag) / 2, 1);
@@ -159,17 +159,17 @@ Workload workload_of(const Equation& equation, const std::vector<Recorder*>& rec
   if (equation.turns && equation.turns->least >= turns_that_fill_passes) {
     workload.longest_pass = equation.turns->least;
   }
-  workload.lean = [=](Index steps) {
-    const Index turns =
-        std::min(steps, ceil_div(steps, steps_per_stage) + most_cuts(recorders, steps));
+  workload.lean = [=, &equation](Index steps) {
+    const Index cuts = fused ? most_cuts(equation, recorders, steps) : 0;
+    const Index turns = std::min(steps, ceil_div(steps, steps_per_stage) + cuts);
     Lean most;
     for (WorstPass& pass : *passes) {
       most = most.joined(pass.lean(turns));
     }
     return most;
   };
-  workload.record_bytes = [&equation, recorders](Index steps) {
-    return RecordedPass::most_bytes(equation, recorders, steps);
+  workload.record_bytes = [&equation, recorders, fused](Index steps) {
+    return RecordedPass::most_bytes(equation, recorders, fused, steps);
   };
   return workload;
 }

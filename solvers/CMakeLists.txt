@@ -76,6 +76,7 @@ add_library(spillway_solvers STATIC
   pde/face_stability.cpp
   pde/faces.cpp
   pde/formulas.cpp
+  pde/fusion.cpp
   pde/initial_values.cpp
   pde/interpolation.cpp
   pde/kernel_code.cpp
@@ -120,6 +121,7 @@ add_library(spillway_solvers STATIC
   scan/tensor.cpp
   scheme/check.cpp
   scheme/field.cpp
+  scheme/fused_step.cpp
   scheme/lead_planes.cpp
   scheme/stage.cpp
   scheme/stages.cpp

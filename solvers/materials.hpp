@@ -14,10 +14,10 @@ struct FaceConductivities {
   int count;
   std::array<Real, 3> pair;  ///< For the first two labels, by their sum.
 
-  template <Materials Count>
-  SPILLWAY_PORTABLE Real between(Label own, Label other) const {
+  template <Materials Count, class AnyLabel>
+  SPILLWAY_PORTABLE Real between(AnyLabel own, AnyLabel other) const {
     if constexpr (Count == Materials::many) {
-      return table[own * count + other];
+      return entry_for(table, count, own, other);
     } else if constexpr (Count == Materials::two) {
       const auto [first, mixed, second] = pair;
       const Real beside_first = own != 0 ? mixed : first;

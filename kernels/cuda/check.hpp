@@ -23,4 +23,12 @@ inline void report(cudaError_t status, const char* action) noexcept {
   }
 }
 
+inline int attribute_of_gpu(cudaDeviceAttr attribute) {
+  int gpu = 0;
+  int value = 0;
+  check(cudaGetDevice(&gpu), "query the GPU");
+  check(cudaDeviceGetAttribute(&value, attribute, gpu), "query the GPU");
+  return value;
+}
+
 }  // namespace spillway::cuda

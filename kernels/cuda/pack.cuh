@@ -4,6 +4,8 @@
 
 namespace spillway::cuda {
 
+inline constexpr unsigned all_lanes = 0xFFFFFFFF;
+
 /// Neighbouring cells of a row, moved by one instruction.
 template <class T, int Lanes>
 struct alignas(sizeof(T) * Lanes) Pack {

@@ -2,7 +2,8 @@
 
 #include "kernels/backends.hpp"
 #include "kernels/cuda/box.cuh"
-#include "kernels/cuda/fused.cuh"
+#include "kernels/cuda/corrected_sweep.cuh"
+#include "kernels/cuda/fused_launch.cuh"
 #include "kernels/cuda/general_launch.cuh"
 #include "kernels/cuda/items.cuh"
 #include "kernels/cuda/rows.cuh"

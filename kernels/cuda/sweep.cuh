@@ -1,14 +1,16 @@
 #pragma once
 
+#include "kernels/cuda/corrections.cuh"
 #include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/tile.cuh"
+#include "kernels/cuda/tile_items.cuh"
 
 namespace spillway::cuda {
 
 inline constexpr int longest_march = 64;
 
 /// The planes on a block's march, looked up once so that the loop has no ring arithmetic.
-template <class Update>
+template <class Update, class Faces>
 struct Route {
   using Real = typename Update::Real;
   static constexpr int lead = Update::radius;  ///< Entries before the first plane to update.
@@ -18,10 +20,14 @@ struct Route {
   std::array<const Label*, Update::labelled ? entries : 1> labels;
   std::array<std::array<const Real*, entries>, std::max(Update::inputs, 1)> inputs;
   std::array<Real*, entries> result;
-  std::array<unsigned, entries> faces;
+  std::array<unsigned, entries>
+      faces;  ///< A byte of those that are watched, then those that may correct the plane.
+
+  std::array<std::array<Real*, entries>, has_corrections<Faces> ? face_count : 0> memory;
 
   /// The last loop turns ask for planes too many; they get the last one again.
-  __device__ void look_up(const Sweep<Update>& sweep, int first, int end, int entry) {
+  __device__ void look_up(const Sweep<Update>& sweep, const Faces& corrections, int first, int end,
+                          int entry) {
     const int z = first - lead + entry;
     const int reached = sweep.edges.fold(2, std::min(z, end - 1 + lead));
     const int updated = std::clamp(z, first, end - 1);
@@ -34,32 +40,42 @@ struct Route {
         inputs[i][entry] = sweep.inputs[i].plane(updated);
       }
     }
+    if constexpr (has_corrections<Faces>) {
+      for (int face = 0; face < face_count; ++face) {
+        memory[face][entry] = memory_in(corrections[face], updated);
+      }
+    }
     result[entry] = sweep.result.plane(updated);
     faces[entry] = sweep.edges.faces_at(2, updated);
+    if constexpr (has_corrections<Faces>) {
+      constexpr unsigned sides = 0xF;
+      faces[entry] |= corrections.left_out.contains(updated)
+                          ? 0
+                          : (sides | faces_near(corrections, 2, updated, 1)) << 8;
+    }
   }
 };
 
 /// One thread's work in a Sweep, a plane at a time.
-template <class Update, class Shape>
+template <class Update, class Shape, class Faces>
 class Marcher {
  public:
   using Real = typename Update::Real;
   using Cells = Pack<Real, Shape::lanes>;
 
   struct Shared {
-    Route<Update> route;
+    Route<Update, Faces> route;
     // Two planes of each, used in turn, so that one barrier a plane is enough.
     alignas(16) std::array<Real, 2 * Shape::shared_cells> values;
     alignas(16) std::array<Label, Update::labelled ? 2 * Shape::shared_cells : 1> labels;
   };
 
-  __device__ Marcher(const Edges& edges, const Route<Update>& route, unsigned tile)
-      : place_(edges, tile) {
-    values_.start(&route.values[route.lead], place_);
-    if constexpr (Update::labelled) {
-      labels_.start(&route.labels[route.lead], place_);
-    }
-    request_inputs(route, route.lead);
+  __device__ Marcher(const Edges& edges, const Faces& corrections, unsigned tile)
+      : place_(edges, tile),
+        corrections_(corrections),
+        near_(faces_near(corrections, 0, warp_x(), 32 * Shape::lanes) |
+              faces_near(corrections, 1, place_.y, 1)) {
+    near_ = place_.y < edges.layout.ny ? near_ : 0;
 #pragma unroll
     for (int lane = 0; lane < Shape::lanes; ++lane) {
       lane_faces_ |= (edges.faces_at(0, place_.x + lane) | edges.faces_at(1, place_.y))
@@ -67,9 +83,21 @@ class Marcher {
     }
   }
 
-  __device__ void update_plane(const Update& update, Shared& shared, int entry) {
-    const Route<Update>& route = shared.route;
+  __device__ void start(const Route<Update, Faces>& route) {
+    values_.start(&route.values[route.lead], place_);
+    if constexpr (Update::labelled) {
+      labels_.start(&route.labels[route.lead], place_);
+    }
+    request_inputs(route, route.lead);
+  }
+
+  template <bool Corrects>
+  __device__ void update_plane(const Update& update, Shared& shared, int entry, int z) {
+    const Route<Update, Faces>& route = shared.route;
     const int turn = (entry & 1) * Shape::shared_cells;
+    if (Corrects) {  // It has no registers for the next plane's too.
+      request_inputs(route, entry);
+    }
     const std::array<Cells, Update::inputs> inputs = inputs_;
     values_.advance(shared.values.data() + turn, place_);
     if constexpr (Update::labelled) {
@@ -78,13 +106,21 @@ class Marcher {
       prefetch_to_cache(route.labels[entry + 2 + Update::radius], place_.own.source);
     }
     values_.request(&route.values[entry + 1], place_);
-    request_inputs(route, entry + 1);
+    if (!Corrects) {
+      request_inputs(route, entry + 1);
+    }
     prefetch_to_cache(route.values[entry + 2 + Update::radius], place_.own.source);
     __syncthreads();
+    Cells result{};
+    if (place_.own.active()) {
+      result = update_cells(update, shared, turn, inputs, route.faces[entry] & 0xFFU);
+    }
+    if constexpr (Corrects) {
+      correct(route, entry, shared.values.data() + turn, z, inputs, result);
+    }
     if (!place_.own.active()) {
       return;
     }
-    const Cells result = update_cells(update, shared, turn, inputs, route.faces[entry]);
     if constexpr (Update::inputs > 1) {
       store_once(route.result[entry], place_.own.source, result);
     } else {
@@ -93,7 +129,37 @@ class Marcher {
   }
 
  private:
-  __device__ void request_inputs(const Route<Update>& route, int entry) {
+  /// A warp lies in one row.
+  __device__ int warp_x() const {
+    return place_.x - static_cast<int>(threadIdx.x % 32) * Shape::lanes;
+  }
+
+  /// All of a warp calls this.
+  __device__ void correct(const Route<Update, Faces>& route, int entry, const Real* tile, int z,
+                          const std::array<Cells, Update::inputs>& inputs, Cells& result) const {
+    const auto memory_of = [&](int face) {
+      return MemoryPlanes<Real>{route.memory[face][entry], route.memory[face][entry + 2]};
+    };
+    const auto warp_start = static_cast<int>(threadIdx.x / 32 * 32);
+    const Real* row = tile +
+                      (warp_start / Shape::columns + Shape::halo_rows) * Shape::shared_pitch +
+                      Shape::margin + warp_start % Shape::columns * Shape::lanes;
+#pragma unroll 1
+    for (unsigned faces = near_ & route.faces[entry] >> 8; faces != 0; faces &= faces - 1) {
+      const int face = __ffs(static_cast<int>(faces)) - 1;
+      correct_in_plane(corrections_[face], memory_of(face), {warp_x(), place_.y, z}, row,
+                       face < 2 ? 1 : Shape::shared_pitch, inputs, result);
+    }
+#pragma unroll 1
+    for (unsigned faces = place_.own.active() ? route.faces[entry] >> 8 & 0x30U : 0; faces != 0;
+         faces &= faces - 1) {
+      const int face = __ffs(static_cast<int>(faces)) - 1;
+      correct_along_z(corrections_[face], memory_of(face), {place_.x, place_.y, z},
+                      values_.along_z(), inputs, result);
+    }
+  }
+
+  __device__ void request_inputs(const Route<Update, Faces>& route, int entry) {
     if constexpr (Update::inputs > 0) {
 #pragma unroll
       for (int i = 0; i < Update::inputs; ++i) {
@@ -134,24 +200,40 @@ class Marcher {
   }
 
   ThreadPlace<Shape> place_;
+  const Faces& corrections_;
+  unsigned near_;  ///< The faces of x and y that correct any of its warp's cells.
   Column<Real, Shape> values_;
   Column<Label, Shape> labels_;
   std::array<Cells, Update::inputs> inputs_{};
   unsigned lane_faces_ = 0;  ///< A byte for each lane.
 };
 
+template <class Shape, bool Corrects, class Update, class Faces, class Shared>
+__device__ __forceinline__ void march_through(const Sweep<Update>& sweep, const Faces& corrections,
+                                              Shared& shared, int first, int end) {
+  Marcher<Update, Shape, Faces> marcher(sweep.edges, corrections, blockIdx.x);
+  __syncthreads();
+  await_kernel_before();  // Nothing so far has touched the grid.
+  marcher.start(shared.route);
+  for (int entry = Update::radius; entry < Update::radius + end - first; ++entry) {
+    marcher.template update_plane<Corrects>(sweep.update, shared, entry,
+                                            first + entry - Update::radius);
+  }
+}
+
 /// A block owns an x-y tile and marches through `depth` planes.
-template <class Update, class Shape, int BlocksPerMultiprocessor>
+template <class Update, class Shape, int BlocksPerMultiprocessor, class Faces, class Items>
 __global__ void __launch_bounds__(Shape::threads, BlocksPerMultiprocessor)
-    sweep_kernel(const __grid_constant__ Sweep<Update> sweep, int depth) {
-  await_kernel_before();
-  static_assert(Route<Update>::entries <= Shape::threads);
-  __shared__ typename Marcher<Update, Shape>::Shared shared;
+    sweep_kernel(const __grid_constant__ Sweep<Update> sweep,
+                 const __grid_constant__ Faces corrections, const __grid_constant__ Items items,
+                 int depth) {
+  static_assert(Route<Update, Faces>::entries <= Shape::threads);
+  __shared__ typename Marcher<Update, Shape, Faces>::Shared shared;
   const int first = static_cast<int>(sweep.planes.begin) + static_cast<int>(blockIdx.y) * depth;
   const int end = std::min(first + depth, static_cast<int>(sweep.planes.end));
 
-  if (threadIdx.x < Route<Update>::entries) {
-    shared.route.look_up(sweep, first, end, static_cast<int>(threadIdx.x));
+  if (threadIdx.x < Route<Update, Faces>::entries) {
+    shared.route.look_up(sweep, corrections, first, end, static_cast<int>(threadIdx.x));
   }
   // The padding lanes of a ragged pack see cells that nobody publishes, and labels index tables.
   if (Update::labelled && sweep.edges.layout.nx % Shape::lanes != 0) {
@@ -159,45 +241,67 @@ __global__ void __launch_bounds__(Shape::threads, BlocksPerMultiprocessor)
       shared.labels[cell] = 0;
     }
   }
-  __syncthreads();
-
-  Marcher<Update, Shape> marcher(sweep.edges, shared.route, blockIdx.x);
-  for (int entry = Update::radius; entry < Update::radius + end - first; ++entry) {
-    marcher.update_plane(sweep.update, shared, entry);
+  if constexpr (has_corrections<Faces>) {
+    const unsigned across = (sweep.edges.layout.nx + Shape::width - 1) / Shape::width;
+    const int x = static_cast<int>(blockIdx.x % across) * Shape::width;
+    const int y = static_cast<int>(blockIdx.x / across) * Shape::rows;
+    // Most blocks need no correction, whose registers would slow their loop.
+    const bool is_left_out = first >= corrections.left_out.begin && end <= corrections.left_out.end;
+    if (!is_left_out &&
+        (faces_near(corrections, 0, x, Shape::width) | faces_near(corrections, 1, y, Shape::rows) |
+         faces_near(corrections, 2, first, end - first)) != 0) {
+      march_through<Shape, true>(sweep, corrections, shared, first, end);
+    } else {
+      march_through<Shape, false>(sweep, corrections, shared, first, end);
+    }
+    static_assert(Shape::rows == 1 || Shape::rows == rows_in_group);
+    for (int z = first; z < end && items.size() > 0; ++z) {
+      run_items_of_tile(items, {x, x + Shape::width}, y / rows_in_group, z, sweep.edges.pitch());
+    }
+  } else {
+    march_through<Shape, false>(sweep, corrections, shared, first, end);
   }
 }
 
-template <class Shape, int BlocksPerMultiprocessor, class Update>
-void launch_sweep(Sweep<Update> sweep, cudaStream_t stream) {
+template <class Shape, int BlocksPerMultiprocessor, class Update, class Faces, class Items>
+void launch_sweep(Sweep<Update> sweep, const Faces& corrections, const Items& items,
+                  cudaStream_t stream) {
   // Long marches read fewer planes twice, but neighbours drift apart and miss each other's halos.
   constexpr Index march = Update::radius > 2 && Shape::lanes == 4 ? longest_march : 32;
   const Layout& layout = sweep.edges.layout;
   const Index tiles = ceil_div(layout.nx, Shape::width) * ceil_div(layout.ny, Shape::rows);
   for_each_march(sweep.planes, tiles, march, [&](Range planes, dim3 blocks, int depth) {
     sweep.planes = planes;
-    launch(sweep_kernel<Update, Shape, BlocksPerMultiprocessor>, blocks, Shape::threads, stream,
-           sweep, depth);
+    launch(sweep_kernel<Update, Shape, BlocksPerMultiprocessor, Faces, Items>, blocks,
+           Shape::threads, stream, sweep, corrections, items, depth);
   });
 }
 
 /// Tiles as measured on an H100, with as many blocks at once as need not spill registers.
-template <class Update>
-void run(const Sweep<Update>& sweep, cudaStream_t stream) {
-  constexpr bool wide = Update::radius > 1;
+template <class Update, class Faces, class Items>
+void run_sweep(const Sweep<Update>& sweep, const Faces& corrections, const Items& items,
+               cudaStream_t stream) {
+  constexpr bool wide = Update::radius > 1 || has_corrections<Faces>;
   constexpr bool light = sizeof(typename Update::Real) == 4 && !Update::labelled;
   constexpr bool heavy =
       Update::labelled && (Update::inputs > 0 || sizeof(typename Update::Real) == 8);
   if (sweep.edges.layout.ny == 1) {
-    launch_sweep<TileShape<Update, 128, 1>, (wide || heavy) ? 4 : 6>(sweep, stream);
+    launch_sweep<TileShape<Update, 128, 1>, (wide || heavy) ? 4 : 6>(sweep, corrections, items,
+                                                                     stream);
     return;
   }
   if constexpr (wide) {
-    launch_sweep<TileShape<Update, 32, 8>, 2>(sweep, stream);
+    launch_sweep<TileShape<Update, 32, 8>, 2>(sweep, corrections, items, stream);
   } else if constexpr (light && Update::inputs == 0) {
-    launch_sweep<TileShape<Update, 32, 8>, 4>(sweep, stream);
+    launch_sweep<TileShape<Update, 32, 8>, 4>(sweep, corrections, items, stream);
   } else {
-    launch_sweep<TileShape<Update, 32, 4>, heavy ? 5 : 6>(sweep, stream);
+    launch_sweep<TileShape<Update, 32, 4>, heavy ? 5 : 6>(sweep, corrections, items, stream);
   }
+}
+
+template <class Update>
+void run(const Sweep<Update>& sweep, cudaStream_t stream) {
+  run_sweep(sweep, NoCorrections{}, NoCorrections{}, stream);
 }
 
 }  // namespace spillway::cuda

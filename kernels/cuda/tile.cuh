@@ -9,8 +9,6 @@
 
 namespace spillway::cuda {
 
-inline constexpr unsigned all_lanes = 0xFFFFFFFF;
-
 /// A block's x-y tile: `Columns` by `Rows` threads, each with 16 bytes of cells. A tile of one
 /// row serves planes of one row.
 template <class Update, int Columns, int Rows>
@@ -130,6 +128,10 @@ class Column {
     if (place.column_halo.active()) {
       tile[place.column_halo.slot] = column_halo_;
     }
+  }
+
+  __device__ const std::array<Cells, 2 * radius + 1>& along_z() const {
+    return column_;
   }
 
   /// The stars of the thread's own cells.

@@ -49,8 +49,8 @@ void run(const Tally<Measure>& tally, const Executor& space) {
   Kokkos::parallel_for("spillway", policy, TallyTeam<Measure>{tally});
 }
 
-template <class Update>
-void run(const FusedSweep<Update>& /*sweep*/, const Executor& /*space*/) {
+template <class Updates>
+void run(const FusedSweep<Updates>& /*sweep*/, const Executor& /*space*/) {
   throw std::logic_error("steps are never fused for Kokkos");
 }
 
@@ -124,7 +124,11 @@ void run(const Operation& operation, const Executor& space) {
 
 template <class Operation>
 void run_on_kokkos(const Operation& operation, const void* space) {
-  kokkos::run(operation, *static_cast<const kokkos::Executor*>(space));
+  if constexpr (HasParts<Operation>) {
+    operation.for_each_part([space](const auto& part) { run_on_kokkos(part, space); });
+  } else {
+    kokkos::run(operation, *static_cast<const kokkos::Executor*>(space));
+  }
 }
 
 }  // namespace spillway

@@ -102,7 +102,9 @@ void run(const Operation& operation, Range stored_rows) {
 
 template <class Operation>
 void run_on_host(const Operation& operation, [[maybe_unused]] Range rows) {
-  if constexpr (DivisibleByRows<Operation>) {
+  if constexpr (HasParts<Operation>) {
+    operation.for_each_part([rows](const auto& part) { run_on_host(part, rows); });
+  } else if constexpr (DivisibleByRows<Operation>) {
     openmp::run(operation, rows);
   } else {
     openmp::run(operation);

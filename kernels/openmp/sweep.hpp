@@ -2,6 +2,7 @@
 
 #include "core/parallel.hpp"
 #include "kernels/openmp/instruction_set.hpp"
+#include "kernels/openmp/sheet_tiles.hpp"
 #include "kernels/openmp/strip.hpp"
 #include "kernels/openmp/wide_marcher.hpp"
 
@@ -121,7 +122,15 @@ void run(const Sweep<Update>& sweep, Range wanted_rows) {
   if constexpr (Update::radius > 1 && !Update::labelled) {
     // A short march would not repay the copies of the planes around it.
     if (sweep.planes.size() > Update::radius) {
-      march_tiles<WideMarcher<Update>>(sweep, rows);
+      using Marcher = WideMarcher<Update>;
+      const Sheets sheets{Marcher::sheets, Marcher::halo, sizeof(typename Update::Real)};
+      for_each_sheet_tile(
+          sheets, sweep.edges.layout.nx, rows, sweep.planes, [&](const Triple<Range>& tile) {
+            call_vectorised([&] {
+              Marcher(sweep, tile[0], tile[1])
+                  .march(static_cast<int>(tile[2].begin), static_cast<int>(tile[2].end));
+            });
+          });
       return;
     }
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/openmp/tile.hpp"
+#include "kernels/stencil.hpp"
 
 namespace spillway::openmp {
 
@@ -50,7 +51,7 @@ class WideMarcher {
   }
 
  private:
-  static constexpr int lanes = Tile<Real>::lanes;
+  static constexpr int lanes = Tile<Real, Edges>::lanes;
   /// What a row's update takes from memory: its inputs, and last the highest plane's row.
   using Streams = std::array<const Real*, Update::inputs + 1>;
 
@@ -105,10 +106,10 @@ class WideMarcher {
     const Index width = columns_.size();
     Index x = 0;
     for (; x + lanes <= width; x += lanes) {
-      Tile<Real>::prefetch(next_halo_row + x);
+      Tile<Real, Edges>::prefetch(next_halo_row + x);
       SPILLWAY_UNROLL
       for (const Real* next : next_streams) {
-        Tile<Real>::prefetch(next + x);
+        Tile<Real, Edges>::prefetch(next + x);
       }
 #pragma omp simd
       for (Index lane = 0; lane < lanes; ++lane) {
@@ -123,7 +124,7 @@ class WideMarcher {
 
   const Sweep<Update>& sweep_;
   Range columns_;
-  Tile<Real> tile_;
+  Tile<Real, Edges> tile_;
   std::array<Real*, sheets> sheets_{};  ///< From the lowest plane up, at their first own column.
 };
 

@@ -5,6 +5,7 @@
 #include <cuda.h>
 #include <fmt/format.h>
 
+#include "kernels/cuda/fused_parts.cuh"
 #include "kernels/cuda/general_parts.cuh"
 #include "kernels/runtime/cache.hpp"
 #include "kernels/runtime/nvrtc.hpp"
@@ -19,6 +20,7 @@ namespace {
 struct CudaDriver {
   SharedLibrary library{"libcuda.so.1"};
   SPILLWAY_IMPORT(cuFuncGetAttribute);
+  SPILLWAY_IMPORT(cuFuncSetAttribute);
   SPILLWAY_IMPORT(cuGetErrorString);
   SPILLWAY_IMPORT(cuLaunchKernelEx);
   SPILLWAY_IMPORT(cuMemcpyDtoH);
@@ -43,7 +45,7 @@ const CudaDriver& cuda_driver() {
 
 class LoadedModule final : public CudaCode {
  public:
-  explicit LoadedModule(const CudaBinary& binary) {
+  LoadedModule(const CudaBinary& binary, bool fused) {
     CUmodule loaded = nullptr;
     driver_.check(driver_.cuModuleLoadData(&loaded, binary.image.c_str()), loading);
     module_ = {loaded, [](CUmodule own) {
@@ -53,15 +55,24 @@ class LoadedModule final : public CudaCode {
                }};
     sweep_kernel_ = function_named(binary.sweep_kernel);
     face_kernel_ = binary.face_kernel.empty() ? nullptr : function_named(binary.face_kernel);
-    CUdeviceptr shape = 0;
-    driver_.check(driver_.cuModuleGetGlobal(&shape, nullptr, loaded, CudaBinary::shape_variable),
-                  loading);
-    driver_.check(driver_.cuMemcpyDtoH(&shape_, shape, sizeof(shape_)), loading);
-    int version = 0;
+    starts_early_ = attribute(CU_FUNC_ATTRIBUTE_PTX_VERSION) >= 90;
+    if (!fused) {
+      shape_ = read_shape<cuda::GeneralShape>();
+      return;
+    }
+    fused_parts_.emplace(read_shape<cuda::FusedShape>(),
+                         attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES));
     driver_.check(
-        driver_.cuFuncGetAttribute(&version, CU_FUNC_ATTRIBUTE_PTX_VERSION, sweep_kernel_),
+        driver_.cuFuncSetAttribute(sweep_kernel_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                   fused_parts_->most_shared_bytes()),
         loading);
-    starts_early_ = version >= 90;
+  }
+
+  void launch(const RuntimeFusedSweep& sweep, void* stream) const override {
+    cuda::FusedLaunch shape = fused_parts_.value().launch_of(sweep.frame);
+    std::vector<std::byte> bytes = sweep.packed();
+    std::array<void*, 2> arguments{bytes.data(), &shape.tiling};
+    queue(sweep_kernel_, shape.blocks, shape.threads, arguments.data(), stream, shape.shared_bytes);
   }
 
   void launch(const RuntimeSweep& sweep, void* stream) const override {
@@ -83,6 +94,23 @@ class LoadedModule final : public CudaCode {
 
  private:
   static constexpr const char* loading = "load a compiled equation";
+
+  template <class Shape>
+  Shape read_shape() const {
+    CUdeviceptr address = 0;
+    Shape shape{};
+    driver_.check(
+        driver_.cuModuleGetGlobal(&address, nullptr, module_.get(), CudaBinary::shape_variable),
+        loading);
+    driver_.check(driver_.cuMemcpyDtoH(&shape, address, sizeof(shape)), loading);
+    return shape;
+  }
+
+  int attribute(CUfunction_attribute which) const {
+    int value = 0;
+    driver_.check(driver_.cuFuncGetAttribute(&value, which, sweep_kernel_), loading);
+    return value;
+  }
 
   CUfunction function_named(const std::string& name) const {
     CUfunction function = nullptr;
@@ -110,15 +138,16 @@ class LoadedModule final : public CudaCode {
     }
   }
 
-  void queue(CUfunction kernel, dim3 blocks, dim3 threads, void** arguments, void* stream) const {
+  void queue(CUfunction kernel, dim3 blocks, dim3 threads, void** arguments, void* stream,
+             unsigned shared_bytes = 0) const {
     CUlaunchAttribute early{};
     early.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
     early.value.programmaticStreamSerializationAllowed = 1;
-    const CUlaunchConfig configuration{blocks.x,  blocks.y,
-                                       blocks.z,  threads.x,
-                                       threads.y, threads.z,
-                                       0,         static_cast<CUstream>(stream),
-                                       &early,    starts_early_ ? 1U : 0U};
+    const CUlaunchConfig configuration{blocks.x,     blocks.y,
+                                       blocks.z,     threads.x,
+                                       threads.y,    threads.z,
+                                       shared_bytes, static_cast<CUstream>(stream),
+                                       &early,       starts_early_ ? 1U : 0U};
     driver_.check(driver_.cuLaunchKernelEx(&configuration, kernel, arguments, nullptr),
                   "launch a kernel");
   }
@@ -128,6 +157,7 @@ class LoadedModule final : public CudaCode {
   CUfunction sweep_kernel_ = nullptr;
   CUfunction face_kernel_ = nullptr;
   cuda::GeneralShape shape_{};
+  std::optional<cuda::FusedParts> fused_parts_;
   bool starts_early_ = false;
 };
 
@@ -148,7 +178,8 @@ std::unique_ptr<CudaCode> load_cuda_code(const UpdateSource& source, int gpu) {
       cuda_key(source, architecture),
       [&] { return compile_for_cuda(source, architecture).packed(); },
       [&](const std::string& bytes) {
-        code = std::make_unique<LoadedModule>(CudaBinary::unpacked(bytes));
+        code =
+            std::make_unique<LoadedModule>(CudaBinary::unpacked(bytes), source.wiring.has_value());
       });
   code->was_compiled = was_compiled;
   return code;

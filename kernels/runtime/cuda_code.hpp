@@ -6,6 +6,7 @@
 
 namespace spillway {
 
+struct RuntimeFusedSweep;
 struct RuntimeSweep;
 
 /// An update that has been compiled for one GPU, and loaded there.
@@ -13,7 +14,8 @@ class CudaCode {
  public:
   virtual ~CudaCode() = default;
 
-  /// Queues the sweep on a cudaStream_t.
+  /// These queue a sweep of its own kind on a cudaStream_t.
+  virtual void launch(const RuntimeFusedSweep& sweep, void* stream) const = 0;
   virtual void launch(const RuntimeSweep& sweep, void* stream) const = 0;
 
   bool was_compiled = false;

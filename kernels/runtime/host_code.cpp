@@ -22,11 +22,12 @@ namespace spillway {
 namespace {
 
 std::string library_text(const UpdateSource& source) {
-  return source.checked_text() + R"(#include "kernels/runtime/host_entry.hpp"
-void spillway::report_read_beyond_reach(int, int, int, int) { __builtin_trap(); }
+  return source.checked_text() + fmt::format(R"(#include "kernels/runtime/host_entry.hpp"
+void spillway::report_read_beyond_reach(int, int, int, int) {{ __builtin_trap(); }}
 extern "C" [[gnu::visibility("default")]] const spillway::HostEntry spillway_entry =
-    spillway::host_entry<spillway::Update>;
-)";
+    spillway::{}host_entry<spillway::Update>;
+)",
+                                             source.wiring ? "fused_" : "");
 }
 
 /// Every compiler gives the same bits, so the key leaves out which it was. A machine with none can

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/face_cells.hpp"
+#include "kernels/openmp/fused_marcher.hpp"
 #include "kernels/openmp/general_marcher.hpp"
 
 namespace spillway {
@@ -8,7 +9,7 @@ namespace spillway {
 /// What a library that is compiled at run time offers. Threads are the program's affair, so the
 /// library needs no OpenMP of its own.
 struct HostEntry {
-  Index (*row_bytes)(Index columns);
+  Index (*row_bytes)(Index columns);  ///< Null for a FusedSweep.
   void (*march)(const void* sweep, const Triple<Range>& tile);
 };
 
@@ -36,6 +37,15 @@ template <class Update>
     }
   });
 }
+
+template <class Updates>
+[[gnu::flatten]] void march_fused_tile(const void* bytes, const Triple<Range>& tile) {
+  openmp::FusedMarcher<Updates>(*static_cast<const FusedSweep<Updates>*>(bytes), tile[0], tile[1])
+      .march(static_cast<int>(tile[2].begin), static_cast<int>(tile[2].end));
+}
+
+template <class Updates>
+inline constexpr HostEntry fused_host_entry{nullptr, march_fused_tile<Updates>};
 
 template <class Update>
 inline constexpr HostEntry host_entry{openmp::GeneralMarcher<Update>::row_bytes,

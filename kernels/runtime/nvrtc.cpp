@@ -79,11 +79,13 @@ constexpr std::array nvrtc_options{"--std=c++20", "--fmad=false", "-w",
                                    "--device-as-default-execution-space"};
 
 std::string module_text(const UpdateSource& source) {
-  return source.checked_text() + fmt::format(R"(#include "kernels/cuda/general_choice.cuh"
-using Kernel = spillway::cuda::GeneralKernel<spillway::Update, {}>;
-extern "C" {{ __device__ spillway::cuda::GeneralShape {} = Kernel::shape; }}
+  return source.checked_text() + fmt::format(R"(#include "kernels/cuda/{0}.cuh"
+using Kernel = spillway::cuda::{1}Kernel<spillway::Update, {2}>;
+extern "C" {{ __device__ spillway::cuda::{1}Shape {3} = Kernel::shape; }}
 )",
-                                             source.flat, CudaBinary::shape_variable);
+                                             source.wiring ? "fused" : "general_choice",
+                                             source.wiring ? "Fused" : "General", source.flat,
+                                             CudaBinary::shape_variable);
 }
 
 }  // namespace

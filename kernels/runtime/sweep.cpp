@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "kernels/openmp/fused.hpp"
 #include "kernels/openmp/general.hpp"
 
 namespace spillway {
@@ -19,6 +20,32 @@ std::vector<std::byte> RuntimeSweep::packed(Range part) const {
   bytes.insert(bytes.end(), update.begin(), update.end());
   bytes.resize(bytes.size() + sweep_tail_bytes);
   return bytes;
+}
+
+std::vector<std::byte> RuntimeFusedSweep::packed() const {
+  std::vector<std::byte> bytes;
+  append_bytes(bytes, frame);
+  bytes.insert(bytes.end(), chains.begin(), chains.end());
+  return bytes;
+}
+
+template <>
+void run_on_host(const RuntimeFusedSweep& operation, Range /*rows*/) {
+  const UpdateSource& source = operation.compiled->source();
+  const HostEntry& entry = operation.compiled->host_code().entry;
+  const std::vector<std::byte> sweep = operation.packed();
+  openmp::for_each_fused_tile(operation.frame, source.wiring.value(), source.real_bytes,
+                              [&](const Triple<Range>& tile) { entry.march(sweep.data(), tile); });
+}
+
+template <>
+void run_on_cuda(const RuntimeFusedSweep& operation, void* stream) {
+  operation.compiled->cuda_code().launch(operation, stream);
+}
+
+template <>
+void run_on_kokkos(const RuntimeFusedSweep& /*operation*/, const void* /*space*/) {
+  throw std::logic_error("Kokkos cannot compile at run time");
 }
 
 template <>

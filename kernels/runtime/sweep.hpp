@@ -51,6 +51,22 @@ struct RuntimeSweep {
   std::vector<std::byte> packed(Range part) const;
 };
 
+/// A FusedSweep of such a chain.
+struct RuntimeFusedSweep {
+  const RuntimeUpdate* compiled;
+  FusedFrame frame;
+  std::vector<std::byte> chains;  ///< The values of its members, for each step.
+
+  std::vector<std::byte> packed() const;
+};
+
+template <>
+void run_on_host(const RuntimeFusedSweep& operation, Range rows);
+template <>
+void run_on_cuda(const RuntimeFusedSweep& operation, void* stream);
+template <>
+void run_on_kokkos(const RuntimeFusedSweep& operation, const void* space);
+
 template <>
 void run_on_host(const RuntimeSweep& operation, Range rows);
 template <>

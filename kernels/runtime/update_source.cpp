@@ -17,6 +17,10 @@ std::vector<EmbeddedFile> UpdateSource::all_headers() const {
 }
 
 std::string UpdateSource::checked_text() const {
+  if (wiring) {
+    return fmt::format("{}static_assert(sizeof(spillway::FusedSweep<spillway::Update>) == {});\n",
+                       text, sizeof(FusedFrame) + wiring->steps() * update_bytes);
+  }
   return fmt::format(
       "{}static_assert(sizeof(spillway::GeneralSweep<spillway::Update>) == {});\n", text,
       sizeof(SweepHead) + operands * sizeof(Operand) + update_bytes + sweep_tail_bytes);

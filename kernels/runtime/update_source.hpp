@@ -1,17 +1,20 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/embedded_file.hpp"
 #include "kernels/face_cells.hpp"
+#include "kernels/fused_sweep.hpp"
 
 namespace spillway {
 
-/// The general kernel's.
+/// Those of the general and the fused kernel.
 std::vector<EmbeddedFile> kernel_headers();
 
-/// The update of a GeneralSweep, as C++. It must hold no text from a user.
+/// The update of a GeneralSweep or the Chain of a FusedSweep, as C++. It must hold no text from a
+/// user.
 struct UpdateSource {
   std::string text;  ///< It defines `spillway::Update`, which is aligned to 8 bytes.
   std::vector<EmbeddedFile> headers;  ///< Those that it needs beside the kernel's.
@@ -20,11 +23,12 @@ struct UpdateSource {
   Index update_bytes;
   bool flat;  ///< Its planes have one row.
   FaceDepths face_depths{};
+  std::optional<Wiring> wiring;  ///< Of a chain.
 
   bool has_face_cells() const;
   /// With the kernel's.
   std::vector<EmbeddedFile> all_headers() const;
-  /// The text, and a check that its GeneralSweep is laid out as `RuntimeSweep` expects.
+  /// The text, and a check that its sweep is laid out as the program packs it.
   std::string checked_text() const;
   /// Tells apart all that the headers might make of one text.
   std::string headers_fingerprint() const;

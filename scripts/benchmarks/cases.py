@@ -101,7 +101,7 @@ CASES = {
     "materials8": Case(partial(materials, 8), 9, (2048, 1024), Size(1024, 300), None),
     "source": Case(source, 12, (2048, 1024), Size(768, 300), Size(6144, 540)),
     "gray_scott": Case(gray_scott, 16, (2048, 1024), Size(768, 200), Size(6144, 400)),
-    "cahn_hilliard": Case(cahn_hilliard, 20, (2048, 1024), Size(1024, 120), Size(12288, 160)),
+    "cahn_hilliard": Case(cahn_hilliard, 20, (2048, 1024), Size(1024, 300), Size(12288, 400)),
     "maxwell": Case(maxwell, 74, (1024, 1024), Size(608, 100), Size(3808, 240)),
     "wave": Case(wave, 16, (1024, 1024), Size(1280, 200), Size(7632, 360)),
 }
@@ -122,7 +122,7 @@ def large_deck(bench: Bench, name: str) -> list[str]:
     case = CASES[name]
     assert case.large
     deck = deck_of(bench, name, [*case.plane, case.large.planes], case.large.steps)
-    return [*deck, case.large_output]
+    return [*deck, case.large_output, "run.host_memory=100GiB"]
 
 
 def resident_run(bench: Bench, name: str) -> Summary:

@@ -3,7 +3,7 @@
 #include "io/field/noisy_volume.hpp"
 #include "solvers/cahn_hilliard/rounding.hpp"
 #include "solvers/cells.hpp"
-#include "solvers/scheme/stages.hpp"
+#include "solvers/scheme/fused_step.hpp"
 #include "solvers/sections/precision.hpp"
 
 namespace spillway::cahn_hilliard {
@@ -38,13 +38,12 @@ void declare(Equation& equation, const Settings& settings) {
   const Potential<Real> first{
       {static_cast<Real>(settings.well.barrier), static_cast<Real>(settings.well.half_gap)},
       scaled<Real>(weights, settings.kappa)};
-  equation.add_stage(
-      sweep_stage(edges, {concentration}, potential, [=](StageCall&) { return first; }));
-  equation.add_stage(
-      sweep_stage(edges, {.values = potential, .inputs = {concentration}}, concentration,
-                  [weights, mobility = settings.mobility](StageCall& call) {
-                    return Diffusion<Real>{scaled<Real>(weights, call.step().length * mobility)};
-                  }));
+  add_wired_step(
+      equation, {concentration, potential},
+      [first, weights, mobility = settings.mobility](StageCall& call) {
+        const Diffusion<Real> second{scaled<Real>(weights, call.step().length * mobility)};
+        return WiredStep<Real>{{first}, {{second}}};
+      });
 
   const Measure<Real> measure{settings.well, scaled<double>(weights, settings.kappa / 2)};
   equation.history_columns = {"min", "max", "mean", "mass", "free_energy"};

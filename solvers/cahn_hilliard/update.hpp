@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/tally.hpp"
+#include "kernels/wired_star.hpp"
 
 // Cells hold u, their difference from the concentration midway between the wells.
 namespace spillway::cahn_hilliard {
@@ -23,7 +24,7 @@ SPILLWAY_PORTABLE Real laplacian(const Star<Real, 1>& star, const Triple<Real>& 
   Real sum = 0;
   for (int axis = 0; axis < 3; ++axis) {
     sum = std::fma(weights[axis],
-                   (star.below[axis][0] - star.centre) + (star.above[axis][0] - star.centre), sum);
+                   (star.above[axis][0] - star.centre) - (star.centre - star.below[axis][0]), sum);
   }
   return sum;
 }
@@ -58,6 +59,11 @@ struct Diffusion {
     return without_tiny(cell.input[0] + laplacian(cell.value, weights));
   }
 };
+
+/// Its slots are u and the chemical potential.
+template <class Real>
+using WiredStep = Chain<WiredStar<Potential<Real>, From<0>, To<1>>,
+                        WiredStar<Diffusion<Real>, From<1, 0>, To<0>>>;
 
 /// A cell's u, and its free energy per volume with that of its three high faces.
 template <class RealType>

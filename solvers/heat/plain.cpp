@@ -7,7 +7,7 @@
 #include "solvers/heat/rounding.hpp"
 #include "solvers/heat/voids.hpp"
 #include "solvers/heat/weights.hpp"
-#include "solvers/scheme/stages.hpp"
+#include "solvers/scheme/fused_step.hpp"
 #include "solvers/sections/precision.hpp"
 
 namespace spillway::heat {
@@ -22,11 +22,14 @@ class PlainHeat final : public HeatEquation {
       return step_weights<Real>(settings_, stored.layout, clock, reference_, step);
     };
     weights(0);  // This refuses a formula that fails from the start.
-    Stage step = !model.labels                     ? step_in<Materials::one>()
-                 : settings_.materials.size() <= 2 ? step_in<Materials::two>()
-                                                   : step_in<Materials::many>();
-    step.step_values = StepValues::of(weights);
-    add_stage(std::move(step));
+    const StepValues values = StepValues::of(weights);
+    if (!model.labels) {
+      add_step_in<Materials::one>(values);
+    } else if (settings_.materials.size() <= 2) {
+      add_step_in<Materials::two>(values);
+    } else {
+      add_step_in<Materials::many>(values);
+    }
     add_history();
   }
 
@@ -49,23 +52,23 @@ class PlainHeat final : public HeatEquation {
     return settings_.faces[surface].over(clock, last_before(step));
   }
 
-  Edges edges() const {
+  unsigned watched_faces() const {
     unsigned watched = 0;
     for (int number = 0; number < face_count; ++number) {
       const Face& face = settings_.faces[stored.layout.user_face(number)];
       watched |= (face.temperature || face.flux ? 1U : 0U) << number;
     }
-    return stored.edges(watched);
+    return watched;
   }
 
   template <Materials Count>
-  Stage step_in() {
-    return model.source ? step_with<Update<Real, Count, true>>()
-                        : step_with<Update<Real, Count, false>>();
+  void add_step_in(const StepValues& values) {
+    model.source ? add_step<Update<Real, Count, true>>(values)
+                 : add_step<Update<Real, Count, false>>(values);
   }
 
   template <class Kind>
-  Stage step_with() {
+  void add_step(const StepValues& values) {
     std::vector<double> conductivities;
     for (const Material& material : settings_.materials) {
       conductivities.push_back(material.conductivity);
@@ -74,14 +77,18 @@ class PlainHeat final : public HeatEquation {
     const auto update = [faces = FaceTable<Real>(conductivities, tables),
                          inverse = tables.add(inverses),
                          pair = std::array{inverses.front(), inverses.back()}](StageCall& call) {
-      return Kind{call.step_value<StepWeights<Real>>(),
-                  {faces.in(call), call.table(inverse), pair}};
+      return WiredStep<Kind>{{Kind{call.step_value<StepWeights<Real>>(),
+                                   {faces.in(call), call.table(inverse), pair}}}};
     };
-    if constexpr (Fusable<Kind>) {
-      return fusable_stage(edges(), temperature_, update);
-    } else {
-      const auto inputs = model.source ? std::vector{*model.source} : std::vector<FieldId>{};
-      return sweep_stage(edges(), {temperature_, model.labels, inputs}, temperature_, update);
+    std::vector fields{temperature_};
+    for (const std::optional<FieldId> constant : {model.labels, model.source}) {
+      if (constant) {
+        fields.push_back(*constant);
+      }
+    }
+    add_wired_step(*this, fields, update, watched_faces(), values);
+    if (std::ssize(settings_.materials) > most_fused_labels) {
+      phases[0].fused_step.clear();
     }
   }
 
@@ -120,7 +127,7 @@ std::unique_ptr<Equation> plain_equation(const DeckValue& deck, Settings setting
   const double error = single ? float32_error(settings, timing.clock, reference) : 0;
   const Precision precision = settings.grid.precision =
       settle_precision(deck["grid"]["precision"], settings.grid.precision, error);
-  // A stage moves twice the bytes of a step, and steps of one material are fused.
+  // A stage moves twice the bytes of a step, and steps are fused.
   const double cost_of_stage =
       (settings.image ? 2.5 : 5) * (precision == Precision::float32 ? 2 : 1);
   recommend_long_steps(deck, settings, timing.clock, limits.stable, cost_of_stage);

@@ -2,6 +2,7 @@
 
 #include "kernels/stencil.hpp"
 #include "kernels/tally.hpp"
+#include "kernels/wired_star.hpp"
 #include "solvers/materials.hpp"
 
 namespace spillway::heat {
@@ -46,11 +47,14 @@ struct Update {
   static constexpr int radius = 1;
   static constexpr bool labelled = Count != Materials::one;
   static constexpr int inputs = SourceField ? 1 : 0;
+  static constexpr int table_room =
+      Count == Materials::many ? most_fused_labels * (1 + most_fused_labels) : 0;
 
   StepWeights<Real> weights;
   MaterialTables<Real> materials;
 
-  SPILLWAY_PORTABLE Real operator()(const Point<Real, radius, inputs>& cell) const {
+  template <class Node>
+  SPILLWAY_PORTABLE Real operator()(const Node& cell) const {
     Real rise = inner_change(cell);
     if (cell.faces != 0) {
       rise += sum_over_faces<Real>(cell.faces, [&](int face) { return face_change(cell, face); });
@@ -59,30 +63,32 @@ struct Update {
   }
 
   /// Beyond a face lies the cell's mirror image, which draws no heat.
-  SPILLWAY_PORTABLE Real inner_change(const Point<Real, radius, inputs>& cell) const {
-    const Real here = cell.value.centre;
+  template <class Node>
+  SPILLWAY_PORTABLE Real inner_change(const Node& cell) const {
     Real rise = weights.source;
     if constexpr (SourceField) {
       rise *= cell.input[0];
     }
     for (int axis = 0; axis < 3; ++axis) {
-      const Real from_below = conductivity(cell.label.centre, cell.label.below[axis][0]) *
-                              (cell.value.below[axis][0] - here);
-      const Real from_above = conductivity(cell.label.centre, cell.label.above[axis][0]) *
-                              (cell.value.above[axis][0] - here);
-      rise = std::fma(weights.axis[axis], from_below + from_above, rise);
+      const Real from_above = flow(cell.label.centre, cell.label.above[axis][0], cell.value.centre,
+                                   cell.value.above[axis][0]);
+      const Real to_below = flow(cell.label.below[axis][0], cell.label.centre,
+                                 cell.value.below[axis][0], cell.value.centre);
+      rise = std::fma(weights.axis[axis], from_above - to_below, rise);
     }
     return rise;
   }
 
-  SPILLWAY_PORTABLE Real face_change(const Point<Real, radius, inputs>& cell, int face) const {
+  template <class Node>
+  SPILLWAY_PORTABLE Real face_change(const Node& cell, int face) const {
     const FaceExchange<Real>& beyond = weights.faces[face];
-    const Label own = cell.label.centre;
+    const auto own = cell.label.centre;
     const Real gain = labelled ? beyond.gain(conductivity(own, own)) : beyond.uniform_gain;
     return std::fma(gain, beyond.temperature - cell.value.centre, beyond.inflow);
   }
 
-  SPILLWAY_PORTABLE Real changed(const Point<Real, radius, inputs>& cell, Real rise) const {
+  template <class Node>
+  SPILLWAY_PORTABLE Real changed(const Node& cell, Real rise) const {
     if constexpr (labelled) {
       return without_tiny(std::fma(inverse_capacity(cell.label.centre), rise, cell.value.centre));
     } else {
@@ -90,20 +96,46 @@ struct Update {
     }
   }
 
+  template <class Move>
+  SPILLWAY_PORTABLE Update with_tables(const Move& move) const {
+    const int count = materials.conductivity.count;
+    Update moved = *this;
+    moved.materials.inverse_capacity = move(materials.inverse_capacity, count, 0);
+    moved.materials.conductivity.table =
+        move(materials.conductivity.table, count * count, most_fused_labels);
+    return moved;
+  }
+
  private:
-  SPILLWAY_PORTABLE Real conductivity(Label own, Label other) const {
+  /// Both cells at a face ask for the same, so a kernel that has both works it out once.
+  template <class AnyLabel>
+  SPILLWAY_PORTABLE Real flow(AnyLabel low, AnyLabel high, Real below, Real above) const {
+    return conductivity(low, high) * (above - below);
+  }
+
+  template <class AnyLabel>
+  SPILLWAY_PORTABLE Real conductivity(AnyLabel own, AnyLabel other) const {
     return materials.conductivity.template between<Count>(own, other);
   }
 
-  SPILLWAY_PORTABLE Real inverse_capacity(Label own) const {
+  template <class AnyLabel>
+  SPILLWAY_PORTABLE Real inverse_capacity(AnyLabel own) const {
     if constexpr (Count == Materials::many) {
-      return materials.inverse_capacity[int{own}];
+      return entry_for(materials.inverse_capacity, own);
     } else {
       const auto [first, second] = materials.pair_inverse_capacity;
       return own != 0 ? second : first;
     }
   }
 };
+
+/// Its slots are the temperature, any labels, and any source.
+template <class Kind>
+using WiredStep =
+    Chain<WiredStar<Kind,
+                    Either<Kind::labelled && Kind::inputs != 0, From<0, 1, 2>,
+                           Either<Kind::labelled || Kind::inputs != 0, From<0, 1>, From<0>>>,
+                    To<0>>>;
 
 /// A cell's temperature, and its heat per volume.
 template <class RealType>

@@ -16,8 +16,8 @@ struct Arguments {
     bool operator==(const Value&) const = default;
   };
 
-  /// A profile's table has so many cells beyond each face.
-  static constexpr int margin = 8;
+  /// A profile's table has so many cells beyond each face, for a halo and a vector's overhang.
+  static constexpr int margin = 24;
 
   std::vector<Slot> inputs;
   std::vector<Reach> sweep_reaches;  ///< By input, on the storage axes.
@@ -26,6 +26,9 @@ struct Arguments {
   std::vector<TermId> wide_numbers;
   std::vector<Value> profiles;
   std::vector<Closure<double>> closures;  ///< In pairs, for the two faces of an axis.
+
+  unsigned lopsided_axes = 0;  ///< The user's, along which a difference tells the two ways apart.
+  double operations = 0;       ///< For each cell, weighted by their time.
 
   int input(Slot slot) {
     const int number = place_among(inputs, slot);

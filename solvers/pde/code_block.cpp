@@ -71,6 +71,7 @@ std::string CodeBlock::worked_out(TermId id, const Offset& offset, bool wide) {
   if (term.is_profile()) {
     return named(profile_value(id, offset, wide), wide);
   }
+  arguments_.operations += own_cost(term);
   if (term.is_difference()) {
     return named(difference(term, offset));
   }
@@ -153,6 +154,8 @@ std::string CodeBlock::arithmetic(const Term& term, const Offset& offset, bool w
 
 std::string CodeBlock::difference(const Term& term, const Offset& offset) {
   constexpr std::array names{"first", "second", "flux", "upwind", "limited"};
+  const bool is_even = term.kind == Kind::second || term.kind == Kind::flux;
+  arguments_.lopsided_axes |= is_even ? 0 : 1U << term.index;
   std::vector<std::string> operands;
   for (int i = 0; i < std::ssize(term.operands); ++i) {
     if (i >= term.spread_operands()) {

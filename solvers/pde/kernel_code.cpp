@@ -138,6 +138,17 @@ std::string reads_code(const std::vector<Reach>& reaches) {
 
 }  // namespace
 
+std::string source_text(const std::string& definitions) {
+  return fmt::format(R"(#include "kernels/functions.hpp"
+#include "kernels/fused_sweep.hpp"
+#include "solvers/pde/ghosts.hpp"
+#include "solvers/pde/operators.hpp"
+namespace spillway {{
+{}}}
+)",
+                     definitions);
+}
+
 KernelCode::KernelCode(const Model& model, const Kernel& kernel, Combination combination) {
   const System& system = model.system;
   SweepBlock block(model, arguments);
@@ -167,11 +178,7 @@ KernelCode::KernelCode(const Model& model, const Kernel& kernel, Combination com
       8 * (1 + std::ssize(arguments.profiles) + std::ssize(arguments.wide_numbers)) +
       source.real_bytes * (std::ssize(arguments.numbers) + 3);
   source.flat = model.layout.ny == 1;
-  source.text = fmt::format(R"(#include "kernels/functions.hpp"
-#include "solvers/pde/ghosts.hpp"
-#include "solvers/pde/operators.hpp"
-namespace spillway {{
-struct Update {{
+  members = fmt::format(R"(
   using Real = {};
   static constexpr auto reads() {{ return {}; }}
   static constexpr int outputs = {};
@@ -185,13 +192,12 @@ struct Update {{
   SPILLWAY_PORTABLE Array<Real, outputs> operator()(const Cell& cell) const {{
     const auto& sweep = cell.sweep;
 {}  }}
-{}}};
-}}
-)",
-                            precision == Precision::float32 ? "float" : "double",
-                            reads_code(arguments.sweep_reaches), outputs.size(),
-                            1 + arguments.profiles.size(), arguments.wide_numbers.size(),
-                            arguments.numbers.size(), body_of(block, results), near_faces);
+{})",
+                        precision == Precision::float32 ? "float" : "double",
+                        reads_code(arguments.sweep_reaches), outputs.size(),
+                        1 + arguments.profiles.size(), arguments.wide_numbers.size(),
+                        arguments.numbers.size(), body_of(block, results), near_faces);
+  source.text = source_text(fmt::format("struct Update {{{}}};\n", members));
 }
 
 }  // namespace pde

@@ -5,6 +5,9 @@
 
 namespace spillway::pde {
 
+/// Makes some definitions in C++ into the text of an UpdateSource.
+std::string source_text(const std::string& definitions);
+
 /// A kernel's update as C++. Its members are, in order:
 ///
 ///   tables        the closures, and then the profiles
@@ -16,6 +19,7 @@ struct KernelCode {
 
   Arguments arguments;
   std::vector<Slot> outputs;
+  std::string members;  ///< The update's definition, within its braces.
   UpdateSource source;
 };
 

@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "kernels/runtime/sweep.hpp"
-#include "solvers/pde/kernel_code.hpp"
 #include "solvers/pde/uniform_term.hpp"
 #include "solvers/scheme/stages.hpp"
 
@@ -85,6 +84,10 @@ struct KernelStages::Shared {
   std::vector<Table<std::byte>> tables;
   std::vector<UniformTerm> uniform_terms;  ///< The wide ones come first.
 
+  Index step_bytes() const {
+    return code.source.update_bytes - std::ssize(tables) * Index{sizeof(void*)};
+  }
+
   /// The update's members, after its tables.
   Bytes numbers_for(const Turn& turn, const Equation& equation, Index step) const {
     const Precision precision = equation.grid().precision;
@@ -119,12 +122,15 @@ KernelStages::KernelStages(Equation& equation, const Model& model, const Kernel&
   shared_ = std::move(shared);
 }
 
-const std::vector<Slot>& KernelStages::inputs() const {
-  return shared_->code.arguments.inputs;
+const KernelCode& KernelStages::code() const {
+  return shared_->code;
 }
 
-const std::vector<Slot>& KernelStages::outputs() const {
-  return shared_->code.outputs;
+void KernelStages::pack(StageCall& call, const std::byte* step_values, Bytes& bytes) const {
+  for (const Table<std::byte>& table : shared_->tables) {
+    append_bytes(bytes, table.count > 0 ? call.table(table) : nullptr);
+  }
+  bytes.insert(bytes.end(), step_values, step_values + shared_->step_bytes());
 }
 
 Stage KernelStages::stage(const Turn& turn, const std::vector<FieldId>& input_fields,
@@ -140,28 +146,23 @@ Stage KernelStages::stage(const Turn& turn, const std::vector<FieldId>& input_fi
       same->reach = reach;
     }
   }
-  const Index bytes =
-      shared_->code.source.update_bytes - std::ssize(shared_->tables) * Index{sizeof(void*)};
   stage.step_values = {
-      bytes, [=, shared = shared_, &equation = equation_](Range steps, std::byte* values) {
+      shared_->step_bytes(),
+      [=, shared = shared_, &equation = equation_](Range steps, std::byte* values) {
         for (Index step = steps.begin; step < steps.end; ++step) {
           values = std::ranges::copy(shared->numbers_for(turn, equation, step), values).out;
         }
       }};
-  stage.launch = [=, shared = shared_, &equation = equation_,
+  stage.launch = [input_fields, output_fields, own = *this, &equation = equation_,
                   grid = sweep_grid_of(equation_.stored, 0)](StageCall& call) {
-    RuntimeSweep sweep{shared->update.get(), grid, call.planes()};
+    RuntimeSweep sweep{own.shared_->update.get(), grid, call.planes()};
     for (const FieldId field : input_fields) {
       sweep.inputs.push_back(input_operand(call, equation, field));
     }
     for (const FieldId field : output_fields) {
       sweep.outputs.push_back(output_operand(call, equation, field));
     }
-    for (const Table<std::byte>& table : shared->tables) {
-      append_bytes(sweep.update, table.count > 0 ? call.table(table) : nullptr);
-    }
-    const std::byte* numbers = &call.step_value<std::byte>();
-    sweep.update.insert(sweep.update.end(), numbers, numbers + bytes);
+    own.pack(call, &call.step_value<std::byte>(), sweep.update);
     call.launch(sweep);
   };
   return stage;

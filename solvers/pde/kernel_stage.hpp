@@ -2,6 +2,7 @@
 
 #include "solvers/equation.hpp"
 #include "solvers/pde/arguments.hpp"
+#include "solvers/pde/kernel_code.hpp"
 
 namespace spillway::pde {
 
@@ -12,9 +13,11 @@ class KernelStages {
   KernelStages(Equation& equation, const Model& model, const Kernel& kernel,
                Combination combination);
 
-  const std::vector<Slot>& inputs() const;
-  const std::vector<Slot>& outputs() const;
-  /// With a field for each of those slots.
+  const KernelCode& code() const;
+
+  /// Appends the update's members, given the step's values of one of its stages.
+  void pack(StageCall& call, const std::byte* step_values, std::vector<std::byte>& bytes) const;
+  /// With a field for each of the code's inputs and outputs.
   Stage stage(const Turn& turn, const std::vector<FieldId>& input_fields,
               const std::vector<FieldId>& output_fields) const;
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "solvers/pde/kernel_stage.hpp"
+#include "solvers/pde/fusion.hpp"
 
 namespace spillway::pde {
 namespace {
@@ -87,6 +87,7 @@ void declare_stepping(Equation& equation, const Model& model) {
   const std::vector<Kernel> kernels = kernels_of(model.system, model.storage);
   const std::vector<Turn> turns = turns_of(model.system.scheme.method);
   std::map<std::pair<const Kernel*, Combination>, KernelStages> made;
+  std::vector<PlacedKernel> step;
   for (const Turn& turn : turns) {
     for (const Kernel& kernel : kernels) {
       const Combination combination =
@@ -96,15 +97,17 @@ void declare_stepping(Equation& equation, const Model& model) {
               .first->second;
       std::vector<FieldId> inputs;
       std::vector<FieldId> outputs;
-      for (const Slot slot : stages.inputs()) {
+      for (const Slot slot : stages.code().arguments.inputs) {
         inputs.push_back(fields.of(slot, &turn == &turns.front()));
       }
-      for (const Slot slot : stages.outputs()) {
+      for (const Slot slot : stages.code().outputs) {
         outputs.push_back(fields.of(slot, &turn == &turns.back()));
       }
       equation.add_stage(stages.stage(turn, inputs, outputs));
+      step.push_back({stages, inputs, outputs});
     }
   }
+  offer_fused_step(equation, step);
 }
 
 }  // namespace spillway::pde

@@ -6,7 +6,6 @@
 #include "solvers/pde/thin_terms.hpp"
 
 namespace spillway::pde {
-namespace {
 
 constexpr double function_cost = 20;
 
@@ -21,8 +20,6 @@ double own_cost(const Term& term) {
   return is_function ? function_cost
                      : (term.is(Operation::divide) || term.is(Operation::sqrt) ? 5 : 1);
 }
-
-}  // namespace
 
 Load Load::joined(const Load& other) const {
   Load both = *this;

@@ -7,6 +7,9 @@
 
 namespace spillway::pde {
 
+/// The operations that a term adds to those of its parts, weighted by their time.
+double own_cost(const Term& term);
+
 /// The arrays that a kernel needs to work out some terms.
 struct Load {
   std::set<TermId> arrays;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/placed_items.hpp"
 #include "kernels/stencil.hpp"
 
 namespace spillway::propagation {
@@ -32,8 +33,23 @@ struct Inject {
   Array<PlaneRing<const Real>, most_factors>
       factors;  ///< Those that there are multiply the forcing.
   Array<PlaneRing<Real>, most_fields> results;
+  Range planes;
+  /// For each of those planes and each group of rows, the number of its first node among all the
+  /// stage's. One more ends them.
+  const int* group_starts;
+  int groups;
 
   constexpr Index size() const { return count; }
+
+  SPILLWAY_PORTABLE Range items_in(int z, int group) const {
+    if (!planes.contains(z) || group >= groups) {
+      return {};
+    }
+    const int* start = group_starts + (z - planes.begin) * groups + group;
+    return {start[0] - group_starts[0], start[1] - group_starts[0]};
+  }
+
+  SPILLWAY_PORTABLE Index offset_of(Index item) const { return nodes[item].offset; }
 
   SPILLWAY_PORTABLE void operator()(Index item) const {
     const SourceNode node = nodes[item];

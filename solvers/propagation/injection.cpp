@@ -118,23 +118,29 @@ Stage Injection::stage(Index points, Strength strength, const std::vector<FieldI
   const Index stride = layout.plane_stride();
   std::vector<SourceNode> nodes;
   std::vector<SourceTerm> terms;
-  std::vector<int> planes;
+  const Index groups = ceil_div(layout.ny, rows_in_group);
+  std::vector<int> starts;
   std::pair<Index, int> last{-1, 0};
   for (const PlacedTerm& placed : std::exchange(terms_, {})) {
     if (std::exchange(last, key_of(placed)) != key_of(placed)) {
-      planes.push_back(static_cast<int>(placed.node / stride));
-      nodes.push_back({planes.back(), placed.field, placed.node % stride, {std::ssize(terms), 0}});
+      const auto z = static_cast<int>(placed.node / stride);
+      starts.resize(z * groups + placed.node % stride / layout.pitch / rows_in_group + 1,
+                    static_cast<int>(nodes.size()));
+      nodes.push_back({z, placed.field, placed.node % stride, {std::ssize(terms), 0}});
     }
     terms.push_back(placed.term);
     nodes.back().terms.end = std::ssize(terms);
   }
-  const auto launch_shifted = [=, fields = fields_, node_table = equation_.tables.add(nodes),
+  starts.resize(layout.nz * groups + 1, static_cast<int>(nodes.size()));
+  const auto launch_shifted = [=, fields = fields_, start_table = equation_.tables.add(starts),
+                               stored_planes = layout.planes(),
+                               node_table = equation_.tables.add(nodes),
                                term_table = equation_.tables.add(terms)]<class Real>(
                                   Real, StageCall& call, Index shift) {
-    const auto nodes_below = [&](Index z) {
-      return std::ranges::lower_bound(planes, z - shift) - planes.begin();
-    };
-    const Range here{nodes_below(call.planes().begin), nodes_below(call.planes().end)};
+    const Range planes = call.planes().within({shift, 0}).clipped(stored_planes);
+    const Range here = planes.empty()
+                           ? Range{}
+                           : Range{starts[planes.begin * groups], starts[planes.end * groups]};
     if (here.empty()) {
       return;
     }
@@ -146,6 +152,9 @@ Stage Injection::stage(Index points, Strength strength, const std::vector<FieldI
     for (int field = 0; field < std::ssize(fields); ++field) {
       inject.results[field] = call.write<Real>(fields[field]);
     }
+    inject.planes = planes.within({-shift, 0});
+    inject.group_starts = call.table(start_table) + planes.begin * groups;
+    inject.groups = static_cast<int>(groups);
     call.launch(inject);
   };
   // The ghosts of a periodic axis need the sources of the planes that they stand for.

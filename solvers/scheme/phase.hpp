@@ -65,6 +65,8 @@ struct Phase {
   std::function<void(FieldStore&)> start;
 
   std::vector<Stage> step;
+  /// One stage that can do the work of all those for some steps, or none. The plan chooses.
+  std::vector<Stage> fused_step;
   /// Fields of state that trade their values after each step, as the levels of a leapfrog do.
   std::vector<std::array<FieldId, 2>> swaps;
   Cycle cycle;
@@ -78,6 +80,8 @@ struct Phase {
   std::vector<Stage> results;
   std::string final_file = output_names::final_field;
   std::string title;  ///< What pictures put after a field's name, to tell the phases apart.
+
+  const std::vector<Stage>& stages(bool fused) const { return fused ? fused_step : step; }
 };
 
 }  // namespace spillway

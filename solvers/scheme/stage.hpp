@@ -49,10 +49,12 @@ struct Stage {
   StepValues step_values;
   Index record_plane_bytes = 0;  ///< What a measurement records of each plane.
 
-  /// A step's only stage may take up to so many steps at once, and then reads as many times as
-  /// far. `sum_within` sums cells as they are after the call's steps, without storing those.
+  // The rest are for a fused stage.
   Index most_steps = 1;
-  std::function<void(StageCall&, const TapSums&)> sum_within;
+  double effort = 1;  ///< Its time, over that of moving its bytes.
+  /// Sums cells of a field that it writes, as they are after the call's steps, without storing
+  /// those. If it cannot, probes cut it short.
+  std::function<void(StageCall&, FieldId, const TapSums&)> sum_within;
 
   /// Whether it works on every cell of those planes.
   bool covers(Range some) const {
@@ -141,6 +143,12 @@ class StageCall {
   template <class Operation>
   void launch(const Operation& operation) {
     queue_.launch(operation);
+  }
+
+  /// The operation may take over that of the next stage, if it is a Follower.
+  template <class Follower, class Operation>
+  void launch_open(const Operation& operation) {
+    queue_.launch_open<Follower>(operation);
   }
 
  private:

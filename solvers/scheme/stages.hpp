@@ -1,6 +1,5 @@
 #pragma once
 
-#include "kernels/fused_sweep.hpp"
 #include "kernels/line_sums.hpp"
 #include "kernels/tally.hpp"
 #include "solvers/equation.hpp"
@@ -108,56 +107,29 @@ inline Range planes_within(const Edges& edges) {
   return edges.periodic[2] ? all_planes : edges.layout.planes();
 }
 
+template <class Update>
+Sweep<Update> sweep_of(const StageCall& call, const Edges& edges, const StarFields& fields,
+                       FieldId result, const Update& update) {
+  using Real = typename Update::Real;
+  Sweep<Update> sweep{.edges = edges,
+                      .planes = call.planes(),
+                      .values = call.read<Real>(fields.values),
+                      .labels = fields.labels_in(call),
+                      .result = call.write<Real>(result),
+                      .update = update};
+  for (int i = 0; i < Update::inputs; ++i) {
+    sweep.inputs[i] = call.read<Real>(fields.inputs.at(i));
+  }
+  return sweep;
+}
+
 /// The tuned kernel for one field and a star.
 template <class Make>
 Stage sweep_stage(const Edges& edges, const StarFields& fields, FieldId result, Make make) {
-  using Update = MadeBy<Make>;
-  using Real = typename Update::Real;
   const auto launch = [=](StageCall& call) {
-    Sweep<Update> sweep{.edges = edges,
-                        .planes = call.planes(),
-                        .values = call.read<Real>(fields.values),
-                        .labels = fields.labels_in(call),
-                        .result = call.write<Real>(result),
-                        .update = make(call)};
-    for (int i = 0; i < Update::inputs; ++i) {
-      sweep.inputs[i] = call.read<Real>(fields.inputs.at(i));
-    }
-    call.launch(sweep);
+    call.launch(sweep_of(call, edges, fields, result, make(call)));
   };
-  return {fields.reads(Update::radius), {result}, launch, planes_within(edges)};
-}
-
-/// The tuned kernel for an update that is Fusable, which can take several steps at once.
-template <class Make>
-Stage fusable_stage(const Edges& edges, FieldId field, Make make) {
-  using Update = MadeBy<Make>;
-  using Real = typename Update::Real;
-  const auto fused = [=](StageCall& call) {
-    FusedSweep<Update> sweep{.edges = edges,
-                             .planes = call.planes(),
-                             .values = call.read<Real>(field),
-                             .steps = static_cast<int>(call.steps().size())};
-    for (int i = 0; i < sweep.steps; ++i) {
-      StageCall one = call.for_step(i);
-      sweep.updates[i] = make(one);
-    }
-    return sweep;
-  };
-  Stage stage = sweep_stage(edges, {field}, field, make);
-  stage.most_steps = most_fused_steps;
-  stage.launch = [=, single = stage.launch](StageCall& call) {
-    if (call.steps().size() == 1) {
-      return single(call);
-    }
-    FusedSweep<Update> sweep = fused(call);
-    sweep.result = call.write<Real>(field);
-    call.launch(sweep);
-  };
-  stage.sum_within = [fused](StageCall& call, const TapSums& sums) {
-    call.launch(SumTaps<CellsAhead<Update>>{sums, {fused(call)}});
-  };
-  return stage;
+  return {fields.reads(MadeBy<Make>::radius), {result}, launch, planes_within(edges)};
 }
 
 /// A measurement of the grid's own cells, for `Readings::totals`. A measure that sees neighbours

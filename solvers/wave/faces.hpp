@@ -28,13 +28,16 @@ struct LayerProfile {
 
 inline constexpr int filters_per_node = 3;
 
-/// Corrects a step near a face where the pressure is held at 0: it turns the even mirror that
-/// Update saw into an odd one and, if there is a layer, absorbs. `AcrossRows` says that the face
-/// is one of x, so that the nodes of a row differ in their distance from it. `Dense` says that the
-/// density varies.
 template <class Real, int Radius, bool AcrossRows, bool Absorbing, bool Dense>
-struct FaceCorrection {
-  static constexpr int widest_strip = AcrossRows ? 16 : whole_row;
+struct FaceCorrection;
+
+/// Corrects a step near a face where the pressure is held at 0: it turns the even mirror that
+/// Update saw into an odd one and, if there is a layer, absorbs. `Dense` says that the density
+/// varies.
+template <class Real, int Radius, bool Dense>
+struct SoftFace {
+  static constexpr int filters = filters_per_node;
+  static constexpr int input = 1;  ///< The medium, among Update's.
 
   Box box;
   int axis;
@@ -54,93 +57,45 @@ struct FaceCorrection {
   /// A node and its neighbours along the axis.
   using Line = std::array<Real, 2 * Radius + 1>;
 
-  template <int Width>
-  class Strip {
-   public:
-    SPILLWAY_PORTABLE Strip(const FaceCorrection& face, int column, int row, int z) : face_(face) {
-      const auto first = static_cast<int>(face.nodes.begin);
-      const int x = AcrossRows ? first + column : column;
-      const int y = face.box.first_row + row;
-      node_ = AcrossRows ? x : (face.axis == 1 ? y : z);
-      medium_ = face.medium.plane(z) + y * face.pitch + x;
-      result_ = face.result.plane(z) + y * face.pitch + x;
-      if constexpr (Absorbing) {
-        memory_ = face.memory.plane(z) + Index{row} * face.box.columns + column;
-      }
-      SPILLWAY_UNROLL
-      for (int i = 0; i < reached; ++i) {
-        const int wanted = std::min(node_ + i - Radius, face.last + Radius);
-        const int node = face.last - std::abs(face.last - std::abs(wanted));
-        signs_[i] = (face.end == 0 ? wanted < 0 : wanted > face.end) ? -1 : 1;
-        const auto source_in = [&](const PlaneRing<const Real>& field) SPILLWAY_INLINE {
-          if constexpr (AcrossRows) {
-            return field.plane(z)[y * face.pitch + node];
-          } else {
-            return field.plane(face.axis == 1 ? z : node) +
-                   (face.axis == 1 ? node : y) * face.pitch + x;
-          }
-        };
-        sources_[i] = source_in(face.pressure);
-        if constexpr (Dense) {
-          densities_[i] = source_in(face.density);
-        }
-      }
+  /// `kept` is the node's memory.
+  template <bool Absorbing>
+  SPILLWAY_PORTABLE Real corrected_by(const Line& even, const Line& odd, const Line& densities,
+                                      int node, Real own_medium, Real uncorrected,
+                                      Triple<Real>& kept) const {
+    const Real curvature = second_difference(odd, densities);
+    Real change = Dense && Absorbing ? turning_in_layer(odd, even)
+                                     : curvature - second_difference(even, densities);
+    if constexpr (Absorbing) {
+      change -= absorbed(first_difference(odd, densities), curvature, node, kept);
     }
+    const auto is_free = static_cast<Real>(std::min(std::abs(node - end), 1));
+    return without_tiny(is_free * std::fma(own_medium, change, uncorrected));
+  }
 
-    SPILLWAY_PORTABLE void operator()(int lane) const {
-      const int shift = AcrossRows ? lane : 0;
-      // All loads come before any store, so that a GPU has them in flight together.
-      const Real own_medium = medium_[lane];
-      const Real uncorrected = result_[lane];
-      Line even;
-      Line odd;
-      Line densities{};
-      SPILLWAY_UNROLL
-      for (int i = 0; i <= 2 * Radius; ++i) {
-        even[i] = value_in(sources_, i, lane);
-        odd[i] = signs_[i + shift] * even[i];
-        if constexpr (Dense) {
-          densities[i] = value_in(densities_, i, lane);
-        }
-      }
-      const Real curvature = face_.second_difference(odd, densities);
-      Real change = Dense && Absorbing ? face_.turning_in_layer(odd, even)
-                                       : curvature - face_.second_difference(even, densities);
-      if constexpr (Absorbing) {
-        change -= face_.absorbed(face_.first_difference(odd, densities), curvature, node_ + shift,
-                                 memory_ + lane);
-      }
-      const auto kept = static_cast<Real>(std::min(std::abs(node_ + shift - face_.end), 1));
-      result_[lane] = without_tiny(kept * std::fma(own_medium, change, uncorrected));
+  /// The same as a CorrectedSweep asks for it. A free face has a profile of zeros, which absorbs
+  /// nothing.
+  SPILLWAY_PORTABLE Real corrected(const Line& even, int node, Real own_medium, Real uncorrected,
+                                   Triple<Real>& kept) const {
+    const int room_below = end == 0 ? node : Radius;
+    const int room_above = end == 0 ? Radius : end - node;
+    Line odd = even;
+    SPILLWAY_UNROLL
+    for (int away = 1; away <= Radius; ++away) {
+      odd[Radius - away] = away > room_below ? -even[Radius - away] : even[Radius - away];
+      odd[Radius + away] = away > room_above ? -even[Radius + away] : even[Radius + away];
     }
+    return corrected_by<true>(even, odd, {}, node, own_medium, uncorrected, kept);
+  }
 
-   private:
-    static constexpr int reached = 2 * Radius + 1 + (AcrossRows ? Width - 1 : 0);
-
-    /// Along the axis: the values themselves, or the rows that hold them.
-    using Sources = std::array<std::conditional_t<AcrossRows, Real, const Real*>, reached>;
-
-    SPILLWAY_PORTABLE static Real value_in(const Sources& sources, int i, int lane) {
-      if constexpr (AcrossRows) {
-        return sources[i + lane];
-      } else {
-        return sources[i][lane];
-      }
+  template <class Use>
+  void as_box_loop(const Use& use) const {
+    if (memory.base != nullptr) {
+      axis == 0 ? use(FaceCorrection<Real, Radius, true, true, Dense>{*this})
+                : use(FaceCorrection<Real, Radius, false, true, Dense>{*this});
+    } else {
+      axis == 0 ? use(FaceCorrection<Real, Radius, true, false, Dense>{*this})
+                : use(FaceCorrection<Real, Radius, false, false, Dense>{*this});
     }
-
-    const FaceCorrection& face_;
-    int node_;  ///< Of the first lane, along the axis.
-    Sources sources_;
-    std::conditional_t<Dense, Sources, bool> densities_{};
-    std::array<Real, reached> signs_;
-    const Real* medium_;
-    Real* result_;
-    Real* memory_ = nullptr;
-  };
-
-  template <int Width>
-  SPILLWAY_PORTABLE Strip<Width> strip(int column, int row, int z) const {
-    return {*this, column, row, z};
   }
 
   SPILLWAY_PORTABLE static Real dense_difference(const std::array<Real, Radius>& weights,
@@ -197,22 +152,16 @@ struct FaceCorrection {
   }
 
   /// u2 + u3; see LayerProfile.
-  SPILLWAY_PORTABLE Real absorbed(Real slope, Real curvature, int node, Real* own_memory) const {
-    const Index depth = nodes.end - nodes.begin;
-    const Real* own = profile + (node - nodes.begin);
+  SPILLWAY_PORTABLE Real absorbed(Real slope, Real curvature, int node, Triple<Real>& kept) const {
+    const auto depth = static_cast<int>(nodes.end - nodes.begin);
+    const Real* own = profile + (node - static_cast<int>(nodes.begin));
     const LayerProfile<Real> layer{own[0], own[depth], own[2 * depth], own[3 * depth],
                                    own[4 * depth]};
-    const Index next = box.plane_cells();
-    Triple<Real> kept{own_memory[0], own_memory[next], own_memory[2 * next]};
     const Real u1 = layer.filter(slope, kept[0]);
     const Real u2 = layer.filter(
         std::fma(layer.damping, curvature, std::fma(layer.slope, slope, -layer.coupling * u1)),
         kept[1]);
     const Real u3 = layer.filter(layer.damping * (curvature - u2), kept[2]);
-    SPILLWAY_UNROLL
-    for (int filter = 0; filter < filters_per_node; ++filter) {
-      own_memory[filter * next] = kept[filter];
-    }
     return u2 + u3;
   }
 };

@@ -1,19 +1,15 @@
 #include "kernels/instantiate.hpp"
-#include "solvers/wave/faces.hpp"
+#include "solvers/wave/face_correction.hpp"
 #include "solvers/wave/relax.hpp"
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define SPILLWAY_WAVE_FACES(Real, radius, dense)                            \
-  SPILLWAY_KERNEL(wave::FaceCorrection<Real, radius, false, false, dense>); \
-  SPILLWAY_KERNEL(wave::FaceCorrection<Real, radius, false, true, dense>);  \
-  SPILLWAY_KERNEL(wave::FaceCorrection<Real, radius, true, false, dense>);  \
-  SPILLWAY_KERNEL(wave::FaceCorrection<Real, radius, true, true, dense>)
-
-#define SPILLWAY_WAVE_ORDER(Real, radius)                         \
-  SPILLWAY_KERNEL(Sweep<wave::Update<Real, radius>>);             \
-  SPILLWAY_KERNEL(GeneralSweep<wave::DenseUpdate<Real, radius>>); \
-  SPILLWAY_WAVE_FACES(Real, radius, false);                       \
-  SPILLWAY_WAVE_FACES(Real, radius, true)
+#define SPILLWAY_WAVE_ORDER(Real, radius)                                  \
+  SPILLWAY_KERNEL(wave::PlainStep<Real, radius>);                          \
+  SPILLWAY_KERNEL(GeneralSweep<wave::DenseUpdate<Real, radius>>);          \
+  SPILLWAY_KERNEL(wave::FaceCorrection<Real, radius, false, false, true>); \
+  SPILLWAY_KERNEL(wave::FaceCorrection<Real, radius, false, true, true>);  \
+  SPILLWAY_KERNEL(wave::FaceCorrection<Real, radius, true, false, true>);  \
+  SPILLWAY_KERNEL(wave::FaceCorrection<Real, radius, true, true, true>)
 
 #define SPILLWAY_WAVE_PRECISION(Real)     \
   SPILLWAY_KERNEL(wave::HalveStep<Real>); \

@@ -2,11 +2,11 @@
 
 #include "solvers/scheme/stages.hpp"
 #include "solvers/wave/accuracy.hpp"
-#include "solvers/wave/face_stage.hpp"
 #include "solvers/wave/initial.hpp"
 #include "solvers/wave/interpolation.hpp"
 #include "solvers/wave/sound.hpp"
 #include "solvers/wave/source_stage.hpp"
+#include "solvers/wave/step_stage.hpp"
 #include "solvers/wave/wake.hpp"
 
 namespace spillway::wave {
@@ -92,44 +92,9 @@ class Wave final : public Equation {
 
   template <class Real, bool Dense>
   void add_sweep_of_order(const Levels& levels) {
-    settings_.radius == 1   ? add_sweep<Real, 1, Dense>(levels)
-    : settings_.radius == 2 ? add_sweep<Real, 2, Dense>(levels)
-                            : add_sweep<Real, 4, Dense>(levels);
-  }
-
-  /// A sweep that takes every face for rigid, and then a correction for each that is not.
-  template <class Real, int Radius, bool Dense>
-  void add_sweep(const Levels& levels) {
-    std::conditional_t<Dense, DenseUpdate<Real, Radius>, Update<Real, Radius>> update{};
-    for (int axis = 0; axis < 3; ++axis) {
-      std::ranges::copy(
-          weights_along<Real, Radius, Dense>(differences_of(Radius).second, settings_.domain,
-                                             stored.layout.user_axis[axis]),
-          &update.weights[axis][0]);
-    }
-    const auto make = [update](StageCall&) { return update; };
-    if constexpr (Dense) {
-      add_stage(general_stage(*this, {levels.now, *levels.density, levels.next, levels.medium},
-                              {levels.next}, make));
-    } else {
-      add_stage(sweep_stage(stored.edges(),
-                            {.values = levels.now, .inputs = {levels.next, levels.medium}},
-                            levels.next, make));
-    }
-    for (int face = 0; face < face_count; ++face) {
-      face < 2 ? add_face<Real, Radius, true, Dense>(face, levels)
-               : add_face<Real, Radius, false, Dense>(face, levels);
-    }
-  }
-
-  template <class Real, int Radius, bool AcrossRows, bool Dense>
-  void add_face(int face, const Levels& levels) {
-    const Face::Kind kind = settings_.domain.faces[stored.layout.user_face(face)].kind;
-    if (kind == Face::absorbing) {
-      add_stage(face_stage<Real, Radius, AcrossRows, true, Dense>(*this, settings_, face, levels));
-    } else if (kind == Face::free) {
-      add_stage(face_stage<Real, Radius, AcrossRows, false, Dense>(*this, settings_, face, levels));
-    }
+    add_stage(settings_.radius == 1   ? step_stage<Real, 1, Dense>(*this, settings_, levels)
+              : settings_.radius == 2 ? step_stage<Real, 2, Dense>(*this, settings_, levels)
+                                      : step_stage<Real, 4, Dense>(*this, settings_, levels));
   }
 
   template <class Real>

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from harness import SHIPPED_DECKS, assert_mentions
 
 HEAT = SHIPPED_DECKS / "heat_96gib.toml"
@@ -17,13 +18,37 @@ def test_wide_planes_get_a_budget_that_hides_the_link(spillway):
     )
 
 
-def test_uniform_heat_is_fused_where_that_gains(spillway):
+def test_heat_is_fused_where_that_gains(spillway):
     def fused_steps(*overrides):
         return spillway.plan(HEAT, "run.gpu_memory=10GiB", *overrides, **NO_GPU)["steps_per_stage"]
 
     assert fused_steps() == fused_steps("receivers.position=[0.1,0.1,0.1]") == 4
     assert fused_steps("run.fusion=false") == fused_steps("output.history_every=1") == 1
-    assert fused_steps("heat.source=x") == fused_steps("run.gpu_memory=200MiB") == 1
+    assert fused_steps("run.gpu_memory=200MiB") == 1
+    assert fused_steps("heat.source=x") == 3
+
+
+@pytest.mark.parametrize(
+    ("rate", "more", "steps"),
+    [
+        ("laplace(u) - u^3", [], 4),
+        ("laplace(u) - u^3", ["pde.method=rk2"], 2),
+        ("laplace(u) + dx(u)", ["boundary.all=periodic"], 4),
+        ("laplace(u) + dx(u)", [], 0),
+        ("laplace(u)", ["pde.order=4"], 0),
+        ("laplace(u)", ['boundary.x_min={type="fixed", value=0}'], 0),
+        ("laplace(u) + sin(u) * exp(-u) * tanh(u)", [], 0),
+        ("laplace(u)", ["receivers.position=[1,1,1]"], 0),
+    ],
+)
+def test_typed_steps_are_fused_where_that_keeps_the_bits_and_gains(spillway, rate, more, steps):
+    deck = {
+        "grid": {"shape": [64, 64, 64], "spacing": 1},
+        "pde": {"method": "euler", "fields": {"u": {"initial": "sin(x)", "rate": rate}}},
+        "time": {"dt": 0.01, "steps": 1000},
+    }
+    plan = spillway.plan(deck, "run.backend=cpu", *more)
+    assert (plan["fused"], plan["steps_per_stage"]) == (steps > 0, max(steps, 1))
 
 
 def test_a_bound_on_host_memory_thins_the_cpus_slabs(spillway):

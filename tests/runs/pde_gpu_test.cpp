@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <gmock/gmock.h>
 
 #include "io/formula/spelling.hpp"
 #include "kernels/runtime/nvrtc.hpp"
@@ -66,6 +67,18 @@ TEST(Nvrtc, CompilesTypedEquations) {
     EXPECT_GT(binary.image.size(), 10'000);
     EXPECT_NE(binary.image.find(binary.sweep_kernel), std::string::npos);
     EXPECT_EQ(binary.face_kernel.empty(), system == 0);
+  }
+}
+
+TEST(Nvrtc, CompilesFusedSteps) {
+  for (int system = RandomPde::first_fused_system; system < RandomPde::systems; ++system) {
+    Dice dice(0);
+    const RandomPde random(dice, {9, 9, 9}, system);
+    Ranks alone;
+    const Problem problem(random.deck(), {}, alone, {});
+    const UpdateSource& source = problem.equation->runtime_updates.back()->source();
+    ASSERT_TRUE(source.wiring) << system;
+    EXPECT_THAT(compile_for_cuda(source, 90).sweep_kernel, testing::HasSubstr("fused_kernel"));
   }
 }
 #endif

@@ -40,7 +40,7 @@ TYPED_TEST(SameBits, CpuWithThreads) {
 TYPED_TEST(SameBits, CpuInBands) {
   Index banded = 0;
   const auto in_small_caches = [&](const auto& deck, const Overrides& overrides, unsigned seed) {
-    Results results = run_deck(deck, overrides,
+    Results results = run_deck(deck, overrides + Overrides{"run.fusion=false"},
                                {.threads = 1 + static_cast<int>(seed % 3),
                                 .cache_bytes = 0,
                                 .own_cache_bytes = Index{1} << (15 + seed % 4)});
@@ -103,9 +103,31 @@ TYPED_TEST(SameBits, SimulatedOverlappingPasses) {
   expect_overlaps_to_keep_the_bits<TypeParam>(on_simulator({.addresses_pinned = false}));
 }
 
-TEST(FusedBits, CpuOnWidePlanes) {
-  expect_same_bits<RandomUniformHeat>(8, {1300, 70, 45}, {{"run.backend=cpu"}});
-  expect_same_bits<RandomUniformHeat>(4, {20000, 2, 70}, {{"run.backend=cpu"}});
+/// Keeps no tiling that was drawn, so that marches are long, and counts the runs that fuse.
+template <class RandomDeck>
+void expect_fusion_to_keep_the_bits(unsigned cases, const Triple<Index>& largest,
+                                    const Overrides& mode) {
+  unsigned fused = 0;
+  expect_same_bits<RandomDeck>(
+      cases, largest, {{}}, [&](const auto& deck, Overrides overrides, unsigned /*seed*/) {
+        std::erase_if(overrides, [](const std::string& key) { return key.starts_with("run."); });
+        Results results = run_deck(deck, overrides + mode + Overrides{"run.fusion=true"});
+        fused += results.fused ? 1 : 0;
+        return results;
+      });
+  EXPECT_GT(fused, cases / 2);
+}
+
+using FusedDecks =
+    testing::Types<RandomUniformHeat, RandomHeat, RandomCahnHilliard, RandomFusedPde>;
+
+template <class RandomDeck>
+class FusedBits : public testing::Test {};
+TYPED_TEST_SUITE(FusedBits, FusedDecks, );
+
+TYPED_TEST(FusedBits, CpuOnWidePlanes) {
+  expect_fusion_to_keep_the_bits<TypeParam>(8, {1300, 70, 45}, {"run.backend=cpu"});
+  expect_fusion_to_keep_the_bits<TypeParam>(4, {20000, 2, 70}, {"run.backend=cpu"});
 }
 
 TYPED_TEST(SameBits, InFiles) {
@@ -227,22 +249,37 @@ TYPED_TEST(GpuSameBits, OverlappingPasses) {
   expect_overlaps_to_keep_the_bits<TypeParam>(run_on_this_machine);
 }
 
-using GpuFusedBits = CudaTest;
+template <class RandomDeck>
+class GpuFusedBits : public CudaTest {};
+TYPED_TEST_SUITE(GpuFusedBits, FusedDecks, );
 
 /// More tiles than a GPU has multiprocessors, and marches long enough for the kernel's plain loop,
 /// with blocks that meet no face, one, or both of an axis.
-TEST_F(GpuFusedBits, WidePlanesAndLongMarches) {
-  const Overrides fused{"run.backend=cuda", "run.memory=device", "run.fusion=true"};
-  const auto untiled = [&](const auto& deck, Overrides overrides, unsigned /*seed*/) {
-    std::erase_if(overrides, [](const std::string& key) { return key.starts_with("run."); });
-    return run_deck(deck, overrides + fused);
-  };
+TYPED_TEST(GpuFusedBits, WidePlanesAndLongMarches) {
   for (const Triple<Index> largest : {Triple<Index>{9000, 70, 45},
                                       {250, 200, 600},
                                       {9000, 2, 600},
                                       {700, 900, 12},
                                       {9, 9, 3000}}) {
-    expect_same_bits<RandomUniformHeat>(5, largest, {{}}, untiled);
+    expect_fusion_to_keep_the_bits<TypeParam>(5, largest,
+                                              {"run.backend=cuda", "run.memory=device"});
+  }
+}
+
+using GpuCorrectedSweep = CudaTest;
+
+/// Too many cells for one kernel to take every face and the sources.
+TEST_F(GpuCorrectedSweep, KeepsTheBitsOfALargeWave) {
+  for (unsigned seed = 0; seed < 8; ++seed) {
+    Dice dice(seed);
+    const RandomWave random(dice, {dice.between(290, 300), dice.between(120, 130), 150});
+    const Results expected = run_deck(random.deck(), {"run.backend=cpu"});
+    const Overrides mode =
+        seed % 2 == 0 ? Overrides{"run.memory=staged", "run.slab=130", "run.steps_per_pass=2"}
+                      : Overrides{"run.memory=device"};
+    EXPECT_EQ(differences(expected, run_deck(random.deck(), mode + Overrides{"run.backend=cuda"})),
+              "")
+        << seed;
   }
 }
 

@@ -146,8 +146,8 @@ TEST(GrayScottExample, MatchesAPlainLoop) {
   }
   ASSERT_GT(std::ranges::max(v), 0.2);
 
-  const Results results =
-      run_deck(SPILLWAY_SOURCE_DIR "/docs/examples/gray_scott/deck.toml", {"run.backend=cpu"});
+  const std::filesystem::path deck = SPILLWAY_SOURCE_DIR "/docs/examples/gray_scott/deck.toml";
+  const Results results = run_deck(deck, {"run.backend=cpu"});
   const auto expect_near = [&](const char* name, const std::vector<double>& expected) {
     EXPECT_THAT(results.datasets.at(name), testing::Pointwise(testing::DoubleNear(1e-4), expected))
         << name;
@@ -158,6 +158,12 @@ TEST(GrayScottExample, MatchesAPlainLoop) {
   expect_near("receivers.h5:/v", trace);
   EXPECT_THAT(results.history, testing::StartsWith("step,time,u_min,u_max,u_mean,u_rms,v_min,"));
   EXPECT_THAT(results.history, HasSubstr("\n0,0,0.5,1,0.984375,"));
+
+  // With no statistic to cut it short, its stage takes two steps, and the probe sees between them.
+  const Overrides plain{"run.backend=cpu", "statistic=[]", "receivers.interval=0.5"};
+  const Results fused = run_deck(deck, plain + Overrides{"run.fusion=true"});
+  EXPECT_TRUE(fused.fused);
+  EXPECT_EQ(differences(run_deck(deck, plain + Overrides{"run.fusion=false"}), fused), "");
 }
 
 }  // namespace

@@ -38,6 +38,7 @@ Results run_deck_into(const std::filesystem::path& folder, const std::filesystem
   const Job job = plan_job(problem, Purpose::run, machine);
   const Outcome outcome = run_job(problem, job, supervision);
   Results results{.plan = job.plan,
+                  .fused = problem.workload.fused,
                   .gpu_bytes = job.gpu_bytes,
                   .fullest_gpu_bytes = job.fullest_gpu_bytes,
                   .notes = job.notes,

@@ -25,6 +25,7 @@ struct Results {
   Datasets datasets;
   std::string history;
   Plan plan;
+  bool fused;
   Index gpu_bytes;
   Index fullest_gpu_bytes;
   std::vector<std::string> notes;

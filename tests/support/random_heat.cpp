@@ -58,7 +58,7 @@ RandomHeat::RandomHeat(Dice& dice, const Triple<Index>& shape, bool uniform)
   source_.resize(!uniform && dice.one_in(2) ? initial_.size() : 0);
   std::generate(source_.begin(), source_.end(), [&] { return dice.real(-5, 5); });
   labels_.resize(!uniform && dice.one_in(2) ? initial_.size() : 0);
-  const int last_label = dice.pick({1, 3});
+  const int last_label = dice.pick({1, 1, 3, 3, most_fused_labels - 1, most_fused_labels});
   std::generate(labels_.begin(), labels_.end(), [&] { return dice.between(0, last_label); });
 
   if (!labels_.empty()) {  // Between them these touch every face, so none has only void.
@@ -68,10 +68,10 @@ RandomHeat::RandomHeat(Dice& dice, const Triple<Index>& shape, bool uniform)
   std::string text;
   if (!labels_.empty()) {
     text += fmt::format("image = {}\n", raw_file(folder_, "labels.raw", "uint8", shape, labels_));
-    for (int value = 0; value <= std::min(last_label, 2); ++value) {
-      text += fmt::format("[[material]]\nvalue = {}\n{}", value, random_material());
+    for (int value = 0; value <= last_label; ++value) {
+      text += fmt::format("[[material]]\nvalue = {}\n{}", value,
+                          value == 3 ? "conductivity = 0\nheat_capacity = 2\n" : random_material());
     }
-    text += last_label == 3 ? "[[material]]\nvalue = 3\nconductivity = 0\nheat_capacity = 2\n" : "";
   }
   text += fmt::format("[grid]\nspacing = [{}]\nprecision = \"{}\"\n", fmt::join(spacing, ", "),
                       dice.pick({"float32", "float64"}));

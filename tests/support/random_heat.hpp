@@ -8,7 +8,7 @@ namespace spillway::test {
 /// A heat deck with its input files, drawn at random from everything that the solver offers.
 class RandomHeat {
  public:
-  /// A `uniform` one has no image or source field, so its steps can be fused.
+  /// A `uniform` one has no image or source field.
   RandomHeat(Dice& dice, const Triple<Index>& shape, bool uniform = false);
 
   std::filesystem::path deck() const { return folder_ / "deck.toml"; }

@@ -77,6 +77,51 @@ f = { noise = 1, rate = "a * cos(z)" }
 z_min = "periodic"
 z_max = "periodic"
 )-"},
+    // Two fused steps, with terms in each coordinate and in time, and a slope along a periodic
+    // axis.
+    {"float32", {2, 2, 2}, 24, R"-(
+[pde.fields.u]
+initial = "0.8 + 0.1 * sin(x * z + y)"
+noise = 0.05
+rate = "0.9 * laplace(u) - u * v^2 + 0.1 * cos(y / 2) * dx(u) + sin(40 * t)"
+[pde.fields.v]
+initial = 0.4
+noise = 0.2
+rate = "0.5 * laplace(v) + u * v^2 - (0.6 + 0.1 * cos(z / 3)) * v + 0.2 * sin(x) * u"
+[boundary]
+x_min = "periodic"
+x_max = "periodic"
+)-"},
+    // Two steps of two turns each, fused across periodic ghosts.
+    {"float64", {2, 2, 2}, 12, R"-(
+[pde]
+method = "rk2"
+[pde.fields.u]
+initial = "cos(x / 2 + y / 3) * sin(z / 4)"
+noise = 0.1
+rate = "0.8 * laplace(u) - u^3 + 0.3 * cos(z) * u"
+[boundary]
+z_min = "periodic"
+z_max = "periodic"
+)-"},
+    // A fused leapfrog, on planes of one row.
+    {"float32", {2, 1, 2}, 24, R"-(
+[pde.fields.u]
+initial = "sin(x / 2) * cos(z / 3)"
+initial_rate = "0.3 * cos(x)"
+acceleration = "2 * laplace(u) - u^3"
+)-"},
+    // Fused steps in a medium that is read at its neighbours.
+    {"float32", {2, 2, 2}, 24, R"-(
+[pde]
+constants.k = "1 + 0.5 * sin(x * z)"
+[pde.fields.u]
+initial = "sin(x / 2) * cos(y / 3)"
+noise = 0.1
+rate = "diffuse(k, u)"
+[boundary]
+all = "periodic"
+)-"},
 }};
 
 }  // namespace

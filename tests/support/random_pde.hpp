@@ -9,7 +9,8 @@ namespace spillway::test {
 /// drawn at random leaves their code the same.
 class RandomPde {
  public:
-  static constexpr int systems = 5;
+  static constexpr int systems = 9;
+  static constexpr int first_fused_system = 5;  ///< The steps of those from here on can be fused.
 
   RandomPde(Dice& dice, Triple<Index> shape)
       : RandomPde(dice, shape, static_cast<int>(dice.between(0, 2 * systems) % systems)) {}
@@ -19,6 +20,11 @@ class RandomPde {
 
  private:
   TestFolder folder_;
+};
+
+struct RandomFusedPde : RandomPde {
+  RandomFusedPde(Dice& dice, const Triple<Index>& shape)
+      : RandomPde(dice, shape, static_cast<int>(dice.between(first_fused_system, systems - 1))) {}
 };
 
 }  // namespace spillway::test

@@ -35,7 +35,8 @@ void expect_same_bits(unsigned cases, const Triple<Index>& largest,
     const bool thinned = dice.one_in(2);  // Small snapshots are recorded inside the tiles.
     const Overrides output =
         thinned ? Overrides{"output.stride=[3,4,2]", "output.every=3"} : Overrides{};
-    const Results expected = run_deck(random.deck(), output + Overrides{"run.backend=cpu"});
+    const Results expected =
+        run_deck(random.deck(), output + Overrides{"run.backend=cpu", "run.fusion=false"});
     if constexpr (Naively && requires { random.naive_results(); }) {
       ASSERT_EQ(thinned ? "" : differences(random.naive_results(), expected.datasets), "") << seed;
     }

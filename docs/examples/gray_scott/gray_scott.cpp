@@ -1,7 +1,7 @@
 #include "docs/examples/gray_scott/gray_scott.hpp"
 
 #include "docs/examples/gray_scott/update.hpp"
-#include "solvers/scheme/stages.hpp"
+#include "solvers/scheme/fused_step.hpp"
 #include "solvers/sections/grid_section.hpp"
 #include "solvers/sections/input_field.hpp"
 #include "solvers/sections/keys.hpp"
@@ -36,11 +36,11 @@ std::unique_ptr<Equation> read_equation(const EquationInput& input) {
   const FieldId v =
       equation->add_field({.name = "v", .values = read_field(keys["v"], grid).values()});
   with_real(grid.precision, [&]<class Real>(Real) {
-    equation->add_stage(general_stage(*equation, {u, v}, {u, v}, [=](StageCall& call) {
+    add_wired_step(*equation, {u, v}, [=](StageCall& call) {
       const auto real = [](double value) { return static_cast<Real>(value); };
-      return Update<Real>{
-          real(call.step().length), real(feed), real(kill), {real(rate), real(rate / 2)}};
-    }));
+      return WiredStep<Real>{
+          {real(call.step().length), real(feed), real(kill), {real(rate), real(rate / 2)}}};
+    });
   });
   return equation;
 }

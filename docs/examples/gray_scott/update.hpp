@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/general_sweep.hpp"
+#include "kernels/fused_sweep.hpp"
 
 namespace spillway::gray_scott {
 
@@ -18,8 +18,9 @@ struct Update {
 
   template <class Cell>
   SPILLWAY_PORTABLE Real spread(const Cell& cell, Input field) const {
-    const Real around = cell(field, -1, 0, 0) + cell(field, 1, 0, 0) + cell(field, 0, -1, 0) +
-                        cell(field, 0, 1, 0) + cell(field, 0, 0, -1) + cell(field, 0, 0, 1);
+    const Real around = (cell(field, -1, 0, 0) + cell(field, 1, 0, 0)) +
+                        (cell(field, 0, -1, 0) + cell(field, 0, 1, 0)) +
+                        (cell(field, 0, 0, -1) + cell(field, 0, 0, 1));
     return diffusion[field] * (around - 6 * cell(field));
   }
 
@@ -31,5 +32,9 @@ struct Update {
     return {without_tiny(cell(u) + dt * u_rate), without_tiny(cell(v) + dt * v_rate)};
   }
 };
+
+/// A step is one update, which reads and writes both fields.
+template <class Real>
+using WiredStep = Chain<Wired<Update<Real>, From<0, 1>, To<0, 1>>>;
 
 }  // namespace spillway::gray_scott

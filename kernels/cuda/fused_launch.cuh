@@ -1,0 +1,32 @@
+#pragma once
+
+#include "kernels/cuda/fused.cuh"
+#include "kernels/cuda/fused_parts.cuh"
+#include "kernels/cuda/launch.cuh"
+
+namespace spillway::cuda {
+
+template <class Kernel, class Updates>
+void launch_fused(const FusedSweep<Updates>& sweep, cudaStream_t stream) {
+  static const FusedParts parts = [] {
+    const auto* function = reinterpret_cast<const void*>(Kernel::function);
+    cudaFuncAttributes attributes{};
+    check(cudaFuncGetAttributes(&attributes, function), "query a kernel");
+    const FusedParts made(Kernel::shape, static_cast<int>(attributes.sharedSizeBytes));
+    check(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               made.most_shared_bytes()),
+          "reserve shared memory");
+    return made;
+  }();
+  const FusedLaunch shape = parts.launch_of(sweep);
+  launch_sharing(shape.shared_bytes, Kernel::function, shape.blocks, shape.threads, stream, sweep,
+                 shape.tiling);
+}
+
+template <class Updates>
+void run(const FusedSweep<Updates>& sweep, cudaStream_t stream) {
+  sweep.extent(1) == 1 ? launch_fused<FusedKernel<Updates, true>>(sweep, stream)
+                       : launch_fused<FusedKernel<Updates, false>>(sweep, stream);
+}
+
+}  // namespace spillway::cuda
