@@ -25,7 +25,8 @@ struct CorrectedSweep {
   Items items{};
 
   bool take(const Items& offered) {
-    const bool fits = items.size() == 0 && offered.planes.clipped(sweep.planes) == offered.planes;
+    const bool fits = items.size() == 0 && offered.is_placed() &&
+                      offered.planes.clipped(sweep.planes) == offered.planes;
     items = fits ? offered : items;
     return fits;
   }

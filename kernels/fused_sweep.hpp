@@ -70,11 +70,11 @@ constexpr Wiring wiring_of(Wiring wiring = {}) {
   }
 }
 
-/// An update that watches faces comes in parts, so that a kernel can take the faces of many cells
+/// An update that watches faces takes them apart, so that a kernel can add one to many cells
 /// at once. Its one result is `changed(cell, inner_change + sum)`, where the sum is of
 /// `face_change` over the cell's faces.
 template <class Update>
-concept ComesInParts = Update::comes_in_parts;
+concept TakesFacesApart = Update::takes_faces_apart;
 
 /// The bytes in a row of a table by pairs of labels must themselves fit a byte.
 inline constexpr int most_fused_labels = 63;
@@ -82,8 +82,7 @@ inline constexpr int most_fused_labels = 63;
 /// A chain's first update may have tables that labels index, of `table_room` numbers at most.
 /// `with_tables(move)` returns a copy that has `move(table, count, place)` for each.
 template <class Update>
-concept HasTables = Update::table_room >
-0;
+concept HasTables = (Update::table_room != 0);
 
 /// All of a FusedSweep but its updates.
 struct FusedFrame {

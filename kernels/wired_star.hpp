@@ -13,7 +13,8 @@ struct OfStar {
   static_assert(Inner::radius == 1);
   static constexpr int first_input = Inner::labelled ? 2 : 1;
   static constexpr int outputs = 1;
-  static constexpr bool comes_in_parts = requires(const Inner& inner, const PointOf<Inner>& point) {
+  static constexpr bool takes_faces_apart =
+      requires(const Inner& inner, const PointOf<Inner>& point) {
     inner.changed(point, inner.inner_change(point) + inner.face_change(point, 0));
   };
   static constexpr int table_room = [] {

@@ -22,21 +22,11 @@ std::vector<std::shared_ptr<RuntimeUpdate>> updates_of(const Equation& equation,
   return updates;
 }
 
-/// Whether the cache has all that the host needs. If it has one form alone, the run takes that.
-bool keep_to_cache(Problem& problem) {
-  const auto is_kept = [&](bool fused) {
-    const auto updates = updates_of(*problem.equation, fused);
-    return !updates.empty() && std::ranges::all_of(updates, [](const auto& update) {
-      return HostCode::is_kept(update->source());
-    });
-  };
-  std::optional<bool>& fusion = problem.run.fusion;
-  const bool has_single = is_kept(false);
-  const bool has_fused = is_kept(true);
-  if (!fusion && has_single != has_fused) {
-    fusion = has_fused;
-  }
-  return fusion.value_or(false) && can_fuse(*problem.equation) ? has_fused : has_single;
+/// Whether the cache has all of them for the host.
+bool are_kept(const Equation& equation, bool fused) {
+  return std::ranges::all_of(updates_of(equation, fused), [](const auto& update) {
+    return HostCode::is_kept(update->source());
+  });
 }
 
 /// Returns how many of the tasks gave true.
@@ -66,14 +56,29 @@ void check_compilers(Problem& problem, Purpose purpose, Job& job) {
         R"(Kokkos cannot compile an equation as it runs; use "cuda", "cpu" or "auto")");
   }
   const std::optional<std::string> lack = updates.empty() ? std::nullopt : lack_of_host_compiler();
-  if (!lack || keep_to_cache(problem)) {
+  if (!lack) {
+    return;
+  }
+  const bool has_single = are_kept(*problem.equation, false);
+  const bool has_fused =
+      can_fuse(*problem.equation) ? are_kept(*problem.equation, true) : has_single;
+  std::optional<bool>& fusion = problem.run.fusion;
+  if (has_single && (has_fused || fusion == false)) {
     return;
   }
   std::optional<double>& share = problem.run.overrides.cpu_share;
+  if (job.gpu && share == 0.0) {
+    return;
+  }
   if (job.gpu && !share) {
     share = 0;
     job.notes.push_back("the GPU works alone, since " + *lack);
-  } else if (purpose == Purpose::plan && !(job.gpu && share == 0.0)) {
+  } else if (has_single != has_fused && fusion.value_or(has_fused) == has_fused) {
+    fusion = has_fused;
+    job.notes.push_back(fmt::format(
+        "there is no C++ compiler, and the cache has this equation only with run.fusion = {}",
+        has_fused));
+  } else if (purpose == Purpose::plan) {
     job.notes.push_back(*lack);
   }
 }

@@ -114,7 +114,9 @@ bool Planning::suits_fusion() const {
   // A probe's cells are worked out by a single thread, for which a small grid would wait.
   const Index cells_with_probes = Index{1} << (gpu_bytes_ ? 28 : 0);
   const Layout& layout = problem_.equation->stored.layout;
-  const Index probes = std::ssize(problem_.equation->receivers.positions);
+  const bool looks_ahead =
+      problem_.equation->phases.front().fused_step.front().sum_within != nullptr;
+  const Index probes = looks_ahead ? std::ssize(problem_.equation->receivers.positions) : 0;
   const Index cells = layout.plane_cells() * workload_.owned().size();
   return layout.nx >= least_side && (layout.ny == 1 || layout.ny >= least_side) &&
          workload_.owned().size() >= least_side &&
@@ -136,10 +138,15 @@ std::optional<Plan> Planning::fused_plan() const {
   if (!plan || array_bytes(fused, *plan) > budgets_.host_bytes()) {
     return std::nullopt;
   }
-  const bool better = gpu_bytes_ ? step_seconds(fused, *plan, steps(), rates()) <
-                                       step_seconds(workload_, job_.plan, steps(), rates())
-                                 : array_bytes(fused, *plan) + budgets_.working_bytes() <
-                                       budgets_.available_bytes();
+  const auto fits = [&](const Workload& workload, const Plan& its_plan) {
+    return array_bytes(workload, its_plan) + budgets_.working_bytes() < budgets_.available_bytes();
+  };
+  // An automatic share can be given up instead.
+  const bool crowds_host = plan->cpu_share && !fits(fused, *plan) && fits(workload_, job_.plan);
+  const bool better = gpu_bytes_
+                          ? !crowds_host && step_seconds(fused, *plan, steps(), rates()) <
+                                                step_seconds(workload_, job_.plan, steps(), rates())
+                          : fits(fused, *plan);
   return problem_.run.fusion.value_or(better && suits_fusion()) ? plan : std::nullopt;
 }
 

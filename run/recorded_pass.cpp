@@ -4,11 +4,13 @@ namespace spillway {
 namespace {
 
 /// Where the stage ends that starts at the first of some `steps`.
-Index end_of_stage(const Stage& stage, Range steps, const std::vector<Recorder*>& recorders) {
-  const Index latest = std::min(steps.begin + stage.most_steps, steps.end);
+Index end_of_stage(const std::vector<Stage>& stages, Range steps,
+                   const std::vector<Recorder*>& recorders) {
+  const Index latest =
+      std::min(steps.begin + (stages.empty() ? 1 : stages.front().most_steps), steps.end);
   Index step = steps.begin + 1;
   const auto needs_grid = [&](const Recorder* recorder) {
-    return recorder->cuts(stage) && recorder->due(step);
+    return recorder->cuts(stages.front()) && recorder->due(step);
   };
   while (step < latest && std::ranges::none_of(recorders, needs_grid)) {
     ++step;
@@ -108,8 +110,7 @@ void RecordedPass::add_whole_steps(const std::vector<Recorder*>& recorders, bool
   }
   add_beginning(recorders, first);
   for (Index step = steps.begin; step < steps.end;) {
-    const Index end =
-        step_.size() == 1 ? end_of_stage(step_.front(), {step, steps.end}, recorders) : step + 1;
+    const Index end = end_of_stage(step_, {step, steps.end}, recorders);
     add_steps(recorders, {step, end}, values_offsets);
     add_records(recorders, end, false);
     step = end;

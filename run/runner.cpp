@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/host_memory.hpp"
 #include "run/admission.hpp"
 #include "run/blow_up.hpp"
 #include "run/recorded_pass.hpp"
@@ -284,9 +285,13 @@ class Run {
       return;
     }
     if (step_ < last_step() && job_.copy_bytes > 0) {
-      writer_.make_room(snapshots.copied_bytes(ranks_));
-      writer_.post(snapshots.copy_from_grid(grid_, now()));
-      return;
+      const Index bytes = snapshots.copied_bytes(ranks_);
+      writer_.make_room(bytes);
+      // Other programs may have taken the room since the run was planned.
+      if (available_host_memory().bytes > bytes + bytes / 2) {
+        writer_.post(snapshots.copy_from_grid(grid_, now()));
+        return;
+      }
     }
     writer_.finish();
     timeline_.time(Activity::output, [&] { snapshots.write_from_grid(grid_, now()); });

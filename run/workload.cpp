@@ -115,8 +115,10 @@ Turn turn_of(const Equation& equation, int phase, const std::vector<Recorder*>& 
 }  // namespace
 
 bool can_fuse(const Equation& equation) {
-  return equation.phases.size() == 1 && !equation.phases.front().fused_step.empty() &&
-         !equation.turns && equation.phases.front().swaps.empty();
+  const Phase& phase = equation.phases.front();
+  return equation.phases.size() == 1 && !equation.turns && phase.swaps.empty() &&
+         !phase.fused_step.empty() &&
+         phase.fused_step.front().stages_replaced == std::ssize(phase.step);
 }
 
 Index most_cuts(const Equation& equation, const std::vector<Recorder*>& recorders, Index steps) {

@@ -13,7 +13,6 @@ namespace spillway::cuda {
 /// that a face of z must correct after them.
 template <class Update, class Face, class Items>
 void run(const CorrectedSweep<Update, Face, Items>& work, cudaStream_t stream) {
-  constexpr Index most_small_cells = Index{1} << 22;
   const Range planes = work.sweep.planes;
   if (planes.size() * work.sweep.edges.layout.plane_cells() <= most_small_cells) {
     run_sweep(work.sweep, Corrections<Face>{work.faces}, work.items, stream);

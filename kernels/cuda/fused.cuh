@@ -61,10 +61,11 @@ __global__ void __launch_bounds__(most_fused_threads, 1)
 /// `Flat` planes have one row.
 template <class Updates, bool Flat>
 struct FusedKernel {
-  using Marcher = FusedMarcher<Updates, Flat ? 1 : 2>;
-  static constexpr FusedShape shape{Marcher::lanes, Flat ? 1 : 2, FusedSweep<Updates>::levels,
+  static constexpr int rows = Flat ? 1 : 2;
+  using Marcher = FusedMarcher<Updates, rows>;
+  static constexpr FusedShape shape{Marcher::lanes, rows, FusedSweep<Updates>::levels,
                                     sizeof(typename Marcher::Shown)};
-  static constexpr auto function = &fused_kernel < Updates, Flat ? 1 : 2 > ;
+  static constexpr auto function = &fused_kernel<Updates, rows>;
 };
 
 }  // namespace spillway::cuda

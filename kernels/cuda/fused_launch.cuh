@@ -1,24 +1,24 @@
 #pragma once
 
 #include "kernels/cuda/fused.cuh"
-#include "kernels/cuda/fused_parts.cuh"
+#include "kernels/cuda/fused_blocks.cuh"
 #include "kernels/cuda/launch.cuh"
 
 namespace spillway::cuda {
 
 template <class Kernel, class Updates>
 void launch_fused(const FusedSweep<Updates>& sweep, cudaStream_t stream) {
-  static const FusedParts parts = [] {
+  static const FusedBlocks blocks = [] {
     const auto* function = reinterpret_cast<const void*>(Kernel::function);
     cudaFuncAttributes attributes{};
     check(cudaFuncGetAttributes(&attributes, function), "query a kernel");
-    const FusedParts made(Kernel::shape, static_cast<int>(attributes.sharedSizeBytes));
+    const FusedBlocks made(Kernel::shape, static_cast<int>(attributes.sharedSizeBytes));
     check(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                made.most_shared_bytes()),
           "reserve shared memory");
     return made;
   }();
-  const FusedLaunch shape = parts.launch_of(sweep);
+  const FusedLaunch shape = blocks.launch_of(sweep);
   launch_sharing(shape.shared_bytes, Kernel::function, shape.blocks, shape.threads, stream, sweep,
                  shape.tiling);
 }

@@ -116,7 +116,7 @@ __device__ void update_patch(const Updates& chain, const FusedFrame& sweep, cons
     return cell_of(chain, sweep, typename Windows::Source{windows, i / lanes, i % lanes},
                    {place.x() + i % lanes, place.y() + i / lanes, z}, 0);
   };
-  if constexpr (ComesInParts<Update>) {
+  if constexpr (TakesFacesApart<Update>) {
     constexpr int slot = Updates::Head::outputs()[0];
     Update nearby = chain.update;
     if constexpr (HasTables<Update>) {

@@ -65,7 +65,7 @@ class PatchPlace {
   }
   /// A bit for each cell of the patch that meets a face, row after row.
   __device__ unsigned cells_at(int face) const {
-    return face < side_faces ? cells_at_face_ >> (8 * face) : ~0U;
+    return face < side_face_count ? cells_at_face_ >> (8 * face) : ~0U;
   }
 
   /// Two threads' packs make up a sector of the cache, so each asks for one row only.
@@ -124,7 +124,7 @@ class PatchPlace {
 
  private:
   static constexpr int halo = FusedShape{Lanes, Rows, Levels}.halo_columns();
-  static constexpr int side_faces = 4;
+  static constexpr int side_face_count = 4;
   static_assert(Rows <= 2 && Rows * Lanes <= 8, "a byte must have a bit for each cell of a patch");
 
   /// `ring.plane(z)` in fewer instructions, since a plane's cells can be counted in 32 bits.
@@ -157,7 +157,7 @@ class PatchPlace {
   __device__ void note_faces(unsigned faces, unsigned cells) {
     faces_ |= faces;
 #pragma unroll
-    for (int face = 0; face < side_faces; ++face) {
+    for (int face = 0; face < side_face_count; ++face) {
       cells_at_face_ |= (faces >> face & 1U) != 0 ? cells << (8 * face) : 0;
     }
   }

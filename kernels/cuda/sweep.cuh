@@ -8,6 +8,7 @@
 namespace spillway::cuda {
 
 inline constexpr int longest_march = 64;
+inline constexpr unsigned side_faces = 0xF;  ///< A bit for each of x and y.
 
 /// The planes on a block's march, looked up once so that the loop has no ring arithmetic.
 template <class Update, class Faces>
@@ -20,8 +21,9 @@ struct Route {
   std::array<const Label*, Update::labelled ? entries : 1> labels;
   std::array<std::array<const Real*, entries>, std::max(Update::inputs, 1)> inputs;
   std::array<Real*, entries> result;
-  std::array<unsigned, entries>
-      faces;  ///< A byte of those that are watched, then those that may correct the plane.
+  std::array<unsigned, entries> faces;
+  /// The faces that may correct each plane.
+  std::array<unsigned, has_corrections<Faces> ? entries : 0> correcting;
 
   std::array<std::array<Real*, entries>, has_corrections<Faces> ? face_count : 0> memory;
 
@@ -48,10 +50,9 @@ struct Route {
     result[entry] = sweep.result.plane(updated);
     faces[entry] = sweep.edges.faces_at(2, updated);
     if constexpr (has_corrections<Faces>) {
-      constexpr unsigned sides = 0xF;
-      faces[entry] |= corrections.left_out.contains(updated)
-                          ? 0
-                          : (sides | faces_near(corrections, 2, updated, 1)) << 8;
+      correcting[entry] = corrections.left_out.contains(updated)
+                              ? 0
+                              : side_faces | faces_near(corrections, 2, updated, 1);
     }
   }
 };
@@ -113,7 +114,7 @@ class Marcher {
     __syncthreads();
     Cells result{};
     if (place_.own.active()) {
-      result = update_cells(update, shared, turn, inputs, route.faces[entry] & 0xFFU);
+      result = update_cells(update, shared, turn, inputs, route.faces[entry]);
     }
     if constexpr (Corrects) {
       correct(route, entry, shared.values.data() + turn, z, inputs, result);
@@ -145,14 +146,14 @@ class Marcher {
                       (warp_start / Shape::columns + Shape::halo_rows) * Shape::shared_pitch +
                       Shape::margin + warp_start % Shape::columns * Shape::lanes;
 #pragma unroll 1
-    for (unsigned faces = near_ & route.faces[entry] >> 8; faces != 0; faces &= faces - 1) {
+    for (unsigned faces = near_ & route.correcting[entry]; faces != 0; faces &= faces - 1) {
       const int face = __ffs(static_cast<int>(faces)) - 1;
       correct_in_plane(corrections_[face], memory_of(face), {warp_x(), place_.y, z}, row,
                        face < 2 ? 1 : Shape::shared_pitch, inputs, result);
     }
 #pragma unroll 1
-    for (unsigned faces = place_.own.active() ? route.faces[entry] >> 8 & 0x30U : 0; faces != 0;
-         faces &= faces - 1) {
+    for (unsigned faces = place_.own.active() ? route.correcting[entry] & ~side_faces : 0;
+         faces != 0; faces &= faces - 1) {
       const int face = __ffs(static_cast<int>(faces)) - 1;
       correct_along_z(corrections_[face], memory_of(face), {place_.x, place_.y, z},
                       values_.along_z(), inputs, result);

@@ -180,7 +180,7 @@ class FusedMarcher {
         }
       }
       // NOLINTNEXTLINE(bugprone-branch-clone): it does not look inside OpenMP loops.
-      if (!ComesInParts<typename Part::Head::Update> || (row_faces | line_faces[line]) == 0) {
+      if (!TakesFacesApart<typename Part::Head::Update> || (row_faces | line_faces[line]) == 0) {
 #pragma omp simd
         for (int lane = 0; lane < lanes; ++lane) {
           update_cell(line * lanes + lane, 0);

@@ -5,7 +5,7 @@
 #include <cuda.h>
 #include <fmt/format.h>
 
-#include "kernels/cuda/fused_parts.cuh"
+#include "kernels/cuda/fused_blocks.cuh"
 #include "kernels/cuda/general_parts.cuh"
 #include "kernels/runtime/cache.hpp"
 #include "kernels/runtime/nvrtc.hpp"
@@ -60,16 +60,16 @@ class LoadedModule final : public CudaCode {
       shape_ = read_shape<cuda::GeneralShape>();
       return;
     }
-    fused_parts_.emplace(read_shape<cuda::FusedShape>(),
-                         attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES));
+    fused_blocks_.emplace(read_shape<cuda::FusedShape>(),
+                          attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES));
     driver_.check(
         driver_.cuFuncSetAttribute(sweep_kernel_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                   fused_parts_->most_shared_bytes()),
+                                   fused_blocks_->most_shared_bytes()),
         loading);
   }
 
   void launch(const RuntimeFusedSweep& sweep, void* stream) const override {
-    cuda::FusedLaunch shape = fused_parts_.value().launch_of(sweep.frame);
+    cuda::FusedLaunch shape = fused_blocks_.value().launch_of(sweep.frame);
     std::vector<std::byte> bytes = sweep.packed();
     std::array<void*, 2> arguments{bytes.data(), &shape.tiling};
     queue(sweep_kernel_, shape.blocks, shape.threads, arguments.data(), stream, shape.shared_bytes);
@@ -157,7 +157,7 @@ class LoadedModule final : public CudaCode {
   CUfunction sweep_kernel_ = nullptr;
   CUfunction face_kernel_ = nullptr;
   cuda::GeneralShape shape_{};
-  std::optional<cuda::FusedParts> fused_parts_;
+  std::optional<cuda::FusedBlocks> fused_blocks_;
   bool starts_early_ = false;
 };
 

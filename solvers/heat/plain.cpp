@@ -87,9 +87,6 @@ class PlainHeat final : public HeatEquation {
       }
     }
     add_wired_step(*this, fields, update, watched_faces(), values);
-    if (std::ssize(settings_.materials) > most_fused_labels) {
-      phases[0].fused_step.clear();
-    }
   }
 
   void add_history() {

@@ -9,7 +9,7 @@
 namespace spillway::pde {
 namespace {
 
-/// A first difference would not keep the image in a mirror as it is.
+/// A first difference would not keep the image in a mirror as it is, and a closed face has none.
 bool keeps_images(const Equation& equation, const KernelCode& code) {
   for (int axis = 0; axis < 3; ++axis) {
     if ((code.arguments.lopsided_axes >> axis & 1U) != 0 && !equation.stored.periodic[axis]) {
@@ -45,7 +45,7 @@ UpdateSource chain_of(const std::vector<PlacedKernel>& step, std::vector<FieldId
     wiring.add_update();
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       wiring.add_read(from.emplace_back(Arguments::place_among(fields, inputs[i])),
-                      code.arguments.reaches[i]);
+                      code.arguments.sweep_reaches[i]);
     }
     for (const FieldId field : outputs) {
       wiring.add_write(to.emplace_back(Arguments::place_among(fields, field)));

@@ -35,14 +35,16 @@ struct Inject {
   Array<PlaneRing<Real>, most_fields> results;
   Range planes;
   /// For each of those planes and each group of rows, the number of its first node among all the
-  /// stage's. One more ends them.
+  /// stage's. One more ends them. A large grid has none.
   const int* group_starts;
   int groups;
 
   constexpr Index size() const { return count; }
 
+  bool is_placed() const { return group_starts != nullptr; }
+
   SPILLWAY_PORTABLE Range items_in(int z, int group) const {
-    if (!planes.contains(z) || group >= groups) {
+    if (!planes.contains(z)) {
       return {};
     }
     const int* start = group_starts + (z - planes.begin) * groups + group;

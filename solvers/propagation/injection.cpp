@@ -24,6 +24,19 @@ struct SparseRow {
   }
 };
 
+/// See `Inject::group_starts`.
+std::vector<int> group_starts_of(const std::vector<SourceNode>& nodes, const Layout& layout) {
+  std::vector<int> starts;
+  if (layout.nz * layout.plane_cells() <= most_small_cells) {
+    const Index groups = ceil_div(layout.ny, rows_in_group);
+    for (int number = 0; const SourceNode& node : nodes) {
+      starts.resize(node.z * groups + node.offset / layout.pitch / rows_in_group + 1, number++);
+    }
+    starts.resize(layout.nz * groups + 1, static_cast<int>(nodes.size()));
+  }
+  return starts;
+}
+
 StepValues strengths_of(Index points, Injection::Strength strength) {
   return {points * Index{sizeof(double)},
           [strength = std::move(strength), points](Range steps, std::byte* values) {
@@ -118,29 +131,25 @@ Stage Injection::stage(Index points, Strength strength, const std::vector<FieldI
   const Index stride = layout.plane_stride();
   std::vector<SourceNode> nodes;
   std::vector<SourceTerm> terms;
-  const Index groups = ceil_div(layout.ny, rows_in_group);
-  std::vector<int> starts;
+  std::vector<int> planes;
   std::pair<Index, int> last{-1, 0};
   for (const PlacedTerm& placed : std::exchange(terms_, {})) {
     if (std::exchange(last, key_of(placed)) != key_of(placed)) {
-      const auto z = static_cast<int>(placed.node / stride);
-      starts.resize(z * groups + placed.node % stride / layout.pitch / rows_in_group + 1,
-                    static_cast<int>(nodes.size()));
-      nodes.push_back({z, placed.field, placed.node % stride, {std::ssize(terms), 0}});
+      planes.push_back(static_cast<int>(placed.node / stride));
+      nodes.push_back({planes.back(), placed.field, placed.node % stride, {std::ssize(terms), 0}});
     }
     terms.push_back(placed.term);
     nodes.back().terms.end = std::ssize(terms);
   }
-  starts.resize(layout.nz * groups + 1, static_cast<int>(nodes.size()));
-  const auto launch_shifted = [=, fields = fields_, start_table = equation_.tables.add(starts),
-                               stored_planes = layout.planes(),
+  const auto launch_shifted = [=, fields = fields_,
+                               start_table = equation_.tables.add(group_starts_of(nodes, layout)),
                                node_table = equation_.tables.add(nodes),
                                term_table = equation_.tables.add(terms)]<class Real>(
                                   Real, StageCall& call, Index shift) {
-    const Range planes = call.planes().within({shift, 0}).clipped(stored_planes);
-    const Range here = planes.empty()
-                           ? Range{}
-                           : Range{starts[planes.begin * groups], starts[planes.end * groups]};
+    const auto nodes_below = [&](Index z) {
+      return std::ranges::lower_bound(planes, z - shift) - planes.begin();
+    };
+    const Range here{nodes_below(call.planes().begin), nodes_below(call.planes().end)};
     if (here.empty()) {
       return;
     }
@@ -152,9 +161,12 @@ Stage Injection::stage(Index points, Strength strength, const std::vector<FieldI
     for (int field = 0; field < std::ssize(fields); ++field) {
       inject.results[field] = call.write<Real>(fields[field]);
     }
-    inject.planes = planes.within({-shift, 0});
-    inject.group_starts = call.table(start_table) + planes.begin * groups;
-    inject.groups = static_cast<int>(groups);
+    if (start_table.count > 0) {
+      const Range own = call.planes().within({shift, 0}).clipped(layout.planes());
+      inject.planes = own.within({-shift, 0});
+      inject.groups = static_cast<int>(ceil_div(layout.ny, rows_in_group));
+      inject.group_starts = call.table(start_table) + own.begin * inject.groups;
+    }
     call.launch(inject);
   };
   // The ghosts of a periodic axis need the sources of the planes that they stand for.

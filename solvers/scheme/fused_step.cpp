@@ -34,11 +34,13 @@ PlaneRing<Any> in_cells(const PlaneRing<Byte>& bytes, Index value_bytes) {
 
 std::optional<Stage> fused_stage(const Equation& equation, const Wiring& wiring,
                                  const std::vector<FieldId>& fields) {
-  if (wiring.steps() == 0) {
+  if (wiring.steps() == 0 ||
+      (wiring.labels() != 0 && std::ssize(equation.overview.materials) > most_fused_labels)) {
     return std::nullopt;
   }
   Stage stage{.planes = planes_within(equation.stored.edges()),
               .most_steps = wiring.steps(),
+              .stages_replaced = wiring.updates(),
               .effort = effort_of(wiring, value_bytes(equation.grid().precision))};
   for (int slot = 0; slot < wiring.slots(); ++slot) {
     const FieldId field = fields.at(slot);

@@ -23,8 +23,8 @@ void add_single_stages(Equation& equation, const std::vector<FieldId>& fields, M
                        unsigned watched_faces, const StepValues& step_values) {
   using Update = typename Part::Head::Update;
   static_assert(!WatchesFaces<Update> && (Number == 0 || !HasTables<Update>));
-  if (watched_faces != 0 && !ComesInParts<Update>) {
-    throw std::logic_error("a wired step watches faces, but its update does not come in parts");
+  if (watched_faces != 0 && !TakesFacesApart<Update>) {
+    throw std::logic_error("a wired step watches faces, but its update does not take them apart");
   }
   const auto fields_in = [&](const auto& slots) {
     std::vector<FieldId> found(slots.size);
@@ -52,8 +52,9 @@ void add_single_stages(Equation& equation, const std::vector<FieldId>& fields, M
   }
 }
 
-/// Declares the whole step of the last phase. `make(call)` gives a Chain with the numbers of the
-/// call's step, and `fields` has one for each of its slots.
+/// Declares the step of the last phase, which is not fused if it gets other stages too.
+/// `make(call)` gives a Chain with the numbers of the call's step, and `fields` has one for each of
+/// its slots.
 template <class Make>
 void add_wired_step(Equation& equation, const std::vector<FieldId>& fields, Make make,
                     unsigned watched_faces = 0, const StepValues& step_values = {}) {

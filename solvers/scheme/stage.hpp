@@ -51,7 +51,8 @@ struct Stage {
 
   // The rest are for a fused stage.
   Index most_steps = 1;
-  double effort = 1;  ///< Its time, over that of moving its bytes.
+  Index stages_replaced = 0;  ///< Of each step.
+  double effort = 1;          ///< Its time, over that of moving its bytes.
   /// Sums cells of a field that it writes, as they are after the call's steps, without storing
   /// those. If it cannot, probes cut it short.
   std::function<void(StageCall&, FieldId, const TapSums&)> sum_within;

@@ -87,6 +87,19 @@ def test_with_no_compiler(spillway, cache):
     assert_same_results(spillway.run(DECK, env=bare), Output(spillway.folder / "compiled"))
 
 
+@pytest.mark.parametrize("fused", [False, True])
+def test_with_no_compiler_a_run_takes_the_form_that_is_kept(spillway, cache, fused):
+    deck = {
+        "grid": {"shape": [20, 20, 20], "spacing": 1},
+        "pde": {"method": "euler", "fields": {"u": {"initial": "x", "rate": "laplace(u)"}}},
+        "time": {"dt": 0.1, "steps": 9},
+    }
+    first = spillway.run(deck, f"run.fusion={str(fused).lower()}", into="compiled", env=cache)
+    second = spillway.run(deck, env=cache | {"PATH": os.devnull, "CXX": None})
+    assert first.summary()["fused"] == second.summary()["fused"] == fused
+    assert_same_results(second, first)
+
+
 def test_clang_gives_the_bits_of_gcc(spillway, cache):
     clang = shutil.which("clang++") or shutil.which("clang++-14")
     if not clang:

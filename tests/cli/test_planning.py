@@ -39,6 +39,7 @@ def test_heat_is_fused_where_that_gains(spillway):
         ("laplace(u)", ['boundary.x_min={type="fixed", value=0}'], 0),
         ("laplace(u) + sin(u) * exp(-u) * tanh(u)", [], 0),
         ("laplace(u)", ["receivers.position=[1,1,1]"], 0),
+        ("laplace(u)", ["receivers.position=[1,1,1]", "receivers.interval=0.2"], 4),
     ],
 )
 def test_typed_steps_are_fused_where_that_keeps_the_bits_and_gains(spillway, rate, more, steps):

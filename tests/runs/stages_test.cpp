@@ -6,6 +6,8 @@
 
 #include "kernels/openmp/general.hpp"
 #include "run/field_arrays.hpp"
+#include "run/problem.hpp"
+#include "run/workload.hpp"
 #include "tests/simulator/simulator.hpp"
 #include "tests/support/same_bits.hpp"
 
@@ -113,6 +115,15 @@ TEST(StaggeredFields, ReceiversAgreeWithTheOutputAtItsOwnPoints) {
 }
 
 /// The example in docs/adding-an-equation.md, against the same equations written out plainly.
+TEST(WiredStep, IsNotFusedOnceItHasAnotherStage) {
+  Ranks alone;
+  const Problem problem(SPILLWAY_SOURCE_DIR "/docs/examples/gray_scott/deck.toml", {}, alone,
+                        {.equations = test_equations()});
+  ASSERT_TRUE(can_fuse(*problem.equation));
+  problem.equation->add_stage({});
+  EXPECT_FALSE(can_fuse(*problem.equation));
+}
+
 TEST(GrayScottExample, MatchesAPlainLoop) {
   constexpr int nx = 48;
   constexpr int ny = 40;

@@ -17,10 +17,10 @@ struct FusedLaunch {
 };
 
 /// One fused kernel on the present GPU.
-class FusedParts {
+class FusedBlocks {
  public:
   /// Each block has `fixed_bytes` of shared memory beside its threads'.
-  FusedParts(const FusedShape& shape, int fixed_bytes)
+  FusedBlocks(const FusedShape& shape, int fixed_bytes)
       : shape_(shape),
         multiprocessors_(attribute_of_gpu(cudaDevAttrMultiProcessorCount)),
         most_threads_(
