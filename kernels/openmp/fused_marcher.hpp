@@ -19,7 +19,7 @@ class FusedMarcher {
         levels_(sweep.steps * Sweep::updates),
         columns_(columns),
         tile_(sweep, columns, rows, levels_),
-        sheet_cells_((tile_.rows() | 1) * tile_.pitch()),
+        sheet_cells_((tile_.rows() | 1) * tile_.pitch() + 2 * lanes),
         room_(tile_.room_for(room_rows())),
         line_faces_(tile_.pitch() / lanes) {
     for (Index column = 0; column < tile_.columns(); ++column) {
@@ -76,11 +76,12 @@ class FusedMarcher {
     }
   };
 
-  /// Each field's row on its way through the levels comes first, and then the sheets.
-  Index room_rows() const { return slots * (2 * Sweep::levels * (tile_.rows() | 1) + 1); }
+  /// Each field's row on its way through the levels comes first, and then the sheets. Each of
+  /// those has a spare line at either end, or a row's ends would take another field for labels.
+  Index room_rows() const { return slots * (2 * Sweep::levels * (tile_.rows() + 3) + 1); }
   Real* passing(int slot) const { return room_ + slot * tile_.pitch(); }
   Real* sheet_row(int level, int slot, int row, int z) const {
-    return passing(slots + row) + ((2 * level + (z & 1)) * slots + slot) * sheet_cells_;
+    return passing(slots + row) + lanes + ((2 * level + (z & 1)) * slots + slot) * sheet_cells_;
   }
 
   Real* result_row(int slot, int row, int z) const {

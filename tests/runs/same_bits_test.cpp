@@ -47,7 +47,7 @@ TYPED_TEST(SameBits, CpuInBands) {
     banded += results.plan.cpu_banding.height > 0 ? 1 : 0;
     return results;
   };
-  expect_same_bits<TypeParam>(20, {9, 80, 100}, {{"run.backend=cpu"}}, in_small_caches);
+  expect_same_bits<TypeParam>(28, {9, 80, 100}, {{"run.backend=cpu"}}, in_small_caches);
   EXPECT_GT(banded, 2);
 }
 
