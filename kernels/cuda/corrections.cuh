@@ -111,6 +111,34 @@ __device__ void correct_in_plane(const Face& face, MemoryPlanes<Real> planes,
   }
 }
 
+/// Rows of a face's memory are not padded, so a pack may not be `whole`, or lie `inside` its row.
+template <int Lanes, class Real>
+__device__ Pack<Real, Lanes> load_unpadded(const Real* cells, bool whole, int inside) {
+  if (whole) {
+    return load_once<Pack<Real, Lanes>>(cells, 0);
+  }
+  Pack<Real, Lanes> pack;
+#pragma unroll
+  for (int lane = 0; lane < Lanes; ++lane) {
+    pack.set(lane, lane < inside ? load<Real>(cells, lane) : 0);
+  }
+  return pack;
+}
+
+template <int Lanes, class Real>
+__device__ void store_unpadded(Real* cells, bool whole, int inside, const Pack<Real, Lanes>& pack) {
+  if (whole) {
+    store_once(cells, 0, pack);
+    return;
+  }
+#pragma unroll
+  for (int lane = 0; lane < Lanes; ++lane) {
+    if (lane < inside) {
+      *in_device_memory<Real>(cells, lane) = pack[lane];
+    }
+  }
+}
+
 /// Corrects a thread's pack for a face of z, from its `column` of packs.
 template <class Face, class Packs, class Inputs, class Real, int Lanes>
 __device__ void correct_along_z(const Face& face, MemoryPlanes<Real> planes,
@@ -120,20 +148,13 @@ __device__ void correct_along_z(const Face& face, MemoryPlanes<Real> planes,
   const auto filter_stride = static_cast<unsigned>(face.box.plane_cells());
   const auto offset = static_cast<unsigned>(first[1] * face.box.columns + first[0]);
   const int lanes_inside = face.box.columns - first[0];
-  const bool has_whole_packs = face.box.columns % Lanes == 0;  // The memory's rows are not padded.
+  const bool has_whole_packs = face.box.columns % Lanes == 0;
   std::array<Cells, Face::filters> memory{};
   if (planes.own != nullptr) {
 #pragma unroll
     for (int filter = 0; filter < Face::filters; ++filter) {
       const Real* cells = planes.own + (offset + filter * filter_stride);
-      if (has_whole_packs) {
-        memory[filter] = load_once<Cells>(cells, 0);
-      } else {
-#pragma unroll
-        for (int lane = 0; lane < Lanes; ++lane) {
-          memory[filter].set(lane, lane < lanes_inside ? load<Real>(cells, lane) : 0);
-        }
-      }
+      memory[filter] = load_unpadded<Lanes>(cells, has_whole_packs, lanes_inside);
       prefetch_to_cache(planes.coming, offset + filter * filter_stride);
     }
   }
@@ -159,16 +180,7 @@ __device__ void correct_along_z(const Face& face, MemoryPlanes<Real> planes,
 #pragma unroll
     for (int filter = 0; filter < Face::filters; ++filter) {
       Real* cells = planes.own + (offset + filter * filter_stride);
-      if (has_whole_packs) {
-        store_once(cells, 0, memory[filter]);
-      } else {
-#pragma unroll
-        for (int lane = 0; lane < Lanes; ++lane) {
-          if (lane < lanes_inside) {
-            *in_device_memory<Real>(cells, lane) = memory[filter][lane];
-          }
-        }
-      }
+      store_unpadded(cells, has_whole_packs, lanes_inside, memory[filter]);
     }
   }
 }

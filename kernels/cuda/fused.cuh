@@ -5,6 +5,10 @@
 
 namespace spillway::cuda {
 
+__device__ __forceinline__ int end_within(const FusedFrame& sweep, int end) {
+  return sweep.has_ends() ? smaller(end, sweep.extent(2)) : end;
+}
+
 template <class Updates, int Rows>
 __global__ void __launch_bounds__(most_fused_threads, 1)
     fused_kernel(const __grid_constant__ FusedSweep<Updates> sweep, FusedTiling tiling) {
@@ -20,7 +24,7 @@ __global__ void __launch_bounds__(most_fused_threads, 1)
   const bool has_ends = sweep.has_ends();
   const int end = march.end + levels;
   const int start = has_ends ? larger(march.first - levels, 0) : march.first - levels;
-  const int last = (has_ends ? smaller(end, sweep.extent(2)) : end) - 1;
+  const int last = end_within(sweep, end) - 1;
   const int warm = march.first + levels;  // From here on, all levels are ready.
   const bool plain = sweep.steps == FusedSweep<Updates>::most_steps;
   marcher.request(start);

@@ -113,7 +113,7 @@ class FusedMarcher {
   /// Labels index these at random, which the banks of shared memory serve best.
   __device__ static Real* tables() {
     if constexpr (HasTables<First>) {
-      __shared__ Array<Real, First::table_room> copy;
+      static __shared__ Array<Real, First::table_room> copy;
       return copy.items;
     } else {
       return nullptr;
@@ -122,7 +122,7 @@ class FusedMarcher {
 
   /// One row's labels for all threads, which lie side by side since they are less than a pack.
   __device__ static Labels* shown_labels(int turn, int level, int row) {
-    __shared__ Array<Array<Labels, most_fused_threads>, 2 * levels * Rows> rows;
+    static __shared__ Array<Array<Labels, most_fused_threads>, 2 * levels * Rows> rows;
     return rows[(turn * levels + level) * Rows + row].items;
   }
 
