@@ -65,6 +65,11 @@ class Wiring {
   constexpr unsigned loaded() const { return loaded_; }
   constexpr unsigned stored() const { return loaded_ & written_; }
 
+  /// How many of a cell's numbers a visit to memory loads and stores.
+  constexpr int numbers_moved() const {
+    return slot_count(loaded_ & ~labels_) + slot_count(stored());
+  }
+
   /// Those whose values, as a level finds them, are still needed.
   constexpr unsigned live(int level) const {
     unsigned needed = loaded_;
@@ -83,6 +88,11 @@ class Wiring {
     return count;
   }
 
+  /// The same with labels, which count as one at each level.
+  constexpr int all_windows(int levels) const {
+    return windows(levels) + (labels_ != 0 ? levels : 0);
+  }
+
   /// As many as a GPU's thread has room for. It is 0 if that would save no visit to memory.
   constexpr int steps() const {
     int steps = fits_ && slot_count(labels_) <= 1 ? most_fused_levels / updates_ : 0;
@@ -97,7 +107,7 @@ class Wiring {
  private:
   constexpr unsigned admit(int slot) {
     fits_ = fits_ && slot < most_fused_slots;
-    slots_ = slot < slots_ ? slots_ : slot + 1;
+    slots_ = larger(slots_, slot + 1);
     return fits_ ? 1U << slot : 0;
   }
 
@@ -112,10 +122,9 @@ class Wiring {
       const unsigned kept_before = level > 0 ? at(level - 1).along & ~at(level - 1).written : 0;
       kept += slot_count(numbers & at(level).along) +
               slot_count(numbers & ~at(level).across & ~kept_before);
-      most_live = slot_count(numbers) > most_live ? slot_count(numbers) : most_live;
+      most_live = larger(most_live, slot_count(numbers));
     }
-    return kept + 2 * most_live <= most_in_registers &&
-           windows(levels) + (labels_ != 0 ? levels : 0) <= most_windows;
+    return kept + 2 * most_live <= most_in_registers && all_windows(levels) <= most_windows;
   }
 
   Array<Uses, most_fused_levels> uses_{};

@@ -67,8 +67,10 @@ template <class Updates, bool Flat>
 struct FusedKernel {
   static constexpr int rows = Flat ? 1 : 2;
   using Marcher = FusedMarcher<Updates, rows>;
-  static constexpr FusedShape shape{Marcher::lanes, rows, FusedSweep<Updates>::levels,
-                                    sizeof(typename Marcher::Shown)};
+  static constexpr Wiring wiring = FusedSweep<Updates>::wiring();
+  static constexpr FusedShape shape{Marcher::lanes, rows, wiring.levels(),
+                                    sizeof(typename Marcher::Shown),
+                                    wiring.numbers_moved() >= wiring.all_windows(wiring.levels())};
   static constexpr auto function = &fused_kernel<Updates, rows>;
 };
 

@@ -66,7 +66,8 @@ class FusedBlocks {
   /// Each march wastes some planes, and so would a last wave of blocks that left the GPU half idle.
   /// Returns the blocks.
   int cut_into_marches(Index planes, FusedTiling& tiling) const {
-    constexpr Index longest = 256;  // In longer ones, neighbours drift apart and miss their halos.
+    // Neighbours drift apart in a long march, and then miss each other's halos in the cache.
+    const Index longest = shape_.is_bound_by_memory ? 40 : 256;
     const Index wasted = shape_.levels + 1;
     const Index slabs = ceil_div(planes, longest);
     const auto marches = static_cast<int>(slabs * tiling.tiles);

@@ -13,6 +13,7 @@ struct FusedShape {
   int rows;   ///< Of a thread's patch. Planes of one row take 1.
   int levels;
   int thread_bytes;  ///< Of shared memory.
+  bool is_bound_by_memory;
 
   constexpr int halo_columns() const { return static_cast<int>(round_up(levels, lanes)); }
   constexpr int halo_rows() const { return rows > 1 ? levels : 0; }

@@ -17,11 +17,9 @@ bool has_plain_faces(const Equation& equation, FieldId field) {
 double effort_of(const Wiring& wiring, Index real_bytes) {
   constexpr double values_per_window = 0.7;  // That memory moves in the same time.
   constexpr double least = 1.15;             // For the halos.
-  const int windows =
-      wiring.windows(wiring.levels()) + (wiring.labels() != 0 ? wiring.levels() : 0);
-  const double values = slot_count(wiring.loaded() & ~wiring.labels()) +
-                        slot_count(wiring.stored()) +
-                        slot_count(wiring.labels()) / static_cast<double>(real_bytes);
+  const int windows = wiring.all_windows(wiring.levels());
+  const double values =
+      wiring.numbers_moved() + slot_count(wiring.labels()) / static_cast<double>(real_bytes);
   return std::max(least, values_per_window * windows / values);
 }
 
