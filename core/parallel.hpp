@@ -1,6 +1,8 @@
 #pragma once
 
 #include <atomic>
+#include <cstring>
+#include <span>
 
 #include <omp.h>
 
@@ -40,6 +42,14 @@ void parallel_for(Index count, Index cells, const Work& work) {
       work(item);
     }
   }
+}
+
+inline void parallel_copy(std::span<const std::byte> from, std::byte* to) {
+  constexpr Index piece = Index{1} << 20;
+  const Index bytes = std::ssize(from);
+  parallel_for(ceil_div(bytes, piece), bytes, [&](Index i) {
+    std::memcpy(to + i * piece, &from[i * piece], std::min(piece, bytes - i * piece));
+  });
 }
 
 }  // namespace spillway

@@ -2,7 +2,6 @@
 
 #include <chrono>
 #include <cstdlib>
-#include <cstring>
 #include <fstream>
 
 #include <fmt/format.h>
@@ -36,10 +35,7 @@ Buffer HostDevice::allocate(Space /*space*/, Index bytes) {
 
 void HostDevice::copy(Stream /*stream*/, Direction /*direction*/, std::byte* to,
                       const std::byte* from, Index bytes) {
-  constexpr Index piece = Index{1} << 20;
-  parallel_for(ceil_div(bytes, piece), bytes, [&](Index i) {
-    std::memcpy(to + i * piece, from + i * piece, std::min(piece, bytes - i * piece));
-  });
+  parallel_copy({from, static_cast<std::size_t>(bytes)}, to);
 }
 
 void HostDevice::launch(Stream /*stream*/, std::unique_ptr<Kernel> kernel,

@@ -93,12 +93,12 @@ SPILLWAY_PORTABLE Real sign(Real x) {
 
 template <class Real>
 SPILLWAY_PORTABLE Real min(Real a, Real b) {
-  return b < a ? b : a;
+  return smaller(a, b);
 }
 
 template <class Real>
 SPILLWAY_PORTABLE Real max(Real a, Real b) {
-  return a < b ? b : a;
+  return larger(a, b);
 }
 
 template <class Real>

@@ -20,6 +20,14 @@ struct Star {
   Triple<std::array<T, Radius>> above;
 };
 
+/// `read(dx, dy, dz)` gives each of its cells.
+template <class T, class Read>
+SPILLWAY_PORTABLE Star<T, 1> star_of(const Read& read) {
+  return {read(0, 0, 0),
+          {{{read(-1, 0, 0)}, {read(0, -1, 0)}, {read(0, 0, -1)}}},
+          {{{read(1, 0, 0)}, {read(0, 1, 0)}, {read(0, 0, 1)}}}};
+}
+
 /// The grid's six faces are numbered 2 * axis for the low one and 2 * axis + 1 for the high one.
 inline constexpr int face_count = 6;
 

@@ -58,13 +58,6 @@ struct OfStar {
   }
 
  private:
-  template <class T, class Read>
-  SPILLWAY_PORTABLE static Star<T, 1> star_of(const Read& read) {
-    return {read(0, 0, 0),
-            {{{read(-1, 0, 0)}, {read(0, -1, 0)}, {read(0, 0, -1)}}},
-            {{{read(1, 0, 0)}, {read(0, 1, 0)}, {read(0, 0, 1)}}}};
-  }
-
   template <class Cell>
   SPILLWAY_PORTABLE static auto point_of(const Cell& cell) {
     using AnyLabel = Either<Inner::labelled, decltype(cell.label(0)), Label>;

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "engine/host_device.hpp"
+#include "core/parallel.hpp"
 #include "engine/host_memory.hpp"
 #include "run/extract.hpp"
 #include "run/sections/field_names.hpp"
@@ -130,15 +130,13 @@ WritingTask Snapshots::copy_from_grid(LoadedGrid& grid, Instant instant) {
   const Index bytes = bytes_of_group(running_);
   const std::shared_ptr<std::byte[]> room = allocate_host_pages(bytes);
   const Index each = bytes / std::ssize(running_.quantities);
-  HostDevice host;
+
   Copies copies;
   for (const Quantity& quantity : running_.quantities) {
     std::byte* copy = room.get() + std::ssize(copies) * each;
     with_real(equation_.grid().precision, [&]<class Real>(Real) {
       extract<Real>(grid, quantity, running_.cells, [&](Index first, std::span<const Real> values) {
-        const std::span part = std::as_bytes(values);
-        host.copy(Stream::compute, Direction::within_device, copy + first * Index{sizeof(Real)},
-                  part.data(), std::ssize(part));
+        parallel_copy(std::as_bytes(values), copy + first * Index{sizeof(Real)});
       });
     });
     copies.emplace_back(copy, each);

@@ -24,10 +24,7 @@ void run(const FusedSweep<Updates>& sweep) {
   constexpr Wiring wiring = FusedSweep<Updates>::wiring();
   for_each_fused_tile(
       sweep, wiring, sizeof(typename Updates::Real), [&](const Triple<Range>& tile) {
-        call_vectorised([&] {
-          FusedMarcher<Updates>(sweep, tile[0], tile[1])
-              .march(static_cast<int>(tile[2].begin), static_cast<int>(tile[2].end));
-        });
+        call_vectorised([&] { FusedMarcher<Updates>(sweep, tile[0], tile[1]).march(tile[2]); });
       });
 }
 

@@ -30,9 +30,9 @@ class FusedMarcher {
     }
   }
 
-  void march(int first, int end) {
-    const int start = first - levels_;
-    const int last = end + levels_ - 1;
+  void march(Range planes) {
+    const int start = static_cast<int>(planes.begin) - levels_;
+    const int last = static_cast<int>(planes.end) + levels_ - 1;
     for (int z = start; z <= last; ++z) {
       for (int row = 0; row < tile_.rows(); ++row) {
         const bool is_last_row = row + 1 == tile_.rows();

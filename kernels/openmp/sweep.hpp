@@ -126,10 +126,7 @@ void run(const Sweep<Update>& sweep, Range wanted_rows) {
       const Sheets sheets{Marcher::sheets, Marcher::halo, sizeof(typename Update::Real)};
       for_each_sheet_tile(
           sheets, sweep.edges.layout.nx, rows, sweep.planes, [&](const Triple<Range>& tile) {
-            call_vectorised([&] {
-              Marcher(sweep, tile[0], tile[1])
-                  .march(static_cast<int>(tile[2].begin), static_cast<int>(tile[2].end));
-            });
+            call_vectorised([&] { Marcher(sweep, tile[0], tile[1]).march(tile[2]); });
           });
       return;
     }

@@ -22,7 +22,9 @@ class WideMarcher {
     }
   }
 
-  void march(int first, int end) {
+  void march(Range planes) {
+    const auto first = static_cast<int>(planes.begin);
+    const auto end = static_cast<int>(planes.end);
     const int margin = tile_.halo_rows();
     const int own_rows = tile_.rows() - 2 * margin;
     for (int z = first - 2 * halo; z < end; ++z) {

@@ -41,7 +41,7 @@ template <class Update>
 template <class Updates>
 [[gnu::flatten]] void march_fused_tile(const void* bytes, const Triple<Range>& tile) {
   openmp::FusedMarcher<Updates>(*static_cast<const FusedSweep<Updates>*>(bytes), tile[0], tile[1])
-      .march(static_cast<int>(tile[2].begin), static_cast<int>(tile[2].end));
+      .march(tile[2]);
 }
 
 template <class Updates>

@@ -30,7 +30,7 @@ struct FaceCorrection : SoftFace<Real, Radius, Dense> {
       for (int i = 0; i < reached; ++i) {
         const int wanted = std::min(node_ + i - Radius, face.last + Radius);
         const int node = face.last - std::abs(face.last - std::abs(wanted));
-        signs_[i] = (face.end == 0 ? wanted < 0 : wanted > face.end) ? -1 : 1;
+        signs_[i] = face.sign_at(wanted);
         const auto source_in = [&](const PlaneRing<const Real>& field) SPILLWAY_INLINE {
           if constexpr (AcrossRows) {
             return field.plane(z)[y * face.pitch + node];

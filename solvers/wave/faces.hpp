@@ -57,6 +57,11 @@ struct SoftFace {
   /// A node and its neighbours along the axis.
   using Line = std::array<Real, 2 * Radius + 1>;
 
+  /// Beyond the face, the pressure is the opposite of its even image.
+  SPILLWAY_PORTABLE Real sign_at(int node) const {
+    return (end == 0 ? node < 0 : node > end) ? -1 : 1;
+  }
+
   /// `kept` is the node's memory.
   template <bool Absorbing>
   SPILLWAY_PORTABLE Real corrected_by(const Line& even, const Line& odd, const Line& densities,
@@ -76,13 +81,11 @@ struct SoftFace {
   /// nothing.
   SPILLWAY_PORTABLE Real corrected(const Line& even, int node, Real own_medium, Real uncorrected,
                                    Triple<Real>& kept) const {
-    const int room_below = end == 0 ? node : Radius;
-    const int room_above = end == 0 ? Radius : end - node;
     Line odd = even;
     SPILLWAY_UNROLL
     for (int away = 1; away <= Radius; ++away) {
-      odd[Radius - away] = away > room_below ? -even[Radius - away] : even[Radius - away];
-      odd[Radius + away] = away > room_above ? -even[Radius + away] : even[Radius + away];
+      odd[Radius - away] = sign_at(node - away) * even[Radius - away];
+      odd[Radius + away] = sign_at(node + away) * even[Radius + away];
     }
     return corrected_by<true>(even, odd, {}, node, own_medium, uncorrected, kept);
   }

@@ -142,14 +142,6 @@ struct VaryingMedia {
       return {media.temperature(substance, after), after};
     }
   }
-
- private:
-  template <class T, class Read>
-  SPILLWAY_PORTABLE static Star<T, 1> star_of(const Read& read) {
-    return {read(0, 0, 0),
-            {{{read(-1, 0, 0)}, {read(0, -1, 0)}, {read(0, 0, -1)}}},
-            {{{read(1, 0, 0)}, {read(0, 1, 0)}, {read(0, 0, 1)}}}};
-  }
 };
 
 /// Ends a substep, by keeping the part `blend` of the way that each cell has come from its `start`.
