@@ -36,6 +36,12 @@ struct Access {
   const std::byte* address;
   Index bytes;
   bool writes;
+
+  bool conflicts_with(const Access& other) const {
+    const std::less<> before;
+    return (writes || other.writes) && before(address, other.address + other.bytes) &&
+           before(other.address, address + bytes);
+  }
 };
 
 /// A point in a stream. Only the device that recorded it may be given it.

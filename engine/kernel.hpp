@@ -40,7 +40,6 @@ class KernelOf : public Kernel {
   }
 #endif
 
- protected:
   Operation& operation() {
     return operation_;
   }

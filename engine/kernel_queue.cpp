@@ -21,7 +21,7 @@ void KernelQueue::launch_kernel(std::unique_ptr<Kernel> kernel, bool is_open) {
   }
   if (is_open && banding_.height == 0) {
     open_ = std::move(kernel);
-    held_accesses_ = accesses_;
+    held_accesses_.insert(held_accesses_.end(), accesses_.begin(), accesses_.end());
     return;
   }
   if (!divisible) {
@@ -35,10 +35,19 @@ void KernelQueue::launch_kernel(std::unique_ptr<Kernel> kernel, bool is_open) {
   held_accesses_.insert(held_accesses_.end(), accesses_.begin(), accesses_.end());
 }
 
+bool KernelQueue::is_clear_of_aside() const {
+  return std::ranges::none_of(
+      std::span(held_accesses_).first(aside_accesses_), [&](const Access& aside) {
+        return std::ranges::any_of(accesses_,
+                                   [&](const Access& own) { return own.conflicts_with(aside); });
+      });
+}
+
 void KernelQueue::flush() {
   if (held_ || open_) {
     device_.launch(Stream::compute, held_ ? std::move(held_) : std::move(open_), held_accesses_);
     held_accesses_.clear();
+    aside_accesses_ = 0;
   }
 }
 

@@ -44,17 +44,30 @@ class KernelQueue {
   template <class Operation>
   void launch(const Operation& operation) {
     if (auto* taker = dynamic_cast<Taker<Operation>*>(open_.get());
-        taker && taker->take(operation)) {
+        taker && is_clear_of_aside() && taker->take(operation)) {
       held_accesses_.insert(held_accesses_.end(), accesses_.begin(), accesses_.end());
       return;
     }
     launch_kernel(std::make_unique<KernelOf<Operation>>(operation), false);
   }
 
-  /// The same for an operation that may take over the next one, if that is a Follower.
+  /// The same for an operation that an open one may do beside its own work, if that comes next.
+  template <class Operation>
+  void launch_aside(const Operation& operation) {
+    launch_kernel(std::make_unique<KernelOf<Operation>>(operation), true);
+    aside_accesses_ = held_accesses_.size();
+  }
+
+  /// The same for an operation that may take over the next one, if that is a Follower, and the one
+  /// before, if that is its Aside.
   template <class Follower, class Operation>
   void launch_open(const Operation& operation) {
-    launch_kernel(std::make_unique<OpenKernel<Operation, Follower>>(operation), true);
+    auto kernel = std::make_unique<OpenKernel<Operation, Follower>>(operation);
+    if (auto* aside = dynamic_cast<KernelOf<typename Operation::Aside>*>(open_.get());
+        aside && is_clear_of_aside() && kernel->operation().take_aside(aside->operation())) {
+      open_.reset();
+    }
+    launch_kernel(std::move(kernel), true);
   }
 
   /// Launches the kernels that it has held back. A tile must end with this.
@@ -65,6 +78,8 @@ class KernelQueue {
 
  private:
   void launch_kernel(std::unique_ptr<Kernel> kernel, bool is_open);
+  /// Whether the present stage can run at the same time as any work that is held aside.
+  bool is_clear_of_aside() const;
 
   template <class T, class Byte>
   T* note(Byte* array, Range items) {
@@ -79,6 +94,7 @@ class KernelQueue {
   std::unique_ptr<BandedKernels> held_;
   std::unique_ptr<Kernel> open_;  ///< Never beside bands.
   std::vector<Access> held_accesses_;
+  std::size_t aside_accesses_ = 0;  ///< The first so many of those.
   std::span<const ArrayUse> uses_;
   Range planes_;
   std::vector<Access> accesses_;

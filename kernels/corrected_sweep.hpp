@@ -5,9 +5,10 @@
 
 namespace spillway {
 
-/// A Sweep whose results are then corrected near each face, in the faces' order, and which takes
-/// any items that are launched next. CUDA does as much of that in one kernel as gains; other
-/// back ends run the parts in turn. A `Face` has:
+/// A Sweep whose results are then corrected near each face, in the faces' order. It takes any items
+/// that are launched next, and, if it is small, any probes' sums that were launched aside just
+/// before. CUDA does as much of that in one kernel as gains; other back ends run the parts in turn.
+/// A `Face` has:
 ///
 ///   Range nodes;             // Those that it corrects, along its axis. It may be empty.
 ///   Box box;                 // The same cells, within the sweep's planes.
@@ -20,9 +21,20 @@ template <PointUpdate Update, class Face, PlacedItems Items>
 struct CorrectedSweep {
   static constexpr bool divisible_by_rows = true;  // It takes nothing where there are bands.
 
+  using Aside = SumTaps<StoredCells<typename Update::Real>>;
+
   Sweep<Update> sweep;
   std::array<Face, face_count> faces;
   Items items{};
+  Aside aside{};
+
+  Index cells() const { return sweep.planes.size() * sweep.edges.layout.plane_cells(); }
+  bool is_small() const { return cells() <= most_small_cells; }
+
+  bool take_aside(const Aside& offered) {
+    aside = is_small() ? offered : aside;
+    return is_small();
+  }
 
   bool take(const Items& offered) {
     const bool fits = items.size() == 0 && offered.is_placed() &&
@@ -41,6 +53,9 @@ struct CorrectedSweep {
     }
     if (items.size() > 0) {
       run(items);
+    }
+    if (aside.size() > 0) {
+      run(aside);
     }
   }
 };

@@ -6,8 +6,8 @@ namespace spillway {
 
 inline constexpr int rows_in_group = 8;
 
-/// On no more cells than this, a launch costs more than looking for items does.
-inline constexpr Index most_small_cells = Index{1} << 22;
+/// On no more cells than this, a step is fastest as one kernel with a thread for each.
+inline constexpr Index most_small_cells = Index{1} << 19;
 
 /// An ItemLoop whose items each change one cell of its `planes`, and, if it `is_placed`, can be
 /// found by their plane and group of rows. The block that has updated a cell can then run its items

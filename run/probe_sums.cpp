@@ -68,7 +68,7 @@ RecordStage ProbeSums::stage(Range owned) const {
   const auto launch = [this, sums](StageCall& call) {
     if (const TapSums here = sums(call); here.count > 0) {
       with_real(equation_.grid().precision, [&]<class Real>(Real) {
-        call.launch(SumTaps<StoredCells<Real>>{here, {call.read<Real>(field_)}});
+        call.launch_aside(SumTaps<StoredCells<Real>>{here, {call.read<Real>(field_)}});
       });
     }
   };

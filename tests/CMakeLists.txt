@@ -41,6 +41,7 @@ add_executable(spillway_tests
   unit/formula_test.cpp
   unit/functions_test.cpp
   unit/host_memory_test.cpp
+  unit/kernel_queue_test.cpp
   unit/lean_test.cpp
   unit/number_table_test.cpp
   unit/parser_test.cpp

@@ -9,7 +9,7 @@ namespace spillway::cuda {
 template <class Face>
 struct Corrections {
   std::array<Face, face_count> faces;
-  Range left_out{};  ///< The planes that it leaves to other kernels.
+  Range left_out;  ///< The planes that it leaves to other kernels.
 
   __device__ const Face& operator[](int face) const { return faces[face]; }
 };

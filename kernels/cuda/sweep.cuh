@@ -3,7 +3,6 @@
 #include "kernels/cuda/corrections.cuh"
 #include "kernels/cuda/launch.cuh"
 #include "kernels/cuda/tile.cuh"
-#include "kernels/cuda/tile_items.cuh"
 
 namespace spillway::cuda {
 
@@ -84,12 +83,15 @@ class Marcher {
     }
   }
 
+  template <bool Corrects>
   __device__ void start(const Route<Update, Faces>& route) {
     values_.start(&route.values[route.lead], place_);
     if constexpr (Update::labelled) {
       labels_.start(&route.labels[route.lead], place_);
     }
-    request_inputs(route, route.lead);
+    if (!Corrects) {
+      request_inputs(route, route.lead);
+    }
   }
 
   template <bool Corrects>
@@ -215,7 +217,7 @@ __device__ __forceinline__ void march_through(const Sweep<Update>& sweep, const 
   Marcher<Update, Shape, Faces> marcher(sweep.edges, corrections, blockIdx.x);
   __syncthreads();
   await_kernel_before();  // Nothing so far has touched the grid.
-  marcher.start(shared.route);
+  marcher.template start<Corrects>(shared.route);
   for (int entry = Update::radius; entry < Update::radius + end - first; ++entry) {
     marcher.template update_plane<Corrects>(sweep.update, shared, entry,
                                             first + entry - Update::radius);
@@ -223,11 +225,10 @@ __device__ __forceinline__ void march_through(const Sweep<Update>& sweep, const 
 }
 
 /// A block owns an x-y tile and marches through `depth` planes.
-template <class Update, class Shape, int BlocksPerMultiprocessor, class Faces, class Items>
+template <class Update, class Shape, int BlocksPerMultiprocessor, class Faces>
 __global__ void __launch_bounds__(Shape::threads, BlocksPerMultiprocessor)
     sweep_kernel(const __grid_constant__ Sweep<Update> sweep,
-                 const __grid_constant__ Faces corrections, const __grid_constant__ Items items,
-                 int depth) {
+                 const __grid_constant__ Faces corrections, int depth) {
   static_assert(Route<Update, Faces>::entries <= Shape::threads);
   __shared__ typename Marcher<Update, Shape, Faces>::Shared shared;
   const int first = static_cast<int>(sweep.planes.begin) + static_cast<int>(blockIdx.y) * depth;
@@ -255,54 +256,47 @@ __global__ void __launch_bounds__(Shape::threads, BlocksPerMultiprocessor)
     } else {
       march_through<Shape, false>(sweep, corrections, shared, first, end);
     }
-    static_assert(Shape::rows == 1 || Shape::rows == rows_in_group);
-    for (int z = first; z < end && items.size() > 0; ++z) {
-      run_items_of_tile(items, {x, x + Shape::width}, y / rows_in_group, z, sweep.edges.pitch());
-    }
   } else {
     march_through<Shape, false>(sweep, corrections, shared, first, end);
   }
 }
 
-template <class Shape, int BlocksPerMultiprocessor, class Update, class Faces, class Items>
-void launch_sweep(Sweep<Update> sweep, const Faces& corrections, const Items& items,
-                  cudaStream_t stream) {
+template <class Shape, int BlocksPerMultiprocessor, class Update, class Faces>
+void launch_sweep(Sweep<Update> sweep, const Faces& corrections, cudaStream_t stream) {
   // Long marches read fewer planes twice, but neighbours drift apart and miss each other's halos.
   constexpr Index march = Update::radius > 2 && Shape::lanes == 4 ? longest_march : 32;
   const Layout& layout = sweep.edges.layout;
   const Index tiles = ceil_div(layout.nx, Shape::width) * ceil_div(layout.ny, Shape::rows);
   for_each_march(sweep.planes, tiles, march, [&](Range planes, dim3 blocks, int depth) {
     sweep.planes = planes;
-    launch(sweep_kernel<Update, Shape, BlocksPerMultiprocessor, Faces, Items>, blocks,
-           Shape::threads, stream, sweep, corrections, items, depth);
+    launch(sweep_kernel<Update, Shape, BlocksPerMultiprocessor, Faces>, blocks, Shape::threads,
+           stream, sweep, corrections, depth);
   });
 }
 
 /// Tiles as measured on an H100, with as many blocks at once as need not spill registers.
-template <class Update, class Faces, class Items>
-void run_sweep(const Sweep<Update>& sweep, const Faces& corrections, const Items& items,
-               cudaStream_t stream) {
+template <class Update, class Faces>
+void run_sweep(const Sweep<Update>& sweep, const Faces& corrections, cudaStream_t stream) {
   constexpr bool wide = Update::radius > 1 || has_corrections<Faces>;
   constexpr bool light = sizeof(typename Update::Real) == 4 && !Update::labelled;
   constexpr bool heavy =
       Update::labelled && (Update::inputs > 0 || sizeof(typename Update::Real) == 8);
   if (sweep.edges.layout.ny == 1) {
-    launch_sweep<TileShape<Update, 128, 1>, (wide || heavy) ? 4 : 6>(sweep, corrections, items,
-                                                                     stream);
+    launch_sweep<TileShape<Update, 128, 1>, (wide || heavy) ? 4 : 6>(sweep, corrections, stream);
     return;
   }
   if constexpr (wide) {
-    launch_sweep<TileShape<Update, 32, 8>, 2>(sweep, corrections, items, stream);
+    launch_sweep<TileShape<Update, 32, 8>, 2>(sweep, corrections, stream);
   } else if constexpr (light && Update::inputs == 0) {
-    launch_sweep<TileShape<Update, 32, 8>, 4>(sweep, corrections, items, stream);
+    launch_sweep<TileShape<Update, 32, 8>, 4>(sweep, corrections, stream);
   } else {
-    launch_sweep<TileShape<Update, 32, 4>, heavy ? 5 : 6>(sweep, corrections, items, stream);
+    launch_sweep<TileShape<Update, 32, 4>, heavy ? 5 : 6>(sweep, corrections, stream);
   }
 }
 
 template <class Update>
 void run(const Sweep<Update>& sweep, cudaStream_t stream) {
-  run_sweep(sweep, NoCorrections{}, NoCorrections{}, stream);
+  run_sweep(sweep, NoCorrections{}, stream);
 }
 
 }  // namespace spillway::cuda

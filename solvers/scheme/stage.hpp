@@ -146,6 +146,13 @@ class StageCall {
     queue_.launch(operation);
   }
 
+  /// The next stage's operation may do this one beside its own, if neither writes what the other
+  /// touches.
+  template <class Operation>
+  void launch_aside(const Operation& operation) {
+    queue_.launch_aside(operation);
+  }
+
   /// The operation may take over that of the next stage, if it is a Follower.
   template <class Follower, class Operation>
   void launch_open(const Operation& operation) {

@@ -268,18 +268,24 @@ TYPED_TEST(GpuFusedBits, WidePlanesAndLongMarches) {
 
 using GpuCorrectedSweep = CudaTest;
 
-/// Too many cells for one kernel to take every face and the sources.
+/// Too many cells for a thread each. The first two shapes have too many for one kernel to take
+/// every face, too, and so has their first slab.
 TEST_F(GpuCorrectedSweep, KeepsTheBitsOfALargeWave) {
-  for (unsigned seed = 0; seed < 8; ++seed) {
-    Dice dice(seed);
-    const RandomWave random(dice, {dice.between(290, 300), dice.between(120, 130), 150});
-    const Results expected = run_deck(random.deck(), {"run.backend=cpu"});
-    const Overrides mode =
-        seed % 2 == 0 ? Overrides{"run.memory=staged", "run.slab=130", "run.steps_per_pass=2"}
-                      : Overrides{"run.memory=device"};
-    EXPECT_EQ(differences(expected, run_deck(random.deck(), mode + Overrides{"run.backend=cuda"})),
-              "")
-        << seed;
+  unsigned seed = 0;
+  for (const Triple<Index> shape :
+       {Triple<Index>{290, 120, 150}, {2300, 1, 2300}, {130, 70, 90}, {1100, 1, 700}}) {
+    const std::string slab = "run.slab=" + std::to_string(shape[2] * 7 / 8);
+    for (int turn = 0; turn < 3; ++turn, ++seed) {
+      Dice dice(seed);
+      const RandomWave random(dice, {shape[0] + dice.between(0, 9), shape[1], shape[2]}, true);
+      const Results expected = run_deck(random.deck(), {"run.backend=cpu"});
+      const Overrides mode = turn == 0
+                                 ? Overrides{"run.memory=staged", slab, "run.steps_per_pass=2"}
+                                 : Overrides{"run.memory=device"};
+      EXPECT_EQ(
+          differences(expected, run_deck(random.deck(), mode + Overrides{"run.backend=cuda"})), "")
+          << seed;
+    }
   }
 }
 

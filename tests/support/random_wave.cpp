@@ -60,8 +60,8 @@ wavelet = {{ type = "sine", frequency = {} }}
 
 }  // namespace
 
-RandomWave::RandomWave(Dice& dice, Triple<Index> shape) {
-  const bool real_media = dice.one_in(2);
+RandomWave::RandomWave(Dice& dice, Triple<Index> shape, bool plain) {
+  const bool real_media = dice.one_in(2) && !plain;
   shape[0] += cell_count(shape) == 1 ? 1 : 0;
   const Triple<double> spacing{dice.real(1, 1.5), dice.real(1, 1.5), dice.real(1, 1.5)};
   const int order = dice.pick({2, 4, 8, 8});
@@ -73,7 +73,7 @@ RandomWave::RandomWave(Dice& dice, Triple<Index> shape) {
   text += fmt::format("[wave]\norder = {}\npeak_pressure = {}\n", order, dice.one_in(2));
   // A thin bed makes the run average the formula over the cells.
   text += fmt::format("velocity = \"1.6 + 0.4 * sin(0.2 * x + 0.13 * y + 0.17 * z){}\"\n",
-                      dice.one_in(4) ? " - 0.3 * (abs(z - 3.1) < 0.2)" : "");
+                      dice.one_in(4) && !plain ? " - 0.3 * (abs(z - 3.1) < 0.2)" : "");
   text += real_media ? random_medium(dice, shape, spacing) : "";
   text += fmt::format("[time]\ndt = {}\nsteps = {}\n", real_media ? 0.1 : 0.2,
                       dice.between(real_media ? 7 : 1, real_media ? 13 : 27));

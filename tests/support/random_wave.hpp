@@ -9,7 +9,8 @@ namespace spillway::test {
 /// widely that waves reach every face, and that every tiling has some on its edges.
 class RandomWave {
  public:
-  RandomWave(Dice& dice, Triple<Index> shape);
+  /// A `plain` one has a smooth velocity alone, which is quick to set up on a large grid.
+  RandomWave(Dice& dice, Triple<Index> shape, bool plain = false);
 
   std::filesystem::path deck() const { return folder_ / "deck.toml"; }
 
