@@ -130,7 +130,6 @@ WritingTask Snapshots::copy_from_grid(LoadedGrid& grid, Instant instant) {
   const Index bytes = bytes_of_group(running_);
   const std::shared_ptr<std::byte[]> room = allocate_host_pages(bytes);
   const Index each = bytes / std::ssize(running_.quantities);
-
   Copies copies;
   for (const Quantity& quantity : running_.quantities) {
     std::byte* copy = room.get() + std::ssize(copies) * each;

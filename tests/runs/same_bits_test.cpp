@@ -266,26 +266,49 @@ TYPED_TEST(GpuFusedBits, WidePlanesAndLongMarches) {
   }
 }
 
-using GpuCorrectedSweep = CudaTest;
+/// These grids have too many cells for a thread each.
+class GpuCorrectedSweep : public CudaTest {
+ protected:
+  /// Runs are resident and streamed in turn, with a first slab that is nearly as large.
+  void expect_the_bits_of_the_cpu(const Triple<Index>& shape, RandomWave::Plain kind) {
+    Dice dice(++seed_);
+    const RandomWave random(dice, shape, kind);
+    const std::string slab = "run.slab=" + std::to_string(ceil_div(shape[2] * 7, 8));
+    const Overrides mode = seed_ % 2 == 0
+                               ? Overrides{"run.memory=staged", slab, "run.steps_per_pass=2"}
+                               : Overrides{"run.memory=device"};
+    EXPECT_EQ(differences(run_deck(random.deck(), {"run.backend=cpu"}),
+                          run_deck(random.deck(), mode + Overrides{"run.backend=cuda"})),
+              "")
+        << seed_;
+  }
 
-/// Too many cells for a thread each. The first two shapes have too many for one kernel to take
-/// every face, too, and so has their first slab.
-TEST_F(GpuCorrectedSweep, KeepsTheBitsOfALargeWave) {
-  unsigned seed = 0;
-  for (const Triple<Index> shape :
-       {Triple<Index>{290, 120, 150}, {2300, 1, 2300}, {130, 70, 90}, {1100, 1, 700}}) {
-    const std::string slab = "run.slab=" + std::to_string(shape[2] * 7 / 8);
-    for (int turn = 0; turn < 3; ++turn, ++seed) {
-      Dice dice(seed);
-      const RandomWave random(dice, {shape[0] + dice.between(0, 9), shape[1], shape[2]}, true);
-      const Results expected = run_deck(random.deck(), {"run.backend=cpu"});
-      const Overrides mode = turn == 0
-                                 ? Overrides{"run.memory=staged", slab, "run.steps_per_pass=2"}
-                                 : Overrides{"run.memory=device"};
-      EXPECT_EQ(
-          differences(expected, run_deck(random.deck(), mode + Overrides{"run.backend=cuda"})), "")
-          << seed;
+ private:
+  unsigned seed_ = 0;
+};
+
+TEST_F(GpuCorrectedSweep, KeepsTheBitsWithEveryFaceInOneKernel) {
+  for (const int order : {2, 4, 8}) {
+    for (const char* precision : {"float32", "float64"}) {
+      expect_the_bits_of_the_cpu({129 + order / 2, 70, 90}, {order, precision});
+      expect_the_bits_of_the_cpu({1100 + order / 2, 1, 700}, {order, precision});
     }
+  }
+}
+
+TEST_F(GpuCorrectedSweep, KeepsTheBitsOfThinGrids) {
+  for (const Triple<Index> shape :
+       {Triple<Index>{3, 500, 500}, {500, 5, 300}, {100, 400, 20}, {600000, 1, 1}}) {
+    expect_the_bits_of_the_cpu(shape, {8, "float32"});
+    expect_the_bits_of_the_cpu(shape, {4, "float64"});
+  }
+}
+
+TEST_F(GpuCorrectedSweep, KeepsTheBitsOfALargeWave) {
+  for (const Triple<Index> shape : {Triple<Index>{293, 120, 150}, {2300, 1, 2300}}) {
+    expect_the_bits_of_the_cpu(shape, {8, "float32"});
+    expect_the_bits_of_the_cpu(shape, {8, "float32"});
+    expect_the_bits_of_the_cpu(shape, {4, "float64"});
   }
 }
 

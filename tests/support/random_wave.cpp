@@ -60,30 +60,30 @@ wavelet = {{ type = "sine", frequency = {} }}
 
 }  // namespace
 
-RandomWave::RandomWave(Dice& dice, Triple<Index> shape, bool plain) {
+RandomWave::RandomWave(Dice& dice, Triple<Index> shape, std::optional<Plain> plain) {
   const bool real_media = dice.one_in(2) && !plain;
   shape[0] += cell_count(shape) == 1 ? 1 : 0;
   const Triple<double> spacing{dice.real(1, 1.5), dice.real(1, 1.5), dice.real(1, 1.5)};
-  const int order = dice.pick({2, 4, 8, 8});
+  const int order = plain ? plain->order : dice.pick({2, 4, 8, 8});
   const auto position = [&] { return random_position(dice, shape, spacing); };
 
   std::string text = fmt::format("[grid]\nshape = [{}]\nspacing = [{}]\nprecision = \"{}\"\n",
                                  fmt::join(shape, ", "), fmt::join(spacing, ", "),
-                                 dice.pick({"float32", "float64"}));
+                                 plain ? plain->precision : dice.pick({"float32", "float64"}));
   text += fmt::format("[wave]\norder = {}\npeak_pressure = {}\n", order, dice.one_in(2));
   // A thin bed makes the run average the formula over the cells.
   text += fmt::format("velocity = \"1.6 + 0.4 * sin(0.2 * x + 0.13 * y + 0.17 * z){}\"\n",
                       dice.one_in(4) && !plain ? " - 0.3 * (abs(z - 3.1) < 0.2)" : "");
   text += real_media ? random_medium(dice, shape, spacing) : "";
   text += fmt::format("[time]\ndt = {}\nsteps = {}\n", real_media ? 0.1 : 0.2,
-                      dice.between(real_media ? 7 : 1, real_media ? 13 : 27));
+                      dice.between(real_media || plain ? 7 : 1, real_media ? 13 : 27));
   text += random_faces(dice, shape, order);
   for (const char* wavelet : {R"(type = "ricker", frequency = 0.3, delay = 1)",
                               R"(type = "tone_burst", frequency = 0.4, cycles = 3)"}) {
     text += fmt::format("[[source]]\nwavelet = {{ {} }}\ndelay = \"0.3 * sin(x + z)\"\n", wavelet);
     text += fmt::format("line.start = {}\n", position());
     text += fmt::format("line.end = {}\n", position());
-    text += fmt::format("line.count = {}\n", 1 + shape[0] / 3);
+    text += fmt::format("line.count = {}\n", 1 + std::min<Index>(shape[0] / 3, 1000));
     text += fmt::format("position = {}\n", position());
   }
   text += fmt::format("[receivers]\ninterval = {}\npositions = [", dice.pick({0.2, 0.2, 0.6}));

@@ -9,8 +9,13 @@ namespace spillway::test {
 /// widely that waves reach every face, and that every tiling has some on its edges.
 class RandomWave {
  public:
-  /// A `plain` one has a smooth velocity alone, which is quick to set up on a large grid.
-  RandomWave(Dice& dice, Triple<Index> shape, bool plain = false);
+  /// A deck of this kind has a smooth velocity alone, which is quick to set up on a large grid.
+  struct Plain {
+    int order;
+    const char* precision;
+  };
+
+  RandomWave(Dice& dice, Triple<Index> shape, std::optional<Plain> plain = std::nullopt);
 
   std::filesystem::path deck() const { return folder_ / "deck.toml"; }
 

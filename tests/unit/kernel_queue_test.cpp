@@ -20,7 +20,7 @@ class LaunchCounter final : public HostDevice {
 };
 
 /// Probes read one array, a step then takes array 0 to array 1, and sources add to one array.
-int launches_of_a_step(ArrayId probed, ArrayId forced) {
+int launches_of_a_step(ArrayId probed, ArrayId forced, Index side = 4) {
   constexpr Range planes{0, 4};
   std::array<std::byte, 2 * planes.size()> memory{};
   const auto array_at = [&](Index first) {
@@ -38,7 +38,8 @@ int launches_of_a_step(ArrayId probed, ArrayId forced) {
 
   const std::array stepping{ArrayUse{0}, ArrayUse{1, true}};
   queue.begin_stage(stepping, planes);
-  queue.launch_open<Sources>(Step{{.edges = {layout_of({4, 4, 4}, false)}, .planes = planes}});
+  queue.launch_open<Sources>(
+      Step{{.edges = {layout_of({side, side, planes.size()}, false)}, .planes = planes}});
 
   const std::array forcing{ArrayUse{forced, true}};
   const int group_start = 0;
@@ -55,6 +56,10 @@ TEST(KernelQueue, JoinsProbesAStepAndItsSources) {
 TEST(KernelQueue, KeepsProbesApartFromWhatOverwritesTheirField) {
   EXPECT_EQ(launches_of_a_step(1, 1), 2);
   EXPECT_EQ(launches_of_a_step(0, 0), 2);
+}
+
+TEST(KernelQueue, LaunchesProbesThatALargeStepDoesNotTake) {
+  EXPECT_EQ(launches_of_a_step(0, 1, 1024), 2);
 }
 
 }  // namespace
