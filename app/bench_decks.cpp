@@ -31,16 +31,18 @@ std::string voxel_heat(const Triple<Index>& shape, Index steps) {
 }
 
 /// They lie all through the grid, so that the kernels do not work on zeros.
-std::string sources_throughout(const Triple<Index>& shape, const char* wavelet) {
+std::string sources_throughout(const Triple<Index>& shape, const char* wavelet,
+                               const char* more = "") {
   constexpr Index apart = 48;
   const Index count = std::max<Index>(shape[0] / apart, 2);
   std::string text;
   for (Index z = 0; z < shape[2]; z += apart) {
     text += fmt::format(R"([[source]]
 wavelet = {{ {3} }}
+{4}
 plane = {{ start = [0, 0, {0}], first_end = [{1}, 0, {0}], second_end = [0, {1}, {0}], count = [{2}, {2}] }}
 )",
-                        z, (count - 1) * std::min(apart, shape[0] - 1), count, wavelet);
+                        z, (count - 1) * std::min(apart, shape[0] - 1), count, wavelet, more);
   }
   return text;
 }
@@ -66,6 +68,13 @@ std::string radar(const Triple<Index>& shape, Index steps) {
 image.formula = "mod(x + 2 * y, 256) < 100"
 material = [{ value = 0 }, { value = 1, permittivity = 6, conductivity = 1e-5 }]
 )" + sources_throughout(shape, R"(type = "sine", frequency = 5e6)");
+}
+
+std::string elastic_waves(const Triple<Index>& shape, Index steps) {
+  return timed(shape, steps) + R"-(elastic.vp = "3000 + 300 * sin(x / 9)"
+elastic.vs = 1700
+elastic.density = 2400
+)-" + sources_throughout(shape, R"(type = "ricker", frequency = 60)", "force = [1, 2, 3]");
 }
 
 std::string steady_conduction(const Triple<Index>& shape, Index steps) {
@@ -99,6 +108,7 @@ std::vector<BenchDeck> bench_decks() {
           {"wave_density", 16, dense_waves},
           {"wave_loss", 28, lossy_waves},
           {"maxwell", 25, radar},
+          {"elastic", 48, elastic_waves},
           {"conduction", 27, steady_conduction},
           {"flow", 59, stokes_flow},
           {"cahn_hilliard", 4, phase_separation},

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "kernels/box.hpp"
 #include "kernels/functions.hpp"
 #include "kernels/grid_values.hpp"
@@ -134,6 +136,34 @@ struct Accumulate {
       made.rows[i] = kept[i].plane(z) + row * kept_pitch + column;
     }
     return made;
+  }
+};
+
+/// Keeps the greatest magnitude so far of a vector, in each cell of a box.
+template <class Real>
+struct VectorPeak {
+  static constexpr int widest_strip = 1;
+  static constexpr int cell_cost = 4;
+
+  Box box;
+  int first_column;
+  int count;
+  Array<GridValues<Real>, 3> components;
+  Index kept_pitch;
+  PlaneRing<Real> kept;
+
+  template <int Width>
+  SPILLWAY_PORTABLE auto strip(int column, int row, int z) const {
+    return [=, this](int /*lane*/) SPILLWAY_INLINE {
+      double squares = 0;
+      SPILLWAY_ROLLED
+      for (int i = 0; i < count; ++i) {
+        const double value = components[i].at(first_column + column, box.first_row + row, z);
+        squares += value * value;
+      }
+      Real& peak = kept.plane(z)[row * kept_pitch + column];
+      peak = larger(peak, static_cast<Real>(std::sqrt(squares)));
+    };
   }
 };
 

@@ -22,5 +22,7 @@ SPILLWAY_ACCUMULATE(double, ThermalDose);
 SPILLWAY_SUMS(float, float);
 SPILLWAY_SUMS(float, double);
 SPILLWAY_SUMS(double, double);
+SPILLWAY_KERNEL(VectorPeak<float>);
+SPILLWAY_KERNEL(VectorPeak<double>);
 
 }  // namespace spillway

@@ -253,7 +253,7 @@ struct UntiledSweep {
         return derivative;
       }
       const Layer<Real>& layer = sweep.layers.nearest(axis, i);
-      return stretched(*layer.gain_at(i), *layer.decay_at(i), derivative,
+      return stretched(*layer.profile_at(0, i), *layer.profile_at(1, i), derivative,
                        layer.memory_at(axis, x, y, z)[filter * layer.filter_stride]);
     }
   };

@@ -32,14 +32,17 @@ struct Layer {
   int end = 0;
   Index columns = 0;
   Index filter_stride = 0;
-  PlaneRing<Real> memory;         ///< [filter][row][column]
-  const Real* profile = nullptr;  ///< A gain for each cell from `begin` to `end`, then a decay.
+  PlaneRing<Real> memory;  ///< [filter][row][column]
+  /// Columns with a number for each cell from `begin` to `end`. The first two are a filter's gain
+  /// and decay.
+  const Real* profile = nullptr;
 
   SPILLWAY_PORTABLE bool contains(int i) const {
     return static_cast<unsigned>(i - begin) < static_cast<unsigned>(end - begin);
   }
-  SPILLWAY_PORTABLE const Real* gain_at(int i) const { return profile + (i - begin); }
-  SPILLWAY_PORTABLE const Real* decay_at(int i) const { return gain_at(i) + (end - begin); }
+  SPILLWAY_PORTABLE const Real* profile_at(int column, int i) const {
+    return profile + (column * (end - begin) + (i - begin));
+  }
 
   /// The first filter's, in a layer across that axis.
   SPILLWAY_PORTABLE Real* memory_at(int axis, int x, int y, int z) const {

@@ -129,11 +129,11 @@ ArrayId FieldArrays::array_of(FieldId field) const {
 std::vector<ArrayUse> FieldArrays::reads_of(const Stage& stage) const {
   std::vector<ArrayUse> uses;
   uses.reserve(stage.reads.size() + stage.writes.size());
-  for (const auto& [field, reach] : stage.reads) {
+  for (const auto& [field, reach, face_planes] : stage.reads) {
     const Array<Axis, 3>& axes = equation_->layout_of(field).axes;
     const Layout& layout = equation_->stored.layout;
     uses.push_back({array_of(field), false, reach.down[2], reach.up[2],
-                    face_planes_of(reach, axes[2], layout.nz),
+                    std::max(face_planes, face_planes_of(reach, axes[2], layout.nz)),
                     rows_reached(reach, axes[1], layout.ny)});
   }
   return uses;

@@ -66,9 +66,14 @@ void FieldReader::read_part(const Batch& batch, Range positions) {
 
 /// The engine may show a plane and its neighbour at different times, so this takes a copy.
 void FieldReader::read_with_neighbours(const Batch& batch, Range positions) {
-  const Range planes =
-      cells_spanned(stored_[2], positions).widened(std::abs(layout_.other_side[2]));
-  const Range rows = cells_spanned(stored_[1], batch.rows).widened(1);
+  const Reach reach = layout_.reach_on_grid();
+  const auto around = [&](int axis, Range cells) {
+    // A cubic at the first node goes through the four values above it.
+    const Index most = std::max(reach.down[axis], reach.up[axis]);
+    return Range{cells.begin - most, cells.end + (layout_.cubic_axis == axis ? 3 : most)};
+  };
+  const Range planes = around(2, cells_spanned(stored_[2], positions));
+  const Range rows = around(1, cells_spanned(stored_[1], batch.rows));
   const Index stride = bytes_of_rows(rows).size();
   std::vector<std::byte> copy(planes.size() * stride);
   FieldLayout unwrapped = layout_;

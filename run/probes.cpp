@@ -64,7 +64,9 @@ double Probes::disk_bytes() const {
   constexpr double text_bytes = 20;
   const double table = has_table() ? text_bytes * (points + 2) * samples + (64 << 10) : 0;
   return traces + picture + table + names + sizeof(double) * (samples + 3 * points) +
-         (receivers_.segy_source ? segy_bytes(receivers_.gather(clock_)) : 0);
+         (receivers_.segy_source
+              ? static_cast<double>(datasets_.size()) * segy_bytes(receivers_.gather(clock_))
+              : 0);
 }
 
 bool Probes::writes(const std::string& name) const {
@@ -72,7 +74,13 @@ bool Probes::writes(const std::string& name) const {
          ((name == output_names::probe_table || name == output_names::probe_picture) &&
           has_table()) ||
          (name == output_names::gather_picture && receivers_.picture) ||
-         (name == output_names::gather_segy && receivers_.segy_source);
+         (receivers_.segy_source && std::ranges::any_of(datasets_, [&](const auto& dataset) {
+            return name == segy_name(dataset.name);
+          }));
+}
+
+std::string Probes::segy_name(const std::string& dataset) const {
+  return output_names::gather_segy(datasets_.size() > 1 ? dataset : "");
 }
 
 void Probes::start(const Destination& destination) {
@@ -160,16 +168,21 @@ void Probes::finish() {
     return;
   }
   const hdf5::File file = hdf5::File::open(*folder_ / output_names::receivers);
-  const std::size_t shown = loudest_field();
-  const hdf5::Dataset traces =
-      file.open_dataset_with_cache("/" + datasets_[shown].name, cache_bytes);
-  if (receivers_.segy_source) {
-    write_segy_gather(*folder_ / output_names::gather_segy, receivers_.gather(clock_), traces);
+  const auto open = [&](const ReceiverFile::Traces& dataset) {
+    return file.open_dataset_with_cache("/" + dataset.name, cache_bytes);
+  };
+  for (const ReceiverFile::Traces& dataset : datasets_) {
+    if (receivers_.segy_source) {
+      GatherGeometry geometry = receivers_.gather(clock_);
+      geometry.field = dataset.name;
+      write_segy_gather(*folder_ / segy_name(dataset.name), geometry, open(dataset));
+    }
   }
   if (receivers_.picture) {
+    const std::size_t shown = loudest_field();
     write_whole_file(
         *folder_ / output_names::gather_picture,
-        draw_gather(traces, receivers_.interval(clock_),
+        draw_gather(open(datasets_[shown]), receivers_.interval(clock_),
                     datasets_[shown].name != saved_traces ? datasets_[shown].name + ", " : ""));
   }
 }

@@ -46,6 +46,7 @@ class Probes final : public Recorder {
                                           !(step == clock_.steps && receivers_.skips_end(clock_));
   }
   bool has_table() const { return receivers_.are_probes && !receivers_.names.empty(); }
+  std::string segy_name(const std::string& dataset) const;
   /// Interpolates the fields that are ahead of the clock back to it.
   void bring_back(Index step, std::vector<double>& values) const;
   void append(double time, const std::vector<double>& values);

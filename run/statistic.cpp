@@ -11,6 +11,24 @@ namespace {
 
 constexpr std::array<const char*, 3> term_names{"cosine", "sine", "sum"};
 
+/// A stage that reads some `fields` at the grid's cells in a window, and updates what is `kept`
+/// there.
+Stage stage_in(const Equation& equation, const Window& window, const std::vector<FieldId>& fields,
+               const std::vector<FieldId>& kept, decltype(Stage::launch) launch) {
+  Stage stage{.writes = kept,
+              .launch = std::move(launch),
+              .planes = window[2],
+              .coverage = static_cast<double>(box_of(window).plane_cells()) /
+                          static_cast<double>(equation.stored.layout.plane_cells())};
+  for (const FieldId field : fields) {
+    stage.reads.push_back({field, equation.layout_of(field).reach_on_grid()});
+  }
+  for (const FieldId own : kept) {
+    stage.reads.push_back({own});
+  }
+  return stage;
+}
+
 /// The stage that adds a field to what is `kept` in a window, by `rule_at(call)`.
 template <class Real, class RuleAt>
 Stage accumulation(const Equation& equation, FieldId field, const Window& window,
@@ -35,16 +53,24 @@ Stage accumulation(const Equation& equation, FieldId field, const Window& window
     layout.reach_on_grid().is_own_cell() ? launch_as.template operator()<false>()
                                          : launch_as.template operator()<true>();
   };
-  Stage stage{.reads = {{field, layout.reach_on_grid()}},
-              .writes = kept,
-              .launch = launch,
-              .planes = window[2],
-              .coverage = static_cast<double>(box.plane_cells()) /
-                          static_cast<double>(equation.stored.layout.plane_cells())};
-  for (const FieldId own : kept) {
-    stage.reads.push_back({own});
-  }
-  return stage;
+  return stage_in(equation, window, {field}, kept, launch);
+}
+
+template <class Real>
+Stage vector_peak(const Equation& equation, const std::vector<FieldId>& components,
+                  const Window& window, FieldId kept) {
+  return stage_in(equation, window, components, {kept}, [=, &equation](StageCall& call) {
+    VectorPeak<Real> work{box_of({window[0], window[1], call.planes()}),
+                          static_cast<int>(window[0].begin),
+                          0,
+                          {},
+                          equation.layout_of(kept).pitch,
+                          call.write<Real>(kept)};
+    for (const FieldId field : components) {
+      work.components[work.count++] = equation.layout_of(field).on_grid(call.read<Real>(field));
+    }
+    call.launch(work);
+  });
 }
 
 template <class Sum, int Count>
@@ -124,6 +150,9 @@ std::vector<Stage> Statistic::make_stages() const {
     return kept_.size() == 2 ? by(weights_of_fit<Sum, 2>(equation_.clock, spec_.frequency))
                              : by(weights_of_fit<Sum, 3>(equation_.clock, spec_.frequency));
   };
+  if (!spec_.components.empty()) {
+    return {vector_peak<Real>(equation_, spec_.components, window_, kept_.front())};
+  }
   if (spec_.frequency > 0) {
     return spec_.wide ? fit_in(0.0) : fit_in(Real{});
   }

@@ -7,6 +7,19 @@ add_library(spillway_solvers STATIC
   conduction/conduction.cpp
   conduction/keys.cpp
   conduction/settings.cpp
+  elastic/accuracy.cpp
+  elastic/drives.cpp
+  elastic/elastic.cpp
+  elastic/guides.cpp
+  elastic/keys.cpp
+  elastic/loss.cpp
+  elastic/marks.cpp
+  elastic/medium.cpp
+  elastic/medium_checks.cpp
+  elastic/mixture.cpp
+  elastic/point.cpp
+  elastic/settings.cpp
+  elastic/survey.cpp
   equation.cpp
   flow/flow.cpp
   flow/keys.cpp
@@ -95,13 +108,17 @@ add_library(spillway_solvers STATIC
   pde/terms.cpp
   pde/thin_terms.cpp
   pde/uniform_term.cpp
+  propagation/closure.cpp
   propagation/coarse_grid.cpp
   propagation/dispersion.cpp
   propagation/formula_wavelet.cpp
   propagation/injection.cpp
   propagation/keys.cpp
   propagation/layer_choice.cpp
+  propagation/loss_fit.cpp
+  propagation/model_file.cpp
   propagation/paths.cpp
+  propagation/property.cpp
   propagation/recording.cpp
   propagation/relaxation.cpp
   propagation/sampled_wavelet.cpp
@@ -109,7 +126,11 @@ add_library(spillway_solvers STATIC
   propagation/sinc.cpp
   propagation/sources.cpp
   propagation/spectrum.cpp
+  propagation/timing.cpp
+  propagation/trace_correction.cpp
+  propagation/trace_errors.cpp
   propagation/traces_wavelet.cpp
+  propagation/velocity.cpp
   propagation/wavelet.cpp
   registry.cpp
   scan/keys.cpp
@@ -159,19 +180,15 @@ add_library(spillway_solvers STATIC
   wave/medium.cpp
   wave/medium_checks.cpp
   wave/mixed_fields.cpp
-  wave/model_file.cpp
   wave/near_field.cpp
-  wave/property.cpp
   wave/radiator.cpp
   wave/settings.cpp
   wave/sound.cpp
   wave/source_stage.cpp
-  wave/timing.cpp
-  wave/trace_correction.cpp
-  wave/velocity.cpp
   wave/wake.cpp
   wave/wave.cpp)
 spillway_embed(spillway_solvers pde_headers solvers/pde/ghosts.hpp solvers/pde/operators.hpp)
+spillway_kernel_list(spillway_solvers elastic/kernels.cpp)
 spillway_kernel_list(spillway_solvers maxwell/kernels.cpp)
 spillway_kernel_list(spillway_solvers propagation/kernels.cpp)
 spillway_kernel_list(spillway_solvers wave/kernels.cpp)

@@ -50,6 +50,12 @@ struct Answer {
   std::string json;
 };
 
+/// Fields that are the components of a vector, whose magnitude has a peak.
+struct VectorField {
+  std::string name;
+  std::vector<FieldId> components;
+};
+
 /// Numbers that the lead keeps beside the fields, and that a checkpoint needs.
 struct SavedValues {
   std::string name;
@@ -147,6 +153,7 @@ class Equation {
   /// With none, the history has the range, mean and rms of each field that is shown by default.
   std::vector<std::string> history_columns;
   std::vector<StatisticSpec> statistics;  ///< Its own, beside the deck's [[statistic]]s.
+  std::vector<VectorField> vectors;
   /// If the main field is a temperature, and so has a dose: its value at 0 degrees Celsius.
   std::optional<double> freezing_point;
   std::optional<Sound> sound;

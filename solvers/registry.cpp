@@ -7,6 +7,8 @@
 #include "solvers/cahn_hilliard/keys.hpp"
 #include "solvers/conduction/conduction.hpp"
 #include "solvers/conduction/keys.hpp"
+#include "solvers/elastic/elastic.hpp"
+#include "solvers/elastic/keys.hpp"
 #include "solvers/flow/flow.hpp"
 #include "solvers/flow/keys.hpp"
 #include "solvers/heat/heat.hpp"
@@ -39,6 +41,7 @@ KnownEquations built_in_equations() {
       {heat::deck_sections(), heat::read_equation},
       {wave::deck_sections(), wave::read_equation},
       {maxwell::deck_sections(), maxwell::read_equation},
+      {elastic::deck_sections(), elastic::read_equation},
       {conduction::deck_sections(), conduction::read_equation},
       {flow::deck_sections(), flow::read_equation},
       {cahn_hilliard::deck_sections(), cahn_hilliard::read_equation},

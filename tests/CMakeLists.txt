@@ -27,6 +27,7 @@ add_executable(spillway_tests
   simulator/simulator.cpp
   support/deck_run.cpp
   support/random_cells.cpp
+  support/random_elastic.cpp
   support/random_heat.cpp
   support/random_maxwell.cpp
   support/random_parts.cpp

@@ -8,6 +8,10 @@
 
 namespace spillway::output_names {
 
+std::string gather_segy(std::string_view field) {
+  return fmt::format("gather{}{}.sgy", field.empty() ? "" : "_", field);
+}
+
 std::string final_along(int axis) {
   return fmt::format("final_{}.h5", axis_names[axis]);
 }
@@ -42,12 +46,14 @@ bool is_always_written(const std::string& name) {
 bool is_known(const std::string& whole_or_pending) {
   const std::string name = final_name_of(whole_or_pending);
   const std::array plain{
-      series,        receivers,   gather_segy,   gather_picture, history,
-      preview,       summary,     peak_picture,  model,          statistics_picture,
-      planned_model, probe_table, probe_picture, model_sections};
+      series,        receivers, gather_picture,     history,       preview,     summary,
+      peak_picture,  model,     statistics_picture, planned_model, probe_table, probe_picture,
+      model_sections};
   const std::array<std::string, 6> described{final_field,    peak_field,     statistics,
                                              final_along(0), final_along(1), final_along(2)};
-  return step_in(name) || std::ranges::count(plain, name) > 0 ||
+  return step_in(name) || std::ranges::count(plain, name) > 0 || name == gather_segy() ||
+         std::ranges::any_of(gather_fields,
+                             [&](auto field) { return name == gather_segy(field); }) ||
          std::ranges::any_of(described, [&](const std::string& field) {
            return name == field || name == description_of(field);
          });

@@ -10,7 +10,7 @@ namespace spillway::output_names {
 inline constexpr const char* final_field = "final.h5";
 inline constexpr const char* series = "fields.xdmf";
 inline constexpr const char* receivers = "receivers.h5";
-inline constexpr const char* gather_segy = "gather.sgy";
+
 inline constexpr const char* gather_picture = "gather.png";
 inline constexpr const char* probe_table = "probe_history.csv";
 inline constexpr const char* probe_table_start = "sample,time";
@@ -29,6 +29,10 @@ inline constexpr const char* summary = "summary.json";
 /// The folder that holds an earlier run's files until this one is done.
 inline constexpr const char* previous = "spillway-previous";
 
+/// The fields that have a SEG-Y file each, if the receivers record several.
+inline constexpr std::array<std::string_view, 4> gather_fields{"vx", "vy", "vz", "pressure"};
+/// With no `field`, it is the only one.
+std::string gather_segy(std::string_view field = "");
 /// In place of final.h5, where a run solves along several axes.
 std::string final_along(int axis);
 std::string snapshot(Index step);

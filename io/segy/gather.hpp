@@ -13,6 +13,7 @@ struct GatherGeometry {
   std::vector<Triple<double>> receivers;
   Index samples = 0;
   double interval = 0;  ///< Seconds
+  std::string field{};  ///< Its name, if the equation has several.
 };
 
 /// Revision 1 keeps these two in signed 16-bit fields.

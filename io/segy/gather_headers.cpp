@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <map>
 
 #include <fmt/format.h>
 #include <segyio/segy.h>
@@ -84,6 +85,13 @@ std::string header_of(std::size_t bytes, int (*set)(char*, int, std::int32_t),
   return header;
 }
 
+/// Revision 1 has codes for the in-line, cross-line and vertical components, and for pressure.
+Index trace_kind(const std::string& field) {
+  constexpr Index seismic_data = 1;
+  const std::map<std::string, Index> kinds{{"vx", 14}, {"vy", 13}, {"vz", 12}, {"pressure", 11}};
+  return kinds.contains(field) ? kinds.at(field) : seismic_data;
+}
+
 }  // namespace
 
 GatherHeaders::GatherHeaders(const GatherGeometry& geometry)
@@ -109,13 +117,17 @@ GatherHeaders::GatherHeaders(const GatherGeometry& geometry)
 std::string GatherHeaders::text() const {
   constexpr std::size_t cards = 40;
   const Triple<double>& source = geometry_.source;
+  const std::string& field = geometry_.field;
+  const std::string meaning = field.starts_with('v')
+                                  ? fmt::format("M/S ALONG {:c}", std::toupper(field.back()))
+                                  : "COMPRESSION";
   std::vector<std::string> lines{
       fmt::format("{} {}", gather_title, version),
       fmt::format("{} TRACES, ONE FOR EACH RECEIVER, IN THE ORDER GIVEN",
                   geometry_.receivers.size()),
       fmt::format("{} SAMPLES, {} MICROSECONDS APART, THE FIRST AT TIME 0", geometry_.samples,
                   microseconds_),
-      "SAMPLES ARE 4-BYTE IEEE FLOATS, BIG-ENDIAN. POSITIVE IS COMPRESSION",
+      "SAMPLES ARE 4-BYTE IEEE FLOATS, BIG-ENDIAN. POSITIVE IS " + meaning,
       "COORDINATES ARE THE MODEL'S OWN, IN METRES. Z IS DEPTH, POSITIVE DOWNWARDS",
       fmt::format("SOURCE AT X {:.10g}, Y {:.10g}, Z {:.10g}", source[0], source[1], source[2]),
       "TRACE HEADER BYTES:",
@@ -164,7 +176,6 @@ std::string GatherHeaders::binary() const {
 }
 
 std::string GatherHeaders::trace(Index receiver) const {
-  constexpr Index seismic_data = 1;
   constexpr Index lengths = 1;
   const Triple<double>& source = geometry_.source;
   const Triple<double>& group = geometry_.receivers[receiver];
@@ -174,7 +185,7 @@ std::string GatherHeaders::trace(Index receiver) const {
                     {SEGY_TR_FIELD_RECORD, 1},
                     {SEGY_TR_NUMBER_ORIG_FIELD, receiver + 1},
                     {SEGY_TR_ENERGY_SOURCE_POINT, 1},
-                    {SEGY_TR_TRACE_ID, seismic_data},
+                    {SEGY_TR_TRACE_ID, trace_kind(geometry_.field)},
                     {SEGY_TR_OFFSET, in_units(signed_offset(source, group), 1)},
                     {SEGY_TR_RECV_GROUP_ELEV, in_units(-group[2], depth_units_)},
                     {SEGY_TR_SOURCE_DEPTH, in_units(source[2], depth_units_)},

@@ -53,6 +53,22 @@ __device__ Cells load(const T* plane, unsigned offset) {
   return *in_device_memory<const Cells>(plane, offset);
 }
 
+/// These two load 16 bytes whole, even where the compiler sees each cell used apart. It takes them
+/// for functions of the address alone, so the cells must not have been written by this kernel.
+__device__ inline Pack<float, 4> load_whole(const Pack<float, 4>* place) {
+  Pack<float, 4> pack;
+  asm("ld.global.v4.f32 {%0, %1, %2, %3}, [%4];"
+      : "=f"(pack.cells[0]), "=f"(pack.cells[1]), "=f"(pack.cells[2]), "=f"(pack.cells[3])
+      : "l"(place));
+  return pack;
+}
+
+__device__ inline Pack<double, 2> load_whole(const Pack<double, 2>* place) {
+  Pack<double, 2> pack;
+  asm("ld.global.v2.f64 {%0, %1}, [%2];" : "=d"(pack.cells[0]), "=d"(pack.cells[1]) : "l"(place));
+  return pack;
+}
+
 /// For cells that no other thread reads: they should not push halos out of the cache.
 template <class Cells, class T>
 __device__ Cells load_once(const T* plane, unsigned offset) {

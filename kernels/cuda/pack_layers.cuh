@@ -5,6 +5,21 @@
 
 namespace spillway::cuda {
 
+/// A column of the profile of a layer across that axis, from its number for a pack's `first` cell.
+template <class Cells, class Real>
+__device__ __forceinline__ Cells profile_of_pack(const Real* first, int axis) {
+  if (axis == 0) {
+    return load<Cells>(first, 0);
+  }
+  const Real value = load<Real>(first, 0);
+  Cells cells;
+#pragma unroll
+  for (int lane = 0; lane < cells.cells.size; ++lane) {
+    cells.set(lane, value);
+  }
+  return cells;
+}
+
 /// What the layers hold for one pack of cells. All of it is loaded before the pack's updates and
 /// stored after them, so that the loads are in flight together.
 template <class Tile>
@@ -23,8 +38,8 @@ class PackLayers {
         const Layer<Real>& layer = sweep.layers.nearest(axis, cell[axis]);
         places_[axis] = layer.memory_at(axis, x, y, z);
         strides_[axis] = static_cast<unsigned>(layer.filter_stride);
-        gains_[axis] = profile_at(layer.gain_at(cell[axis]), axis);
-        decays_[axis] = profile_at(layer.decay_at(cell[axis]), axis);
+        gains_[axis] = profile_of_pack<Cells>(layer.profile_at(0, cell[axis]), axis);
+        decays_[axis] = profile_of_pack<Cells>(layer.profile_at(1, cell[axis]), axis);
 #pragma unroll
         for (int filter = 0; filter < Sweep::filters; ++filter) {
           memory_[axis][filter] = load<Cells>(places_[axis], filter * strides_[axis]);
@@ -53,19 +68,6 @@ class PackLayers {
   }
 
  private:
-  __device__ __forceinline__ static Cells profile_at(const Real* first, int axis) {
-    if (axis == 0) {
-      return load<Cells>(first, 0);
-    }
-    const Real value = load<Real>(first, 0);
-    Cells cells;
-#pragma unroll
-    for (int lane = 0; lane < Tile::lanes; ++lane) {
-      cells.set(lane, value);
-    }
-    return cells;
-  }
-
   int lanes_in_grid_;
   Array<Real*, 3> places_;
   Array<unsigned, 3> strides_{};  ///< 0 along an axis with no layer here.

@@ -7,6 +7,7 @@
 #include "kernels/cuda/general_launch.cuh"
 #include "kernels/cuda/items.cuh"
 #include "kernels/cuda/rows.cuh"
+#include "kernels/cuda/staggered.cuh"
 #include "kernels/cuda/sweep.cuh"
 #include "kernels/line_sums.hpp"
 #include "kernels/tally.hpp"

@@ -9,6 +9,7 @@
 #include "kernels/items.hpp"
 #include "kernels/kokkos/sweep.hpp"
 #include "kernels/rows.hpp"
+#include "kernels/staggered_sweep.hpp"
 #include "kernels/tally.hpp"
 
 namespace spillway {
@@ -86,6 +87,23 @@ template <class Update>
 void run(const GeneralSweep<Update>& sweep, const Executor& space) {
   const Box box{sweep.grid.extent[0], sweep.grid.extent[1], {sweep.first_plane, sweep.end_plane}};
   for_each_march(space, box, 32, GeneralMarch<Update>{{sweep}});
+}
+
+template <class Sweep>
+struct StaggeredMarch {
+  Sweep sweep;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int x, int y, int first, int end) const {
+    for (int z = first; z < end; ++z) {
+      sweep.update_cell(x, y, z);
+    }
+  }
+};
+
+template <class Update, int Radius>
+void run(const StaggeredSweep<Update, Radius>& sweep, const Executor& space) {
+  const Box box{sweep.grid.extent[0], sweep.grid.extent[1], {sweep.first_plane, sweep.end_plane}};
+  for_each_march(space, box, 32, StaggeredMarch<StaggeredSweep<Update, Radius>>{sweep});
 }
 
 template <class Operation>

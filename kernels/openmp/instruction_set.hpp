@@ -53,4 +53,16 @@ void call_vectorised(const Work& work) {
   work();
 }
 
+/// For `work` that has no vector loop, but needs the instruction for `multiply_add`. It is compiled
+/// once for all the sets that have that.
+template <class Work>
+void call_with_fma(const Work& work) {
+#ifdef __x86_64__
+  if (instruction_set() != InstructionSet::baseline) {
+    return call_with_avx2(work);
+  }
+#endif
+  work();
+}
+
 }  // namespace spillway::openmp

@@ -6,7 +6,7 @@ namespace spillway::openmp {
 
 /// What the layers hold for some cells of a row that all lie in the same ones. An axis with none is
 /// given a row of zeros, so that one loop with no branch serves every face, edge and corner.
-template <class Real>
+template <class Real, int Columns = 2>
 class RowLayers {
  public:
   /// `zeros` must reach as far as the cells from `x` on.
@@ -19,34 +19,39 @@ class RowLayers {
       const bool inside = layer.contains(cell[axis]);
       memory_[axis] = inside ? layer.memory_at(axis, x, y, z) : zeros;
       filter_strides_[axis] = inside ? layer.filter_stride : 0;
-      gains_[axis] = inside ? layer.gain_at(cell[axis]) : zeros;
-      decays_[axis] = inside ? layer.decay_at(cell[axis]) : zeros;
-      gain_[axis] = *gains_[axis];
-      decay_[axis] = *decays_[axis];
+      SPILLWAY_UNROLL
+      for (int column = 0; column < Columns; ++column) {
+        const Real* first = inside ? layer.profile_at(column, cell[axis]) : zeros;
+        along_row_[column] = axis == 0 ? first : along_row_[column];
+        of_row_[axis][column] = *first;
+      }
     }
   }
 
-  SPILLWAY_PORTABLE Real stretch(int x, int axis, int filter, Real derivative) const {
-    const Index column = x - first_;
-    return stretched(axis == 0 ? gains_[0][column] : gain_[axis],
-                     axis == 0 ? decays_[0][column] : decay_[axis], derivative,
-                     memory_[axis][filter * filter_strides_[axis] + column]);
+  SPILLWAY_PORTABLE Real profile_at(int x, int axis, int column) const {
+    return axis == 0 ? along_row_[column][x - first_] : of_row_[axis][column];
+  }
+
+  /// The filter's gain is in that `column` of the profile.
+  SPILLWAY_PORTABLE Real stretch(int x, int axis, int filter, Real derivative,
+                                 int column = 0) const {
+    return stretched(profile_at(x, axis, column), profile_at(x, axis, column + 1), derivative,
+                     memory_[axis][filter * filter_strides_[axis] + (x - first_)]);
   }
 
  private:
   int first_;
   Array<Real*, 3> memory_;
   Array<Index, 3> filter_strides_;
-  Array<const Real*, 3> gains_;
-  Array<const Real*, 3> decays_;
-  Array<Real, 3> gain_;  ///< Along y and z, the whole row has the first cell's.
-  Array<Real, 3> decay_;
+  Array<const Real*, Columns> along_row_{};
+  Array<Array<Real, Columns>, 3> of_row_;  ///< Along y and z, the whole row has the first cell's.
 };
 
 /// For cells that lie in no layer.
 struct NoRowLayers {
   template <class Real>
-  SPILLWAY_PORTABLE static Real stretch(int /*x*/, int /*axis*/, int /*filter*/, Real derivative) {
+  SPILLWAY_PORTABLE static Real stretch(int /*x*/, int /*axis*/, int /*filter*/, Real derivative,
+                                        int /*column*/ = 0) {
     return derivative;
   }
 };

@@ -6,6 +6,7 @@
 #include "kernels/items.hpp"
 #include "kernels/openmp/fused.hpp"
 #include "kernels/openmp/general.hpp"
+#include "kernels/openmp/staggered.hpp"
 #include "kernels/openmp/sweep.hpp"
 #include "kernels/openmp/tally.hpp"
 #include "kernels/rows.hpp"

@@ -48,7 +48,10 @@ const Schema& output() {
 
 const Schema& statistic() {
   static const Schema keys = table({
-      {"field", text(), "Its name", "The equation's, if it has just one main field"},
+      {"field", text(),
+       "Its name. The `peak` of elastic waves may be of [`velocity` or "
+       "`horizontal_velocity`](elastic.md#peak-ground-velocity)",
+       "The equation's, if it has just one main field"},
       {"type", choice({StatisticSpec::kind_names.begin(), StatisticSpec::kind_names.end()}),
        "It is required. `peak` is the largest magnitude. [`dose`](statistics.md#dose) is for heat, "
        "and [`heating`](ultrasound.md#heating-and-dose) for sound"},

@@ -110,16 +110,41 @@ void check_dose(const DeckValue& table, const StatisticSpec& statistic, const Eq
   }
 }
 
+/// Sets the field or the vector that a statistic is of, and names it after that.
+void read_subject(const DeckValue& table, const Equation& equation, StatisticSpec& statistic) {
+  const DeckValue key = table["field"];
+  KeyList names;
+  for (const VectorField& vector : equation.vectors) {
+    names.emplace_back(vector.name);
+  }
+  for (const FieldId field : equation.shown_fields(false)) {
+    names.emplace_back(equation.fields()[field].name);
+  }
+  const bool is_peak = statistic.kind == StatisticSpec::peak;
+  const std::size_t chosen = equation.vectors.empty() || (!key && is_peak) ? 0 : key.among(names);
+  if (chosen >= equation.vectors.size()) {
+    statistic.field = read_field_name(key, equation, true);
+    statistic.name = equation.fields()[statistic.field].name;
+    return;
+  }
+  if (!is_peak) {
+    key.refuse(R"(a vector has only a type = "peak"; give that, or name one of its components)");
+  }
+  statistic.components = equation.vectors[chosen].components;
+  statistic.field = statistic.components.front();
+  statistic.name = equation.vectors[chosen].name;
+}
+
 StatisticSpec read_statistic(const DeckValue& table, const Equation& equation, bool extended) {
   table.allow_only(schema::statistic());
   const Clock& clock = equation.clock;
   StatisticSpec statistic{
       .kind = static_cast<StatisticSpec::Kind>(table["type"].choice(schema::statistic()["type"])),
-      .field = read_field_name(table["field"], equation, true),
+
       .cells = read_selection(table, equation.grid()),
       .first_step = first_step_from(table["start"] ? table["start"].non_negative() : 0, clock)};
-  statistic.name =
-      table["name"] ? read_dataset_name(table["name"]) : equation.fields()[statistic.field].name;
+  read_subject(table, equation, statistic);
+  statistic.name = table["name"] ? read_dataset_name(table["name"]) : statistic.name;
   if (statistic.kind == StatisticSpec::spectrum) {
     statistic.frequency = read_frequency(table["frequency"], clock);
   } else if (statistic.kind == StatisticSpec::heating) {

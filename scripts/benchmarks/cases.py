@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from .bench import Bench, Summary
-from .sources import APART, RICKER, dipoles, wave_sources
+from .sources import APART, RICKER, dipoles, forces, wave_sources
 
 WAVE_LAYER = 16
 MAXWELL_LAYER = 12
+ELASTIC_LAYER = 16
 
 
 def heat(shape: list[int]) -> list[str]:
@@ -75,6 +76,20 @@ def wave(shape: list[int]) -> list[str]:
     ]
 
 
+def elastic(shape: list[int]) -> list[str]:
+    model = [side - 2 * ELASTIC_LAYER for side in shape]
+    vs = "1700 + 200 * sin(x / 90) * cos(y / 70)"
+    return [
+        "elastic_96gib.toml",
+        f"grid.shape={model}",
+        f'boundary={{all={{type="absorbing", thickness={ELASTIC_LAYER}}}}}',
+        f'elastic={{vp="1.8 * ({vs})", vs="{vs}", density=2400}}',
+        "time={dt=4e-4, steps=1}",
+        "receivers={position=[7,7,7]}",
+        forces(model),
+    ]
+
+
 @dataclass(frozen=True)
 class Size:
     planes: int
@@ -104,6 +119,7 @@ CASES = {
     "cahn_hilliard": Case(cahn_hilliard, 20, (2048, 1024), Size(1024, 300), Size(12288, 400)),
     "maxwell": Case(maxwell, 74, (1024, 1024), Size(608, 100), Size(3808, 240)),
     "wave": Case(wave, 16, (1024, 1024), Size(1280, 200), Size(7632, 360)),
+    "elastic": Case(elastic, 120, (1024, 1024), Size(640, 100), Size(1976, 200)),
 }
 
 

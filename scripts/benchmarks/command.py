@@ -20,6 +20,7 @@ SCALABLE: list[Part] = [
     roofline.resident,
     roofline.large,
     shots.deepwave,
+    shots.elastic_cube,
     disk.snapshots,
     disk.checkpoint,
     cpu.cpu,
@@ -30,6 +31,7 @@ OTHERS: list[Part] = [
     *(scans.scan, scans.conduction, scans.large_conduction, scans.flow),
     *(waves.wave, waves.sound, waves.large_sound, waves.skull, waves.survey),
     *(equations.maxwell, equations.cahn_hilliard, equations.typed, equations.general),
+    equations.elastic,
     *(equations.kokkos, equations.statistics, cpu.radar, cpu.typed_cpu),
     *(streaming.cube, streaming.link, streaming.bits, streaming.overlap, axes.axes, disk.scratch),
 ]

@@ -9,7 +9,7 @@ from pathlib import Path
 from unittest import mock
 
 from .bench import Bench, rate
-from .cases import resident_deck, resident_run
+from .cases import deck_of, large_deck, resident_deck, resident_run
 from .roofline import show_large, show_resident
 from .sources import dipoles, rigid_waves
 
@@ -25,6 +25,20 @@ def maxwell(bench: Bench) -> None:
     common += [dipoles([1255, 3015, 999]), "time.steps=600"]
     tight = bench.run("Maxwell, 96 GiB in 10", *common, "run.gpu_memory=10GiB")
     bench.show("96 GiB in 10 / resident", rate(tight) / rate(resident))
+
+
+def elastic(bench: Bench) -> None:
+    """What a small budget, a free surface, order 8 and loss cost."""
+    resident = rate(resident_run(bench, "elastic"))
+    deck = [*large_deck(bench, "elastic"), "run.gpu_memory=16GiB"]
+    bench.show("96 GiB in 16 / resident", rate(bench.run("elastic, in 16 GiB", *deck)) / resident)
+    cube = [*deck_of(bench, "elastic", [640] * 3, 100), "run.memory=device"]
+    for name, keys in {
+        "a free surface": ["boundary.z_min=free"],
+        "order 8": ["elastic.order=8"],
+        "loss": ["elastic.qp=100", "elastic.qs=50"],
+    }.items():
+        bench.run(f"elastic, 640^3 with {name}", *cube, *keys)
 
 
 def cahn_hilliard(bench: Bench) -> None:

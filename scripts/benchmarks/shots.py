@@ -1,4 +1,4 @@
-"""Waves with absorbing layers beside Deepwave's scalar propagator, at order 8."""
+"""Waves with absorbing layers beside Deepwave: sound at order 8, and elastic waves at order 4."""
 
 import importlib.util
 import itertools
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .bench import Bench, RunError, apart, quoted, stepping_seconds
-from .cases import WAVE_LAYER, deck_of
+from .cases import ELASTIC_LAYER, WAVE_LAYER, deck_of
 from .sources import lattice
 
 
@@ -27,6 +27,8 @@ class Shot:
     receivers: list[tuple[int, ...]]
     section: Path | None = None
     """Velocities with depth fastest. Without it, they are those of the case `wave`."""
+    elastic: bool = False
+    """The medium and the sources are then those of the case `elastic`."""
 
 
 def deepwave_seconds(shot: Shot, turns: int, on_cpu: bool) -> tuple[float, float]:
@@ -38,23 +40,34 @@ def deepwave_seconds(shot: Shot, turns: int, on_cpu: bool) -> tuple[float, float
         velocity = values.reshape(shot.shape[::-1]).T.contiguous().to(device)
     else:
         y, x = (shot.spacing * torch.arange(side, device=device) for side in shot.shape[1:])
-        plane = 2000 + 300 * torch.sin(x / 90) * torch.cos(y / 70)[:, None]
+        ripple = torch.sin(x / 90) * torch.cos(y / 70)[:, None]
+        plane = 1700 + 200 * ripple if shot.elastic else 2000 + 300 * ripple
         velocity = plane.expand(shot.shape).contiguous()
     sources = torch.tensor([shot.sources], device=device)
     receivers = torch.tensor([shot.receivers], device=device)
+
+    if shot.elastic:
+        rigidity = 2400 * velocity**2
+        medium = [(1.8**2 - 2) * rigidity, rigidity, torch.full_like(velocity, 1 / 2400)]
+        propagate, order, suffix = peer.elastic, 4, "_z"
+    else:
+        medium, propagate, order, suffix = [velocity], peer.scalar, 8, ""
 
     def seconds(steps: int) -> float:
         wavelet = peer.wavelets.ricker(shot.frequency, steps, shot.dt, 1.5 / shot.frequency)
         amplitudes = wavelet.repeat(1, len(shot.sources), 1).to(device)
         begin = time.perf_counter()
-        result = peer.scalar(
-            velocity,
+        points = {
+            "source_amplitudes": amplitudes,
+            "source_locations": sources,
+            "receiver_locations": receivers,
+        }
+        result = propagate(
+            *medium,
             shot.spacing,
             shot.dt,
-            source_amplitudes=amplitudes,
-            source_locations=sources,
-            receiver_locations=receivers,
-            accuracy=8,
+            **{name + suffix: value for name, value in points.items()},
+            accuracy=order,
             pml_width=shot.layer,
             pml_freq=shot.frequency,
             check_output_finite=False,
@@ -94,6 +107,17 @@ def cube(bench: Bench) -> None:
     shape = ours["shape"][::-1]
     nodes = list(itertools.product(*lattice(shape)))
     shot = Shot(shape, 1.75, ours["dt"], ours["steps"], WAVE_LAYER, 80, nodes, [(4, 4, 4)])
+    compare(bench, name, shot, stepping_seconds(ours), turns=1)
+
+
+def elastic_cube(bench: Bench) -> None:
+    name = "elastic, 640^3"
+    ours = bench.run(name, *deck_of(bench, "elastic", [640] * 3, 200), "run.memory=device")
+    shape = ours["shape"][::-1]
+    nodes = list(itertools.product(*lattice(shape)))
+    shot = Shot(
+        shape, 5, ours["dt"], ours["steps"], ELASTIC_LAYER, 25, nodes, [(2, 2, 2)], elastic=True
+    )
     compare(bench, name, shot, stepping_seconds(ours), turns=1)
 
 

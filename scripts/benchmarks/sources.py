@@ -10,12 +10,12 @@ def lattice(shape: list[int]) -> list[range]:
     return [range(min(APART, side) // 2, side, APART) for side in shape]
 
 
-def sources(shape: list[int], spacing: float, keys: str) -> str:
+def sources(shape: list[int], spacing: float, keys: str, depth: float = 0) -> str:
     xs, ys, zs = ([round(node * spacing, 9) for node in nodes] for nodes in lattice(shape))
     sheets = (
         f"{{plane={{start={[xs[0], ys[0], z]}, first_end={[xs[-1], ys[0], z]}, "
         f"second_end={[xs[0], ys[-1], z]}, count={[len(xs), len(ys)]}}}, {keys}}}"
-        for z in zs
+        for z in (node + depth for node in zs)
     )
     return f"source=[{', '.join(sheets)}]"
 
@@ -28,6 +28,12 @@ def wave_sources(shape: list[int], wavelet: str = BURST) -> str:
 def dipoles(shape: list[int]) -> str:
     """For inputs/maxwell_96gib.toml."""
     return sources(shape, 0.005, 'direction=[1,1,1], wavelet={type="sine", frequency=1e9}')
+
+
+def forces(shape: list[int]) -> str:
+    """For inputs/elastic_96gib.toml. Each lies on a value of vz, and so reaches no other."""
+    keys = 'force=[0,0,1e6], wavelet={type="ricker", frequency=25}'
+    return sources(shape, 5, keys, depth=2.5)
 
 
 def rigid_waves(shape: list[int]) -> list[str]:

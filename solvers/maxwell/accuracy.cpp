@@ -4,8 +4,6 @@
 
 #include "solvers/maxwell/surroundings.hpp"
 #include "solvers/propagation/coarse_grid.hpp"
-#include "solvers/propagation/nearby_sources.hpp"
-#include "solvers/sections/precision.hpp"
 #include "solvers/sections/refinement.hpp"
 
 namespace spillway::maxwell {
@@ -22,22 +20,6 @@ std::string advice_for(const DeckValue& deck, const Grid& grid, double spacing) 
   }
   return refinement_advice(deck, grid, refined(grid, spacing), keys) +
          (deck["image"]["file"] ? "; the scan must then have as many voxels" : "");
-}
-
-/// On Yee's grid, a dipole's near field is out by up to 2.5 (h / r)^2 in 3D, and by less in 2D. In
-/// 1D, only the cells over which it is spread are wrong.
-void warn_of_near_receivers(const DeckValue& deck, const Settings& settings) {
-  constexpr std::array<double, 3> too_near{2, 5, 7};
-  const double cells = too_near[settings.domain.grid.dimensions() - 1];
-  const NearbySources nearby(settings, cells - 1e-6);
-  const auto is_near = [&](const Triple<double>& point) { return !nearby.around(point).empty(); };
-  const auto first = std::ranges::find_if(settings.receivers, is_near);
-  if (first != settings.receivers.end()) {
-    deck["receivers"].warn(fmt::format(
-        "point {} lies within {} cells of a source, where the grid may put the near field out by "
-        "5% or more; move it {:.4g} m away, or use a finer grid.spacing",
-        first - settings.receivers.begin(), cells, cells * settings.domain.coarsest_spacing()));
-  }
 }
 
 void warn_of_buried_receivers(const DeckValue& deck, const Settings& settings) {
@@ -85,15 +67,6 @@ FieldRange range_of(const Medium& medium, const Property& property) {
 
 }  // namespace
 
-Precision choose_precision(const DeckValue& key, const Settings& settings, double dt) {
-  // In a near field, H is the small difference of large values of E, or the reverse. The factor is
-  // five times what runs in both precisions showed in a small model.
-  constexpr double factor = 10;
-  const double steps = 1 / (settings.sources.longest_period().main * dt);
-  return settle_precision(key, settings.domain.grid.precision, factor * float32_rounding * steps,
-                          aim_of_advice);
-}
-
 Overview assess_accuracy(const DeckValue& deck, const Settings& settings, const Clock& clock,
                          double returned) {
   const Grid& grid = settings.domain.grid;
@@ -103,7 +76,10 @@ Overview assess_accuracy(const DeckValue& deck, const Settings& settings, const 
   const double error = dispersion_error(settings, paths, grid.spacing, clock.dt);
   warn_of_coarse_grid(deck, settings, paths, error,
                       [&](double spacing) { return advice_for(deck, grid, spacing); });
-  warn_of_near_receivers(deck, settings);
+  // On Yee's grid, a dipole's near field is out by up to 2.5 (h / r)^2 in 3D, and by less in 2D. In
+  // 1D, only the cells over which it is spread are wrong.
+  constexpr std::array<double, 3> too_near{2, 5, 7};
+  warn_of_receivers_within(deck, settings, too_near[grid.dimensions() - 1]);
   warn_of_buried_receivers(deck, settings);
   warn_of_fields_across_layers(settings);
 

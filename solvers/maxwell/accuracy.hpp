@@ -9,7 +9,4 @@ namespace spillway::maxwell {
 Overview assess_accuracy(const DeckValue& deck, const Settings& settings, const Clock& clock,
                          double returned);
 
-/// Settles grid.precision, at `key`. Cells far smaller than a wavelength need float64.
-Precision choose_precision(const DeckValue& key, const Settings& settings, double dt);
-
 }  // namespace spillway::maxwell

@@ -53,11 +53,7 @@ const Schema& source_keys() {
 const Schema& boundary_keys() {
   using namespace schema;
   static const Schema keys = boundary(
-      face({of_type("absorbing",
-                    "The default: a convolutional perfectly matched layer outside the model, whose "
-                    "edge it continues",
-                    {propagation::thickness_key()}),
-            of_type("conductor", "E along the face is 0", {}),
+      face({propagation::absorbing_face(), of_type("conductor", "E along the face is 0", {}),
             of_type("magnetic", "H along the face is 0", {}), periodic_face()})
           .titled("maxwell-face", "A face in a deck of Maxwell's equations"));
   return keys;

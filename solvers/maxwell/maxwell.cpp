@@ -12,6 +12,7 @@
 #include "solvers/propagation/layer_choice.hpp"
 #include "solvers/propagation/recording.hpp"
 #include "solvers/propagation/stage_layers.hpp"
+#include "solvers/propagation/trace_errors.hpp"
 
 namespace spillway::maxwell {
 namespace {
@@ -148,8 +149,9 @@ class Maxwell final : public Equation {
                        drags = poles_.empty()](StageCall& call) {
       return Update{{weights}, make_media(call), drags ? Real{1} : Real{0}};
     };
-    add_stage(general_stage(*this, e + stored_components(stored.layout, true) + media, e, make, 0,
-                            add_layers<Real>(*this, settings_, "e", Update::filters, true)));
+    add_stage(general_stage(
+        *this, e + stored_components(stored.layout, true) + media, e, make, 0,
+        add_layers<Real>(*this, settings_, "e", Update::filters, filter_columns(true))));
   }
 
   FieldIds add_like_e(const std::string& prefix, Lifetime lifetime) {
@@ -215,9 +217,9 @@ class Maxwell final : public Equation {
     const auto make = [make_media, weights = curl_weights(vacuum_permeability)](StageCall& call) {
       return Update{{weights}, make_media(call)};
     };
-    add_stage(general_stage(*this, h + stored_components(stored.layout, false) + FieldIds{media}, h,
-                            make, 0,
-                            add_layers<Real>(*this, settings_, "h", Update::filters, false)));
+    add_stage(general_stage(
+        *this, h + stored_components(stored.layout, false) + FieldIds{media}, h, make, 0,
+        add_layers<Real>(*this, settings_, "h", Update::filters, filter_columns(false))));
   }
 
   Settings settings_;
@@ -243,7 +245,7 @@ std::unique_ptr<Equation> read_equation(const EquationInput& input) {
                                            continued({safety * stable, stable}, deck["time"]),
                                            read_sample_interval(deck["receivers"]), receivers);
   receivers.precision = settings.domain.grid.precision =
-      choose_precision(deck["grid"]["precision"], settings, clock.dt);
+      staggered_precision(deck["grid"]["precision"], settings, clock.dt);
   filter_wavelets(deck["source"], settings.sources, clock.dt);
   Overview overview = assess_accuracy(deck, settings, clock, returned);
 

@@ -3,6 +3,7 @@
 #include "solvers/maxwell/keys.hpp"
 #include "solvers/maxwell/speeds.hpp"
 #include "solvers/propagation/faces.hpp"
+#include "solvers/propagation/layer_choice.hpp"
 #include "solvers/sections/grid_section.hpp"
 
 namespace spillway::maxwell {
@@ -46,35 +47,6 @@ Dipole read_dipole(const DeckValue& table, const Grid& grid) {
     }
   }
   return dipole;
-}
-
-LayerTuning tune_layers(const DeckValue& boundary, const Settings& settings) {
-  const Domain& domain = settings.domain;
-  const Sources& sources = settings.sources;
-  int open_axes = 0;
-  double widest = 0;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (domain.faces[2 * axis].thickness + domain.faces[2 * axis + 1].thickness > 0) {
-      ++open_axes;
-      widest = std::max(widest, domain.grid.extent(axis));
-    }
-  }
-  const bool has_integral = std::ranges::any_of(sources.live, [&](const SourcePoint& point) {
-    return sources.wavelets[point.wavelet].has_integral(0.01);
-  });
-  // A wave that can leave along only one axis takes all of its wavelet's lowest frequencies there,
-  // and one that can leave along two has a wake of them.
-  const double main = sources.longest_period().main;
-  double frequency = open_axes == 2 && has_integral ? 0.03 * main : main;
-  if (domain.grid.dimensions() == 1 || (open_axes == 1 && has_integral)) {
-    frequency = 1e-4 * main;
-  }
-  const double near_alpha = open_axes > 1 ? settings.speeds.fastest / (2 * widest) : 0;
-  return {.steepest = 1.4,
-          .inner_alpha = 0.15,
-          .alpha_fall = 0.8,
-          .frequency = boundary["frequency"].choose(frequency, main),
-          .near_alpha = boundary["near_alpha"].choose(near_alpha, 0)};
 }
 
 }  // namespace
@@ -133,7 +105,7 @@ Settings read_settings(const EquationInput& input) {
     deck["maxwell"].refuse("every cell is a perfect conductor; leave room for the waves");
   }
   find_speeds(settings);
-  settings.layers = tune_layers(deck["boundary"], settings);
+  settings.layers = staggered_tuning(deck["boundary"], settings);
   return settings;
 }
 

@@ -17,4 +17,7 @@ using Advice = std::function<std::string(double spacing)>;
 void warn_of_coarse_grid(const DeckValue& deck, const Scene& scene, const std::vector<Path>& paths,
                          double error, const Advice& advice);
 
+/// Warns of receivers that lie within so many `cells` of a source.
+void warn_of_receivers_within(const DeckValue& deck, const Scene& scene, double cells);
+
 }  // namespace spillway::propagation

@@ -17,7 +17,10 @@ double lag_rate(const Scene& scene, const Path& path, const Triple<double>& spac
   for (int axis = 0; axis < 3; ++axis) {
     const double per_node = std::abs(k * path.direction[axis] * spacing[axis]);
     if (per_node > 0) {
-      const double felt = differences_of(scene.radius).squared_wavenumber(std::min(per_node, pi));
+      const Differences differences = differences_of(scene.effective_radius());
+      const double within = std::min(per_node, pi);
+      const double felt = scene.is_staggered ? std::pow(differences.staggered_wavenumber(within), 2)
+                                             : differences.squared_wavenumber(within);
       lost += std::pow(path.direction[axis], 2) * (1 - felt / (per_node * per_node));
     }
   }

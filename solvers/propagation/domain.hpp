@@ -20,12 +20,19 @@ struct Face {
   /// In the continuum, the fastest wave returns exp(-attenuation cos(angle)) of itself from the
   /// layer. The usual value makes that 0.1% at 60 degrees.
   double attenuation = usual_attenuation;
+  /// At its outer end, the layer also damps every field by this part of its own damping. That is
+  /// not matched.
+  double sponge = 0;
+
+  /// At a depth from 0 on the model's face to 1.
+  double sponge_at(double depth) const { return sponge * depth * depth; }
 };
 
 /// The user's model with the layers around it, on the user's axes.
 struct Domain {
   Grid grid;
   std::array<Face, face_count> faces;
+  Index rim = 0;  ///< The outermost nodes of each layer, which are not updated.
 
   StoredGrid stored() const {
     StoredGrid::Layers layers{};
@@ -36,6 +43,9 @@ struct Domain {
   Triple<Index> margin() const {
     return {faces[0].thickness, faces[2].thickness, faces[4].thickness};
   }
+
+  /// The nodes over which a layer's damping grows.
+  double damped_nodes(int face) const { return static_cast<double>(faces[face].thickness - rim); }
 
   bool wraps(int axis) const { return faces[2 * axis].kind == Face::periodic; }
 
@@ -48,15 +58,15 @@ struct Domain {
     return grid.spans(face / 2) && faces[face].kind != Face::absorbing && !wraps(face / 2);
   }
 
+  bool lies_on(int face, const Triple<double>& position) const {
+    return grid.spans(face / 2) &&
+           std::abs(position[face / 2] - place_of(face)) < 1e-3 * grid.spacing[face / 2];
+  }
+
   bool on_free_surface(const Triple<double>& position) const {
-    for (int face = 0; face < face_count; ++face) {
-      const int axis = face / 2;
-      if (faces[face].kind == Face::free &&
-          std::abs(position[axis] - place_of(face)) < 1e-3 * grid.spacing[axis]) {
-        return true;
-      }
-    }
-    return false;
+    return std::ranges::any_of(std::array{0, 1, 2, 3, 4, 5}, [&](int face) {
+      return faces[face].kind == Face::free && lies_on(face, position);
+    });
   }
 
   /// The finest spacing that the equation uses.

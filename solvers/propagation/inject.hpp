@@ -22,7 +22,7 @@ struct SourceNode {
 /// Adds the sources to a step's result.
 template <class Real>
 struct Inject {
-  static constexpr int most_fields = 3;
+  static constexpr int most_fields = 6;
   static constexpr int most_factors = 2;
 
   const SourceNode* nodes;

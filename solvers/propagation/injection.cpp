@@ -141,7 +141,7 @@ Stage Injection::stage(Index points, Strength strength, const std::vector<FieldI
     terms.push_back(placed.term);
     nodes.back().terms.end = std::ssize(terms);
   }
-  const auto launch_shifted = [=, fields = fields_,
+  const auto launch_shifted = [=, fields = fields_, size = std::ssize(fields_) / groups_,
                                start_table = equation_.tables.add(group_starts_of(nodes, layout)),
                                node_table = equation_.tables.add(nodes),
                                term_table = equation_.tables.add(terms)]<class Real>(
@@ -158,16 +158,19 @@ Stage Injection::stage(Index points, Strength strength, const std::vector<FieldI
     for (int factor = 0; factor < std::ssize(factors); ++factor) {
       inject.factors[factor] = call.read<Real>(factors[factor]);
     }
-    for (int field = 0; field < std::ssize(fields); ++field) {
-      inject.results[field] = call.write<Real>(fields[field]);
-    }
+
     if (start_table.count > 0) {
       const Range own = call.planes().within({shift, 0}).clipped(layout.planes());
       inject.planes = own.within({-shift, 0});
       inject.groups = static_cast<int>(ceil_div(layout.ny, rows_in_group));
       inject.group_starts = call.table(start_table) + own.begin * inject.groups;
     }
-    call.launch(inject);
+    for (Index first = 0; first < std::ssize(fields); first += size) {
+      for (int field = 0; field < size; ++field) {
+        inject.results[field] = call.write<Real>(fields[first + field]);
+      }
+      call.launch(inject);
+    }
   };
   // The ghosts of a periodic axis need the sources of the planes that they stand for.
   const auto launch = [launch_shifted, period = Index{layout.nz},

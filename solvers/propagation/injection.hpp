@@ -5,7 +5,7 @@
 
 namespace spillway::propagation {
 
-/// Source points, spread over the nodes of up to three fields.
+/// Source points, spread over the nodes of up to six fields.
 class Injection {
  public:
   /// A point's strength in the step of that number. Any thread may call it, and it must not throw.
@@ -18,8 +18,9 @@ class Injection {
     double factor;
   };
 
-  Injection(Equation& equation, std::vector<FieldId> fields)
-      : equation_(equation), fields_(std::move(fields)) {}
+  /// The fields come in so many `groups` of one size, each of which gets what the first does.
+  Injection(Equation& equation, std::vector<FieldId> fields, int groups = 1)
+      : equation_(equation), fields_(std::move(fields)), groups_(groups) {}
 
   /// Adds a point to the field at that position among them. Points must come in the deck's order.
   /// Returns the sum of its terms' magnitudes. Throws InputError if the tables grow too large.
@@ -46,6 +47,7 @@ class Injection {
 
   Equation& equation_;
   std::vector<FieldId> fields_;
+  int groups_;
   std::vector<PlacedTerm> terms_;
   std::size_t surface_terms_ = 0;
 };

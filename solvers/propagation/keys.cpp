@@ -69,8 +69,24 @@ const Schema& source_keys() {
   return keys;
 }
 
-Key thickness_key() {
-  return {"thickness", schema::integer(), "Cells, from 8 to 1000", "What the waves need"};
+const Schema& receiver_keys() {
+  using namespace schema;
+  static const Schema declared = receivers().with({
+      {"segy", boolean(),
+       "Also writes [`gather.sgy`](output.md#seg-y). The automatic step then divides a whole "
+       "number of microseconds",
+       "`false`"},
+      {"remove_dispersion", boolean(), "[Corrects the traces](wave.md#the-time-step) for the step",
+       "`true`, unless the deck gives `time.dt`"},
+  });
+  return declared;
+}
+
+Schema absorbing_face() {
+  return schema::of_type(
+      "absorbing",
+      "The default: a perfectly matched layer outside the model, whose edge it continues",
+      {{"thickness", schema::integer(), "Cells, from 8 to 1000", "What the waves need"}});
 }
 
 }  // namespace spillway::propagation

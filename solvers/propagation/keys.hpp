@@ -8,7 +8,7 @@ namespace spillway::propagation {
 const Schema& wavelet_keys();
 /// The keys of a [[source]] that all waves have.
 const Schema& source_keys();
-/// The face of the kind "absorbing" has this.
-Key thickness_key();
+const Schema& receiver_keys();
+Schema absorbing_face();
 
 }  // namespace spillway::propagation

@@ -82,9 +82,36 @@ class Returns {
     Triple<double> offset = offset_between(domain_.grid, source.position, receiver.position);
     const Complex across = std::abs(std::exchange(offset[axis], 0)) + stretch;
     const Complex distance = std::sqrt(std::pow(length_of(offset), 2) + across * across);
+    const int dimensions = domain_.grid.dimensions();
     const double spreading = std::max(std::abs(distance), domain_.unit_length());
     return source.sign * receiver.sign * std::exp(Complex(0, k) * distance) /
-           std::pow(spreading, (domain_.grid.dimensions() - 1) / 2.0);
+           (dimensions == 3 ? spreading : (dimensions == 2 ? std::sqrt(spreading) : 1));
+  }
+
+  /// What the sponge scatters back, in Born's approximation. It is matched only head on.
+  template <class StretchTo>
+  Complex from_sponge(double k, double speed, const MirrorImage& image, const MirrorImage& receiver,
+                      int face, const StretchTo& stretch_to) const {
+    constexpr int slices = 8;
+    constexpr double with_other_waves = 1.5;  // Shear waves come back too.
+    const int axis = face / 2;
+    const Face& layer = domain_.faces[face];
+    Triple<double> offset = offset_between(domain_.grid, image.position, receiver.position);
+    const double across = std::abs(std::exchange(offset[axis], 0));
+    const double along = length_of(offset);
+    const double most_damping = 2 * layer.attenuation * scene_.speeds.fastest /
+                                (static_cast<double>(layer.thickness) * domain_.grid.spacing[axis]);
+    Complex echo = 0;
+    for (int slice = 0; slice < slices; ++slice) {
+      const double depth = (slice + 0.5) / slices;
+      const Complex normal = across + stretch_to(depth);
+      const Complex width =
+          (stretch_to(depth + 0.5 / slices) - stretch_to(depth - 0.5 / slices)) / 2.0;
+      const double nepers = layer.sponge_at(depth) * most_damping * depth * depth * depth / speed;
+      echo += field(k, image, receiver, axis, stretch_to(depth)) * nepers * width * along * along /
+              (normal * std::sqrt(along * along + normal * normal));
+    }
+    return with_other_waves * echo;
   }
 
   double from_face(const Pair& pair, int face) const {
@@ -106,15 +133,22 @@ class Returns {
     double returned = 0;
     for (const SpectralLine& line : lines_) {
       const double omega = two_pi * line.frequency;
-      const Complex stretch =
-          2 * static_cast<double>(layer.thickness) * domain_.grid.spacing[axis] +
-          layer.attenuation * scene_.speeds.fastest / Complex(alpha, -omega);
+      // As far as a depth, in and out again.
+      const auto stretch_to = [&](double depth) {
+        return 2 * depth * static_cast<double>(layer.thickness) * domain_.grid.spacing[axis] +
+               depth * depth * depth * depth * layer.attenuation * scene_.speeds.fastest /
+                   Complex(alpha, -omega);
+      };
       Complex arrival = 0;
       Complex echo = 0;
       for (const MirrorImage& source : sources) {
         arrival += field(omega / speed, source, receivers.front(), axis, 0);
         for (const MirrorImage& receiver : receivers) {
-          echo += field(omega / speed, source.in(domain_, face), receiver, axis, stretch);
+          const MirrorImage image = source.in(domain_, face);
+          echo += field(omega / speed, image, receiver, axis, stretch_to(1));
+          echo += layer.sponge > 0
+                      ? from_sponge(omega / speed, speed, image, receiver, face, stretch_to)
+                      : 0;
         }
       }
       direct += line.power * std::norm(arrival);
@@ -134,7 +168,9 @@ class Returns {
 /// Changes a face's layer until it returns little, by attenuation first, since that is free.
 void strengthen(const Returns& returns, double steepest, int number, Index thickest, Face& face) {
   const auto most_attenuation = [&] {
-    return std::max(Face::usual_attenuation, steepest * static_cast<double>(face.thickness));
+    // A sponge would grow with it.
+    return std::max(Face::usual_attenuation,
+                    face.sponge > 0 ? 0 : steepest * static_cast<double>(face.thickness));
   };
   const auto too_much = [&] {
     return returns.most([number](int other) { return other == number; }) > aim_of_each;
@@ -163,6 +199,12 @@ void warn_of_return(const DeckValue& boundary, const Returns& returns, Scene& sc
   if (face.thickness < thickest_layer) {
     cure = key ? fmt::format("remove this key, or give {} or more", face.thickness)
                : "the checkpoint keeps its layers, so start afresh to get better ones";
+    if (face.sponge > 0 && !boundary.resumes()) {
+      cure = fmt::format(
+          "beds or a plate meet it, which it must damp; give it a thickness of {}, or widen the "
+          "model",
+          face.thickness);
+    }
   }
   face = before;
   key.warn(fmt::format("waves graze the layer at {}, so about {} of them comes back; {}",
@@ -176,12 +218,42 @@ DeckValue thickness_key(const DeckValue& boundary, int face) {
   return (own || !boundary["all"]["thickness"] ? own : boundary["all"])["thickness"];
 }
 
+LayerTuning staggered_tuning(const DeckValue& boundary, const Scene& scene) {
+  const Domain& domain = scene.domain;
+  const Sources& sources = scene.sources;
+  int open_axes = 0;
+  double widest = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (domain.faces[2 * axis].thickness + domain.faces[2 * axis + 1].thickness > 0) {
+      ++open_axes;
+      widest = std::max(widest, domain.grid.extent(axis));
+    }
+  }
+  const bool has_integral = std::ranges::any_of(sources.live, [&](const SourcePoint& point) {
+    return sources.wavelets[point.wavelet].has_integral(0.01);
+  });
+  // A wave that can leave along only one axis takes all of its wavelet's lowest frequencies there,
+  // and one that can leave along two has a wake of them.
+  const double main = sources.longest_period().main;
+  double frequency = open_axes == 2 && has_integral ? 0.03 * main : main;
+  if (domain.grid.dimensions() == 1 || (open_axes == 1 && has_integral)) {
+    frequency = 1e-4 * main;
+  }
+  const double near_alpha = open_axes > 1 ? scene.speeds.fastest / (2 * widest) : 0;
+  return {.steepest = 1.4,
+          .inner_alpha = 0.15,
+          .alpha_fall = 0.8,
+          .frequency = boundary["frequency"].choose(frequency, main),
+          .near_alpha = boundary["near_alpha"].choose(near_alpha, 0)};
+}
+
 double fit_layers(const DeckValue& deck, Scene& scene, bool gentle) {
   const DeckValue boundary = deck["boundary"];
   const auto every_face = [](int) { return true; };
   const Returns returns(scene);
   const bool grazed = !boundary.resumes() && returns.most(every_face) > most_returned;
   constexpr Index gentle_thickness = 256;
+  constexpr Index thickest_sponge = 48;  // More gains so little that it is left to the user.
   for (int number = 0; number < face_count; ++number) {
     Face& face = scene.domain.faces[number];
     const Face usual = face;
@@ -189,7 +261,8 @@ double fit_layers(const DeckValue& deck, Scene& scene, bool gentle) {
     if (gentle && face.thickness > 0 && !stated) {
       face.thickness = gentle_thickness;
     } else if (grazed) {
-      strengthen(returns, scene.layers.steepest, number, stated ? face.thickness : thickest_layer,
+      strengthen(returns, scene.layers.steepest, number,
+                 stated ? face.thickness : (face.sponge > 0 ? thickest_sponge : thickest_layer),
                  face);
     }
     const DeckValue table = boundary[face_names[number]];

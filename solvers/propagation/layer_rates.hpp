@@ -12,7 +12,7 @@ struct LayerRates {
   LayerRates(const Scene& scene, int face, double dt) : alpha_fall(scene.layers.alpha_fall) {
     const Face& layer = scene.domain.faces[face];
     const double courant = scene.speeds.fastest * dt / scene.domain.grid.spacing[face / 2];
-    most_damping = 2 * layer.attenuation * courant / static_cast<double>(layer.thickness);
+    most_damping = 2 * layer.attenuation * courant / scene.domain.damped_nodes(face);
     most_alpha = scene.layers.inner_alpha * 2 * std::numbers::pi * scene.layers.frequency * dt;
     near_alpha = scene.layers.near_alpha * dt;
   }

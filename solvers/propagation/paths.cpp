@@ -30,7 +30,7 @@ Path path_along(const Scene& scene, const std::vector<double>& velocities, Tripl
                 double duration) {
   const double length = length_of(offset);
   const double slowest = scene.speeds.slowest;
-  const double order = 2 * scene.radius;
+  const double order = 2 * scene.effective_radius();
   double seconds = 0;
   double dispersion = 0;  // In a given time, it goes as the velocity to the power of -order.
   for (const double velocity : velocities) {

@@ -16,7 +16,10 @@ struct PowerLaw {
 
   /// A constant Q is such a law too, with a power a little under 1 (Kjartansson, 1979).
   static PowerLaw of_quality(double velocity, double q, double frequency) {
-    const double loss = 1 / (std::sqrt(q * q + 1) + q);
+    return of_loss(velocity, 1 / (std::sqrt(q * q + 1) + q), frequency);
+  }
+
+  static PowerLaw of_loss(double velocity, double loss, double frequency) {
     return {velocity, loss, 1 - 2 / std::numbers::pi * std::atan(loss), frequency};
   }
 

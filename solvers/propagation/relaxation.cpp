@@ -22,10 +22,10 @@ double absorbed_by(double rate, double omega) {
   return omega / (rate * rate + omega * omega);
 }
 
-/// Solves normal equations for the first `count` unknowns, and holds at 0 those that would be
-/// negative.
-Terms solve_non_negative(const Equations& matrix, const Terms& right, int count) {
-  std::array<bool, Relaxation::most_terms + 1> held{};
+/// Solves normal equations for the unknowns from `first` to `count`, and holds at 0 those that
+/// would be negative.
+Terms solve_non_negative(const Equations& matrix, const Terms& right, int first, int count) {
+  std::array<bool, Relaxation::most_terms + 1> held{first > 0};
   while (true) {
     Equations rows = matrix;
     Terms values = right;
@@ -81,7 +81,7 @@ Terms Relaxation::shape_for(const Fit& fit, double slope) const {
         right[term] += weight * rows[i][term];
       }
     }
-    shape = solve_non_negative(matrix, right, count);
+    shape = solve_non_negative(matrix, right, kind_ == solid ? 1 : 0, count);
     for (std::size_t i = 1; i < rows.size(); ++i) {
       weights[i] *= (std::abs(fitted(rows[i]) - 1) + 1e-6) / total;
     }
@@ -129,6 +129,14 @@ Relaxation::Medium Relaxation::medium_in(const Fit& fit, const PowerLaw& anchore
   return medium;
 }
 
+double Relaxation::felt_by_step(const Medium& medium, double dt) const {
+  double felt = medium.squared_slowness;
+  for (int term = 0; term <= terms(); ++term) {
+    felt += medium.strength * medium.shape[term] * gain(term, dt) * dt / 2;
+  }
+  return felt;
+}
+
 double Relaxation::error_of(const Fit& fit) const {
   constexpr double most_speed_up = 2;
   double worst = 0;
@@ -172,7 +180,8 @@ Relaxation::Choice Relaxation::best_choice() const {
   constexpr int own_shapes = 9;
   constexpr double held = 0.045;  // The step takes the rest of 5%.
   std::pair<Choice, double> best{{}, HUGE_VAL};
-  for (int family = 0; family < 2 * (most_terms + 1) && best.second > held; ++family) {
+  for (int family = kind_ == solid ? 2 : 0; family < 2 * (most_terms + 1) && best.second > held;
+       ++family) {
     const bool has_own_shapes = family % 2 == 1 && most_slope_ > least_slope_ + 1e-6;
     // More memory must earn its place.
     if (const auto found = best_of(family / 2, has_own_shapes ? own_shapes : 1);
@@ -184,8 +193,9 @@ Relaxation::Choice Relaxation::best_choice() const {
 }
 
 Relaxation::Relaxation(const DeckValue& key, const Frequencies& band,
-                       const std::vector<PowerLaw>& extremes)
-    : band_(band),
+                       const std::vector<PowerLaw>& extremes, Kind kind)
+    : kind_(kind),
+      band_(band),
       omega_(2 * std::numbers::pi * band.anchor),
       ratios_{1},
       least_slope_(HUGE_VAL),

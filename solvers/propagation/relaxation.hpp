@@ -19,6 +19,9 @@ class Relaxation {
   static constexpr int most_terms = 4;  ///< With a memory.
   using Terms = std::array<double, most_terms + 1>;
 
+  /// A solid has no plain damping, under which it would flow for as long as a stress lasts.
+  enum Kind { fluid, solid };
+
   /// In hertz.
   struct Frequencies {
     double lowest;
@@ -34,10 +37,15 @@ class Relaxation {
 
   /// Takes the fewest terms that hold 5% for some laws that bound all others, or else the best.
   /// Its choices are kept under `key`, which it refuses if nothing fits.
-  Relaxation(const DeckValue& key, const Frequencies& band, const std::vector<PowerLaw>& extremes);
+  Relaxation(const DeckValue& key, const Frequencies& band, const std::vector<PowerLaw>& extremes,
+             Kind kind);
 
   int terms() const { return fit_.terms; }
   double rate(int term) const { return omega_ * fit_.rates[term]; }
+  /// What the trapezoid rule leaves of a term's response, in steps of `dt`.
+  double gain(int term, double dt) const { return 1 / (1 + rate(term) * dt / 2); }
+  /// The squared slowness that such a step feels, since part of each friction acts at once.
+  double felt_by_step(const Medium& medium, double dt) const;
   /// Whether all media have one shape.
   bool shares_shape() const { return fit_.shapes.size() == 1; }
   const Terms& first_shape() const { return fit_.shapes.front(); }
@@ -70,6 +78,7 @@ class Relaxation {
   Medium medium_in(const Fit& fit, const PowerLaw& anchored) const;
   double error_of(const Fit& fit) const;
 
+  Kind kind_;
   Frequencies band_;
   double omega_;
   std::vector<double> ratios_;  ///< Of some frequencies in the band to the anchor.

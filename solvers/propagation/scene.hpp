@@ -38,6 +38,12 @@ struct Scene {
   std::vector<std::string> receiver_names;
   Speeds speeds;
   Positions reflectors;  ///< Echoes come from these too, and not only along the axes.
+  /// Its second derivatives are two first ones, on a staggered grid.
+  bool is_staggered = false;
+  /// Where waves run along surfaces: half the order whose dispersion those have, if that is less.
+  int surface_radius = 4;
+
+  int effective_radius() const { return std::min(radius, surface_radius); }
 };
 
 }  // namespace spillway::propagation

@@ -21,11 +21,26 @@ inline Window layer_window(const StoredGrid& stored, const Domain& domain, int s
   return window;
 }
 
+/// One column of the layers' profiles.
+struct LayerColumn {
+  bool on_nodes;  ///< Or else it lies between them.
+  std::function<double(int face, const LayerRates& rates, double depth)> value;
+};
+
+/// The gains and decays of a filter.
+inline std::vector<LayerColumn> filter_columns(bool on_nodes) {
+  return {
+      {on_nodes, [](int, const LayerRates& rates,
+                    double depth) { return rates.damping(depth) * rates.gain(depth); }},
+      {on_nodes, [](int, const LayerRates& rates, double depth) { return rates.decay(depth); }}};
+}
+
 /// Gives an equation on a staggered grid the memory and the profiles of the layers, for one stage
-/// with so many `filters`. Its derivatives lie `on_nodes`, or else between them.
+/// with so many `filters`.
 template <class Real>
 std::vector<StageLayer<Real>> add_layers(Equation& equation, const Scene& scene,
-                                         const std::string& name, int filters, bool on_nodes) {
+                                         const std::string& name, int filters,
+                                         const std::vector<LayerColumn>& columns) {
   const StoredGrid& stored = equation.stored;
   const Domain& domain = scene.domain;
   std::vector<StageLayer<Real>> layers;
@@ -37,18 +52,18 @@ std::vector<StageLayer<Real>> add_layers(Equation& equation, const Scene& scene,
     }
     const Window window = layer_window(stored, domain, stored_face);
     const Range cells = window[stored_face / 2];
-    std::vector<Real> profile(2 * cells.size());
-    for (Index cell = cells.begin; cell < cells.end; ++cell) {
-      const double place = static_cast<double>(cell - stored.margin[axis]) + (on_nodes ? 0 : 0.5);
-      // In a small grid, a window may reach into the opposite layer.
-      const int own = 2 * axis + (place < 0 ? 0 : 1);
-      const double beyond = std::max(-place, place - domain.grid.intervals(axis));
-      const auto thickness = static_cast<double>(domain.faces[own].thickness);
-      if (beyond > 0 && beyond <= thickness) {
-        const LayerRates rates(scene, own, equation.clock.dt);
-        const double depth = beyond / thickness;
-        profile[cell - cells.begin] = static_cast<Real>(rates.damping(depth) * rates.gain(depth));
-        profile[cell - cells.begin + cells.size()] = static_cast<Real>(rates.decay(depth));
+    std::vector<Real> profile;
+    for (const auto& [on_nodes, value] : columns) {
+      for (Index cell = cells.begin; cell < cells.end; ++cell) {
+        const double place = static_cast<double>(cell - stored.margin[axis]) + (on_nodes ? 0 : 0.5);
+        // In a small grid, a window may reach into the opposite layer.
+        const int own = 2 * axis + (place < 0 ? 0 : 1);
+        const double beyond = std::max(-place, place - domain.grid.intervals(axis));
+        const double nodes = domain.damped_nodes(own);
+        profile.push_back(static_cast<Real>(
+            beyond > 0 && beyond <= nodes
+                ? value(own, LayerRates(scene, own, equation.clock.dt), beyond / nodes)
+                : 0));
       }
     }
     layers.push_back({stored_face,

@@ -50,6 +50,11 @@ FieldLayout::FieldLayout(const FieldSpec& field, const StoredGrid& stored)
   for (int axis = 0; axis < 3; ++axis) {
     if (field.staggered[axis] && stored.edges().extent(axis) > 1) {
       other_side[axis] = stored.grid.centring == Centring::cell ? 1 : -1;
+      if (const int user_axis = stored.layout.user_axis[axis]; field.is_cubic) {
+        cubic_axis = axis;
+        has_high_layer =
+            stored.shape[user_axis] > stored.margin[user_axis] + stored.grid.shape[user_axis];
+      }
     }
   }
 }
@@ -58,6 +63,11 @@ Reach FieldLayout::reach_on_grid() const {
   Reach reach{.corners = true};
   for (int axis = 0; axis < 3; ++axis) {
     (other_side[axis] > 0 ? reach.up : reach.down)[axis] = std::abs(other_side[axis]);
+  }
+  if (cubic_axis >= 0) {
+    // The first nodes read further up too, but tiles keep those planes together.
+    reach.down[cubic_axis] = has_high_layer ? 2 : 4;
+    reach.up[cubic_axis] = 1;
   }
   return reach;
 }

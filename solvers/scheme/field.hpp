@@ -63,6 +63,9 @@ struct FieldSpec {
   bool about_zero = false;
   /// The storage axes along which it lies half a cell off: above a node, or below a cell's centre.
   Triple<bool> staggered{};
+  /// Outputs take a cubic through its values, not a mean. It must lie above the nodes, along one
+  /// axis.
+  bool is_cubic = false;
   /// The part of a step by which its values are later than the clock. Traces and spectra allow for
   /// that.
   double ahead = 0;
@@ -87,7 +90,9 @@ struct FieldLayout {
   Index pitch;
   Index value_bytes;
   Array<Axis, 3> axes;
-  Array<int, 3> other_side{};  ///< GridValues says what this means.
+  Array<int, 3> other_side{};  ///< GridValues says what these two mean.
+  int cubic_axis = -1;
+  bool has_high_layer = false;  ///< Along that axis.
 
   FieldLayout(const FieldSpec& field, const StoredGrid& stored);
 
@@ -95,7 +100,7 @@ struct FieldLayout {
 
   template <class T>
   GridValues<T> on_grid(const PlaneRing<const T>& values) const {
-    return {values, pitch, other_side, axes};
+    return {values, pitch, other_side, axes, cubic_axis};
   }
 
   /// Returns the cells that `on_grid` reads for each value.

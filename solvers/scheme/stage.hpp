@@ -14,6 +14,7 @@ class StageCall;
 struct FieldRead {
   FieldId field;
   Reach reach{};
+  Index face_planes = 1;  ///< Within so many planes of a face of z, it may read any of those.
 };
 
 /// Numbers that change from step to step, and are worked out on the host once for each.

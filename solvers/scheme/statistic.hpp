@@ -20,6 +20,7 @@ struct StatisticSpec {
   bool complete = true;  ///< The run is long enough to give it.
   /// It is peak_`name` in peak.h5, of [output]'s cells, and is kept for every stored cell.
   bool has_own_file = false;
+  std::vector<FieldId> components;  ///< If it is of a vector, whose first is the `field`.
 };
 
 }  // namespace spillway

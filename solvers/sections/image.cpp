@@ -271,6 +271,12 @@ Image read_image(const DeckValue& deck, const std::vector<DeckValue>& materials,
   return result;
 }
 
+std::optional<ScanBox> scan_box_of(const DeckValue& deck, const Grid& grid) {
+  return deck["image"]["file"]
+             ? std::optional(ScanBox::of(uncropped_scan(deck["image"], grid).value_or(grid)))
+             : std::nullopt;
+}
+
 void add_materials(Equation& equation, const Image& image) {
   const FieldValues labels = image.labels.values();
   equation.model.labels = equation.add_field(

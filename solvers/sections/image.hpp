@@ -31,6 +31,9 @@ std::vector<DeckValue> property_tables(const DeckValue& section, const DeckValue
 Image read_image(const DeckValue& deck, const std::vector<DeckValue>& materials, const Grid& grid,
                  const EarlyCheck& check_early, const std::optional<ThinRule>& rule = std::nullopt);
 
+/// Where the whole of the deck's [image] lies, if that is a file.
+std::optional<ScanBox> scan_box_of(const DeckValue& deck, const Grid& grid);
+
 /// Gives an equation the image's labels as a field, and its materials.
 void add_materials(Equation& equation, const Image& image);
 

@@ -68,7 +68,7 @@ const Schema& grid() {
       {"spacing", number_or_triple(), "Metres", "[From a file](input-files.md#where-a-field-lies)"},
       {"origin", triple(), "The low corner", "`[0, 0, 0]`, or from the file that gives the shape"},
       {"precision", choice({"float32", "float64"}),
-       "Sound and Maxwell's equations take float32 but for very short steps, and conduction and "
+       "Waves of all kinds take float32 but for very short steps, and conduction and "
        "flow take float64",
        "float32 [where that is enough](heat.md#precision)"},
   });

@@ -3,12 +3,10 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "solvers/propagation/coarse_grid.hpp"
-#include "solvers/propagation/dispersion.hpp"
+#include "solvers/propagation/trace_errors.hpp"
 #include "solvers/sections/precision.hpp"
 #include "solvers/sections/refinement.hpp"
 #include "solvers/wave/near_field.hpp"
-#include "solvers/wave/trace_correction.hpp"
 
 namespace spillway::wave {
 namespace {
@@ -19,28 +17,25 @@ std::string advice_for(const DeckValue& deck, const Settings& settings, double s
   return refinement_advice(deck, grid, refined(grid, spacing), settings.medium.spacing_keys);
 }
 
-void warn_of_long_step(const DeckValue& deck, const Settings& settings, const Timing& timing,
-                       double seconds, double error) {
-  const double dt = timing.clock.dt;
-  double shorter = dt;
-  while (stepping_error(settings, seconds, shorter) > aim_of_advice) {
-    shorter *= 0.95;
+void warn_of_free_surfaces(const DeckValue& deck, const Settings& settings, const Timing& timing) {
+  const std::vector<DeckValue> tables = source_tables(deck["source"]);
+  std::vector<bool> warned(tables.size());
+  for (const SourcePoint& point : settings.sources.points) {
+    if (point.amplitude != 0 && !warned[point.wavelet] &&
+        settings.domain.on_free_surface(point.position)) {
+      warned[point.wavelet] = true;
+      tables[point.wavelet].warn(
+          "lies on a free surface, where it radiates nothing; move it into the model");
+    }
   }
-  const DeckValue time = deck["time"];
-  const bool correctable = uncorrected_error(settings.sources, dt) < stepping_tolerance;
-  std::string other_cure;
-  if (correctable && timing.aliased) {
-    other_cure =
-        "shorten receivers.interval until it does not alias, with remove_dispersion = true; or ";
-  } else if (correctable && !deck["receivers"]["remove_dispersion"]) {
-    other_cure = "give receivers.remove_dispersion = true, or ";
+  const Positions& positions = timing.receivers.positions;
+  const auto deaf = std::count_if(positions.begin(), positions.end(), [&](const auto& position) {
+    return settings.domain.on_free_surface(position);
+  });
+  if (deaf > 0) {
+    deck["receivers"].warn(
+        fmt::format("{} of them record only 0, on a free surface; move them into the model", deaf));
   }
-  (time["dt"].is_resolved() ? time : time["dt"])
-      .warn(fmt::format(
-          "steps of {:.3g} s will put traces out by about {} over paths of up to {:.3g} s; {}{} a "
-          "time.dt of {:.3g} s or less",
-          dt, format_percent(error), seconds, other_cure,
-          time.resumes() ? "start afresh with" : "give", shorter));
 }
 
 void warn_of_near_receivers(const DeckValue& deck, const Settings& settings) {
@@ -159,40 +154,14 @@ Precision choose_precision(const DeckValue& key, const Settings& settings, doubl
 
 Overview assess_accuracy(const DeckValue& deck, const Settings& settings, const Timing& timing,
                          double returned) {
-  const Grid& grid = settings.domain.grid;
-  const double dt = timing.clock.dt;
-  const std::vector<Path> paths = longest_paths(settings, timing.duration);
-  const double seconds = longest_seconds(paths);
-  const double in_space = dispersion_error(settings, paths, grid.spacing, 0);
-  const double in_time = stepping_error(settings, seconds, dt);
-  const bool corrected = timing.receivers.correction && in_time > stepping_tolerance;
-  const double left = corrected ? uncorrected_error(settings.sources, dt) : in_time;
-  // The two errors have opposite signs, so a user's step may cancel the grid's.
-  const double together =
-      corrected ? in_space + left : dispersion_error(settings, paths, grid.spacing, dt);
-
-  warn_of_coarse_grid(deck, settings, paths, std::min(in_space, together),
-                      [&](double spacing) { return advice_for(deck, settings, spacing); });
-  if (!settings.receivers.empty() && left > stepping_tolerance &&
-      together > 1.5 * stepping_tolerance) {
-    warn_of_long_step(deck, settings, timing, seconds, left);
-  }
+  warn_of_free_surfaces(deck, settings, timing);
+  Overview overview = assess_traces(deck, settings, timing, returned, [&](double spacing) {
+    return advice_for(deck, settings, spacing);
+  });
   warn_of_near_receivers(deck, settings);
   warn_of_receivers_on_surfaces(deck, settings);
   warn_of_blurred_faces(deck, settings);
 
-  const std::string measure = fmt::format("of a pulse after {:.3g} s", seconds);
-  Overview overview{
-      .points_per_wavelength = points_per_wavelength(settings),
-      .errors = {
-          {"space", in_space, measure},
-          {"time", left,
-           corrected ? fmt::format("of a trace, once corrected; fields keep {} after {:.3g} s",
-                                   format_percent(in_time), seconds)
-                     : measure}}};
-  if (returned > 0) {
-    overview.errors.push_back({"layers", returned, "of the direct wave"});
-  }
   describe_medium(settings, overview);
   return overview;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "solvers/wave/timing.hpp"
+#include "solvers/propagation/timing.hpp"
+#include "solvers/wave/settings.hpp"
 
 namespace spillway::wave {
 

@@ -73,27 +73,10 @@ const Schema& source_keys() {
   return declared;
 }
 
-const Schema& receiver_keys() {
-  using namespace schema;
-  static const Schema declared = receivers().with({
-      {"segy", boolean(),
-       "Also writes [`gather.sgy`](output.md#seg-y). The automatic step then divides a whole "
-       "number of microseconds",
-       "`false`"},
-      {"remove_dispersion", boolean(), "[Corrects the traces](wave.md#the-time-step) for the step",
-       "`true`, unless the deck gives `time.dt`"},
-  });
-  return declared;
-}
-
 const Schema& boundary_keys() {
   using namespace schema;
   static const Schema declared = boundary(
-      face({of_type("absorbing",
-                    "The default: a perfectly matched layer outside the model, whose edge it "
-                    "continues",
-                    {propagation::thickness_key()}),
-            of_type("free", "p = 0 on the end nodes", {}),
+      face({absorbing_face(), of_type("free", "p = 0 on the end nodes", {}),
             of_type("rigid",
                     "∂p/∂n = 0 on the end nodes. A source on it meets its image, and gives twice "
                     "the pressure",

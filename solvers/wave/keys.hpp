@@ -10,7 +10,7 @@ const Schema& property_keys();
 const Schema& shared_keys();
 const Schema& section_keys();
 const Schema& source_keys();
-const Schema& receiver_keys();
+
 const Schema& boundary_keys();
 
 Keys deck_sections();

@@ -4,30 +4,12 @@
 
 #include <fmt/format.h>
 
-#include "core/text.hpp"
+#include "solvers/propagation/loss_fit.hpp"
+#include "solvers/propagation/velocity.hpp"
 #include "solvers/wave/relax.hpp"
 
 namespace spillway::wave {
 namespace {
-
-/// From where the sources have a tenth of their peak, or a sixteenth of their highest frequency.
-Relaxation::Frequencies band_to_fit(const Sources& sources, const formula::Interval& references) {
-  Relaxation::Frequencies band{HUGE_VAL, sources.shortest_period().main,
-                               sources.widest_band().highest};
-  for (const Wavelet* wavelet : sources.live_wavelets()) {
-    const Band& own = wavelet->band;
-    const double loudest = std::ranges::max(own.lines, {}, &SpectralLine::power).power;
-    const auto heard = std::ranges::find_if(
-        own.lines, [&](const SpectralLine& line) { return line.power >= 0.01 * loudest; });
-    band.lowest = std::min({band.lowest, std::max(heard->frequency, own.highest / 16), own.main});
-  }
-  band.highest = std::max(band.highest, band.anchor);
-  if (references.low == references.high && references.low >= band.lowest &&
-      references.low <= band.highest) {
-    band.anchor = references.low;
-  }
-  return band;
-}
 
 std::vector<PowerLaw> extremes_of(const Medium& medium, const MediumRanges& ranges) {
   constexpr double faint = 1e-9;
@@ -59,54 +41,22 @@ std::optional<Relaxation> fit_loss(const DeckValue& wave, const Medium& medium,
   if (ranges.loss.high == 0) {
     return std::nullopt;
   }
-  const DeckValue& key = medium.loss_key.value();
-  const Relaxation::Frequencies band = band_to_fit(scene.sources, ranges.frequency);
-  const DeckValue reference = wave["reference_frequency"];
-  if (ranges.frequency.low == 0) {
-    reference.note(
-        fmt::format("is taken to be {:.6g} Hz, the sources' main frequency", band.anchor));
-  } else if (ranges.frequency.low < band.lowest / 1000 ||
-             ranges.frequency.high > 1000 * band.highest) {
-    reference.warn(fmt::format(
-        "it is over 1000 times away from the sources' {:.4g} Hz; check that it is in Hz",
-        band.anchor));
-  }
-  const std::vector<PowerLaw> extremes = extremes_of(medium, ranges);
-  const Relaxation relaxation(key, band, extremes);
-  double speed_up = 1;
-  for (const PowerLaw& law : extremes) {
-    speed_up = std::max(speed_up,
-                        1 / (law.velocity * std::sqrt(relaxation.medium_of(law).squared_slowness)));
-  }
-  scene.speeds.fastest *= speed_up;
-  const std::string fit = fmt::format(
-      "{} relaxation term{} hold{} it to {} from {:.4g} to {:.4g} Hz", relaxation.terms(),
-      relaxation.terms() == 1 ? "" : "s", relaxation.terms() == 1 ? "s" : "",
-      format_percent(relaxation.error()), band.lowest, band.highest);
-  if (relaxation.error() > 0.05) {
-    key.warn(fit + ", and no better; run sources whose frequencies lie far apart one at a time");
-  } else if (relaxation.terms() > 0) {
-    key.note(fit);
-  }
-  return relaxation;
+  return fit_relaxation(medium.loss_key.value(),
+                        band_of_loss(wave["reference_frequency"], scene.sources, ranges.frequency),
+                        extremes_of(medium, ranges), Relaxation::fluid, scene.speeds);
 }
 
 Loss::Loss(Relaxation relaxation, double dt, double length)
     : relaxation_(std::move(relaxation)), dt_(dt), length_(length) {
   for (int term = 0; term <= relaxation_.terms(); ++term) {
-    gains_[term] = 1 / (1 + relaxation_.rate(term) * dt / 2);
+    gains_[term] = relaxation_.gain(term, dt);
     factors_[term] = gains_[term] * gains_[term] *
                      (relaxation_.shares_shape() ? relaxation_.first_shape()[term] : 1);
   }
 }
 
-/// Part of each friction acts on the new level itself, as more mass would.
 double Loss::squared_speed(const Relaxation::Medium& medium) const {
-  double mass = medium.squared_slowness;
-  for (int term = 0; term <= relaxation_.terms(); ++term) {
-    mass += medium.strength * medium.shape[term] * gains_[term] * dt_ / 2;
-  }
-  return (dt_ / length_) * (dt_ / length_) / mass;
+  return (dt_ / length_) * (dt_ / length_) / relaxation_.felt_by_step(medium, dt_);
 }
 
 void Loss::add_to(Equation& equation, const Medium& medium, const Levels& levels) {
@@ -179,10 +129,7 @@ double Loss::velocity(std::span<const double> stored) const {
     squared +=
         friction * (1.0 / std::complex(relaxation_.rate(term), -omega) - gains_[term] * dt_ / 2);
   }
-  // The stored values' last digits would give a uniform velocity a pattern.
-  const double found = 1 / std::sqrt(squared).real();
-  const double unit = std::pow(10, std::floor(std::log10(found)) - 3);
-  return std::round(found / unit) * unit;
+  return to_four_digits(1 / std::sqrt(squared).real());
 }
 
 Heating Loss::heating(const Levels& levels, double density) const {

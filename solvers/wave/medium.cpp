@@ -6,7 +6,6 @@
 #include "io/field/regridded_volume.hpp"
 #include "io/field/shared_volume.hpp"
 #include "io/formula/cell_means.hpp"
-#include "solvers/sections/refinement.hpp"
 #include "solvers/wave/keys.hpp"
 #include "solvers/wave/mixed_fields.hpp"
 #include "solvers/wave/property_rules.hpp"
@@ -60,23 +59,19 @@ Medium read_fields(const DeckValue& wave, const Grid& grid, Ranks& ranks,
   const std::vector<Property> properties = read_properties(wave, grid, loss);
   const Property& velocity = properties[0];
   std::vector<std::shared_ptr<Volume>> inputs;
-  std::vector<std::string> spacing_keys;
+
   std::optional<ScanBox> scan;
   for (const Property& property : properties) {
     inputs.push_back(property.on(grid));
     scan = scan ? scan : property.file().whole;
-    if (property.file().borrows_spacing) {
-      spacing_keys.push_back(property.key().key() +
-                             ".spacing = " + format_spacing(property.file().model));
-    }
   }
   mix_fields({velocity, properties[1], properties[2], is_quality}, grid, inputs);
-  Fluids fluids{VolumeSet(std::move(inputs)),
-                [is_quality, has_power = bool{wave[keys::power.name]},
-                 has_frequency = bool{wave[keys::frequency.name]}](std::span<const double> own) {
-                  return keys::fluid_of(own[0], own[1], own[2], is_quality, has_power ? own[3] : 0,
-                                        has_frequency ? own[4] : 0);
-                }};
+  Fluids fluids{{VolumeSet(std::move(inputs)),
+                 [is_quality, has_power = bool{wave[keys::power.name]},
+                  has_frequency = bool{wave[keys::frequency.name]}](std::span<const double> own) {
+                   return keys::fluid_of(own[0], own[1], own[2], is_quality, has_power ? own[3] : 0,
+                                         has_frequency ? own[4] : 0);
+                 }}};
   const auto given = [](const DeckValue& key) { return key ? std::optional(key) : std::nullopt; };
   if (velocity.file().model.cells() > most_census_cells ||
       ((wave[keys::density.name] || wave[loss.name]) &&
@@ -98,7 +93,7 @@ Medium read_fields(const DeckValue& wave, const Grid& grid, Ranks& ranks,
           given(wave[loss.name]),
           std::nullopt,
           {},
-          std::move(spacing_keys),
+          spacing_keys_of(properties),
           std::ranges::any_of(properties, &Property::is_averaged),
           scan};
 }
@@ -129,17 +124,17 @@ Fluids fluids_of_materials(const Image& image, const std::vector<Fluid>& materia
                                     formula::MeanQuality::approximate);
     inputs.push_back(region.volume());
   }
-  return {VolumeSet(std::move(inputs)),
-          [materials, thin = image.averaged](std::span<const double> own) {
-            constexpr double sliver = 1e-8;  // Shapes overlap their neighbours by a little less.
-            const std::span parts = own.subspan(1);
-            for (std::size_t label = 0; label < parts.size(); ++label) {
-              if (thin[label] && parts[label] > sliver) {
-                return mixture_of(materials, parts);
-              }
-            }
-            return materials[static_cast<std::size_t>(own[0])];
-          }};
+  return {{VolumeSet(std::move(inputs)),
+           [materials, thin = image.averaged](std::span<const double> own) {
+             constexpr double sliver = 1e-8;  // Shapes overlap their neighbours by a little less.
+             const std::span parts = own.subspan(1);
+             for (std::size_t label = 0; label < parts.size(); ++label) {
+               if (thin[label] && parts[label] > sliver) {
+                 return mixture_of(materials, parts);
+               }
+             }
+             return materials[static_cast<std::size_t>(own[0])];
+           }}};
 }
 
 Medium read_materials(const DeckValue& deck, const std::vector<DeckValue>& tables, const Grid& grid,
@@ -195,23 +190,15 @@ Medium read_materials(const DeckValue& deck, const std::vector<DeckValue>& table
           std::move(materials),
           {},
           mixes,
-          deck["image"]["file"]
-              ? std::optional(ScanBox::of(uncropped_scan(deck["image"], grid).value_or(grid)))
-              : std::nullopt};
+          scan_box_of(deck, grid)};
 }
 
 }  // namespace
 
 std::optional<FileOutline> medium_outline(const DeckValue& deck) {
-  if (deck["image"]) {
-    return image_outline(deck["image"]);
-  }
-  for (const std::string_view name : property_keys().with(shared_keys().keys).names()) {
-    if (const DeckValue key = deck["wave"][name]; key.is_table()) {
-      return model_outline(key);
-    }
-  }
-  return std::nullopt;
+  return deck["image"]
+             ? image_outline(deck["image"])
+             : first_model_outline(deck["wave"], property_keys().with(shared_keys().keys));
 }
 
 Medium read_medium(const DeckValue& deck, const Grid& grid, Ranks& ranks,

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "solvers/propagation/velocity.hpp"
 #include "solvers/sections/image.hpp"
 #include "solvers/wave/fluids.hpp"
-#include "solvers/wave/velocity.hpp"
 
 namespace spillway::wave {
 

@@ -16,10 +16,6 @@ struct MediumRanges {
 
   void take(const Fluid& fluid);
   void take(const MediumRanges& other);
-  /// Whether the densities are so small, for such `speeds`, that they must be in g/cm^3.
-  bool is_in_grams(const Speeds& speeds) const {
-    return density.high < 25 && speeds.fastest > 1350;
-  }
 };
 
 /// Reads every node, a portion on each rank. It refuses a density or a loss that no medium has, and

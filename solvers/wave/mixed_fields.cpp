@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "io/field/regridded_volume.hpp"
 #include "io/formula/cell_means.hpp"
 
 namespace spillway::wave {
@@ -33,11 +32,7 @@ Volumes means_of_formulas(const MixedFields& fields, const Grid& grid) {
 Volumes means_of_samples(const MixedFields& fields, const Grid& fine, const Grid& grid) {
   const VolumeSet samples(
       {fields.velocity.on(fine), fields.density.on(fine), fields.loss.on(fine)});
-  Grid model = fine;
-  model.shape = samples.shape();
-  const auto mean_of = [&](auto value) -> std::shared_ptr<Volume> {
-    return regridded(combined(samples, value), model, grid, averaged);
-  };
+  const auto mean_of = [&](auto value) { return means_over_cells(samples, fine, grid, value); };
   return {mean_of([](Values own) { return 1 / (own[1] * own[0] * own[0]); }),
           mean_of([](Values own) { return own[1]; }),
           mean_of([is_quality = fields.is_quality](Values own) {
@@ -59,7 +54,7 @@ Fluid mixture_of(const std::vector<Fluid>& fluids, std::span<const double> parts
                                                                          : frequency;
   }
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    const propagation::PowerLaw law = frequency > 0 ? fluids[i].law.at(frequency) : fluids[i].law;
+    const PowerLaw law = frequency > 0 ? fluids[i].law.at(frequency) : fluids[i].law;
     const double own = parts[i] / (fluids[i].density * law.velocity * law.velocity);
     whole += parts[i];
     density += parts[i] * fluids[i].density;
@@ -78,18 +73,7 @@ void mix_fields(const MixedFields& fields, const Grid& grid, Volumes& inputs) {
       std::ranges::none_of(all, &Property::is_averaged)) {
     return;
   }
-  Grid fine = grid;
-  for (const Property* property : all) {
-    const Grid& model = property->file().model;
-    for (int axis = 0; axis < 3; ++axis) {
-      if (model.spans(axis) && grid.spans(axis) &&
-          model.spacing[axis] < (1 - 1e-9) * fine.spacing[axis]) {
-        fine.shape[axis] = model.shape[axis];
-        fine.spacing[axis] = model.spacing[axis];
-        fine.origin[axis] = model.origin[axis];
-      }
-    }
-  }
+  const Grid fine = finest_grid(grid, all);
   const bool are_formulas =
       std::ranges::none_of(all, [](const Property* one) { return one->formula().empty(); });
   if (!are_formulas && fine.spacing == grid.spacing) {

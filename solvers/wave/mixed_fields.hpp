@@ -1,7 +1,7 @@
 #pragma once
 
+#include "solvers/propagation/property.hpp"
 #include "solvers/wave/fluids.hpp"
-#include "solvers/wave/property.hpp"
 
 // A wave feels the mean density of parts that are too small for it, and their mean compressibility,
 // 1 / (density velocity^2), with its loss.

@@ -2,8 +2,8 @@
 
 #include <limits>
 
+#include "solvers/propagation/property.hpp"
 #include "solvers/wave/fluids.hpp"
-#include "solvers/wave/property.hpp"
 
 // The keys that describe a medium, in [wave] or in a [[material]].
 namespace spillway::wave::keys {
@@ -11,8 +11,14 @@ namespace spillway::wave::keys {
 inline constexpr double smallest = std::numeric_limits<double>::denorm_min();
 inline constexpr double largest = std::numeric_limits<double>::max();
 
-inline constexpr PropertyRule velocity{
-    "velocity", " in m/s", smallest, largest, "every velocity must be a finite number above 0", -2};
+inline constexpr PropertyRule velocity{"velocity",
+                                       " in m/s",
+                                       smallest,
+                                       largest,
+                                       "every velocity must be a finite number above 0",
+                                       -2,
+                                       PropertyRule::thin_beds,
+                                       true};
 inline constexpr PropertyRule density{
     "density", " in kg/m^3", 1e-12, 1e12,
     "every density must be from 1e-12 to 1e12 kg/m^3; air has 1.2"};
@@ -36,14 +42,12 @@ inline constexpr PropertyRule initial{"initial",
 /// What those keys say of one node. A power or a frequency of 0 is one that is not given.
 inline Fluid fluid_of(double speed, double mass, double loss, bool is_quality, double exponent,
                       double hertz) {
-  using propagation::PowerLaw;
-  PowerLaw law = is_quality
-                     ? PowerLaw::of_quality(speed, loss, hertz)
-                     : PowerLaw{speed,
-                                loss > 0 ? loss * propagation::nepers_per_metre_in_db_per_cm *
-                                               speed / (2 * std::numbers::pi * hertz)
-                                         : 0,
-                                1, hertz};
+  PowerLaw law = is_quality ? PowerLaw::of_quality(speed, loss, hertz)
+                            : PowerLaw{speed,
+                                       loss > 0 ? loss * nepers_per_metre_in_db_per_cm * speed /
+                                                      (2 * std::numbers::pi * hertz)
+                                                : 0,
+                                       1, hertz};
   law.power = exponent > 0 ? exponent : law.power;
   return {law, mass};
 }

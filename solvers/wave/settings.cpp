@@ -4,6 +4,8 @@
 
 #include "solvers/propagation/differences.hpp"
 #include "solvers/propagation/faces.hpp"
+#include "solvers/propagation/keys.hpp"
+#include "solvers/propagation/timing.hpp"
 #include "solvers/sections/grid_section.hpp"
 #include "solvers/sections/receivers_section.hpp"
 #include "solvers/wave/initial.hpp"
@@ -43,17 +45,16 @@ Domain read_domain(const DeckValue& deck, int radius) {
   return domain;
 }
 
-/// Their values are used only once the step is known.
-void check_recording_keys(const DeckValue& receivers) {
-  read_sample_interval(receivers);
-  for (const char* name : {"segy", "remove_dispersion"}) {
-    if (receivers[name]) {
-      receivers[name].boolean();
-    }
-  }
-}
-
 }  // namespace
+
+double Settings::stable_step() const {
+  const Differences differences = differences_of(radius);
+  // A contrast of density can at most treble the third pair's part.
+  const double stiffness =
+      (differences.spectral_radius() + (is_dense() ? 8 * differences.second[2] : 0)) *
+      (domain.axis_weight(0) + domain.axis_weight(1) + domain.axis_weight(2));
+  return 2 * domain.unit_length() / (speeds.fastest * std::sqrt(stiffness));
+}
 
 Settings read_settings(const DeckValue& deck, Ranks& ranks, const EarlyCheck& check_early) {
   const DeckValue wave = deck["wave"].allow_only(section_keys());
@@ -61,8 +62,7 @@ Settings read_settings(const DeckValue& deck, Ranks& ranks, const EarlyCheck& ch
   const Domain domain = read_domain(deck, radius);
   const bool keeps_peak = wave["peak_pressure"] && wave["peak_pressure"].boolean();
   const auto before_long_census = [&] {
-    check_time_keys(deck["time"]);
-    check_recording_keys(deck["receivers"]);
+    check_recording_keys(deck);
     const Index arrays = keeps_peak ? 4 : 3;
     check_early(domain.grid, arrays * value_bytes(domain.grid.precision));
   };

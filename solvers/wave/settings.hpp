@@ -14,6 +14,7 @@ struct Settings : Scene {
   bool peak_pressure = false;
 
   bool is_dense() const { return ranges.density.low < ranges.density.high; }
+  double stable_step() const;
 };
 
 Settings read_settings(const DeckValue& deck, Ranks& ranks, const EarlyCheck& check_early);

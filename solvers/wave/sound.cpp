@@ -75,7 +75,7 @@ Sound sound_of(const Settings& settings, const Levels& levels, const std::option
     sound.why_no_heating = "nothing absorbs the waves; give the medium absorption_db_per_cm or q";
   } else if (!settings.medium.density_key) {
     sound.why_no_heating = "heating depends on the density; give the medium one, in kg/m^3";
-  } else if (settings.ranges.is_in_grams(settings.speeds)) {
+  } else if (is_in_grams(settings.ranges.density, settings.speeds)) {
     sound.why_no_heating =
         "heating depends on the density, which looks like g/cm^3; multiply it by 1000";
   } else {

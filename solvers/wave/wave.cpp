@@ -145,7 +145,7 @@ std::unique_ptr<Equation> read_equation(const EquationInput& input) {
   const DeckValue& deck = input.deck;
   Settings settings = read_settings(deck, input.ranks, input.check_early);
   const double returned = fit_layers_to_wake(deck, settings);
-  Timing timing = read_timing(deck, settings);
+  Timing timing = read_timing(deck, settings, settings.stable_step(), Corrected::if_needed);
   timing.receivers.precision = settings.domain.grid.precision =
       choose_precision(deck["grid"]["precision"], settings, timing.clock.dt);
   filter_wavelets(deck["source"], settings.sources, timing.clock.dt);

@@ -90,6 +90,29 @@ MAXWELL = {
     "statistic": [{"field": "hy", "type": "spectrum", "frequency": 2e9, "crop": {"z": [2, 9]}}],
 }
 
+ELASTIC = {
+    "grid": {"shape": [8, 8, 12], "spacing": [10, 12, 9]},
+    "elastic": {},
+    "material": [
+        {"name": "rock", "vp": 3000, "vs": 1700, "density": 2400, "qp": 30, "qs": 20},
+        {"name": "water", "vp": 1500, "vs": 0, "density": 1000},
+        {"name": "cave", "density": 0},
+    ],
+    "shape": [
+        {"material": "water", "where": "z < 22"},
+        {"material": "cave", "box": {"min": [25, 18, 58.5], "max": [55, 54, 85.5]}},
+    ],
+    "boundary": {"all": "free", "y_min": "rigid", "z_max": {"type": "absorbing", "thickness": 8}},
+    "source": [
+        {"position": [13, 20, 43], "force": [1, 2, 3], "wavelet": ricker(60)},
+        {"position": [53, 70, 39], "moment_rate": {"xz": 900, "yy": 400}, "wavelet": ricker(50)},
+    ],
+    "receivers": {"positions": [[40, 30, 10], [0, 10, 90]], "interval": 0.003, "segy": True},
+    "time": {"steps": 100, "dt": 0.001},
+    "output": {"every": 15, "fields": ["vz", "pressure"]},
+    "statistic": [{"field": "velocity", "type": "peak", "crop": {"z": [0, 5]}}],
+}
+
 PDE = {
     "grid": {"shape": [6, 5, 43], "spacing": [0.5, 0.6, 0.4]},
     "pde": {
@@ -178,6 +201,7 @@ DECKS = {
     "sound": in_real_media(WAVE),
     "cahn_hilliard": CAHN_HILLIARD,
     "maxwell": MAXWELL,
+    "elastic": ELASTIC,
     "pde": PDE,
 }
 
@@ -201,6 +225,7 @@ TALL_DECKS = {
     "flow": FLOW,
     "pde": PDE,
     "maxwell": varied(MAXWELL, grid={"shape": [5, 4, 41]}),
+    "elastic": varied(ELASTIC, grid={"shape": [8, 8, 57]}, time={"steps": 60}),
     "periodic maxwell": varied(
         MAXWELL, grid={"shape": [5, 4, 41]}, boundary={"z_min": "periodic", "z_max": "periodic"}
     ),
@@ -240,6 +265,12 @@ SHALLOW_DECKS = {
         time={"steps": 20},
     ),
     "pde": varied(PDE, grid={"shape": [6, 23, 6]}),
+    "elastic": varied(
+        ELASTIC,
+        grid={"shape": [8, 34, 8], "spacing": [10, 7, 14]},
+        boundary={"y_min": {"type": "absorbing", "thickness": 8}, "z_max": "rigid"},
+        output={"every": None},
+    ),
     "maxwell": varied(
         MAXWELL,
         grid={"shape": [3, 12, 4], "spacing": [0.02, 0.004, 0.027]},

@@ -15,6 +15,7 @@ STEP_BYTES = {
     "wave_density": 16 + 4,
     "wave_loss": 20 + (4 + 4) + 3 * (4 + 4),
     "maxwell": 2 * (24 + 1 + 12),
+    "elastic": (40 + 12) + (44 + 24),
     "conduction": 8 + 1 + 8,
     "flow": (7 * 8 + 8) + (7 * 8 + 2 + 3 * 8),
     "cahn_hilliard": (4 + 4) + (4 + 4 + 4),

@@ -13,6 +13,7 @@ from wave_reference import exact_traces, misfit, ricker, tone_burst
 
 # The other decks fit.
 MEMORY_IN_12_GIB = {
+    "elastic_96gib": "staged",
     "heat_96gib": "staged",
     "heat_managed": "managed",
     "heat_managed_faults": "managed",

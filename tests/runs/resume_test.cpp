@@ -59,7 +59,7 @@ TYPED_TEST(Resume, AcrossSimulatedMemoryModes) {
   std::vector<Overrides> modes = unmanaged_modes;
   modes.push_back({"run.memory=mapped", "run.cpu_share=0.2"});
   modes.push_back({"run.memory=managed", "run.cpu_share=0.2"});
-  expect_same_bits_in_pieces<TypeParam>(18, modes, true);
+  expect_same_bits_in_pieces<TypeParam>(cases_of<TypeParam>(18), modes, true);
 }
 
 TYPED_TEST(Resume, BetweenKokkosAndTheCpu) {

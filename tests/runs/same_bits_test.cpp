@@ -38,12 +38,14 @@ TYPED_TEST(SameBits, CpuWithThreads) {
 }
 
 TYPED_TEST(SameBits, CpuInBands) {
+  // An elastic step leans so far that its bands are wide.
+  constexpr unsigned least_cache_bits = std::is_same_v<TypeParam, RandomElastic> ? 21 : 15;
   Index banded = 0;
   const auto in_small_caches = [&](const auto& deck, const Overrides& overrides, unsigned seed) {
     Results results = run_deck(deck, overrides + Overrides{"run.fusion=false"},
                                {.threads = 1 + static_cast<int>(seed % 3),
                                 .cache_bytes = 0,
-                                .own_cache_bytes = Index{1} << (15 + seed % 4)});
+                                .own_cache_bytes = Index{1} << (least_cache_bits + seed % 4)});
     banded += results.plan.cpu_banding.height > 0 ? 1 : 0;
     return results;
   };

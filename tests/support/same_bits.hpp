@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include "tests/support/random_cells.hpp"
+#include "tests/support/random_elastic.hpp"
 #include "tests/support/random_heat.hpp"
 #include "tests/support/random_maxwell.hpp"
 #include "tests/support/random_parts.hpp"
@@ -22,13 +23,19 @@ inline Results run_on_this_machine(const std::filesystem::path& deck, const Over
   return run_deck(deck, overrides);
 }
 
+/// An elastic deck costs several times as much as any other.
+template <class RandomDeck>
+constexpr unsigned cases_of(unsigned usual) {
+  return std::is_same_v<RandomDeck, RandomElastic> ? (usual + 1) / 2 : usual;
+}
+
 /// Over random decks and tilings, each of `modes` must write every output with the bits of a plain
 /// CPU run. If `Naively`, its field must have those of the naive loop, where the deck has one.
 template <class RandomDeck, bool Naively = true>
 void expect_same_bits(unsigned cases, const Triple<Index>& largest,
                       const std::vector<Overrides>& modes,
                       const RunOnSubject& run = run_on_this_machine) {
-  for (unsigned seed = 0; seed < cases; ++seed) {
+  for (unsigned seed = 0; seed < cases_of<RandomDeck>(cases); ++seed) {
     Dice dice(seed);
     const Triple<Index> shape = random_shape(dice, largest);
     const RandomDeck random(dice, shape);
@@ -52,7 +59,7 @@ void expect_same_bits(unsigned cases, const Triple<Index>& largest,
 
 using RandomDecks =
     testing::Types<RandomHeat, RandomWave, RandomScan, RandomCahnHilliard, RandomUniformHeat,
-                   RandomStages, RandomMaxwell, RandomPde, RandomParts>;
+                   RandomStages, RandomMaxwell, RandomPde, RandomParts, RandomElastic>;
 
 /// Kokkos runs only what was compiled with the program.
 template <class RandomDeck>

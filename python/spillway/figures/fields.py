@@ -29,7 +29,12 @@ _VECTORS = {"conduction": ("flux", "flux_"), "flow": ("speed", "velocity_")}
 
 
 def has_waves(result: Result) -> bool:
-    return "wave" in result.deck or "maxwell" in result.deck
+    return "wave" in result.deck or _has_components(result)
+
+
+def _has_components(result: Result) -> bool:
+    """Whether it is a wave of several fields, some of which may be silent."""
+    return "maxwell" in result.deck or "elastic" in result.deck
 
 
 def _scene(result: Result) -> Scene:
@@ -83,11 +88,16 @@ def _planes(
     rows = [
         [in_matter(own[name], cut) for own, cut in zip(read, cuts, strict=True)] for name in read[0]
     ]
-    if "maxwell" in result.deck:
+    if _has_components(result):
         peaks = [max(float(abs(plane).max()) for plane in row) for row in rows]
-        ranked = sorted(zip(rows, peaks, strict=True), key=lambda r: (str(r[0][0].name)[0], -r[1]))
+        ranked = sorted(zip(rows, peaks, strict=True), key=lambda r: (_kind_of(r[0][0]), -r[1]))
         rows = [row for row, peak in ranked if peak > 0] or rows[:1]
     return rows[:most]
+
+
+def _kind_of(plane: xr.DataArray) -> int:
+    """E comes before H, and velocity before pressure."""
+    return "ehvp".find(str(plane.name)[0])
 
 
 def _moment(data: xr.Dataset, span: float | None = None) -> str:
@@ -157,7 +167,7 @@ def film(result: Result, name: str | None, at: At) -> FuncAnimation:
     chosen = np.linspace(0, count - 1, min(count, _MOST_FRAMES)).round().astype(int)
     moments = [snapshots.isel({clock: number}) for number in chosen]
     cuts = cuts_through(snapshots, at, result.model, _FILM_PIXELS)
-    if name is None and "maxwell" in result.deck:
+    if name is None and _has_components(result):
         name = str(_planes(result, moments[len(moments) // 2], cuts, [], 1)[0][0].name)
     frames = [_planes(result, data, cuts, [name] if name else [], 1)[0] for data in moments]
     titles = [_moment(data, float(snapshots[clock][-1])) for data in moments]

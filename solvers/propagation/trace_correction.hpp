@@ -2,9 +2,9 @@
 
 #include <span>
 
-#include "solvers/wave/settings.hpp"
+#include "solvers/propagation/sources.hpp"
 
-namespace spillway::wave {
+namespace spillway::propagation {
 
 /// Removes leapfrog's dispersion from a whole trace, after Koene and others (2018).
 ///
@@ -33,4 +33,4 @@ double middle_time(const Sources& sources);
 double uncorrected_error(const Sources& sources, double dt,
                          double Wavelet::*width = &Wavelet::spread);
 
-}  // namespace spillway::wave
+}  // namespace spillway::propagation

@@ -1,4 +1,4 @@
-#include "solvers/wave/model_file.hpp"
+#include "solvers/propagation/model_file.hpp"
 
 #include <cmath>
 
@@ -13,7 +13,7 @@
 #include "solvers/sections/keys.hpp"
 #include "solvers/sections/placement.hpp"
 
-namespace spillway::wave {
+namespace spillway::propagation {
 namespace {
 
 /// A file of one plane is a section, [z, x], if the grid has depth.
@@ -151,8 +151,13 @@ ModelFile open_model_file(const DeckValue& key, const Grid& grid, bool is_veloci
           input.header.other_reading, borrows_spacing, whole};
 }
 
-FileOutline model_outline(const DeckValue& key) {
-  return open_model(key, true).outline();
+std::optional<FileOutline> first_model_outline(const DeckValue& section, const Schema& keys) {
+  for (const std::string_view name : keys.names()) {
+    if (const DeckValue key = section[name]; key.is_table()) {
+      return open_model(key, true).outline();
+    }
+  }
+  return std::nullopt;
 }
 
 bool doubt_reading(const DeckValue& key, const ModelFile& file, double fastest) {
@@ -183,4 +188,4 @@ bool doubt_reading(const DeckValue& key, const ModelFile& file, double fastest) 
   return true;
 }
 
-}  // namespace spillway::wave
+}  // namespace spillway::propagation

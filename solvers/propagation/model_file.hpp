@@ -3,7 +3,7 @@
 #include "core/grid.hpp"
 #include "solvers/sections/input_volume.hpp"
 
-namespace spillway::wave {
+namespace spillway::propagation {
 
 /// The part of a model's file that a grid uses.
 struct ModelFile {
@@ -19,11 +19,11 @@ struct ModelFile {
 /// Only a file that `is_velocity` is converted from the unit that it states.
 ModelFile open_model_file(const DeckValue& key, const Grid& grid, bool is_velocity);
 
-/// Of the file that a key names.
-FileOutline model_outline(const DeckValue& key);
+/// Of the first file that one of a section's `keys` names, if any does.
+std::optional<FileOutline> first_model_outline(const DeckValue& section, const Schema& keys);
 
 /// Refuses or warns of a file whose values are no velocities as they are read, but would be if
 /// they were read the other way. Returns whether it has warned.
 bool doubt_reading(const DeckValue& key, const ModelFile& file, double fastest);
 
-}  // namespace spillway::wave
+}  // namespace spillway::propagation

@@ -1,11 +1,11 @@
-#include "solvers/wave/trace_correction.hpp"
+#include "solvers/propagation/trace_correction.hpp"
 
 #include <cmath>
 
 #include "io/formula/bounds.hpp"
 #include "solvers/propagation/fourier.hpp"
 
-namespace spillway::wave {
+namespace spillway::propagation {
 namespace {
 
 using std::numbers::pi;
@@ -139,4 +139,4 @@ double uncorrected_error(const Sources& sources, double dt, double Wavelet::*wid
   return worst;
 }
 
-}  // namespace spillway::wave
+}  // namespace spillway::propagation

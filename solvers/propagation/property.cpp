@@ -1,4 +1,4 @@
-#include "solvers/wave/property.hpp"
+#include "solvers/propagation/property.hpp"
 
 #include <cmath>
 
@@ -10,8 +10,9 @@
 #include "io/formula/expression_volume.hpp"
 #include "solvers/propagation/thin_beds.hpp"
 #include "solvers/sections/input_field.hpp"
+#include "solvers/sections/refinement.hpp"
 
-namespace spillway::wave {
+namespace spillway::propagation {
 namespace {
 
 std::unique_ptr<Volume> to_power(std::unique_ptr<Volume> values, int power) {
@@ -63,7 +64,7 @@ Property::Property(const DeckValue& key, const Grid& grid, const PropertyRule& r
                    std::optional<double> usual)
     : key_(key),
       rule_(rule),
-      file_(key.is_table() ? open_model_file(key, grid, rule.name == "velocity")
+      file_(key.is_table() ? open_model_file(key, grid, rule.is_velocity)
                            : open_formula(grid, usual)),
       samples_(checked(std::move(file_.values))) {
   file_.model.shape = samples_->shape();
@@ -82,6 +83,9 @@ ModelFile Property::open_formula(const Grid& grid, std::optional<double> usual) 
            : formula::GridFormula(Expression(fmt::format("{}", *usual)), grid);
   formula_ = values.formula().text();
   has_jumps_ = values.bounds_in(values.all()).breaks != Triple<bool>{} && !is_noise(values);
+  if (rule_.averages == PropertyRule::left_to_equation) {
+    return {std::make_unique<ExpressionVolume>(values), grid, false, 1};
+  }
   if (rule_.averages == PropertyRule::never) {
     // Each node takes what lies just above it, so that rounding cannot change a bed's thickness.
     return {std::make_unique<ExpressionVolume>(
@@ -89,9 +93,8 @@ ModelFile Property::open_formula(const Grid& grid, std::optional<double> usual) 
             grid, false, 1};
   }
   const formula::CellMeans means = means_of(formula_, rule_.mean_power, grid);
-  const bool wants_means = rule_.averages == PropertyRule::jumps
-                               ? has_jumps_
-                               : propagation::has_thin_beds(values, means);
+  const bool wants_means =
+      rule_.averages == PropertyRule::jumps ? has_jumps_ : has_thin_beds(values, means);
   is_averaged_ = key_["averaged"].choose(wants_means ? 1 : 0, 0) != 0;
   if (is_averaged_) {
     return {from_power(means.volume(), rule_.mean_power), grid, false, 1};
@@ -105,8 +108,8 @@ bool Property::has_beds_between_nodes(const Grid& grid) const {
   }
   // These cells have the nodes for their corners.
   const Grid between = shifted(grid, 0.5);
-  return propagation::has_thin_beds({Expression(formula_), between},
-                                    means_of(formula_, rule_.mean_power, between));
+  return has_thin_beds({Expression(formula_), between},
+                       means_of(formula_, rule_.mean_power, between));
 }
 
 std::unique_ptr<Volume> Property::checked(std::unique_ptr<Volume> values) const {
@@ -137,4 +140,35 @@ std::shared_ptr<Volume> Property::on(const Grid& nodes) const {
                    is_averaged_ ? by_rule : Averaging());
 }
 
-}  // namespace spillway::wave
+std::vector<std::string> spacing_keys_of(std::span<const Property> properties) {
+  std::vector<std::string> keys;
+  for (const Property& property : properties) {
+    if (property.file().borrows_spacing) {
+      keys.push_back(property.key().key() + ".spacing = " + format_spacing(property.file().model));
+    }
+  }
+  return keys;
+}
+
+Grid finest_grid(Grid grid, std::span<const Property* const> properties) {
+  for (const Property* property : properties) {
+    const Grid& model = property->file().model;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (model.spans(axis) && grid.spans(axis) &&
+          model.spacing[axis] < (1 - 1e-9) * grid.spacing[axis]) {
+        grid.shape[axis] = model.shape[axis];
+        grid.spacing[axis] = model.spacing[axis];
+        grid.origin[axis] = model.origin[axis];
+      }
+    }
+  }
+  return grid;
+}
+
+std::shared_ptr<Volume> means_over_cells(const VolumeSet& samples, Grid fine, const Grid& grid,
+                                         std::function<double(std::span<const double>)> value) {
+  fine.shape = samples.shape();
+  return regridded(combined(samples, std::move(value)), fine, grid, averaged);
+}
+
+}  // namespace spillway::propagation

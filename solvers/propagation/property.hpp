@@ -1,9 +1,10 @@
 #pragma once
 
+#include "io/field/combined_volume.hpp"
 #include "io/formula/grid_formula.hpp"
-#include "solvers/wave/model_file.hpp"
+#include "solvers/propagation/model_file.hpp"
 
-namespace spillway::wave {
+namespace spillway::propagation {
 
 /// What one of a medium's keys may hold.
 struct PropertyRule {
@@ -15,7 +16,9 @@ struct PropertyRule {
   /// A thin bed has its true effect if the mean is of the value to this power: -2, -1 or 1.
   int mean_power = 1;
   /// What makes a formula's nodes take the means of their cells, which would blunt a smooth pulse.
-  enum Averages { thin_beds, jumps, never } averages = thin_beds;
+  /// With `left_to_equation`, they take its values exactly at the nodes.
+  enum Averages { thin_beds, jumps, never, left_to_equation } averages = thin_beds;
+  bool is_velocity = false;
 
   bool allows(double value) const { return value >= least && value <= most; }
   /// Refuses a key that is no such number.
@@ -38,6 +41,7 @@ class Property {
   const std::string& formula() const { return formula_; }
   /// Whether the nodes take means: over the beds of a formula, or the samples of a finer file.
   bool is_averaged() const { return is_averaged_; }
+  bool has_jumps() const { return has_jumps_; }
   /// Whether it is a formula that its nodes show well, and that has no jump.
   bool is_smooth() const { return !formula_.empty() && !has_jumps_ && !is_averaged_; }
   /// Whether it needs means, or has only thin beds whose faces all lie on nodes.
@@ -59,4 +63,14 @@ class Property {
   std::shared_ptr<Volume> samples_;
 };
 
-}  // namespace spillway::wave
+/// Keys that would keep their files in place on a finer grid.
+std::vector<std::string> spacing_keys_of(std::span<const Property> properties);
+
+/// The grid with the spacing of the finest of their files, along each axis.
+Grid finest_grid(Grid grid, std::span<const Property* const> properties);
+
+/// The means over the grid's cells of a `value` of some `samples`, which lie on a `fine` one.
+std::shared_ptr<Volume> means_over_cells(const VolumeSet& samples, Grid fine, const Grid& grid,
+                                         std::function<double(std::span<const double>)> value);
+
+}  // namespace spillway::propagation
