@@ -143,9 +143,10 @@ double Problem::disk_bytes_with(Index checkpoints) const {
 }
 
 double Problem::checkpoint_bytes(Index step) const {
+  constexpr Index header_bytes = 768;           // HDF5 has one for each dataset.
   double bytes = (16 << 10) + 2 * deck_bytes_;  // It holds the deck, and the settings once more.
   for (const SavedField& saved : saved_fields(*equation)) {
-    bytes += static_cast<double>(saved.shape.file_bytes() + 4 * saved.shape.planes);
+    bytes += static_cast<double>(saved.shape.file_bytes() + 4 * saved.shape.planes + header_bytes);
   }
   for (const SavedValues& saved : equation->saved_values()) {
     bytes += static_cast<double>(saved.values.size_bytes());

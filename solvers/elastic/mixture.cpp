@@ -62,7 +62,7 @@ std::vector<std::string> formulas_of_sums(const std::vector<Property>& propertie
           where(solid, shear_softness),
           where(properties[3].key() ? dense : "0", softness + " / " + own(3)),
           where(properties[4].key() ? solid : "0", shear_softness + " / " + own(4)),
-          where(solid, fmt::format("{} * {}^2", density, vp)),
+
           where(solid, fmt::format("{} * {}^2", density, vs))};
 }
 
@@ -85,17 +85,27 @@ Grid sampling_grid(const std::vector<Property>& properties, const Grid& grid) {
   return finest_grid(fine, finer);
 }
 
-/// A property of a coarser file is 0 wherever one of the samples around is. Otherwise the nodes
-/// between water and rock would have shear waves that are too slow for any grid.
+/// A file between its samples, with no means. It is 0 wherever one of those around is, and so is a
+/// density beside air. Otherwise nodes between water or air and rock would hold something slow.
 std::shared_ptr<Volume> keeping_zeros(const Property& property, const Grid& grid) {
   constexpr double far_below = -1e100;
   const Grid& model = property.file().model;
-  if (!property.formula().empty() || property.is_averaged() ||
-      (model.spacing == grid.spacing && model.origin == grid.origin)) {
+  const auto lies_on_nodes = [&](int axis) {
+    const double shift = model.index_at(axis, grid.origin[axis]);
+    return !model.spans(axis) || (std::abs(model.spacing[axis] / grid.spacing[axis] - 1) < 1e-9 &&
+                                  std::abs(shift - std::round(shift)) < 1e-6);
+  };
+  if (!property.formula().empty() || std::ranges::all_of(std::array{0, 1, 2}, lies_on_nodes)) {
     return property.on(grid);
   }
+  constexpr double denser_than_air = 5;
+  const bool has_air =
+      property.key().key().ends_with("density") &&
+      property.key().blame([&] { return census_of(property.samples()); }).max > 2 * densest_gas;
   auto marked = mapped(std::make_unique<SharedVolume>(property.on(model)),
-                       [](double value) { return value > 0 ? value : far_below; }, {});
+                       [least = has_air && !property.is_averaged() ? denser_than_air : 0](
+                           double value) { return value > least ? value : far_below; },
+                       {});
   return mapped(regridded(std::move(marked), model, grid, {}),
                 [](double value) { return std::max(value, 0.0); }, {});
 }
@@ -127,7 +137,6 @@ void Mixture::add(const Rock& rock, double part) {
   if (rock.matter() == Matter::liquid) {
     sums[liquid] += part;
   } else {
-    sums[stiffness] += part * rock.stiffness();
     sums[rigidity] += part * rock.rigidity();
     sums[shear_softness] += part / rock.rigidity();
     sums[shear_loss] += part / (rock.rigidity() * rock.qs);
@@ -150,20 +159,15 @@ Rock Mixture::rock(const Rock& centre, Thin thin) const {
   Rock mixed{speed(softness), 0, sums[mass], quality(softness, loss)};
   // Shear cannot cross a liquid.
   if (sums[liquid] < (thin.liquid ? sliver : least_part) * part && sums[shear_softness] > 0) {
-    // Across an interface compliances add, but along it moduli do. A node has one of each modulus,
-    // so it takes Hill's mean of the two. What crosses a thin or a very soft bed matters far more.
-    const auto stiffening = [&](Sum compliance, Sum modulus) {
-      constexpr double most = 1.1;
-      return thin.bed ? 1
-                      : std::clamp(std::sqrt(std::sqrt(sums[compliance] * sums[modulus]) / part),
-                                   1.0, most);
-    };
-    mixed.vp *= stiffening(softness, stiffness);
+    // Across an interface compliances add, but along it rigidities do. A node has just one, so it
+    // takes Hill's mean of the two. What crosses a thin or a very soft bed matters far more.
+    constexpr double most_speed_up = 1.1;
+    const double hill = std::sqrt(std::sqrt(sums[shear_softness] * sums[rigidity]) / part);
+    const double speed_up = thin.bed ? 1 : std::clamp(hill, 1.0, most_speed_up);
     // The means are taken apart, and their errors must not cost the rock its bulk modulus.
     const double highest_ratio =
         std::max(0.8, centre.vs > 0 && centre.is_dense() ? centre.vs / centre.vp : 0);
-    mixed.vs = std::min(speed(shear_softness) * stiffening(shear_softness, rigidity),
-                        highest_ratio * mixed.vp);
+    mixed.vs = std::min(speed(shear_softness) * speed_up, highest_ratio * mixed.vp);
     mixed.qs = quality(shear_softness, shear_loss);
   }
   return mixed;

@@ -9,18 +9,7 @@ namespace spillway::elastic {
 /// mean compliances. A void or a gas only thins those out, so a surface keeps its place between
 /// nodes.
 struct Mixture {
-  enum Sum {
-    dense,
-    liquid,
-    mass,
-    softness,
-    shear_softness,
-    loss,
-    shear_loss,
-    stiffness,
-    rigidity,
-    sum_count
-  };
+  enum Sum { dense, liquid, mass, softness, shear_softness, loss, shear_loss, rigidity, sum_count };
 
   /// Whether there are sheets of each that the nodes would miss.
   struct Thin {

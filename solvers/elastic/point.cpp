@@ -84,13 +84,15 @@ Point::Point(const Settings& settings, const Triple<double>& position, bool seek
     place_[axis] = grid.spans(axis) ? grid.index_at(axis, position[axis]) : 0;
     nodes[axis] = {0, grid.shape[axis]};
   }
+  // A cell that a surface only grazes may take the matter beyond it.
+  constexpr double reach = 1.5;
   const auto matter_of = [&](const Node& node) { return settings.nodes.at(node).matter(); };
   if (settings.medium.survey.has_only(Matter::solid) ||
-      (seeks_solid && nearest(place_, 1, nodes, [&](const Node& node) {
+      (seeks_solid && nearest(place_, reach, nodes, [&](const Node& node) {
          return matter_of(node) == Matter::solid;
        }))) {
     matter_ = Matter::solid;
-  } else if (const auto node = nearest(place_, 1, nodes, [&](const Node& one) {
+  } else if (const auto node = nearest(place_, reach, nodes, [&](const Node& one) {
                return matter_of(one) != Matter::empty;
              })) {
     matter_ = matter_of(*node);

@@ -8,8 +8,8 @@ namespace spillway::elastic {
 /// values of its own.
 class Point {
  public:
-  /// It has the phase of the nearest node that is not void, within a cell. One that `seeks_solid`
-  /// takes any solid there instead, since a sea bed is known no better.
+  /// It has the phase of the nearest node that is not void, within a cell and a half. One that
+  /// `seeks_solid` takes any solid there instead, since a sea bed is known no better.
   Point(const Settings& settings, const Triple<double>& position, bool seeks_solid);
 
   Matter matter() const { return matter_; }

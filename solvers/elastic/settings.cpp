@@ -83,14 +83,14 @@ void empty_coarse_gas(const DeckValue& deck, const Scene& scene, Medium& medium)
   const double points = survey.of(Matter::gas).vp.low / scene.sources.widest_band().highest /
                         scene.domain.coarsest_spacing();
   const NodeReader nodes(medium.rocks, medium.key);
-  // A source that is within a node of something dense is meant to be on it.
+  // A source that is within a cell and a half of something dense is meant to be on it.
   const auto lies_in_gas = [&](const SourcePoint& point) {
     for (int corner = 0; corner < 8; ++corner) {
       Triple<Index> node{};
       for (int axis = 0; axis < 3; ++axis) {
         const double place = grid.index_at(axis, point.position[axis]);
-        node[axis] =
-            std::llround((corner >> axis) % 2 == 0 ? std::ceil(place - 1) : std::floor(place + 1));
+        node[axis] = std::llround((corner >> axis) % 2 == 0 ? std::ceil(place - 1.5)
+                                                            : std::floor(place + 1.5));
       }
       if (nodes.at(node).is_dense()) {
         return false;
@@ -210,9 +210,11 @@ Settings read_settings(const EquationInput& input) {
     settings.domain.faces[face].sponge = sponge_for(settings, face);
   }
   settings.relaxation = fit_loss(section, settings);
-  settings.speeds.sketch =
-      sketch_of(settings, [&](const Rock& rock) { return rock.slowest(has_surfaces); });
+  settings.speeds.sketch = sketch_of(settings, [&](const Rock& rock) {
+    return std::max(rock.slowest(has_surfaces), settings.speeds.slowest);
+  });
   settings.layers = staggered_tuning(deck["boundary"], settings);
+
   settings.returned = fit_layers_to_fastest(deck, settings);
   return settings;
 }

@@ -4,13 +4,13 @@
 
 namespace spillway::elastic {
 
-void Extremes::take(const Rock& rock) {
+void Extremes::take(const Rock& rock, const Rock& stated) {
   vp.take(rock.vp);
   qp.take(rock.qp);
   density.take(rock.density);
   stiffness.take(rock.stiffness());
-  slowest.take(rock.slowest(false));
-  slowest_at_all.take(rock.slowest(true));
+  slowest.take(stated.slowest(false));
+  slowest_at_all.take(stated.slowest(true));
   const bool is_solid = rock.matter() == Matter::solid;
   if (is_solid) {
     vs.take(rock.vs);
@@ -84,7 +84,8 @@ Survey survey_of(const Rocks& rocks, const decltype(Rocks::recipe)& stated, Rank
     if (rock.matter() == Matter::empty) {
       found.has_void = true;
     } else {
-      found.by_matter[static_cast<int>(rock.matter())].take(rock);
+      found.by_matter[static_cast<int>(rock.matter())].take(
+          rock, said.is_dense() == rock.is_dense() ? said : rock);
     }
   });
 }

@@ -30,7 +30,10 @@ struct Extremes {
   Span slowest_at_all;  ///< Of those along their surfaces too.
   Span loss;            ///< In bulk and in shear, as a PowerLaw has it.
 
-  void take(const Rock& rock);
+  /// The slowest waves are those of what is `stated`, since a row of mixed nodes carries none of
+  /// its own.
+  void take(const Rock& rock, const Rock& stated);
+  void take(const Rock& rock) { take(rock, rock); }
   void take(const Extremes& other);
 };
 

@@ -9,6 +9,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import h5py
@@ -137,6 +138,11 @@ class Output:
         return json.loads((self.path / "summary.json").read_text(encoding="utf-8"))
 
 
+@cache
+def info_of(program):
+    return Spillway(program, Path.cwd()).call("info").stdout
+
+
 @dataclass
 class Spillway:
     """The program, with a working directory of its own."""
@@ -146,12 +152,12 @@ class Spillway:
     launcher: tuple = ()
 
     def on_ranks(self, count):
-        if "MPI off" in self.call("info").stdout or not shutil.which("mpirun"):
+        if "MPI off" in info_of(self.program) or not shutil.which("mpirun"):
             pytest.skip("there is no MPI")
         return Spillway(self.program, self.folder, ("mpirun", "-n", str(count)))
 
     def has_backend(self, name):
-        return not re.search(rf"^{name} +not available", self.call("info").stdout, re.MULTILINE)
+        return not re.search(rf"^{name} +not available", info_of(self.program), re.MULTILINE)
 
     def call(self, *arguments, status=DONE, env=None, **options):
         """Checks the exit status, unless that is None. Further options go to subprocess.run."""

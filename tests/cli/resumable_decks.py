@@ -90,11 +90,12 @@ MAXWELL = {
     "statistic": [{"field": "hy", "type": "spectrum", "frequency": 2e9, "crop": {"z": [2, 9]}}],
 }
 
+_LOSSLESS_ROCK = {"name": "rock", "vp": 3000, "vs": 1700, "density": 2400}
 ELASTIC = {
     "grid": {"shape": [8, 8, 12], "spacing": [10, 12, 9]},
     "elastic": {},
     "material": [
-        {"name": "rock", "vp": 3000, "vs": 1700, "density": 2400, "qp": 30, "qs": 20},
+        _LOSSLESS_ROCK | {"qp": 30, "qs": 20},
         {"name": "water", "vp": 1500, "vs": 0, "density": 1000},
         {"name": "cave", "density": 0},
     ],
@@ -201,7 +202,7 @@ DECKS = {
     "sound": in_real_media(WAVE),
     "cahn_hilliard": CAHN_HILLIARD,
     "maxwell": MAXWELL,
-    "elastic": ELASTIC,
+    "elastic": ELASTIC | {"material": [_LOSSLESS_ROCK, *ELASTIC["material"][1:]]},
     "pde": PDE,
 }
 

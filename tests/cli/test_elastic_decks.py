@@ -118,13 +118,46 @@ def test_peak_ground_velocity_is_that_of_the_traces(spillway):
         assert_allclose(peaks[f"{name}_peak"].ravel(), expected, rtol=0.005)
 
 
-def test_a_sea_bed_receiver_moves_with_the_ground(spillway):
+def test_a_coarser_file_has_no_liquid_between_air_and_rock(spillway):
+    for key in ROCK:
+        np.save(spillway.folder / f"{key}.npy", np.repeat([[AIR[key]], [ROCK[key]]], 7, axis=0))
+    plan = spillway.plan(
+        elastic_deck(
+            elastic={key: {"file": f"{key}.npy", "spacing": 31} for key in ROCK},
+            source=source([200, 0, 300], force=[0, 0, 1]),
+        )
+    )
+    assert plan["points_per_wavelength"] == pytest.approx(6.3, rel=0.01)
+
+
+def test_a_finer_file_is_checked_on_its_samples_and_not_their_means(spillway):
+    wet = np.arange(401)[:, None] < 202
+    values = {key: (WATER[key], ROCK[key]) for key in ROCK} | {"qp": (1e4, 30), "qs": (0, 15)}
+    for key, pair in values.items():
+        np.save(spillway.folder / f"{key}.npy", np.where(wet, *pair))
+    files = {key: {"file": f"{key}.npy", "spacing": 1} for key in values}
+    assert spillway.warnings(elastic_deck(elastic=files)) == ""
+
+
+def test_a_crack_elsewhere_leaves_receivers_on_the_hills(spillway):
+    ground = "z < 60 + 20 * sin(x / 80) || (abs(x - 581) < 0.5 && z > 350)"
+    x = np.linspace(100, 500, 23)
+    positions = np.stack([x, 0 * x, 60 + 20 * np.sin(x / 80)], axis=1)
+    deck = elastic_deck(
+        elastic={"density": f"{ground} ? 0 : 2400"}, receivers={"positions": positions}
+    )
+    peaks = abs(spillway.run(deck).receivers()["vz"]).max(axis=1)
+    assert peaks.min() > 0.3 * peaks.max()
+
+
+@pytest.mark.parametrize("depth", [100, 103.5])
+def test_a_sea_bed_receiver_moves_with_the_ground(spillway, depth):
     """The water slides over it."""
     deck = elastic_deck(
         source=source([103, 0, 40], moment_rate=EXPLOSION),
-        receivers={"positions": [[400, 0, 100], [400, 0, 106], [400, 0, 90]]},
+        receivers={"positions": [[400, 0, depth + below] for below in (0, 7, -12)]},
         grid={"shape": [121, 1, 61], "spacing": 5},
-        **painted({"rock": ROCK, "water": WATER}, "z < 100"),
+        **painted({"rock": ROCK, "water": WATER}, f"z < {depth}"),
     )
     bed, rock, water = spillway.run(deck).receivers()["vx"]
     assert misfit(bed, rock) < 0.5 < misfit(water, rock)

@@ -46,6 +46,13 @@ def test_layers_do_not_grow_without_loss(spillway, sections):
     assert peaks[-1] < max(peaks[1], 1e-6)
 
 
+def test_a_thin_plate_does_not_grow_under_a_slow_source(spillway):
+    shot = SLOW_SHOT | {"wavelet": {"type": "gaussian", "sigma": 0.1}}
+    deck = section(16_000, boundary={"z_min": "free", "z_max": "free"}) | {"source": [shot]}
+    peaks = loudness(spillway, deck, 4)
+    assert peaks[-1] < peaks[1]
+
+
 @pytest.mark.parametrize(
     ("name", "matter", "place"),
     [("water", WATER, "z < 153"), ("air", AIR, "(x - 330)^2 + (z - 220)^2 < 55^2")],
