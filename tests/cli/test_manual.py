@@ -85,3 +85,10 @@ def test_links_lead_somewhere(page):
             titles = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             anchors = [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles]
             assert anchor in anchors, name
+
+
+def test_elastic_page_opens_with_a_deck_that_runs_with_no_warning(spillway):
+    deck = listings("docs/elastic.md", "toml")[0]
+    assert spillway.warnings(deck) == ""
+    traces = spillway.run(deck).receivers()["vz"]
+    assert abs(traces).max(axis=1).min() > 0
