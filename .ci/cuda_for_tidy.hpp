@@ -13,6 +13,8 @@ void __syncwarp();
 int __any_sync(unsigned lanes, int predicate);
 unsigned __ballot_sync(unsigned lanes, int predicate);
 int __ffs(int bits);
+int __popc(unsigned bits);
+unsigned __fns(unsigned bits, unsigned first, int count);
 unsigned __dp4a(unsigned a, unsigned b, unsigned sum);
 unsigned min(unsigned a, unsigned b);
 unsigned __float_as_uint(float value);

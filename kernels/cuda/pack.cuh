@@ -53,20 +53,17 @@ __device__ Cells load(const T* plane, unsigned offset) {
   return *in_device_memory<const Cells>(plane, offset);
 }
 
-/// These two load 16 bytes whole, even where the compiler sees each cell used apart. It takes them
-/// for functions of the address alone, so the cells must not have been written by this kernel.
-__device__ inline Pack<float, 4> load_whole(const Pack<float, 4>* place) {
-  Pack<float, 4> pack;
-  asm("ld.global.v4.f32 {%0, %1, %2, %3}, [%4];"
-      : "=f"(pack.cells[0]), "=f"(pack.cells[1]), "=f"(pack.cells[2]), "=f"(pack.cells[3])
+/// Loads 16 bytes whole, even where the compiler sees each cell used apart. It takes them for a
+/// function of the address alone, so the cells must not have been written by this kernel.
+template <class Cells>
+__device__ Cells load_whole(const Cells* place) {
+  int4 bits;
+  asm("ld.global.v4.b32 {%0, %1, %2, %3}, [%4];"
+      : "=r"(bits.x), "=r"(bits.y), "=r"(bits.z), "=r"(bits.w)
       : "l"(place));
-  return pack;
-}
-
-__device__ inline Pack<double, 2> load_whole(const Pack<double, 2>* place) {
-  Pack<double, 2> pack;
-  asm("ld.global.v2.f64 {%0, %1}, [%2];" : "=d"(pack.cells[0]), "=d"(pack.cells[1]) : "l"(place));
-  return pack;
+  Cells cells;
+  memcpy(&cells, &bits, sizeof(cells));
+  return cells;
 }
 
 /// For cells that no other thread reads: they should not push halos out of the cache.

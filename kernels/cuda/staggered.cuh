@@ -114,8 +114,9 @@ class StaggeredPack {
 
   /// Only cells that are not updated would look beyond the row.
   __device__ __forceinline__ Cells* place_of(int field, int dx, int dy, int dz) const {
-    const int x = dx < 0 ? max(at_.x + dx, 0)
-                         : (dx > 0 ? min(at_.x + dx, static_cast<int>(at_.pitch) - lanes) : at_.x);
+    const int x = dx < 0
+                      ? larger(at_.x + dx, 0)
+                      : (dx > 0 ? smaller(at_.x + dx, static_cast<int>(at_.pitch) - lanes) : at_.x);
     return in_device_memory<Cells>(
         place_in<Real>(sweep_.fields[field], at_.plane_cells, at_.z + dz * sweep_.axes[2].step,
                        (at_.y + dy * sweep_.axes[1].step) * at_.pitch + x),
@@ -161,8 +162,8 @@ class StaggeredPack {
 /// The threads of a warp that are in `owners` have packs that are not plain. All its threads share
 /// out their cells, since a face of x leaves few of them.
 template <class Sweep>
-__device__ __noinline__ void update_cells_of(unsigned owners, const Sweep& sweep, int x, int y,
-                                             int z) {
+[[gnu::noinline]] __device__ void update_cells_of(unsigned owners, const Sweep& sweep, int x, int y,
+                                                  int z) {
   constexpr int lanes = StaggeredPack<Sweep>::lanes;
   const unsigned thread = (threadIdx.y * blockDim.x + threadIdx.x) % 32;
   for (int first = 0; first < __popc(owners); first += 32 / lanes) {
@@ -195,8 +196,8 @@ __global__ void __launch_bounds__(staggered_threads, 6)
   if (!axes[2].is_updated(at.z)) {
     return;
   }
-  const int first = max(at.x, axes[0].first);
-  const int last = min(at.x + Own::lanes, axes[0].end) - 1;
+  const int first = larger(at.x, axes[0].first);
+  const int last = smaller(at.x + Own::lanes, axes[0].end) - 1;
   const bool is_updated = first <= last && axes[1].is_updated(at.y);
   const bool is_plain = is_updated & axes[0].is_plain(first) & axes[0].is_plain(last) &
                         axes[1].is_plain(at.y) & axes[2].is_plain(at.z);

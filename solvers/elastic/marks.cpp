@@ -86,27 +86,35 @@ class Marks final : public Volume {
     });
   }
 
-  std::vector<Label> marks_in_row(Index y, Index z) const {
+  /// Marks the cells of a row whose side differs from that of the cell `k` further along an axis.
+  void mark_cuts(Index y, Index z, int axis, Index k, std::vector<Label>& marks) const {
+    // Only cells near a closed face reach further than the order does.
+    const Range left_out = std::abs(k) > lines_[axis].radius ? lines_[axis].plain() : Range{};
+    const Index i = axis == 1 ? y : z;
+    if (axis > 0 && (left_out.contains(i) || !Range{0, shape_[axis]}.contains(i + k))) {
+      return;
+    }
+    Triple<Index> shift{};
+    shift[axis] = k;
     const Index nx = shape_[0];
     const Label* own = sides_.at(z).data() + y * nx;
-    std::vector<Label> marks(own, own + nx);
+    const Label* other = sides_.at(z + shift[2]).data() + (y + shift[1]) * nx;
+    const int sides = side(axis, 0) | side(axis, 1) | side(axis, 2);
+    const Label near_cut = mark::near_cut(layout_.storage_axis(axis));
+    const Range skipped = axis == 0 ? left_out : Range{};
+    const Range columns = Range{-shift[0], nx - shift[0]}.clipped({0, nx});
+    for (Index x = columns.begin; x < columns.end; ++x) {
+      marks[x] |= ((own[x] ^ other[x + shift[0]]) & sides) != 0 && !skipped.contains(x) ? near_cut
+                                                                                        : Label{0};
+    }
+  }
+
+  std::vector<Label> marks_in_row(Index y, Index z) const {
+    const Label* own = sides_.at(z).data() + y * shape_[0];
+    std::vector<Label> marks(own, own + shape_[0]);
     for (int axis = 0; axis < 3; ++axis) {
-      const int sides = side(axis, 0) | side(axis, 1) | side(axis, 2);
-      const Label near_cut = mark::near_cut(layout_.storage_axis(axis));
       for (Index k = -closure_radius; k <= closure_radius; ++k) {
-        // Only cells near a closed face reach further than the order does.
-        const Range left_out = std::abs(k) > lines_[axis].radius ? lines_[axis].plain() : Range{};
-        const Index i = axis == 1 ? y : z;
-        if (axis > 0 && (left_out.contains(i) || !Range{0, shape_[axis]}.contains(i + k))) {
-          continue;
-        }
-        const Label* other = sides_.at(axis == 2 ? z + k : z).data() + (axis == 1 ? y + k : y) * nx;
-        const Index shift = axis == 0 ? k : 0;
-        const Range skipped = axis == 0 ? left_out : Range{};
-        for (Index x = std::max<Index>(-shift, 0); x < std::min(nx - shift, nx); ++x) {
-          marks[x] |= ((own[x] ^ other[x + shift]) & sides) != 0 && !skipped.contains(x) ? near_cut
-                                                                                         : Label{0};
-        }
+        mark_cuts(y, z, axis, k, marks);
       }
     }
     return marks;

@@ -128,7 +128,7 @@ VelocitySketch sketch_of(const Settings& settings, const SpeedOf& speed_of) {
 
 /// P waves are the hardest to absorb. A free surface does not cancel them, as it does sound.
 double fit_layers_to_fastest(const DeckValue& deck, Settings& settings) {
-  Scene scene = settings;
+  Scene scene = static_cast<const Scene&>(settings);
   scene.speeds.sketch = sketch_of(settings, [](const Rock& rock) { return rock.vp; });
   for (Face& face : scene.domain.faces) {
     face.kind = face.kind == Face::free ? Face::rigid : face.kind;

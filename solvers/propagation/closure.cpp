@@ -5,14 +5,14 @@
 namespace spillway::propagation {
 namespace {
 
-constexpr int rows = 6;
+constexpr int changed_rows = 6;
 
 /// What a closed face adds to the blend, and to the lengths of the midpoints and of the nodes.
 /// scripts/derive-closures prints these.
 struct Closure {
-  std::array<std::array<double, rows>, rows> blend;
-  std::array<double, rows> midpoints;
-  std::array<double, rows + 1> nodes;
+  std::array<std::array<double, changed_rows>, changed_rows> blend;
+  std::array<double, changed_rows> midpoints;
+  std::array<double, changed_rows + 1> nodes;
 };
 
 constexpr Closure of_order_4{
@@ -58,7 +58,7 @@ double ClosedLine::length(Index i, bool on_midpoint) const {
   double sum = 1;
   for (const int end : {0, 1}) {
     const Index away = end == 0 ? i : nodes - (on_midpoint ? 2 : 1) - i;
-    if (closed[end] && Range{0, on_midpoint ? rows : rows + 1}.contains(away)) {
+    if (closed[end] && Range{0, on_midpoint ? changed_rows : changed_rows + 1}.contains(away)) {
       sum += on_midpoint ? closure.midpoints[away] : closure.nodes[away];
     }
   }
@@ -77,7 +77,9 @@ double ClosedLine::midpoint_blend(Index i, Index other) const {
     if (closed[end] && std::min(row, column) < 0) {
       return 0;
     }
-    sum += closed[end] && std::max(row, column) < rows ? closure_of(radius).blend[row][column] : 0;
+    sum += closed[end] && std::max(row, column) < changed_rows
+               ? closure_of(radius).blend[row][column]
+               : 0;
   }
   return sum;
 }
