@@ -74,9 +74,10 @@ void Engine::inspect_strips(ArrayId array, const Strips& strips, const VisitStri
 }
 
 void Engine::renew_ghosts(ArrayId array) {
+  constexpr Index wanted = 2;  // An output may take a cubic through staggered values.
   const Offsets most = workload_.lean(plan_.steps_per_pass).last;
   homes_.fill_ghosts(storage_.arrays()[array],
-                     {{std::min<Index>(most.lag, 1), std::min<Index>(most.rise, 1)}});
+                     {{std::min(most.lag, wanted), std::min(most.rise, wanted)}});
   device_.synchronize();
 }
 

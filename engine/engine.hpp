@@ -57,7 +57,7 @@ class Engine {
   std::span<std::byte> idle_memory(ArrayId array) const {
     return storage_.arrays()[array].idle_memory();
   }
-  /// Sets the nearest ghost on either side, where the plan has one. Every rank calls it.
+  /// Sets the nearest two ghosts on either side, where the plan has them. Every rank calls it.
   void renew_ghosts(ArrayId array);
 
   using Progress = std::function<void(double fraction)>;
