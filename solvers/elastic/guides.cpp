@@ -38,7 +38,7 @@ bool has_plate(const Domain& domain, int axis, const std::vector<Rock>& rocks) {
 }  // namespace
 
 double sponge_for(const Settings& settings, int face) {
-  // These are about twice what the worst of many random beds and plates needed.
+  // These are found by trial on beds and plates in 2D, and are no proof of stability.
   constexpr double most = 0.2;
   constexpr double for_each_contrast = 0.15;
   if (settings.domain.faces[face].thickness == 0) {
