@@ -16,6 +16,7 @@
 #include "run/admission.hpp"
 #include "run/results.hpp"
 #include "run/runner.hpp"
+#include "run/survey/ledger.hpp"
 
 namespace spillway {
 namespace {
@@ -46,9 +47,16 @@ Outcome run_supervised(Problem& problem, const Job& job, Supervision supervision
                        std::optional<SetupProgress>& setup) {
   std::optional<ProgressDisplay> display;
   if (problem.ranks.leads()) {
-    display.emplace(problem.clock().steps,
-                    problem.equation->stored.cells() * problem.equation->turns_in(1),
-                    under_launcher());
+    const Equation& equation = *problem.equation;
+    if (const auto& survey = equation.survey) {
+      // A gradient counts each step forwards and backwards, and its rate is of those that go
+      // forwards.
+      display.emplace(counted_steps(*survey) * problem.turns().size(),
+                      equation.stored.cells() / (survey->gradient ? 2 : 1), under_launcher());
+    } else {
+      display.emplace(equation.clock.steps, equation.stored.cells() * equation.turns_in(1),
+                      under_launcher());
+    }
     if (problem.phases.has_checks()) {
       display->leave_open([&phases = problem.phases] { return phases.present().end.standing(); });
     }
@@ -66,6 +74,14 @@ Outcome run_supervised(Problem& problem, const Job& job, Supervision supervision
 }
 
 void print_outcome(const Problem& problem, const Outcome& outcome) {
+  if (outcome.status == Status::stopped && outcome.shots_done) {
+    std::cout << fmt::format(
+        "stopped  by {} with {} of {} shot(s) done; --resume continues from the checkpoints in "
+        "{}\n",
+        outcome.reason, *outcome.shots_done, problem.turns().size(),
+        problem.output.directory.string());
+    return;
+  }
   if (outcome.status == Status::stopped) {
     std::cout << fmt::format(
         "stopped  by {} at step {} of {}; --resume continues from {}\n", outcome.reason,
@@ -83,12 +99,14 @@ void print_outcome(const Problem& problem, const Outcome& outcome) {
   }
   const Performance& run = outcome.performance;
   std::cout << fmt::format(
-      "done     {} steps at {:.3g} Gcell/s, {} in all\n"
-      "bound by {}: {}\n"
-      "picture  {}\n",
-      outcome.reached.step - outcome.first_step, run.gcells_per_second,
-      format_duration(run.total_seconds), run.bound_by, run.advice,
-      (problem.output.directory / output_names::preview).string());
+      "done     {} steps at {:.3g} Gcell/s, {} in all\nbound by {}: {}\n",
+      outcome.shots_done
+          ? fmt::format("{} shot(s) of {}", *outcome.shots_done, outcome.reached.step)
+          : fmt::to_string(outcome.reached.step - outcome.first_step),
+      run.gcells_per_second, format_duration(run.total_seconds), run.bound_by, run.advice);
+  if (!problem.run.part) {
+    std::cout << "picture  " << (problem.output.directory / output_names::preview).string() << '\n';
+  }
 }
 
 /// The lead's, and then those that only other ranks have.
@@ -208,10 +226,15 @@ ExitStatus plan_command(const DeckArguments& deck, const PlanOptions& options) {
   const OutputFolder folder(problem.output.directory);
   std::optional<Identity> identity;
   std::optional<Resumption> resumption;
-  if (deck.resume && !folder.steps_of(output_names::checkpoint).empty()) {
-    resumption.emplace(problem, identity.emplace(problem), folder, print_warning);
+  Index first_step = 0;
+  if (deck.resume && problem.equation->survey) {
+    identity.emplace(problem);
+    first_step = Ledger(problem, *identity, Ledger::sound_files(problem, *identity, print_warning))
+                     .steps_done(problem.turns());
+  } else if (deck.resume && !folder.steps_of(output_names::checkpoint).empty()) {
+    first_step =
+        resumption.emplace(problem, identity.emplace(problem), folder, print_warning).file().step();
   }
-  const Index first_step = resumption ? resumption->file().step() : 0;
   std::vector<std::string> warnings =
       doubts(problem, job, folder, resumption ? &*resumption : nullptr, deck.resume);
   warnings.insert(warnings.begin(), problem.deck.warnings().begin(), problem.deck.warnings().end());

@@ -126,6 +126,24 @@ std::string describe_fusion(const Workload& workload) {
   return workload.fused ? "; each step's stages fused" : "";
 }
 
+std::string describe_survey(const Problem& problem, const BatchPlan& plan) {
+  const Survey* survey = problem.equation->survey.get();
+  std::string text;
+  if (survey != nullptr && survey->is_stated) {
+    text = fmt::format(
+        "survey   {} shot(s), {} at once{}\n", problem.turns().size(), plan.together,
+        problem.shot_sharers > 1 ? fmt::format(" on each of {} ranks", problem.shot_sharers) : "");
+  }
+  if (survey != nullptr && survey->gradient) {
+    text += fmt::format(
+        "gradient from {} stored state(s) and a tape of {} steps, which take each forward step "
+        "{:.2g} times\n",
+        plan.stored_states, plan.taped_steps,
+        Itinerary::forward_steps(survey->steps, plan) / static_cast<double>(survey->steps));
+  }
+  return text;
+}
+
 std::string describe_ranks(const Workload& workload) {
   const int count = workload.portion.count;
   return count > 1
@@ -143,15 +161,16 @@ std::string plan_text(const Problem& problem, const Job& job, Index first_step) 
   const double seconds = estimated_seconds(problem, job, first_step);
   return fmt::format(
       "grid     {} cells, {}{}\n"
-      "{}{}\n"
+      "{}{}\n{}"
       "backend  {} ({}), {} memory{}\n"
       "tiling   {} {} a pass, in {}{}\n"
       "needs    host {}, GPU {}, disk {}{}\n{}{}"
       "takes    {}, by a rough estimate\n",
       format_shape(equation.grid().shape), name_of(equation.grid().precision),
       describe_layers(equation), describe_model(equation) + describe_typed(problem),
-      describe_steps(problem), name_of(job.backend), job.device_name, name_of(plan.memory),
-      describe_cpu_share(plan), plan.steps_per_pass, equation.turns_in(1) > 1 ? "stages" : "steps",
+      describe_steps(problem), describe_survey(problem, job.batches), name_of(job.backend),
+      job.device_name, name_of(plan.memory), describe_cpu_share(plan), plan.steps_per_pass,
+      equation.turns_in(1) > 1 ? "stages" : "steps",
       tiles > 1 ? fmt::format("{} tiles of {} planes{}", tiles, plan.slab,
                               equation.stored.layout.swapped() ? " along y" : "")
                 : "one tile",

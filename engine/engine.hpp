@@ -44,6 +44,8 @@ class Engine {
   /// The same for all, but it sets a few rows of every plane before the next.
   void load_by_rows(ArrayId array, Index row_bytes, const FillStrips& fill);
   void clear(ArrayId array);
+  /// For a workload whose tables and records have changed, but not its arrays.
+  void renew_tables() { storage_.take_tables(workload_, plan_, device_, host_); }
   /// Waits for what was being prepared meanwhile, so that the first pass need not.
   void finish_loading() { storage_.finish_pinning(); }
 

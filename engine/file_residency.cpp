@@ -25,8 +25,8 @@ std::future<Index> start_transfer(const std::vector<const StoredArray*>& arrays,
 FileResidency::FileResidency(const Storage& storage, Device& device,
                              std::span<const Traffic> traffic, const Schedule& schedule,
                              Timeline& timeline)
-    : used_(storage.arrays_in(traffic)),
-      written_(storage.arrays_in(traffic, true)),
+    : fetched_(storage.arrays_in(traffic, &Traffic::fetched)),
+      written_(storage.arrays_in(traffic, &Traffic::written)),
       device_(device),
       schedule_(schedule),
       timeline_(timeline) {
@@ -37,7 +37,7 @@ FileResidency::FileResidency(const Storage& storage, Device& device,
 
 void FileResidency::start_read(Index tile) {
   reads_.push_back(
-      start_transfer(used_, &StoredArray::inbox, schedule_.fetched(tile), &PlaneFile::read));
+      start_transfer(fetched_, &StoredArray::inbox, schedule_.fetched(tile), &PlaneFile::read));
 }
 
 Range FileResidency::results_of(Range released) const {
@@ -60,7 +60,7 @@ void FileResidency::await(Range /*planes*/) {
 
 Index FileResidency::fetch(Range planes) {
   Index bytes = 0;
-  for (const StoredArray* array : used_) {
+  for (const StoredArray* array : fetched_) {
     bytes += copy_planes(device_, Stream::upload, Direction::to_device, array->ring, array->inbox,
                          planes);
   }

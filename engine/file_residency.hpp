@@ -35,7 +35,7 @@ class FileResidency final : public Residency {
   /// Returns the bytes.
   Index await_oldest(Transfers& transfers);
 
-  std::vector<const StoredArray*> used_;
+  std::vector<const StoredArray*> fetched_;
   std::vector<const StoredArray*> written_;
   Device& device_;
   const Schedule& schedule_;

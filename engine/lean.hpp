@@ -19,7 +19,8 @@ struct ArrayUse {
   /// A mirror turns a read downwards into one upwards, which may go further than `up`. Such reads
   /// stay within this many planes of the face, so one tile must take those planes together.
   Index face_planes = 1;
-  Index rows = 0;  ///< The rows that it may read either way from the one that it updates.
+  Index rows = 0;         ///< The rows that it may read either way from the one that it updates.
+  bool replaces = false;  ///< It writes every byte of the plane.
 
   Range reached_from(Range planes) const { return {planes.begin - down, planes.end + up}; }
 };

@@ -11,6 +11,7 @@ struct Traffic {
   bool used = false;
   bool written = false;
   bool needs_ghosts = false;
+  bool fetched = false;  ///< It is not, if all that they do is to replace it.
 };
 
 /// A stage as the schedule sees it.
@@ -52,7 +53,8 @@ class Pass {
     for (const ArrayUse& use : uses) {
       Traffic& array = traffic_[use.array];
       array = {true, array.written || use.writes,
-               array.needs_ghosts || on_ghosts || use.down + use.up > 0};
+               array.needs_ghosts || on_ghosts || use.down + use.up > 0,
+               array.fetched || !use.replaces};
     }
   }
 

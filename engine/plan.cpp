@@ -47,7 +47,7 @@ Placement place(const Workload& workload, const Plan& plan, const ArraySpec& arr
     placement.outbox = array.role == Role::state ? queued : 0;
   }
   if (plan.memory == MemoryMode::staged || plan.scratch) {
-    placement.ring = in_flight;
+    placement.ring = array.shares_ring_of ? 0 : in_flight;
   } else if (plan.memory == MemoryMode::managed) {
     placement.window = plan.stays ? all : in_flight;
   }

@@ -17,7 +17,7 @@ class StagedResidency final : public Residency {
   Index fetch(Range planes) override {
     Index bytes = 0;
     for (std::size_t i = 0; i < rings_.size(); ++i) {
-      if (traffic_[i].used) {
+      if (traffic_[i].fetched) {
         bytes += copy_planes(device_, Stream::upload, Direction::to_device, rings_[i],
                              storage_.arrays()[i].home, planes);
       }

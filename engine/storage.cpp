@@ -12,8 +12,7 @@ Space home_space(MemoryMode memory) {
 
 }  // namespace
 
-Storage::Storage(const Workload& workload, const Plan& plan, Device& device, Device& host)
-    : side_bytes_(workload.record_bytes(plan.steps_per_pass)) {
+Storage::Storage(const Workload& workload, const Plan& plan, Device& device, Device& host) {
   std::vector<std::span<std::byte>> to_pin;
   for (const ArraySpec& spec : workload.arrays) {
     const Placement placement = place(workload, plan, spec);
@@ -39,7 +38,8 @@ Storage::Storage(const Workload& workload, const Plan& plan, Device& device, Dev
                       .home = home(),
                       .inbox = view(device, Space::pinned, placement.inbox),
                       .outbox = view(device, Space::pinned, placement.outbox),
-                      .ring = view(device, Space::device, placement.ring),
+                      .ring = spec.shares_ring_of ? arrays_[*spec.shares_ring_of].ring
+                                                  : view(device, Space::device, placement.ring),
                       .cpu_ring = view(host, Space::device, placement.cpu_ring),
                       .cpu_seam = view(device, Space::pinned, placement.cpu_seam)};
     if (placement.file > 0) {
@@ -57,25 +57,40 @@ Storage::Storage(const Workload& workload, const Plan& plan, Device& device, Dev
         std::span(allocate(device, Space::pinned, buffer_bytes), buffer_bytes);
   }
 
-  const Index record_bytes = (plan.overlaps ? 2 : 1) * side_bytes_;
-  const Index table_bytes = workload.tables.size();
-  std::byte* host_tables = allocate(device, Space::pinned, table_bytes);
-  std::copy_n(workload.tables.data(), table_bytes, host_tables);
-  on_host_.tables = on_device_.tables = host_tables;
-  on_host_.records = on_device_.records = allocate(device, Space::pinned, record_bytes);
-  if (&device == &host) {
-    return;
-  }
-  on_device_.records = allocate(device, Space::device, record_bytes);
-  if (std::byte* device_tables = allocate(device, Space::device, table_bytes)) {
-    device.copy(Stream::compute, Direction::to_device, device_tables, host_tables, table_bytes);
-    device.synchronize();
-    on_device_.tables = device_tables;
-  }
+  take_tables(workload, plan, device, host);
   // Last, since other calls to the device would wait for it.
   for (const std::span<std::byte> memory : to_pin) {
     pinning_.push_back(device.start_pinning(memory));
   }
+}
+
+void Storage::take_tables(const Workload& workload, const Plan& plan, Device& device,
+                          Device& host) {
+  const bool is_apart = &device != &host;
+  const auto make_room = [&](std::array<Buffer, 2>& buffers, Index bytes) {
+    buffers = {};
+    buffers = {device.allocate(Space::pinned, bytes),
+               is_apart ? device.allocate(Space::device, bytes) : nullptr};
+  };
+  if (const Index bytes = workload.record_bytes(plan.steps_per_pass); bytes > side_bytes_) {
+    side_bytes_ = bytes;
+    make_room(records_, (plan.overlaps ? 2 : 1) * bytes);
+  }
+  const Index table_bytes = workload.tables.size();
+  if (table_bytes > table_room_) {
+    table_room_ = table_bytes;
+    make_room(tables_, table_bytes);
+  }
+  std::copy_n(workload.tables.data(), table_bytes, tables_[0].get());
+  if (is_apart && table_bytes > 0) {
+    device.copy(Stream::compute, Direction::to_device, tables_[1].get(), tables_[0].get(),
+                table_bytes);
+    device.synchronize();
+  }
+  on_host_.tables = tables_[0].get();
+  on_host_.records = records_[0].get();
+  on_device_.tables = tables_[is_apart ? 1 : 0].get();
+  on_device_.records = records_[is_apart ? 1 : 0].get();
 }
 
 void Storage::finish_pinning() {
@@ -87,10 +102,10 @@ void Storage::finish_pinning() {
 }
 
 std::vector<const StoredArray*> Storage::arrays_in(std::span<const Traffic> traffic,
-                                                   bool written) const {
+                                                   bool Traffic::*kind) const {
   std::vector<const StoredArray*> found;
   for (std::size_t i = 0; i < arrays_.size(); ++i) {
-    if (written ? traffic[i].written : traffic[i].used) {
+    if (traffic[i].*kind) {
       found.push_back(&arrays_[i]);
     }
   }

@@ -31,13 +31,16 @@ class Storage {
   /// `device` runs the kernels: it is the host itself if the plan uses no GPU.
   Storage(const Workload& workload, const Plan& plan, Device& device, Device& host);
 
+  /// Copies the workload's tables to each processor, and makes room for its records. No pass may be
+  /// under way.
+  void take_tables(const Workload& workload, const Plan& plan, Device& device, Device& host);
   /// The device may touch no home before this.
   void finish_pinning();
 
   const std::vector<StoredArray>& arrays() const { return arrays_; }
-  /// Keeps only the arrays that a pass uses or, if `written`, changes.
+  /// Keeps only the arrays that a pass has that `kind` of traffic for.
   std::vector<const StoredArray*> arrays_in(std::span<const Traffic> traffic,
-                                            bool written = false) const;
+                                            bool Traffic::*kind = &Traffic::used) const;
   /// Passes that overlap use each `side` of the records in turn. In a ring that wraps, their plane
   /// 0 comes after `planes_before` others.
   Workspace device_workspace(int side, Index planes_before) const;
@@ -55,7 +58,10 @@ class Storage {
   std::vector<StoredArray> arrays_;
   Workspace on_device_;
   Workspace on_host_;
-  Index side_bytes_;
+  Index side_bytes_ = 0;
+  Index table_room_ = 0;
+  std::array<Buffer, 2> tables_;  ///< On the host and on the device, as are the next.
+  std::array<Buffer, 2> records_;
   std::array<std::span<std::byte>, 2> transfer_buffers_;
 };
 

@@ -19,6 +19,11 @@ struct ArraySpec {
   Index plane_bytes;
   /// For an array that exists in only some of the planes. Otherwise it has ghosts too.
   std::optional<Range> planes = std::nullopt;
+  /// An earlier array like it, whose ring on the device it uses. Of those that share one, a pass
+  /// may read one with its first stages, and replace one with its last.
+  std::optional<ArrayId> shares_ring_of = std::nullopt;
+
+  friend bool operator==(const ArraySpec&, const ArraySpec&) = default;
 };
 
 /// What one step costs, or one fused stage. The planner's model needs no more.
@@ -72,12 +77,15 @@ struct Workload {
     return portion.count == 1 || least_owned(steps) <= planes / portion.count;
   }
 
-  /// The bytes in an average owned plane of all arrays of that role.
+  /// The bytes in an average owned plane of all arrays of that role. Those that share a ring count
+  /// once.
   Index plane_bytes(Role role) const {
     Index bytes = 0;
     for (const ArraySpec& array : arrays) {
       const Index present = array.planes.value_or(owned()).clipped(owned()).size();
-      bytes += array.role == role ? array.plane_bytes * present / owned().size() : 0;
+      bytes += array.role == role && !array.shares_ring_of
+                   ? array.plane_bytes * present / owned().size()
+                   : 0;
     }
     return bytes;
   }

@@ -53,6 +53,7 @@ add_library(spillway_io STATIC
   recorded_traces.cpp
   segy/gather.cpp
   segy/gather_headers.cpp
+  segy/midpoint_bins.cpp
   segy/segy_volume.cpp
   segy/trace_geometry.cpp
   segy/trace_headers.cpp

@@ -5,7 +5,8 @@
 
 namespace spillway {
 
-SPILLWAY_KERNEL(PlaneCopy);
+SPILLWAY_KERNEL(PlaneCopy<WideWord>);
+SPILLWAY_KERNEL(PlaneCopy<std::uint32_t>);
 SPILLWAY_KERNEL(ColumnSums);
 SPILLWAY_KERNEL(Gather<Label>);
 SPILLWAY_KERNEL(Gather<float>);

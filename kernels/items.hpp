@@ -16,12 +16,13 @@ concept ItemLoop = requires(const Operation& operation, Index item) {
   operation(item);
 };
 
-/// Copies whole planes from one array to another.
-struct PlaneCopy {
-  struct alignas(16) Word {
-    std::array<std::uint32_t, 4> bits;
-  };
+struct alignas(16) WideWord {
+  std::array<std::uint32_t, 4> bits;
+};
 
+/// Copies whole planes from one array to another or, if there is no first, sets them to 0.
+template <class Word>
+struct PlaneCopy {
   Range planes;
   PlaneRing<const Word> from;
   PlaneRing<Word> to;
@@ -35,7 +36,7 @@ struct PlaneCopy {
   SPILLWAY_PORTABLE void operator()(Index item) const {
     const auto z = static_cast<int>(planes.begin + item / runs_per_plane());
     for (Index word = item % runs_per_plane(); word < to.stride; word += runs_per_plane()) {
-      to.plane(z)[word] = from.plane(z)[word];
+      to.plane(z)[word] = from.base != nullptr ? from.plane(z)[word] : Word{};
     }
   }
 };

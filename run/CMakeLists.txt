@@ -13,6 +13,8 @@ add_library(spillway_run STATIC
   field_writer.cpp
   focus.cpp
   folder_checks.cpp
+  folder_claim.cpp
+  gathers.cpp
   history.cpp
   identity.cpp
   job.cpp
@@ -44,8 +46,27 @@ add_library(spillway_run STATIC
   statistic.cpp
   stretch.cpp
   summary.cpp
+  survey/adjoint_source.cpp
+  survey/batch.cpp
+  survey/batch_arrays.cpp
+  survey/batch_pass.cpp
+  survey/batch_planning.cpp
+  survey/batch_record.cpp
+  survey/batch_run.cpp
+  survey/batch_traces.cpp
+  survey/folded_sums.cpp
+  survey/gradient_file.cpp
+  survey/itinerary.cpp
+  survey/ledger.cpp
+  survey/loaded_model.cpp
+  survey/partial_sums.cpp
+  survey/sum_tree.cpp
+  survey/survey_output.cpp
+  survey/survey_pace.cpp
+  survey/survey_runner.cpp
   time_budget.cpp
   trace.cpp
   trace_finishing.cpp
+  trace_sampler.cpp
   workload.cpp)
 target_link_libraries(spillway_run PUBLIC spillway_solvers PRIVATE nlohmann_json::nlohmann_json)

@@ -73,8 +73,8 @@ FieldArrays::FieldArrays(const Equation& equation, bool fused)
     : equation_(&equation), second_(equation.fields().size()) {
   for (const FieldSpec& field : equation.fields()) {
     const auto id = static_cast<FieldId>(present_.size());
-    const bool has_array = field.lifetime != Lifetime::result && !field.borrows_from &&
-                           !(fused && field.lifetime == Lifetime::temporary);
+    const bool has_array = field.lifetime != Lifetime::result && field.lifetime != Lifetime::view &&
+                           !field.borrows_from && !(fused && field.lifetime == Lifetime::temporary);
     present_.push_back(has_array ? add_array(id, role_of(field.lifetime)) : -1);
   }
   for (const Phase& phase : equation.phases) {
@@ -106,7 +106,7 @@ void FieldArrays::give_second(FieldId field) {
   }
 }
 
-ArrayId FieldArrays::add_array(FieldId field, Role role) {
+ArrayId FieldArrays::add_array(FieldId field, Role role, std::optional<ArrayId> shares_ring_of) {
   const FieldLayout& layout = equation_->layout_of(field);
   const FieldSpec& spec = equation_->fields()[field];
   // State in every plane of a periodic axis needs ghosts, whatever part of each it has.
@@ -114,7 +114,8 @@ ArrayId FieldArrays::add_array(FieldId field, Role role) {
   const bool wraps = equation_->stored.edges().periodic[2] && is_stepped &&
                      layout.planes == equation_->stored.layout.planes();
   specs_.push_back({role, layout.plane_bytes(),
-                    spec.window && !wraps ? std::optional(layout.planes) : std::nullopt});
+                    spec.window && !wraps ? std::optional(layout.planes) : std::nullopt,
+                    shares_ring_of});
   return static_cast<ArrayId>(specs_.size()) - 1;
 }
 
@@ -123,7 +124,9 @@ ArrayId FieldArrays::array_of(FieldId field) const {
   if (spec.borrows_from) {
     return second_[*spec.borrows_from].value();
   }
-  return present_[spec.lifetime == Lifetime::result ? spec.lies_in : field];
+  const bool stands_in =
+      spec.lifetime == Lifetime::result || (spec.lifetime == Lifetime::view && present_[field] < 0);
+  return present_[stands_in ? spec.lies_in : field];
 }
 
 std::vector<ArrayUse> FieldArrays::reads_of(const Stage& stage) const {

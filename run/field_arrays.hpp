@@ -27,11 +27,17 @@ class FieldArrays {
   /// The read and the write of each copy that ends a pass.
   std::vector<std::vector<ArrayUse>> bring_home();
 
+  /// Adds an array that could hold a field.
+  ArrayId add_array(FieldId field, Role role, std::optional<ArrayId> shares_ring_of = std::nullopt);
+  /// From now on, a field means nothing between passes.
+  void make_temporary(FieldId field) { specs_[present_[field]].role = Role::temporary; }
+  /// Puts a field in another array. A view that is lent none stands for its usual field again.
+  void lend(FieldId field, std::optional<ArrayId> array) { present_[field] = array.value_or(-1); }
+
   /// The bytes that a stage with those uses moves in each of its planes.
   Index cost_of(const Stage& stage, std::span<const ArrayUse> uses) const;
 
  private:
-  ArrayId add_array(FieldId field, Role role);
   void give_second(FieldId field);
 
   const Equation* equation_;

@@ -1,6 +1,7 @@
 #include "run/identity.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include "core/text.hpp"
@@ -84,6 +85,10 @@ bool Identity::may_change(const std::string& key) const {
 
 Identity::Identity(const Problem& problem)
     : adjustable_(problem.equation->adjustable_keys), values_(problem.deck.values()) {
+  if (const auto& survey = problem.equation->survey) {  // Its finished shots cannot be changed.
+    adjustable_.clear();
+    values_["what each shot takes"] = survey->choices;
+  }
   adjustable_.insert(adjustable_.end(),
                      {"run", "checkpoint", "output", "time.end", "time.steps", "receivers.segy"});
   std::erase_if(values_, [this](const auto& entry) { return may_change(entry.first); });
@@ -119,6 +124,22 @@ Identity::Identity(const Problem& problem)
 
 void Identity::save(checkpoint::Writer& file) const {
   file.add_text(saved_settings, nlohmann::json(values_).dump(1));
+}
+
+void Identity::check_unchanged(const Deck& deck, const checkpoint::Reader& file,
+                               const std::filesystem::path& path) const {
+  constexpr std::size_t most_named = 8;
+  std::vector<std::string> changes = changes_since(file);
+  if (changes.size() > most_named) {
+    changes[most_named] = fmt::format("and {} more", changes.size() - most_named);
+    changes.resize(most_named + 1);
+  }
+  if (!changes.empty()) {
+    deck.root().refuse(fmt::format(
+        "cannot resume {}, because the problem has changed:\n  {}\nUndo that, choose another "
+        "output.directory, or leave out --resume and give --overwrite to start afresh",
+        path.string(), fmt::join(changes, "\n  ")));
+  }
 }
 
 std::vector<std::string> Identity::changes_since(const checkpoint::Reader& file) const {

@@ -12,10 +12,13 @@ class Identity {
   explicit Identity(const Problem& problem);
 
   void save(checkpoint::Writer& file) const;
-  /// A phrase for each key that differs from a checkpoint's.
-  std::vector<std::string> changes_since(const checkpoint::Reader& file) const;
+  /// Refuses to resume a checkpoint whose keys differ, and names them.
+  void check_unchanged(const Deck& deck, const checkpoint::Reader& file,
+                       const std::filesystem::path& path) const;
 
  private:
+  /// A phrase for each key that differs from a checkpoint's.
+  std::vector<std::string> changes_since(const checkpoint::Reader& file) const;
   bool may_change(const std::string& key) const;
 
   std::vector<std::string> adjustable_;

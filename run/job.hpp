@@ -3,6 +3,7 @@
 #include "engine/gpus.hpp"
 #include "engine/host_device.hpp"
 #include "run/problem.hpp"
+#include "run/survey/itinerary.hpp"
 
 namespace spillway {
 
@@ -35,6 +36,7 @@ struct Job {
   std::unique_ptr<Device> gpu;  ///< Null on the CPU, and in a plan for a GPU that is not here.
   std::string device_name;
   Plan plan;
+  BatchPlan batches;              ///< For a survey.
   std::optional<Rates> ceilings;  ///< Measured only where the plan depends on them.
   Index host_bytes = 0;
   Index gpu_bytes = 0;

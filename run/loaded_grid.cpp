@@ -21,31 +21,16 @@ std::vector<SavedField> saved_fields(const Equation& equation) {
   return saved;
 }
 
-LoadedGrid::LoadedGrid(Equation& equation, const Phases& phases, const Workload& workload,
-                       const Plan& plan, Processors processors, Timeline& timeline)
-    : equation_(equation),
-      phases_(phases),
-      arrays_(equation, workload.fused),
-      engine_(workload, plan, processors, timeline) {
-  for (FieldId field = 0; field < std::ssize(equation.fields()); ++field) {
-    const Lifetime lifetime = equation.fields()[field].lifetime;
-    if (lifetime == Lifetime::constant || lifetime == Lifetime::carried) {
-      load(field);
-    }
-  }
-  equation.examine(store_);
-}
-
-void LoadedGrid::load(FieldId field) {
-  const FieldSpec& spec = equation_.fields()[field];
-  const std::optional<FieldValues> values = equation_.take_values(field);
+void load_field(Equation& equation, FieldId field, Engine& engine, ArrayId array) {
+  const FieldSpec& spec = equation.fields()[field];
+  const std::optional<FieldValues> values = equation.take_values(field);
   if (!values) {
-    engine_.clear(array_of(field));
+    engine.clear(array);
     return;
   }
-  const Layout& layout = equation_.stored.layout;
-  Scan scan(engine_.owned().size() * layout.plane_cells());
-  with_element(equation_.layout_of(field), [&]<class T>(T) {
+  const Layout& layout = equation.stored.layout;
+  Scan scan(engine.owned().size() * layout.plane_cells());
+  with_element(equation.layout_of(field), [&]<class T>(T) {
     const Index row_bytes = layout.pitch * Index{sizeof(T)};
     const auto fill = [&](Range planes, std::byte* data) {
       values->key.blame([&] {
@@ -61,9 +46,23 @@ void LoadedGrid::load(FieldId field) {
                      reinterpret_cast<T*>(data.first), data.stride / Index{sizeof(T)}, scan);
       });
     };
-    layout.swapped() ? engine_.load_by_rows(array_of(field), row_bytes, fill_rows)
-                     : engine_.load(array_of(field), fill);
+    layout.swapped() ? engine.load_by_rows(array, row_bytes, fill_rows) : engine.load(array, fill);
   });
+}
+
+LoadedGrid::LoadedGrid(Equation& equation, const Phases& phases, const Workload& workload,
+                       const Plan& plan, Processors processors, Timeline& timeline)
+    : equation_(equation),
+      phases_(phases),
+      arrays_(equation, workload.fused),
+      engine_(workload, plan, processors, timeline) {
+  for (FieldId field = 0; field < std::ssize(equation.fields()); ++field) {
+    const Lifetime lifetime = equation.fields()[field].lifetime;
+    if (lifetime == Lifetime::constant || lifetime == Lifetime::carried) {
+      load(field);
+    }
+  }
+  equation.examine(store_);
 }
 
 void LoadedGrid::load_initial_state() {

@@ -16,6 +16,9 @@ struct SavedField {
 
 std::vector<SavedField> saved_fields(const Equation& equation);
 
+/// Sets an array to what a field starts from. Throws InputError where an input is unusable.
+void load_field(Equation& equation, FieldId field, Engine& engine, ArrayId array);
+
 /// An equation's fields in an engine's arrays.
 class LoadedGrid {
  public:
@@ -39,7 +42,7 @@ class LoadedGrid {
   ArrayId array_of(FieldId field) const { return arrays_.array_of(field); }
 
  private:
-  void load(FieldId field);
+  void load(FieldId field) { load_field(equation_, field, engine_, array_of(field)); }
   void run_aside(const std::vector<Stage>& stages, Index step);
 
   Equation& equation_;

@@ -13,6 +13,9 @@ struct Verdict {
 };
 
 Verdict link_verdict(const Problem& problem, const Job& job, const Performance& run) {
+  if (problem.equation->adjoint) {
+    return {"link", "raise run.gpu_memory, so that the tape can hold more steps"};
+  }
   const PlanOverrides& overrides = problem.run.overrides;
   const Index steps = problem.equation->turns_in(problem.clock().steps);
   if (overrides.steps_per_pass || overrides.slab) {
@@ -42,6 +45,9 @@ Verdict verdict_on(const Problem& problem, const Job& job, const Performance& ru
   const auto busy = [&](Activity activity) { return run.busy_seconds[static_cast<int>(activity)]; };
   const Plan& plan = job.plan;
   if (busy(Activity::output) > run.engine.seconds) {
+    if (problem.equation->survey) {
+      return {"output", "raise receivers.interval, or write to a faster disk"};
+    }
     if (problem.checkpoint.every.value_or(max_steps) <
         std::min(problem.snapshots.times().least_gap(), problem.clock().steps)) {
       return {"output", "raise checkpoint.every"};

@@ -280,6 +280,26 @@ std::string draw_titled_model(Preview preview) {
   return draw_previews({preview});
 }
 
+DrawnModel draw_model_by(const Equation& equation, const ReadCells& read,
+                         const std::vector<Selection>& boxes, bool leads) {
+  std::vector<Preview> views{model_preview(equation, read)};
+  std::vector<Selection> done{select_all(equation.grid().shape)};
+  const std::string png = leads ? draw_titled_model(views.front()) : "";
+  for (const Selection& box : equation.model.has_medium() ? boxes : std::vector<Selection>()) {
+    if (std::ranges::count(done, box) == 0 && done.size() <= most_previews) {
+      views.push_back(preview_of(equation, read, medium_of(equation), done.emplace_back(box)));
+    }
+  }
+  for (std::size_t i = 0; i < views.size() && !views.front().voids.empty(); ++i) {
+    restore_void(equation, read, done[i], views[i]);
+  }
+  if (!leads) {
+    return {};
+  }
+  const bool is_blank = !equation.model.has_medium() && equation.model.sources.empty();
+  return {png, is_blank ? "" : model_sections(views)};
+}
+
 }  // namespace
 
 std::string draw_quantities(LoadedGrid& grid, const std::vector<QuantityGroup>& groups,
@@ -296,29 +316,12 @@ std::string draw_quantities(LoadedGrid& grid, const std::vector<QuantityGroup>& 
 }
 
 DrawnModel draw_model(LoadedGrid& grid, const std::vector<Selection>& boxes) {
-  const Equation& equation = grid.equation();
-  const ReadCells read = std::bind_front(read_loaded, std::ref(grid));
-  std::vector<Preview> views{model_preview(equation, read)};
-  std::vector<Selection> done{select_all(equation.grid().shape)};
-  const std::string png = grid.engine().ranks().leads() ? draw_titled_model(views.front()) : "";
-  for (const Selection& box : equation.model.has_medium() ? boxes : std::vector<Selection>()) {
-    if (std::ranges::count(done, box) == 0 && done.size() <= most_previews) {
-      views.push_back(preview_of(equation, read, medium_of(equation), done.emplace_back(box)));
-    }
-  }
-  for (std::size_t i = 0; i < views.size() && !views.front().voids.empty(); ++i) {
-    restore_void(equation, read, done[i], views[i]);
-  }
-  if (!grid.engine().ranks().leads()) {
-    return {};
-  }
-  const bool is_blank = !equation.model.has_medium() && equation.model.sources.empty();
-  return {png, is_blank ? "" : model_sections(views)};
+  return draw_model_by(grid.equation(), std::bind_front(read_loaded, std::ref(grid)), boxes,
+                       grid.engine().ranks().leads());
 }
 
-std::string draw_model(const Equation& equation) {
-  return draw_titled_model(
-      model_preview(equation, std::bind_front(read_input, std::cref(equation))));
+DrawnModel draw_model(const Equation& equation) {
+  return draw_model_by(equation, std::bind_front(read_input, std::cref(equation)), {}, true);
 }
 
 }  // namespace spillway

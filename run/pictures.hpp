@@ -20,7 +20,7 @@ struct DrawnModel {
 /// Draws the materials or the medium, with the sources and receivers. Its sections also cut through
 /// the middle of each of the `boxes`.
 DrawnModel draw_model(LoadedGrid& grid, const std::vector<Selection>& boxes);
-/// Draws that picture from the inputs, since a plan loads no grid.
-std::string draw_model(const Equation& equation);
+/// Draws the same from the inputs, where no grid is loaded.
+DrawnModel draw_model(const Equation& equation);
 
 }  // namespace spillway

@@ -5,6 +5,7 @@
 
 #include "core/text.hpp"
 #include "engine/host_memory.hpp"
+#include "run/survey/batch_planning.hpp"
 #include "run/workload.hpp"
 
 namespace spillway {
@@ -84,12 +85,29 @@ Plan Planning::lean_enough(const Workload& workload, const PlanOverrides& overri
   return lean;
 }
 
+std::optional<Plan> Planning::survey_plan(const PlanOverrides& overrides,
+                                          std::optional<Index> gpu_bytes) const {
+  // A gradient can use any memory for more stored states, but other programs need some too.
+  const Index most = std::min(budgets_.host_bytes(), budgets_.available_bytes() - (Index{1} << 30));
+  const Index usual = problem_.run.host_memory ? most : most / 4 * 3;
+  return plan_batches(problem_, job_, overrides,
+                      {gpu_bytes.has_value(),
+                       machine_.threads,
+                       gpu_bytes ? rates() : guessed_rates(machine_.threads),
+                       {usual, most},
+                       [&](const Workload& workload, const PlanOverrides& own) {
+                         return plan_with(workload, own, gpu_bytes);
+                       }});
+}
+
 Plan Planning::plan_for(const PlanOverrides& overrides, std::optional<Index> gpu_bytes) const {
   if (gpu_bytes && overrides.memory == MemoryMode::device && overrides.cpu_share.value_or(0) > 0) {
     problem_.deck.root()["run"]["cpu_share"].refuse(
         R"(the CPU cannot reach a grid in "device" memory; set it to 0, or run.memory to "staged")");
   }
-  const std::optional<Plan> plan = plan_with(workload_, overrides, gpu_bytes);
+  const std::optional<Plan> plan = problem_.equation->survey
+                                       ? survey_plan(overrides, gpu_bytes)
+                                       : plan_with(workload_, overrides, gpu_bytes);
   if (!plan) {
     budgets_.refuse(gpu_bytes ? overrides : overrides.on_host(), gpu_bytes);
   }
@@ -176,6 +194,9 @@ void Planning::choose_tiling() {
     workload_ = fused_workload();
     job_.plan = *fused;
   }
+  if (problem_.equation->survey) {
+    return;  // Each rank runs its own shots.
+  }
   const Index agreed = problem_.ranks.least(job_.plan.steps_per_pass);
   if (overrides.steps_per_pass && agreed < std::min(*overrides.steps_per_pass, steps())) {
     job_.notes.push_back(problem_.deck.root()["run"]["steps_per_pass"].message(
@@ -194,7 +215,7 @@ void Planning::note_exposed_link() {
   PlanOverrides overrides = problem_.run.overrides;
   const Index grid_bytes = workload_.owned().size() * workload_.plane_bytes();
   if (job_.plan.memory != MemoryMode::staged || overrides.scratch || overrides.slab ||
-      overrides.steps_per_pass || grid_bytes < noticeable_bytes) {
+      overrides.steps_per_pass || problem_.equation->adjoint || grid_bytes < noticeable_bytes) {
     return;
   }
   overrides.cpu_share = 0;

@@ -22,6 +22,8 @@ class Planning {
   /// A somewhat slower plan, if only that keeps its arrays within `room` on the host.
   Plan lean_enough(const Workload& workload, const PlanOverrides& overrides, const Plan& plan,
                    Index room) const;
+  std::optional<Plan> survey_plan(const PlanOverrides& overrides,
+                                  std::optional<Index> gpu_bytes) const;
   /// Refuses if there is none.
   Plan plan_for(const PlanOverrides& overrides, std::optional<Index> gpu_bytes) const;
   Rates rates() const { return job_.ceilings.value_or(Rates{}); }

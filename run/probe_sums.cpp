@@ -12,16 +12,16 @@ ProbeSums::ProbeSums(Equation& equation, FieldId field)
   const Positions& positions = equation.receivers.positions;
   std::vector<Tap> taps;
   std::vector<std::pair<PlaneSum, Index>> sums;
-  const auto add_value = [&](Index value, const PointWeights& along) {
-    const auto add_taps = [&](int storage_axis, Index stride) {
+  const auto add_value = [&](Index value, const PointWeights& along, Index row = 0) {
+    const auto add_taps = [&](int storage_axis, Index stride, Index shift) {
       const Index first = std::ssize(taps);
       for (const CellWeight& part : along[layout.user_axis[storage_axis]]) {
-        taps.push_back({part.cell * stride, part.weight});
+        taps.push_back({(part.cell + shift) * stride, part.weight});
       }
       return Range{first, std::ssize(taps)};
     };
-    const Range columns = add_taps(0, 1);
-    const Range rows = add_taps(1, layout.pitch);
+    const Range columns = add_taps(0, 1, 0);
+    const Range rows = add_taps(1, layout.pitch, row);
     for (const CellWeight& z : along[layout.user_axis[2]]) {
       sums.emplace_back(PlaneSum{static_cast<int>(z.cell), z.weight, columns, rows}, value);
     }
@@ -29,7 +29,8 @@ ProbeSums::ProbeSums(Equation& equation, FieldId field)
   for (Index point = 0; point < std::ssize(positions); ++point) {
     std::optional<CellProbe> probe = equation.cell_probe(field, point);
     if (!probe) {
-      add_value(point, equation.weights_at(field, positions[point]));
+      add_value(point, equation.weights_at(field, positions[point]),
+                equation.receivers.row_of(point));
       continue;
     }
     derived_.push_back(
@@ -77,7 +78,7 @@ RecordStage ProbeSums::stage(Range owned) const {
           sums};
 }
 
-void ProbeSums::read(const std::vector<std::byte>& record, Instant instant,
+void ProbeSums::read(std::span<const std::byte> record, Instant instant,
                      std::vector<double>& values) const {
   const FieldSpec& field = equation_.fields()[field_];
   const std::span partial_sums = span_of<double>(record);

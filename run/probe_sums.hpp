@@ -16,8 +16,7 @@ class ProbeSums {
   /// It must not outlive this object.
   RecordStage stage(Range owned) const;
   /// Appends the field at each receiver, from all ranks' records.
-  void read(const std::vector<std::byte>& record, Instant instant,
-            std::vector<double>& values) const;
+  void read(std::span<const std::byte> record, Instant instant, std::vector<double>& values) const;
 
  private:
   /// A receiver that is worked out from values which follow those of the receivers.

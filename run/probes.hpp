@@ -1,23 +1,18 @@
 #pragma once
 
-#include <deque>
-#include <map>
-
-#include "io/output/receiver_file.hpp"
-#include "run/probe_sums.hpp"
+#include "run/trace_sampler.hpp"
 
 namespace spillway {
 
 /// Writes receivers.h5, which has some fields at some points over time, and the gathers that are
 /// made from them.
-class Probes final : public Recorder {
+class Probes final : public TraceSampler {
  public:
-  Probes(Equation& equation, Range owned, const DeckValue& section);
+  Probes(Equation& equation, Range owned, const DeckValue& section)
+      : TraceSampler(equation, owned, section), peaks_(specs_.size()) {}
 
-  bool due(Index step) const override;
-  Index most_due(Index steps) const override;
-  std::span<const RecordStage> stages(int /*phase*/) const override { return stages_; }
-  bool sees_within_stages() const override { return true; }
+  static constexpr double picture_bytes = 512 << 10;
+
   Index host_bytes() const override;
   double disk_bytes() const override;
   Index hdf5_files() const override { return 1; }
@@ -26,7 +21,7 @@ class Probes final : public Recorder {
   void collect(Instant instant, const Records& records) override;
   void finish() override;
   double saved_bytes(Index step) const override;
-  void save(checkpoint::Writer& file, Index step) const override;
+
   void restore(const checkpoint::Reader& file) override;
 
   /// A steady solve has one sample, at whatever step it ends.
@@ -40,32 +35,22 @@ class Probes final : public Recorder {
   bool continues(const checkpoint::Reader& file) const;
 
  private:
-  bool is_sample(Index step) const {
+  bool is_sample(Index step) const override {
     return clock_.counts_iterations ? step == only_step_
                                     : step % receivers_.every == 0 &&
                                           !(step == clock_.steps && receivers_.skips_end(clock_));
   }
   bool has_table() const { return receivers_.are_probes && !receivers_.names.empty(); }
-  std::string segy_name(const std::string& dataset) const;
-  /// Interpolates the fields that are ahead of the clock back to it.
-  void bring_back(Index step, std::vector<double>& values) const;
+
   void append(double time, const std::vector<double>& values);
-  /// Of the fields with the unit of the first that is not all 0.
-  std::size_t loudest_field() const;
-  Index trace_count() const { return std::ssize(receivers_.positions) * std::ssize(fields_); }
+
   /// The samples before `step`, as a plane of one row for each.
   checkpoint::Shape saved_shape(Index step) const;
 
-  const Clock& clock_;
-  const Receivers& receivers_;
-  std::deque<ProbeSums> fields_;
-  std::vector<RecordStage> stages_;
-  std::vector<ReceiverFile::Traces> datasets_;
-  std::vector<FieldSpec> specs_;
   std::vector<double> peaks_;
-  int steps_in_a_sample_ = 1;
+
   std::optional<Index> only_step_;
-  std::map<Index, std::vector<double>> recent_;  ///< By step, where a sample takes several.
+
   const OutputFolder* folder_ = nullptr;
   std::optional<ReceiverFile> file_;
   std::vector<double> beyond_;  ///< [sample][trace], after the end of the run.

@@ -7,6 +7,7 @@
 #include "run/identity.hpp"
 #include "run/sections/keys.hpp"
 #include "run/sections/statistic_section.hpp"
+#include "run/survey/survey_output.hpp"
 #include "run/workload.hpp"
 #include "solvers/sections/grid_section.hpp"
 #include "solvers/sections/keys.hpp"
@@ -14,14 +15,10 @@
 namespace spillway {
 namespace {
 
-std::filesystem::path output_directory(const Deck& deck) {
-  const DeckValue key = deck.root()["output"]["directory"];
-  return key ? key.text() : OutputSettings().directory.string();
-}
-
 Ranks& ranks_sharing_output(const Deck& deck, Ranks& ranks) {
   const DeckValue key = deck.root()["output"]["directory"];
-  ranks.keep_with((std::filesystem::absolute(output_directory(deck)) / "").lexically_normal());
+  ranks.keep_with((std::filesystem::absolute(read_output_directory(deck.root()["output"])) / "")
+                      .lexically_normal());
 
   std::string settings;
   for (const auto& [name, value] : deck.values()) {
@@ -37,10 +34,11 @@ Ranks& ranks_sharing_output(const Deck& deck, Ranks& ranks) {
 
 std::unique_ptr<Equation> read_decks_equation(Deck& deck, const RunSettings& run, Ranks& ranks,
                                               const ProblemOptions& options) {
-  if (ranks.lead_says(options.resume)) {
-    continue_newest_checkpoint(deck, OutputFolder(output_directory(deck)), ranks);
-  }
   const DeckValue root = deck.root();
+  // A survey makes its choices afresh, and its checkpoints only check them.
+  if (ranks.lead_says(options.resume) && !root["survey"] && !root["gradient"]) {
+    continue_newest_checkpoint(deck, OutputFolder(read_output_directory(root["output"])), ranks);
+  }
   const EarlyCheck check_early = [&](const Grid& grid, Index least_cell_bytes) {
     const OutputSettings output = read_output(root["output"], grid);
     read_checkpoint(root["checkpoint"]);
@@ -80,20 +78,31 @@ Problem::Problem(const std::filesystem::path& file, const std::vector<std::strin
             {"output", {"every", "interval"}},
             {"receivers", schema::points().names()},
             {"source", schema::points().names()},
+            {"survey", schema::points().with({{"file"}}).names()},
+            {"gradient", {"observed", "adjoint_source"}},
             {"shape", schema::solids().names()}},
            options.request),
       ranks(ranks_sharing_output(deck, all_ranks)),
       run(read_run(deck.root()["run"])),
       equation(read_decks_equation(deck, run, ranks, options)),
       phases(*equation),
-      portion(options.planned_ranks ? Portion{*options.planned_ranks / 2, *options.planned_ranks}
-                                    : ranks.portion()),
+      shot_sharers(options.planned_ranks.value_or(ranks.size())),
+      portion(equation->survey ? Portion{}
+                               : (options.planned_ranks
+                                      ? Portion{*options.planned_ranks / 2, *options.planned_ranks}
+                                      : ranks.portion())),
       output(read_output(deck.root()["output"], grid())),
       checkpoint(read_checkpoint(deck.root()["checkpoint"])),
       history(*equation, phases, owned(), output.history_every),
       snapshots(*equation, phases, owned(), deck.root()["output"], output),
       recorders{&history, &snapshots} {
   const DeckValue root = deck.root();
+  if (equation->survey) {
+    probes.emplace(*equation, owned(), root["receivers"]);  // It only describes the traces.
+    check_survey_output(*this);
+    recorders.clear();
+    return;
+  }
   if (equation->stored.layout.swapped()) {
     root["grid"][swapped_key].choose_again(1);
   }
@@ -135,6 +144,12 @@ double Problem::disk_bytes_with(Index checkpoints) const {
   constexpr double pictures_and_summary = 160 << 10;
   constexpr Index most_at_once = 3;  // The two that are kept, and the one being written.
   double bytes = pictures_and_summary;
+  if (equation->survey) {  // Each rank keeps one checkpoint of an unfinished batch, and writes the
+                           // next.
+    return bytes + survey_disk_bytes(*this) +
+           static_cast<double>(std::clamp<Index>(checkpoints, 0, 2) * shot_sharers) *
+               checkpoint_bytes(0);
+  }
   for (const Recorder* recorder : recorders) {
     bytes += recorder->disk_bytes() + static_cast<double>(recorder->hdf5_files()) * deck_bytes_;
   }
@@ -158,6 +173,9 @@ double Problem::checkpoint_bytes(Index step) const {
 }
 
 bool Problem::writes(const std::string& name) const {
+  if (equation->survey) {
+    return output_names::is_always_written(name) || survey_writes(*this, name);
+  }
   if (const std::optional<Index> step = output_names::step_in(name, output_names::checkpoint)) {
     return *step <= clock().steps;  // It may be stopped at any.
   }

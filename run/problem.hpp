@@ -10,6 +10,8 @@
 
 namespace spillway {
 
+struct Batch;
+
 /// What is known of a run before its equation has read its fields.
 struct RunOutline {
   const Deck& deck;
@@ -41,6 +43,8 @@ class Problem {
 
   const Grid& grid() const { return equation->grid(); }
   const Clock& clock() const { return equation->clock; }
+  /// Those of a survey's that this job is to run.
+  Range turns() const { return run.part.value_or(Portion{}).of(equation->survey->count()); }
   /// What all arrays hold of one cell, where the grid is resident.
   Index cell_bytes() const;
   /// Of the output, and of as many checkpoints as [checkpoint] puts on disk at once.
@@ -49,7 +53,7 @@ class Problem {
   double resumable_disk_bytes() const;
   /// Of one checkpoint at `step`.
   double checkpoint_bytes(Index step) const;
-  std::optional<Answer> answer() const { return foci ? foci : equation->answer(); }
+  std::optional<Answer> answer() const { return findings ? findings : equation->answer(); }
   /// Whether the run may write a file of this name in its folder.
   bool writes(const std::string& name) const;
 
@@ -58,16 +62,20 @@ class Problem {
   RunSettings run;
   std::unique_ptr<Equation> equation;
   Phases phases;
-  Portion portion;  ///< This rank's, of the planes.
+  int shot_sharers;  ///< The ranks among which a survey's shots are shared out.
+  Portion portion;   ///< This rank's, of the planes. In a survey, each has all.
   OutputSettings output;
   CheckpointSettings checkpoint;
   History history;
   Snapshots snapshots;
   std::optional<Probes> probes;
   std::deque<Statistic> statistics;
-  std::optional<Answer> foci;  ///< What statistics of sound have shown, once the run is over.
+  /// Once the run is over: what statistics of sound have shown, or a survey's misfit.
+  std::optional<Answer> findings;
   std::vector<Recorder*> recorders;
-  Workload workload;  ///< Planning may replace it by one whose steps are fused.
+  /// Planning may replace it by one whose steps are fused, or by that of a survey's largest batch.
+  Workload workload;
+  std::shared_ptr<Batch> largest_batch;
 
  private:
   Range owned() const { return portion.of(equation->stored.layout.nz); }

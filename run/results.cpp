@@ -62,6 +62,20 @@ std::optional<std::string> model_picture_obstacle(const std::filesystem::path& p
       path.string());
 }
 
+void write_drawn_model(const DrawnModel& model, const OutputFolder& folder, const Listener& warn) {
+  for (const auto& [name, contents] : {std::pair{output_names::model, &model.png},
+                                       {output_names::model_sections, &model.sections}}) {
+    if (contents->empty()) {
+      continue;
+    }
+    if (const auto obstacle = model_picture_obstacle(folder / name)) {
+      warn(*obstacle);
+    } else {
+      write_whole_file(folder / name, *contents);
+    }
+  }
+}
+
 bool holds_other_bytes(const std::filesystem::path& path, const std::string& bytes) {
   std::ifstream file(path, std::ios::binary);
   return std::filesystem::is_regular_file(path) &&
@@ -89,7 +103,7 @@ std::filesystem::path write_planned_model(const Problem& problem, const OutputFo
   const DeckValue key = problem.deck.root()["output"]["directory"];
   std::filesystem::path path = folder / output_names::model;
   key.blame([&] { check_creatable(path); });
-  const std::string png = draw_model(*problem.equation);
+  const std::string png = draw_model(*problem.equation).png;
   if (std::filesystem::exists(folder / output_names::history) && holds_other_bytes(path, png)) {
     path = folder / output_names::planned_model;
   }
@@ -107,18 +121,11 @@ void write_model(const Problem& problem, LoadedGrid& grid, const Destination& de
   for (const Statistic& statistic : problem.statistics) {
     boxes.push_back(statistic.spec().cells);
   }
-  const DrawnModel model = draw_model(grid, boxes);
-  for (const auto& [name, contents] : {std::pair{output_names::model, &model.png},
-                                       {output_names::model_sections, &model.sections}}) {
-    if (contents->empty()) {
-      continue;
-    }
-    if (const auto obstacle = model_picture_obstacle(destination.folder / name)) {
-      warn(*obstacle);
-    } else {
-      write_whole_file(destination.folder / name, *contents);
-    }
-  }
+  write_drawn_model(draw_model(grid, boxes), destination.folder, warn);
+}
+
+void write_model(const Problem& problem, const OutputFolder& folder, const Listener& warn) {
+  write_drawn_model(draw_model(*problem.equation), folder, warn);
 }
 
 void write_results(Problem& problem, LoadedGrid& grid, const Destination& destination,

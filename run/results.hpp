@@ -15,6 +15,9 @@ std::filesystem::path write_planned_model(const Problem& problem, const OutputFo
 void write_model(const Problem& problem, LoadedGrid& grid, const Destination& destination,
                  const Listener& warn);
 
+/// The lead of a survey draws the picture alone, from the inputs.
+void write_model(const Problem& problem, const OutputFolder& folder, const Listener& warn);
+
 /// Writes what a run leaves after its last step: the final fields, the statistics, and their
 /// pictures. Every rank calls it.
 void write_results(Problem& problem, LoadedGrid& grid, const Destination& destination,

@@ -1,7 +1,6 @@
 #include "run/resumption.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "io/output/ownership.hpp"
 
@@ -48,20 +47,9 @@ void Resumption::open_newest() {
 }
 
 void Resumption::check_continues() const {
-  constexpr std::size_t most_named = 8;
   const Index step = file_->step();
   const DeckValue deck = problem_.deck.root();
-  std::vector<std::string> changes = identity_.changes_since(*file_);
-  if (changes.size() > most_named) {
-    changes[most_named] = fmt::format("and {} more", changes.size() - most_named);
-    changes.resize(most_named + 1);
-  }
-  if (!changes.empty()) {
-    deck.refuse(fmt::format(
-        "cannot resume {}, because the problem has changed:\n  {}\nUndo that, choose another "
-        "output.directory, or leave out --resume and give --overwrite to start afresh",
-        path().string(), fmt::join(changes, "\n  ")));
-  }
+  identity_.check_unchanged(problem_.deck, *file_, path());
   const Clock& clock = problem_.clock();
   if (step > clock.last_whole_step() && !clock.counts_iterations) {
     deck["time"][deck["time"]["end"] ? "end" : "steps"].refuse(fmt::format(

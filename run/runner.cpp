@@ -1,14 +1,11 @@
 #include "run/runner.hpp"
 
-#include <fmt/format.h>
-
 #include "engine/host_memory.hpp"
-#include "run/admission.hpp"
-#include "run/blow_up.hpp"
+#include "run/folder_claim.hpp"
 #include "run/recorded_pass.hpp"
 #include "run/results.hpp"
 #include "run/sound_findings.hpp"
-#include "run/trace.hpp"
+#include "run/survey/survey_runner.hpp"
 
 namespace spillway {
 namespace {
@@ -49,7 +46,8 @@ class Run {
     tell_warnings();
     problem_.snapshots.start(destination_);
     if (ranks_.leads()) {
-      claim_folder(resumed != nullptr ? resumed->continued_files() : NameTest());
+      claim_folder(problem_, supervision_, folder_,
+                   resumed != nullptr ? resumed->continued_files() : NameTest());
       for (Recorder* recorder : problem_.recorders) {
         recorder->start(destination_);
         if (resumed != nullptr) {
@@ -59,10 +57,7 @@ class Run {
     }
     problem_.snapshots.learn_from_lead(ranks_);
     started_ = true;
-    if (!std::filesystem::exists(folder_ / output_names::history)) {
-      throw RunError(fmt::format("cannot see rank 0's {}; choose a folder that all machines share",
-                                 folder_.path().string()));
-    }
+    check_folder_is_shared(folder_, ranks_);
     timeline_.time(Activity::output,
                    [&] { write_model(problem_, grid_, destination_, supervision_.warn); });
     budget_ = TimeBudget::start(problem_, job_, folder_, supervision_.limit);
@@ -140,20 +135,6 @@ class Run {
     const std::vector<std::string>& all = problem_.deck.warnings();
     std::for_each(all.begin() + std::exchange(warnings_told_, std::ssize(all)), all.end(),
                   supervision_.warn);
-  }
-
-  void claim_folder(const NameTest& continued) {
-    if (!folder_.held()) {  // It did not exist, so another run may have come and gone since.
-      std::filesystem::create_directories(folder_.path());
-      folder_.hold();
-      refuse_first(obstacles(problem_, folder_, {.overwrite = supervision_.succession.overwrite}));
-    }
-    folder_.claim(continued, has_room_to_preserve(problem_, folder_, continued));
-    if (!folder_.locked()) {
-      supervision_.warn(
-          fmt::format("the file system of {} has no locks; start no other run in that folder",
-                      folder_.path().string()));
-    }
   }
 
   /// A run that writes nothing for hours should not learn only then that its folder has gone.
@@ -319,12 +300,7 @@ class Run {
     return !budget_ || budget_->allows(stretch_from({step}), in_flight, writer_.waiting_bytes());
   }
 
-  /// Unless it is `orderly`, the other ranks are out of reach.
   Outcome conclude(Status status, std::string reason, bool orderly = true) const {
-    folder_.confirm_claim();
-    if (problem_.run.trace && orderly && ranks_.leads()) {
-      write_trace(*problem_.run.trace, timeline_);
-    }
     Outcome outcome{.status = status,
                     .reason = std::move(reason),
                     .first_step = first_step_,
@@ -333,12 +309,7 @@ class Run {
                     .checkpoint = checkpointer_.written(),
                     .performance = assess(problem_, job_, statistics(), timeline_, turns_done_,
                                           setup_seconds_)};
-    if (orderly) {
-      add_other_ranks(outcome.performance, ranks_);
-    }
-    if (ranks_.leads()) {
-      write_whole_file(folder_ / output_names::summary, summary_json(problem_, job_, outcome));
-    }
+    write_summary(problem_, job_, folder_, timeline_, outcome, orderly);
     return outcome;
   }
 
@@ -368,31 +339,12 @@ class Run {
   BackgroundWriter writer_;              ///< Last, since its tasks use the rest.
 };
 
-/// Refuses a run that the machine cannot hold, or that would destroy what it should not.
-void admit(const Problem& problem, const Job& job, const Supervision& supervision,
-           OutputFolder& folder) {
-  check_destinations(problem.deck, problem.run, problem.ranks, folder);
-  std::vector<std::string> reasons = shortages(problem, job, folder);
-  if (reasons.empty() && problem.ranks.leads()) {
-    reasons = obstacles(problem, folder, supervision.succession);
-  }
-  refuse_first(reasons);
-}
-
-void check_disk(const Problem& problem, const Supervision& supervision, const OutputFolder& folder,
-                const NameTest& continued) {
-  if (const auto refusal = crowding(problem, folder, continued);
-      refusal && !supervision.succession.overwrite) {
-    throw InputError(*refusal);
-  }
-  if (const std::optional<std::string> warning = stop_shortage(problem, folder)) {
-    supervision.warn(*warning);
-  }
-}
-
 }  // namespace
 
 Outcome run_job(Problem& problem, const Job& job, const Supervision& supervision) {
+  if (problem.equation->survey) {
+    return run_survey(problem, job, supervision);
+  }
   OutputFolder folder(problem.output.directory);
   Ranks& ranks = problem.ranks;
   admit(problem, job, supervision, folder);
@@ -404,46 +356,17 @@ Outcome run_job(Problem& problem, const Job& job, const Supervision& supervision
     resumption.emplace(problem, identity, folder, supervision.warn);
   }
   if (ranks.leads()) {
-    if (const std::vector<Index> steps = folder.steps_of(output_names::checkpoint);
-        !resumption && !steps.empty() && !supervision.succession.overwrite) {
-      supervision.warn(
-          fmt::format("starting afresh, which replaces {}; --resume would continue from it",
-                      (folder / output_names::checkpoint(steps.back())).string()));
-    }
-    check_disk(problem, supervision, folder,
-               resumption ? resumption->continued_files() : NameTest());
+    check_succession(problem, supervision, folder,
+                     resumption ? resumption->continued_files() : NameTest());
   }
   Run run(problem, job, supervision, folder, timeline, identity,
           resumption ? &*resumption : nullptr);
-  // The request may come from a user who has just thought of the earlier results.
-  const bool displaces =
-      ranks.lead_says(ranks.leads() && !resumption && !folder.own_files().empty());
-  if (const auto request = supervision.stop_request(); request && displaces) {
-    throw Interruption(fmt::format("stopped by {} before starting afresh; {} is as it was",
-                                   *request, folder.path().string()));
-  }
-  ranks.meet();  // No rank has refused its input.
+  confirm_start(problem, supervision, folder, resumption.has_value());
   supervision.loaded(run.first_step());
-  try {
-    Outcome outcome{};
-    ranks.together([&] {
-      run.start(resumption ? &*resumption : nullptr);
-      resumption.reset();  // An open file would keep its disk space after it is pruned.
-      try {
-        outcome = run.go();
-      } catch (const BlowUp& blow_up) {
-        throw RunError(fmt::format("{}; {}", blow_up.what(), problem.equation->blow_up.advice));
-      }
-    });
-    return outcome;
-  } catch (const std::exception& error) {
-    if (!run.touched_output()) {
-      throw;
-    }
-    run.abandon(error.what());
-    folder.confirm_claim();  // That would be the cause.
-    throw RunError(error.what());
-  }
+  return run_to_end(problem, folder, run, [&] {
+    run.start(resumption ? &*resumption : nullptr);
+    resumption.reset();  // An open file would keep its disk space after it is pruned.
+  });
 }
 
 }  // namespace spillway

@@ -43,7 +43,7 @@ void examine_sound(Problem& problem, LoadedGrid& grid, Index last_step) {
     }
   }
   if (!foci.empty()) {
-    problem.foci = answer_of(foci);
+    problem.findings = answer_of(foci);
   }
 }
 

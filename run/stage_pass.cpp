@@ -41,6 +41,15 @@ void StagePass::add_within(const Stage& fused, const RecordStage& record,
   entries_.push_back({&fused, occasion, &record});
 }
 
+void StagePass::add_copy(std::optional<ArrayId> from, ArrayId to) {
+  std::vector<ArrayUse> uses{{.array = to, .writes = true, .replaces = true}};
+  if (from) {
+    uses.insert(uses.begin(), {*from});
+  }
+  add_stage(uses, arrays_.specs()[to].planes.value_or(all_planes), arrays_.cost_of({}, uses), true);
+  entries_.push_back({});
+}
+
 void StagePass::bring_home() {
   for (const std::vector<ArrayUse>& uses : arrays_.bring_home()) {
     add_stage(uses, all_planes, arrays_.cost_of({}, uses), true);
@@ -51,9 +60,13 @@ void StagePass::bring_home() {
 void StagePass::enqueue(Index number, KernelQueue& queue) const {
   const Entry& entry = entries_[number];
   if (entry.stage == nullptr) {
-    queue.launch(PlaneCopy{queue.planes(), queue.view(0).as<const PlaneCopy::Word>(),
-                           queue.view(1).as<PlaneCopy::Word>()});
-    return;
+    const PlaneRing<std::byte> to = queue.view(uses_of(number).size() - 1);
+    const auto from = uses_of(number).size() > 1 ? queue.view(0) : PlaneRing<std::byte>{};
+    const auto copy = [&]<class Word>(Word) {
+      queue.launch(PlaneCopy<Word>{queue.planes(), from.as<const Word>(), to.as<Word>()});
+    };
+    // The rows of a layer's memory have no padding.
+    return to.stride % sizeof(WideWord) == 0 ? copy(WideWord{}) : copy(std::uint32_t{});
   }
   StageCall call(*entry.stage, queue, entry.occasion, equation_.clock, step_values_.data(), owned_);
   if (entry.within == nullptr) {

@@ -28,6 +28,8 @@ class StagePass : public Pass {
   void add_within(const Stage& fused, const RecordStage& record,
                   const StageCall::Occasion& occasion);
   void end_step(const Phase& phase) { arrays_.end_step(phase); }
+  /// With nothing to copy `from`, it sets the array to 0.
+  void add_copy(std::optional<ArrayId> from, ArrayId to);
   /// Leaves every field of state in an array that lasts.
   void bring_home();
 
@@ -35,7 +37,7 @@ class StagePass : public Pass {
 
  private:
   struct Entry {
-    const Stage* stage;  ///< Null for a copy home.
+    const Stage* stage;  ///< Null for a copy.
     StageCall::Occasion occasion;
     const RecordStage* within = nullptr;
   };

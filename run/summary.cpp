@@ -74,7 +74,7 @@ Json describe_job(const Problem& problem, const Job& job) {
                 {"backend", name_of(job.backend)},
                 {"device", job.device_name},
                 {"memory", name_of(job.plan.memory)},
-                {"ranks", problem.workload.portion.count},
+                {"ranks", problem.shot_sharers},
                 {"scratch_bytes", job.scratch_bytes},
                 {"streamed_axis", std::string(1, axis_names[equation.stored.layout.user_axis[2]])},
                 {"slab", job.plan.slab},
@@ -82,6 +82,13 @@ Json describe_job(const Problem& problem, const Job& job) {
                 {"fused", problem.workload.fused},
                 {"steps_per_stage", problem.workload.steps_per_stage},
                 {"tiles", tiles_per_pass(problem, job.plan)}};
+  if (equation.survey) {
+    document.update({{"shots", problem.turns().size()}, {"shots_at_once", job.batches.together}});
+  }
+  if (equation.adjoint) {
+    document.update(
+        {{"taped_steps", job.batches.taped_steps}, {"stored_states", job.batches.stored_states}});
+  }
   document.update(describe_model(equation));
   if (equation.overview.typed) {
     document.update(describe_typed(problem, *equation.overview.typed));
@@ -142,6 +149,9 @@ std::string summary_json(const Problem& problem, const Job& job, const Outcome& 
                 {"resumed_from_step", outcome.first_step}};
   if (outcome.status != Status::done) {
     document[outcome.status == Status::failed ? "error" : "stopped_by"] = outcome.reason;
+  }
+  if (outcome.shots_done) {
+    document["shots_done"] = *outcome.shots_done;
   }
   if (outcome.checkpoint_step > 0) {
     document["checkpoint"] = output_names::checkpoint(outcome.checkpoint_step);

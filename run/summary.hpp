@@ -17,6 +17,7 @@ struct Outcome {
   Index checkpoint_step;                        ///< Of the newest, or 0.
   std::optional<WrittenCheckpoint> checkpoint;  ///< The last that this run wrote.
   Performance performance;
+  std::optional<Index> shots_done;  ///< In a survey.
 };
 
 /// What `spillway plan --json` prints.

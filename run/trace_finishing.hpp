@@ -1,13 +1,20 @@
 #pragma once
 
-#include "io/output/receiver_file.hpp"
 #include "solvers/sections/receivers_section.hpp"
 
 namespace spillway {
 
-/// Applies a correction to all of a file's traces, if any needs it, and says so in the file.
-/// `beyond` holds the samples after the file's last, as [sample][receiver].
-void correct_traces(ReceiverFile& file, const Correction& correction,
+/// One shot's traces, wherever they are kept. Some of them are given and taken as [trace][sample].
+struct TraceTable {
+  Index traces;
+  Index samples;
+  std::function<std::vector<double>(Range)> read;
+  std::function<void(Range, std::span<const double>)> replace;
+};
+
+/// Applies a correction to all the traces if any needs it, and returns whether it did. `beyond`
+/// holds the samples after their last, as [sample][trace].
+bool correct_traces(const TraceTable& table, const Correction& correction,
                     std::span<const double> beyond);
 
 /// The host memory that this takes.

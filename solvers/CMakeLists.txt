@@ -11,6 +11,7 @@ add_library(spillway_solvers STATIC
   elastic/drives.cpp
   elastic/elastic.cpp
   elastic/guides.cpp
+  elastic/inventory.cpp
   elastic/keys.cpp
   elastic/loss.cpp
   elastic/marks.cpp
@@ -19,7 +20,6 @@ add_library(spillway_solvers STATIC
   elastic/mixture.cpp
   elastic/point.cpp
   elastic/settings.cpp
-  elastic/survey.cpp
   equation.cpp
   flow/flow.cpp
   flow/keys.cpp
@@ -112,6 +112,8 @@ add_library(spillway_solvers STATIC
   propagation/coarse_grid.cpp
   propagation/dispersion.cpp
   propagation/formula_wavelet.cpp
+  propagation/geometry.cpp
+  propagation/given_traces.cpp
   propagation/injection.cpp
   propagation/keys.cpp
   propagation/layer_choice.cpp
@@ -123,6 +125,7 @@ add_library(spillway_solvers STATIC
   propagation/relaxation.cpp
   propagation/sampled_wavelet.cpp
   propagation/samples.cpp
+  propagation/shots.cpp
   propagation/sinc.cpp
   propagation/sources.cpp
   propagation/spectrum.cpp
@@ -171,7 +174,9 @@ add_library(spillway_solvers STATIC
   sections/time_table.cpp
   sections/voxels.cpp
   wave/accuracy.cpp
+  wave/adjoint.cpp
   wave/fluids.cpp
+  wave/gradient_checks.cpp
   wave/initial.cpp
   wave/interpolation.cpp
   wave/keys.cpp
@@ -192,6 +197,7 @@ spillway_kernel_list(spillway_solvers elastic/kernels.cpp)
 spillway_kernel_list(spillway_solvers maxwell/kernels.cpp)
 spillway_kernel_list(spillway_solvers propagation/kernels.cpp)
 spillway_kernel_list(spillway_solvers wave/kernels.cpp)
+spillway_kernel_list(spillway_solvers wave/adjoint_kernels.cpp)
 spillway_kernel_list(spillway_solvers heat/kernels.cpp)
 spillway_kernel_list(spillway_solvers heat/parts/kernels.cpp)
 spillway_kernel_list(spillway_solvers conduction/kernels.cpp)

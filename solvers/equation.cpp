@@ -10,9 +10,9 @@ Equation::Equation(const StoredGrid& stored_grid, const Clock& run_clock)
       phases{{.end = {[steps = clock.steps](Index) { return steps; }, clock.steps}}} {}
 
 FieldId Equation::add_field(FieldSpec field) {
-  const bool can_be_shown = field.lifetime != Lifetime::temporary &&
-                            field.lifetime != Lifetime::carried && field.element == Element::real &&
-                            !field.window;
+  const bool can_be_shown =
+      field.lifetime != Lifetime::temporary && field.lifetime != Lifetime::carried &&
+      field.lifetime != Lifetime::view && field.element == Element::real && !field.window;
   if (!can_be_shown) {
     field.shown = Shown::never;
   } else if (field.lifetime == Lifetime::constant && field.shown == Shown::by_default) {

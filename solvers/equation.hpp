@@ -5,10 +5,11 @@
 
 #include "solvers/early_check.hpp"
 #include "solvers/overview.hpp"
+#include "solvers/scheme/adjoint.hpp"
 #include "solvers/scheme/phase.hpp"
 #include "solvers/scheme/sound.hpp"
 #include "solvers/scheme/statistic.hpp"
-#include "solvers/sections/receivers_section.hpp"
+#include "solvers/scheme/survey.hpp"
 
 namespace spillway {
 
@@ -158,6 +159,10 @@ class Equation {
   std::optional<double> freezing_point;
   std::optional<Sound> sound;
   Receivers receivers;
+  /// If the deck has [survey] or [gradient], this equation only describes it, and that makes those
+  /// that run.
+  std::shared_ptr<const Survey> survey;
+  std::optional<Adjoint> adjoint;
   BlowUpWatch blow_up;
   ModelView model;
   Overview overview;

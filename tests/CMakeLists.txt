@@ -23,6 +23,7 @@ add_executable(spillway_tests
   runs/same_bits_test.cpp
   runs/stages_test.cpp
   runs/stepping_time_test.cpp
+  runs/survey_test.cpp
   simulator/paging.cpp
   simulator/simulator.cpp
   support/deck_run.cpp
@@ -34,6 +35,7 @@ add_executable(spillway_tests
   support/random_pde.cpp
   support/random_scheme.cpp
   support/random_stages.cpp
+  support/random_survey.cpp
   support/random_wave.cpp
   unit/background_writer_test.cpp
   unit/balancer_test.cpp
@@ -42,6 +44,7 @@ add_executable(spillway_tests
   unit/formula_test.cpp
   unit/functions_test.cpp
   unit/host_memory_test.cpp
+  unit/itinerary_test.cpp
   unit/kernel_queue_test.cpp
   unit/lean_test.cpp
   unit/number_table_test.cpp

@@ -26,6 +26,8 @@ struct DeckContents {
   std::set<std::string> resolved;
   std::map<std::string, std::string> choices;
   std::optional<std::map<std::string, std::string>> earlier;  ///< Of the run that this resumes.
+  std::optional<std::string> trial;  ///< What begins each message, while there is a DeckTrial.
+  std::set<std::string> said_in_trials;
 
   toml::node* find(const std::string& key) {
     return key.empty() ? &table : table.at_path(key).node();
@@ -35,6 +37,9 @@ struct DeckContents {
   void assign(const std::string& key, const toml::node& value);
 
   void resolve(const std::string& key, const toml::node& value) {
+    if (trial) {
+      return;
+    }
     assign(key, value);
     resolved.insert(key);
   }

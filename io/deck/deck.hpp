@@ -124,8 +124,25 @@ class DeckValue {
   void choose_again(double value) const;
 
  private:
+  friend class DeckTrial;
+
   DeckContents* deck_;
   std::string key_;
+};
+
+/// While it lives, the deck is read for one of several cases, such as a survey's shots. Nothing is
+/// resolved or kept as a choice, so each case reads it as the first did. Messages begin with the
+/// `prefix`, and one that differs from an earlier case's only in its numbers is left out.
+class DeckTrial {
+ public:
+  DeckTrial(const DeckValue& deck, std::string prefix);
+  DeckTrial(const DeckTrial&) = delete;
+  DeckTrial& operator=(const DeckTrial&) = delete;
+  ~DeckTrial();
+
+ private:
+  DeckContents& deck_;
+  std::optional<std::string> outer_;
 };
 
 /// A TOML file with the command line's overrides applied.

@@ -74,11 +74,24 @@ void add_once(std::vector<std::string>& messages, std::string message) {
   }
 }
 
+bool is_news(DeckContents& deck, const std::string& key, std::string message) {
+  constexpr std::string_view in_numbers = "0123456789.e+-";
+  std::erase_if(message, [&](char one) { return in_numbers.find(one) != std::string_view::npos; });
+  return deck.said_in_trials.insert(key + message).second || !deck.trial;
+}
+
 }  // namespace
 
+DeckTrial::DeckTrial(const DeckValue& deck, std::string prefix)
+    : deck_(*deck.deck_), outer_(std::exchange(deck_.trial, std::move(prefix))) {}
+
+DeckTrial::~DeckTrial() {
+  deck_.trial = std::move(outer_);
+}
+
 std::string DeckValue::message(const std::string& problem) const {
-  return fmt::format("{}: {}{}{}", place_of(*deck_, key_, deck_->find(key_)), key_,
-                     key_.empty() ? "" : ": ", problem);
+  return fmt::format("{}: {}{}{}{}", place_of(*deck_, key_, deck_->find(key_)), key_,
+                     key_.empty() ? "" : ": ", deck_->trial.value_or(""), problem);
 }
 
 void DeckValue::refuse(const std::string& problem) const {
@@ -86,11 +99,15 @@ void DeckValue::refuse(const std::string& problem) const {
 }
 
 void DeckValue::warn(const std::string& problem) const {
-  add_once(deck_->warnings, message(problem));
+  if (is_news(*deck_, key_, problem)) {
+    add_once(deck_->warnings, message(problem));
+  }
 }
 
 void DeckValue::note(const std::string& reason) const {
-  add_once(deck_->notes, message(reason));
+  if (is_news(*deck_, key_, reason)) {
+    add_once(deck_->notes, message(reason));
+  }
 }
 
 void DeckValue::expected(const std::string& kind) const {
@@ -344,7 +361,9 @@ double DeckValue::choose(double best, double plain) const {
 }
 
 void DeckValue::choose_again(double value) const {
-  deck_->choices[choice_prefix + key_] = fmt::format("{}", value);
+  if (!deck_->trial) {
+    deck_->choices[choice_prefix + key_] = fmt::format("{}", value);
+  }
 }
 
 }  // namespace spillway

@@ -152,17 +152,19 @@ Canvas draw_colours(const std::vector<Column>& columns, const std::string& headi
 
 }  // namespace
 
-std::string draw_gather(const hdf5::Dataset& traces, double interval, const std::string& heading) {
+std::string draw_gather(const hdf5::Dataset& traces, double interval, const std::string& heading,
+                        Range some) {
   const std::vector<hsize_t> extents = traces.extents();
   if (extents.size() != 2 || extents[0] == 0 || extents[1] == 0 || !(interval > 0)) {
     throw RunError("cannot draw a gather without receivers, samples and a sample interval");
   }
-  const auto receivers = static_cast<Index>(extents[0]);
+  some = some.clipped({0, static_cast<Index>(extents[0])});
+  const Index receivers = some.size();
   const auto samples = static_cast<Index>(extents[1]);
   const Index shown = std::min<Index>(receivers, plot_width);
   std::vector<Column> columns(shown);
   for (Index i = 0; i < shown; ++i) {
-    columns[i] = read_column(traces, (2 * i + 1) * receivers / (2 * shown), samples);
+    columns[i] = read_column(traces, some.begin + (2 * i + 1) * receivers / (2 * shown), samples);
   }
   Canvas canvas =
       receivers <= most_curves ? draw_curves(columns, heading) : draw_colours(columns, heading);

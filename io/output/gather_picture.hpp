@@ -10,6 +10,6 @@ namespace spillway {
 /// few receivers, colours for more. Samples are `interval` seconds apart, from t = 0. Only the
 /// traces that the picture has room for are read. Its title begins with the `heading`.
 std::string draw_gather(const hdf5::Dataset& traces, double interval,
-                        const std::string& heading = "");
+                        const std::string& heading = "", Range some = all_rows);
 
 }  // namespace spillway

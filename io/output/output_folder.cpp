@@ -127,6 +127,12 @@ std::vector<Index> OutputFolder::steps_of(output_names::Numbered kind) const {
   return steps;
 }
 
+OutputFolder::Files OutputFolder::parts() const {
+  return files_in(path_, [this](const std::string& name) {
+    return output_names::part_in(name) && fs::is_directory(path_ / name);
+  });
+}
+
 bool OutputFolder::finished() const {
   const EarlierRun run = earlier_run(path_).value_or(EarlierRun{});
   // A summary that was put back by hand says nothing of another run's checkpoints.
@@ -205,6 +211,12 @@ void OutputFolder::remove_own(const fs::path& folder) const {
     fs::remove(file);
   }
   static_cast<void>(rmdir(folder.c_str()));  // It stays if it holds anything of the user's.
+}
+
+void OutputFolder::drop_parts() const {
+  for (const fs::path& part : parts()) {
+    remove_own(part);
+  }
 }
 
 void OutputFolder::drop_previous() const {

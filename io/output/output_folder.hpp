@@ -43,6 +43,8 @@ class OutputFolder {
   Files foreign_files() const;
   /// The steps for which the folder has a whole file of that kind, in order.
   std::vector<Index> steps_of(output_names::Numbered kind) const;
+  /// The folders in it of a survey's parts.
+  Files parts() const;
   /// Whether the last run here reached its end.
   bool finished() const;
   /// Counting the own files.
@@ -60,6 +62,8 @@ class OutputFolder {
   /// Throws RunError in that case.
   void confirm_claim() const;
   void drop_previous() const;
+  /// Removes those folders, but for anything of the user's.
+  void drop_parts() const;
 
  private:
   bool is_own(const std::filesystem::path& file) const;

@@ -19,6 +19,7 @@ inline constexpr const char* peak_field = "peak.h5";
 inline constexpr const char* peak_picture = "peak.png";
 inline constexpr const char* statistics = "statistics.h5";
 inline constexpr const char* statistics_picture = "statistics.png";
+inline constexpr const char* gradient = "gradient.h5";
 inline constexpr const char* model = "model.png";
 inline constexpr const char* model_sections = "model_sections.json";
 /// A plan draws this instead, where a run has drawn another model.
@@ -44,6 +45,13 @@ using Numbered = std::string (*)(Index step);
 std::optional<Index> step_in(const std::string& name, Numbered kind);
 /// The same for either kind.
 std::optional<Index> step_in(const std::string& name);
+
+/// The file that holds the sum of a survey's gradients over some shots, until all are done.
+std::string partial_sum(Range shots);
+std::optional<Range> shots_in(const std::string& name);
+/// The folder in which one part of a survey runs.
+std::string survey_part(Index number);
+std::optional<Index> part_in(const std::string& name);
 
 /// The XDMF file that describes an HDF5 file alone.
 std::string description_of(const std::string& name);

@@ -35,7 +35,7 @@ std::string first_bytes(const fs::path& file) {
 bool is_damaged_checkpoint(const fs::path& file) {
   constexpr std::string_view checksummed_hdf5 = "\x89HDF\r\n\x1a\n\x02";
   const std::string name = file.filename();
-  return output_names::step_in(name, output_names::checkpoint) &&
+  return (output_names::step_in(name, output_names::checkpoint) || output_names::shots_in(name)) &&
          (first_bytes(file).starts_with(checksummed_hdf5) ||
           earlier_run(file.parent_path()).value_or(EarlierRun{}).checkpoint == name);
 }
@@ -51,6 +51,9 @@ bool is_own_hdf5(const fs::path& path) try {
     return file.number("step") == static_cast<double>(*step);
   }
   const auto suits_name = [&](const std::string& dataset) {
+    if (name == output_names::gradient || output_names::shots_in(name)) {
+      return dataset == (name == output_names::gradient ? "/velocity" : "/gradient");
+    }
     if (name == output_names::peak_field || name == output_names::receivers) {
       return dataset.starts_with(name == output_names::receivers ? "/positions" : "/peak_");
     }
@@ -78,6 +81,7 @@ bool is_own_history(const fs::path& file) {
                                 "step,time,min,max,mean,energy,source_flow,",
                                 "step,time,min,max,mean,flux_imbalance,change,source_flow,",
                                 "step,time,min,max,rms\n",
+                                "shot,x,y,z,traces",
                                 "step,time,min,max,mean,mass,free_energy\n",
                                 "step,time,axis,effective_conductivity,flux_imbalance,change\n",
                                 "step,time,axis,permeability,flux_imbalance,change\n"};

@@ -46,6 +46,15 @@ std::vector<hdf5::Dataset> create_datasets(const hdf5::File& file,
   return datasets;
 }
 
+void write_places(const hdf5::File& file, const std::string& name,
+                  const std::vector<Triple<double>>& positions) {
+  const std::vector<hsize_t> shape = hdf5::extents({std::ssize(positions), 3});
+  hdf5::Dataset places = file.create_dataset(name, H5T_NATIVE_DOUBLE, shape);
+  places.write({{0, 0}, shape}, H5T_NATIVE_DOUBLE, positions.data());
+  places.describe("m", {"receiver", "axis"});
+  places.close();
+}
+
 }  // namespace
 
 template <class Visit>
@@ -63,20 +72,46 @@ void ReceiverFile::for_each_slab(Range wanted, Range samples, const Visit& visit
 
 ReceiverFile::ReceiverFile(const std::filesystem::path& path, const std::vector<Traces>& datasets,
                            const std::vector<Triple<double>>& positions, Index samples,
-                           Precision precision, const Provenance& provenance)
+                           Index block_samples, Precision precision, const Provenance& provenance)
     : receivers_(std::ssize(positions)),
-      block_samples_(samples_per_block(receivers_ * std::ssize(datasets), samples)),
+      block_samples_(block_samples),
       pending_(path),
       file_(hdf5::File::create(pending_.path())),
       datasets_(create_datasets(file_, datasets, precision, receivers_, samples, block_samples_)),
       time_(file_.create_dataset("/time", H5T_NATIVE_DOUBLE, hdf5::extents({samples}))) {
-  block_.reserve(block_samples_ * traces());
   describe(file_, provenance);
-  const std::vector<hsize_t> shape = hdf5::extents({receivers_, 3});
-  hdf5::Dataset places = file_.create_dataset("/positions", H5T_NATIVE_DOUBLE, shape);
-  places.write({{0, 0}, shape}, H5T_NATIVE_DOUBLE, positions.data());
-  places.describe("m", {"receiver", "axis"});
-  places.close();
+  write_places(file_, "/positions", positions);
+}
+
+ReceiverFile::ReceiverFile(const std::filesystem::path& path, const std::vector<Traces>& datasets,
+                           const std::vector<Triple<double>>& positions, Index samples,
+                           Precision precision, const Provenance& provenance)
+    : ReceiverFile(path, datasets, positions, samples,
+                   samples_per_block(std::ssize(positions) * std::ssize(datasets), samples),
+                   precision, provenance) {
+  block_.reserve(block_samples_ * traces());
+}
+
+ReceiverFile::ReceiverFile(const std::filesystem::path& path, const std::vector<Traces>& datasets,
+                           const std::vector<Triple<double>>& positions,
+                           const std::vector<double>& times, Precision precision,
+                           const Provenance& provenance)
+    : ReceiverFile(path, datasets, positions, std::ssize(times), std::ssize(times), precision,
+                   provenance) {
+  written_ = std::ssize(times);
+  time_.write(hdf5::slab_of({0, written_}), H5T_NATIVE_DOUBLE, times.data());
+}
+
+void ReceiverFile::name_shots(const std::vector<Index>& shots,
+                              const std::vector<Triple<double>>& sources) const {
+  hdf5::Dataset numbers =
+      file_.create_dataset("/shot", H5T_NATIVE_INT64, hdf5::extents({receivers_}));
+  numbers.write(hdf5::slab_of({0, receivers_}), H5T_NATIVE_INT64, shots.data());
+  numbers.describe("", {"receiver"});
+  numbers.close();
+  std::vector<Triple<double>> places(shots.size());
+  std::ranges::transform(shots, places.begin(), [&](Index shot) { return sources[shot]; });
+  write_places(file_, "/source_positions", places);
 }
 
 void ReceiverFile::append(double time, std::span<const double> values) {
@@ -112,20 +147,21 @@ std::vector<double> ReceiverFile::read(Range wanted, Range samples) const {
   return values;
 }
 
-void ReceiverFile::write(Range wanted, Range samples, std::span<const double> values) const {
+template <class Real>
+void ReceiverFile::write(Range wanted, Range samples, std::span<const Real> values) const {
+  const hid_t type =
+      hdf5::native_type(sizeof(Real) == sizeof(float) ? Precision::float32 : Precision::float64);
   for_each_slab(wanted, samples, [&](const auto& dataset, const hdf5::Slab& slab, Index offset) {
-    dataset.write(slab, H5T_NATIVE_DOUBLE, &values[offset]);
+    dataset.write(slab, type, &values[offset]);
   });
 }
+
+template void ReceiverFile::write(Range, Range, std::span<const float>) const;
+template void ReceiverFile::write(Range, Range, std::span<const double>) const;
 
 std::vector<double> ReceiverFile::read_traces(Range wanted) {
   flush();
   return read(wanted, {0, samples()});
-}
-
-void ReceiverFile::replace_traces(Range wanted, std::span<const double> values) {
-  flush();
-  write(wanted, {0, samples()}, values);
 }
 
 void ReceiverFile::flush() {
@@ -133,7 +169,7 @@ void ReceiverFile::flush() {
     return;
   }
   const Range samples{written_, written_ + std::ssize(times_)};
-  write({0, traces()}, samples, transposed(block_, samples.size(), {0, traces()}));
+  write<double>({0, traces()}, samples, transposed(block_, samples.size(), {0, traces()}));
   time_.write(hdf5::slab_of(samples), H5T_NATIVE_DOUBLE, times_.data());
   written_ = samples.end;
   times_.clear();

@@ -6,6 +6,10 @@
 
 namespace spillway {
 
+inline constexpr const char* dispersion_attribute = "dispersion_removed";
+/// The speed that the absorbing layers of a run of sound were tuned to.
+inline constexpr const char* layer_speed_attribute = "layer_speed";
+
 /// Values at some points over time, streamed to HDF5 as datasets [receiver, sample], with /time and
 /// /positions. Its traces are numbered through all receivers of one dataset after another.
 class ReceiverFile {
@@ -18,6 +22,10 @@ class ReceiverFile {
   ReceiverFile(const std::filesystem::path& path, const std::vector<Traces>& datasets,
                const std::vector<Triple<double>>& positions, Index samples, Precision precision,
                const Provenance& provenance);
+  /// For whole traces at so many `times`, which `replace_traces` must all set.
+  ReceiverFile(const std::filesystem::path& path, const std::vector<Traces>& datasets,
+               const std::vector<Triple<double>>& positions, const std::vector<double>& times,
+               Precision precision, const Provenance& provenance);
 
   /// A steady solve's /time counts iterations instead.
   void count_seconds() const { time_.describe("s", {"time"}); }
@@ -25,6 +33,9 @@ class ReceiverFile {
   void name_receivers(const std::vector<std::string>& names) const {
     file_.write_texts("/names", names);
   }
+  /// Adds /shot and /source_positions, from the shot of each receiver and the source of each shot.
+  void name_shots(const std::vector<Index>& shots,
+                  const std::vector<Triple<double>>& sources) const;
   /// The next sample, one value for each trace.
   void append(double time, std::span<const double> values);
   /// Calls `take` with some of the samples so far, a few [sample][trace] at a time.
@@ -35,16 +46,28 @@ class ReceiverFile {
   Index samples() const { return written_ + std::ssize(times_); }
   /// [trace][sample]
   std::vector<double> read_traces(Range wanted);
-  void replace_traces(Range wanted, std::span<const double> values);
-  void set(const std::string& attribute, Index value) const { file_.set(attribute, value); }
+  template <class Real>
+  void replace_traces(Range wanted, std::span<const Real> values) {
+    flush();
+    write(wanted, {0, samples()}, values);
+  }
+  template <class Number>
+  void set(const std::string& attribute, Number value) const {
+    file_.set(attribute, value);
+  }
   void commit();
 
  private:
+  ReceiverFile(const std::filesystem::path& path, const std::vector<Traces>& datasets,
+               const std::vector<Triple<double>>& positions, Index samples, Index block_samples,
+               Precision precision, const Provenance& provenance);
+
   /// Calls `visit(dataset, slab, offset)` for each dataset's part of a table [trace][sample].
   template <class Visit>
   void for_each_slab(Range wanted, Range samples, const Visit& visit) const;
   std::vector<double> read(Range wanted, Range samples) const;
-  void write(Range wanted, Range samples, std::span<const double> values) const;
+  template <class Real>
+  void write(Range wanted, Range samples, std::span<const Real> values) const;
   void flush();
 
   Index receivers_;

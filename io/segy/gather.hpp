@@ -7,13 +7,17 @@
 
 namespace spillway {
 
-/// One shot. Positions are in metres, with z as depth.
+/// One shot or a survey. Positions are in metres, with z as depth.
 struct GatherGeometry {
-  Triple<double> source{};
+  std::vector<Triple<double>> sources;  ///< Of each shot.
   std::vector<Triple<double>> receivers;
   Index samples = 0;
-  double interval = 0;  ///< Seconds
-  std::string field{};  ///< Its name, if the equation has several.
+  double interval = 0;         ///< Seconds
+  std::string field{};         ///< Its name, if the equation has several.
+  std::vector<Index> shots{};  ///< Of each receiver, rising. Only a survey has them.
+
+  Index shot_of(Index trace) const { return shots.empty() ? 0 : shots[trace]; }
+  const Triple<double>& source_of(Index trace) const { return sources[shot_of(trace)]; }
 };
 
 /// Revision 1 keeps these two in signed 16-bit fields.

@@ -54,8 +54,8 @@ Index finest_units(const GatherGeometry& geometry, std::initializer_list<int> ax
       }
     }
   };
-  make_room_for(geometry.source);
-  std::for_each(geometry.receivers.begin(), geometry.receivers.end(), make_room_for);
+  std::ranges::for_each(geometry.sources, make_room_for);
+  std::ranges::for_each(geometry.receivers, make_room_for);
   return units;
 }
 
@@ -109,14 +109,17 @@ GatherHeaders::GatherHeaders(const GatherGeometry& geometry)
                     "interval or a shorter record, {}",
                     max_segy_samples, geometry.samples, other_cure));
   }
-  for (const Triple<double>& receiver : geometry.receivers) {
-    require_fit(signed_offset(geometry.source, receiver), "offsets");
+  for (Index trace = 0; trace < std::ssize(geometry.receivers); ++trace) {
+    require_fit(signed_offset(geometry.source_of(trace), geometry.receivers[trace]), "offsets");
+  }
+  if (!geometry.shots.empty()) {
+    bins_.emplace(geometry);
   }
 }
 
 std::string GatherHeaders::text() const {
   constexpr std::size_t cards = 40;
-  const Triple<double>& source = geometry_.source;
+  const Triple<double>& source = geometry_.sources.front();
   const std::string& field = geometry_.field;
   const std::string meaning = field.starts_with('v')
                                   ? fmt::format("M/S ALONG {:c}", std::toupper(field.back()))
@@ -129,7 +132,10 @@ std::string GatherHeaders::text() const {
                   microseconds_),
       "SAMPLES ARE 4-BYTE IEEE FLOATS, BIG-ENDIAN. POSITIVE IS " + meaning,
       "COORDINATES ARE THE MODEL'S OWN, IN METRES. Z IS DEPTH, POSITIVE DOWNWARDS",
-      fmt::format("SOURCE AT X {:.10g}, Y {:.10g}, Z {:.10g}", source[0], source[1], source[2]),
+      bins_ ? fmt::format("{} SHOTS, ONE AFTER ANOTHER. MIDPOINT BINS ARE {:.6g} M SQUARE",
+                          geometry_.sources.size(), bins_->side())
+            : fmt::format("SOURCE AT X {:.10g}, Y {:.10g}, Z {:.10g}", source[0], source[1],
+                          source[2]),
       "TRACE HEADER BYTES:",
       "  37-40    HORIZONTAL OFFSET IN WHOLE METRES, NEGATIVE WHERE THE RECEIVER",
       "           IS AT LESS X THAN THE SOURCE, OR AT EQUAL X AND LESS Y",
@@ -140,6 +146,12 @@ std::string GatherHeaders::text() const {
       "  73-80    SOURCE X, Y",
       "  81-88    RECEIVER X, Y",
       "  181-188  MIDPOINT X, Y"};
+  if (bins_) {
+    lines.insert(lines.end(),
+                 {"  9-12     SHOT, FROM 1", "  13-16    RECEIVER WITHIN THE SHOT, FROM 1",
+                  "  21-24    CDP: THE MIDPOINT'S BIN, FROM 1 AND ALONG X FIRST",
+                  "  189-196  THAT BIN'S INLINE, WHICH COUNTS ALONG Y, AND CROSSLINE"});
+  }
   lines.resize(cards - 2);
   lines.insert(lines.end(), {"SEG Y REV1", "END TEXTUAL HEADER"});
   std::string text;
@@ -153,7 +165,8 @@ std::string GatherHeaders::binary() const {
   constexpr Index as_recorded = 1;
   constexpr Index metres = 1;
   constexpr Index fixed_length = 1;
-  const Index traces = std::ssize(geometry_.receivers);
+  const Index traces =
+      bins_ ? std::ranges::count(geometry_.shots, 0) : std::ssize(geometry_.receivers);
   // Readers count the traces from the file's size, so a count that does not fit is left out.
   const Index stated_traces = traces <= std::numeric_limits<std::int16_t>::max() ? traces : 0;
   std::string header = header_of(SEGY_BINARY_HEADER_SIZE, segy_set_bfield,
@@ -177,14 +190,21 @@ std::string GatherHeaders::binary() const {
 
 std::string GatherHeaders::trace(Index receiver) const {
   constexpr Index lengths = 1;
-  const Triple<double>& source = geometry_.source;
+  const Index shot = geometry_.shot_of(receiver);
+  const Index first = std::ranges::lower_bound(geometry_.shots, shot) - geometry_.shots.begin();
+  const auto [crossline, in_line] =
+      bins_ ? bins_->place_of(receiver) : std::array<Index, 2>{-1, -1};
+  const Triple<double>& source = geometry_.source_of(receiver);
   const Triple<double>& group = geometry_.receivers[receiver];
   return header_of(SEGY_TRACE_HEADER_SIZE, segy_set_field,
                    {{SEGY_TR_SEQ_LINE, receiver + 1},
                     {SEGY_TR_SEQ_FILE, receiver + 1},
-                    {SEGY_TR_FIELD_RECORD, 1},
-                    {SEGY_TR_NUMBER_ORIG_FIELD, receiver + 1},
-                    {SEGY_TR_ENERGY_SOURCE_POINT, 1},
+                    {SEGY_TR_FIELD_RECORD, shot + 1},
+                    {SEGY_TR_NUMBER_ORIG_FIELD, receiver - first + 1},
+                    {SEGY_TR_ENERGY_SOURCE_POINT, shot + 1},
+                    {SEGY_TR_ENSEMBLE, bins_ ? bins_->number_of(receiver) : 0},
+                    {SEGY_TR_INLINE, in_line + 1},
+                    {SEGY_TR_CROSSLINE, crossline + 1},
                     {SEGY_TR_TRACE_ID, trace_kind(geometry_.field)},
                     {SEGY_TR_OFFSET, in_units(signed_offset(source, group), 1)},
                     {SEGY_TR_RECV_GROUP_ELEV, in_units(-group[2], depth_units_)},

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "io/segy/gather.hpp"
+#include "io/segy/midpoint_bins.hpp"
 
 namespace spillway::segy {
 
@@ -26,6 +26,7 @@ class GatherHeaders {
   Index microseconds_;
   Index coordinate_units_;  ///< To the metre, as is the next.
   Index depth_units_;
+  std::optional<MidpointBins> bins_;  ///< A survey's.
 };
 
 }  // namespace spillway::segy

@@ -15,11 +15,16 @@ namespace spillway {
 namespace openmp {
 
 /// A GPU wants neighbouring items on neighbouring words; a CPU wants one long copy.
-inline void run(const PlaneCopy& copy) {
+template <class Word>
+void run(const PlaneCopy<Word>& copy) {
   const Index planes = copy.planes.size();
   parallel_for(planes, planes * copy.to.stride, [&](Index plane) {
     const auto z = static_cast<int>(copy.planes.begin + plane);
-    std::copy_n(copy.from.plane(z), copy.to.stride, copy.to.plane(z));
+    if (copy.from.base != nullptr) {
+      std::copy_n(copy.from.plane(z), copy.to.stride, copy.to.plane(z));
+    } else {
+      std::fill_n(copy.to.plane(z), copy.to.stride, Word{});
+    }
   });
 }
 

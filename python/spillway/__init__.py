@@ -7,15 +7,18 @@ result.plot()
 
 from spillway.commands import plan, run
 from spillway.errors import InputError, RunError, SpillwayError, SpillwayWarning, Stopped
+from spillway.inversion import Objective, misfit
 from spillway.result import Result, open
 
 __all__ = [
     "InputError",
+    "Objective",
     "Result",
     "RunError",
     "SpillwayError",
     "SpillwayWarning",
     "Stopped",
+    "misfit",
     "open",
     "plan",
     "run",

@@ -106,10 +106,11 @@ def receivers(
     source: OutputFile, clock: str, main_field: str | None, shot: NDArray[Any] | None
 ) -> xr.Dataset:
     with source.opened() as file:
+        of_shots = ("shot", "source_positions") if "source_positions" in file else ()
         variables = {
             name: _variable([source], name, ("receiver", "time"))
             for name in file
-            if name not in ("time", "positions", "names")
+            if name not in ("time", "positions", "names") and name not in of_shots
         }
         if main_field and "traces" in variables:
             variables["traces"].attrs["long_name"] = main_field
@@ -120,6 +121,11 @@ def receivers(
         }
         for axis, letter in enumerate(AXES):
             coordinates[letter] = ("receiver", positions[:, axis], {"units": "m"})
+        if of_shots:
+            shot = file["source_positions"][...]
+            coordinates["shot"] = ("receiver", file["shot"][...])
+            for axis, letter in enumerate(AXES):
+                coordinates[f"source_{letter}"] = ("receiver", shot[:, axis], {"units": "m"})
         if shot is not None:
             coordinates["offset"] = ("receiver", _offsets(positions, shot), {"units": "m"})
         dataset = _with_others(xr.Dataset(variables, attrs=_attributes(file)), **coordinates)

@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     from matplotlib.animation import FuncAnimation
     from matplotlib.figure import Figure
 
-_SINGLE_FILES = ("final", "final_x", "final_y", "final_z", "receivers", "statistics", "peak")
+_FINAL_FILES = ("final", "final_x", "final_y", "final_z")
+_SINGLE_FILES = (*_FINAL_FILES, "receivers", "statistics", "peak", "gradient")
 _TEXT_FILES = ("summary.json", "history.csv", "model_sections.json")
 _MOST_HELD_SNAPSHOTS = 32
 _MAIN_FIELDS = {"heat": "temperature", "wave": "pressure", "cahn_hilliard": "concentration"}
@@ -101,12 +102,18 @@ class Result:
 
     @functools.cached_property
     def receivers(self) -> xr.Dataset:
-        """The traces by `receiver` and `time`, with each receiver's place, name and offset."""
+        """The traces by `receiver` and `time`, with each receiver's place, name, offset and shot."""
         for file in self._named("receivers"):
             return self._with_units(
                 datasets.receivers(file, self._clock, self._main_field, self._shot())
             )
         return xr.Dataset()
+
+    @functools.cached_property
+    def gradient(self) -> xr.Dataset:
+        """The misfit's derivative by the `velocity` at each node, and any migrated `image`."""
+        files = self._named("gradient")
+        return datasets.fields(files) if files else xr.Dataset()
 
     @functools.cached_property
     def statistics(self) -> dict[str, xr.DataArray]:
@@ -153,7 +160,7 @@ class Result:
         """Draws one Matplotlib figure.
 
         Args:
-            kind: "overview", "model", "fields", "statistics", "receivers" or "history".
+            kind: "overview", "model", "fields", "statistics", "gradient", "receivers" or "history".
             fields: The names of those to draw, in place of the usual ones.
             at: Where to cut a 3D grid, in metres, as in `{"z": 0.01}`, in place of its middle.
         """

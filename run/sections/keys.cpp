@@ -97,6 +97,12 @@ const Schema& run() {
       {"host_memory", text(), R"(A bound on RAM, such as `"8 GiB"`)",
        "No bound; with `scratch`, half of what is available"},
       {"trace", text(), "A file for the timeline"},
+      {"shots_at_once", integer(),
+       "In a 1D or 2D [survey](surveys.md), the most shots that run side by side", "Planned"},
+      {"parts", integer(), "So many jobs [share out a survey](surveys.md#sharing-out-the-shots)"},
+      {"part", integer(), "The one that this job runs, from 0"},
+      {"stored_states", integer(),
+       "The most forward states that [a gradient](gradients.md#memory-and-time) keeps", "Planned"},
   });
   return keys;
 }

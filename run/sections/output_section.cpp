@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "io/output/output_names.hpp"
 #include "run/sections/keys.hpp"
+#include "run/sections/run_section.hpp"
 #include "solvers/sections/clock.hpp"
 #include "solvers/sections/grid_section.hpp"
 #include "solvers/sections/keys.hpp"
@@ -49,12 +51,16 @@ Selection read_selection(const DeckValue& section, const Grid& grid) {
   return selection;
 }
 
+std::filesystem::path read_output_directory(const DeckValue& section) {
+  const std::filesystem::path named = section["directory"] ? section["directory"].text() : "out";
+  const std::optional<Portion> part = read_part(section.section("run"));
+  return part ? named / output_names::survey_part(part->index) : named;
+}
+
 OutputSettings read_output(const DeckValue& section, const Grid& grid) {
   section.allow_only(schema::output());
-  OutputSettings settings{.cells = read_selection(section, grid)};
-  if (const DeckValue directory = section["directory"]) {
-    settings.directory = directory.text();
-  }
+  OutputSettings settings{.directory = read_output_directory(section),
+                          .cells = read_selection(section, grid)};
   if (const DeckValue every = section["every"]) {
     settings.every = every.integer(1, max_steps);
   }

@@ -6,7 +6,7 @@
 namespace spillway {
 
 struct OutputSettings {
-  std::filesystem::path directory = "out";
+  std::filesystem::path directory;
   std::optional<Index> every;
   std::optional<double> interval;  ///< This and `start` are in seconds.
   std::optional<double> start;
@@ -19,6 +19,9 @@ struct OutputSettings {
 
 /// The cells that a table's `crop`, `slice` and `stride` leave.
 Selection read_selection(const DeckValue& section, const Grid& grid);
+
+/// A part of a survey has a folder of its own, within the one that the section names.
+std::filesystem::path read_output_directory(const DeckValue& section);
 
 OutputSettings read_output(const DeckValue& section, const Grid& grid);
 

@@ -72,7 +72,28 @@ RunSettings read_run(const DeckValue& section) {
   if (const DeckValue trace = section["trace"]) {
     settings.trace = trace.text();
   }
+  constexpr Index most_of_either = 4096;
+  if (const DeckValue shots = section["shots_at_once"]) {
+    settings.shots_at_once = shots.integer(1, most_of_either);
+  }
+  if (const DeckValue states = section["stored_states"]) {
+    settings.stored_states = states.integer(1, most_of_either);
+  }
+  settings.part = read_part(section);
   return settings;
+}
+
+std::optional<Portion> read_part(const DeckValue& section) {
+  constexpr Index most_parts = 1'000'000;
+  if (!section["part"] && !section["parts"]) {
+    return std::nullopt;
+  }
+  if (!section.section("survey")) {
+    section[section["part"] ? "part" : "parts"].refuse(
+        "only a [survey] has parts; remove this key");
+  }
+  const Index parts = section["parts"].integer(1, most_parts);
+  return Portion{static_cast<int>(section["part"].integer(0, parts - 1)), static_cast<int>(parts)};
 }
 
 }  // namespace spillway

@@ -24,8 +24,14 @@ struct RunSettings {
   std::optional<bool> fusion;
   PlanOverrides overrides;
   std::optional<std::filesystem::path> trace;
+  // The rest are for a survey.
+  std::optional<Index> shots_at_once;
+  std::optional<Index> stored_states;
+  std::optional<Portion> part;
 };
 
 RunSettings read_run(const DeckValue& section);
+/// run.part and run.parts.
+std::optional<Portion> read_part(const DeckValue& section);
 
 }  // namespace spillway

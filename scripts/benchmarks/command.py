@@ -10,7 +10,20 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from . import axes, cpu, disk, equations, heat, planner, roofline, scans, shots, streaming, waves
+from . import (
+    axes,
+    cpu,
+    disk,
+    equations,
+    gradients,
+    heat,
+    planner,
+    roofline,
+    scans,
+    shots,
+    streaming,
+    waves,
+)
 from .bench import ROOT, Bench
 from .cases import CASES
 
@@ -32,6 +45,7 @@ OTHERS: list[Part] = [
     *(waves.wave, waves.sound, waves.large_sound, waves.skull, waves.survey),
     *(equations.maxwell, equations.cahn_hilliard, equations.typed, equations.general),
     equations.elastic,
+    *(gradients.shots, gradients.gradient, gradients.large_gradient),
     *(equations.kokkos, equations.statistics, cpu.radar, cpu.typed_cpu),
     *(streaming.cube, streaming.link, streaming.bits, streaming.overlap, axes.axes, disk.scratch),
 ]

@@ -29,6 +29,9 @@ class Shot:
     """Velocities with depth fastest. Without it, they are those of the case `wave`."""
     elastic: bool = False
     """The medium and the sources are then those of the case `elastic`."""
+    is_survey: bool = False
+    """Each source is then a shot of its own."""
+    gradient: bool = False
 
 
 def deepwave_seconds(shot: Shot, turns: int, on_cpu: bool) -> tuple[float, float]:
@@ -43,8 +46,10 @@ def deepwave_seconds(shot: Shot, turns: int, on_cpu: bool) -> tuple[float, float
         ripple = torch.sin(x / 90) * torch.cos(y / 70)[:, None]
         plane = 1700 + 200 * ripple if shot.elastic else 2000 + 300 * ripple
         velocity = plane.expand(shot.shape).contiguous()
-    sources = torch.tensor([shot.sources], device=device)
-    receivers = torch.tensor([shot.receivers], device=device)
+    shots = len(shot.sources) if shot.is_survey else 1
+    sources = torch.tensor(shot.sources, device=device).reshape(shots, -1, len(shot.shape))
+    receivers = torch.tensor([shot.receivers] * shots, device=device)
+    velocity.requires_grad_(shot.gradient)
 
     if shot.elastic:
         rigidity = 2400 * velocity**2
@@ -55,7 +60,7 @@ def deepwave_seconds(shot: Shot, turns: int, on_cpu: bool) -> tuple[float, float
 
     def seconds(steps: int) -> float:
         wavelet = peer.wavelets.ricker(shot.frequency, steps, shot.dt, 1.5 / shot.frequency)
-        amplitudes = wavelet.repeat(1, len(shot.sources), 1).to(device)
+        amplitudes = wavelet.repeat(*sources.shape[:2], 1).to(device)
         begin = time.perf_counter()
         points = {
             "source_amplitudes": amplitudes,
@@ -72,6 +77,8 @@ def deepwave_seconds(shot: Shot, turns: int, on_cpu: bool) -> tuple[float, float
             pml_freq=shot.frequency,
             check_output_finite=False,
         )
+        if shot.gradient:
+            (result.receiver_amplitudes**2).sum().backward()
         if not on_cpu:
             torch.cuda.synchronize()
         elapsed = time.perf_counter() - begin
@@ -94,6 +101,7 @@ def compare(bench: Bench, name: str, shot: Shot, ours: float, turns: int) -> Non
     theirs, whole = apart(deepwave_seconds, shot, turns, "run.backend=cpu" in bench.overrides)
     bench.keep(f"{name}, Deepwave", {"stepping_seconds": theirs, "call_seconds": whole})
     updates = math.prod(side + 2 * shot.layer for side in shot.shape) * shot.steps
+    updates *= len(shot.sources) if shot.is_survey else 1
     print(
         f"{name}: {ours:.4g} s; Deepwave {theirs:.4g} s, {updates / theirs / 1e9:.3g} Gcell/s, "
         f"or {whole:.4g} s with its set-up"
@@ -121,22 +129,41 @@ def elastic_cube(bench: Bench) -> None:
     compare(bench, name, shot, stepping_seconds(ours), turns=1)
 
 
-def marmousi(bench: Bench, section: Path) -> None:
+def marmousi(bench: Bench, section: Path, shots: int = 1) -> None:
+    name = f"Marmousi, {shots} shot(s)"
     line: list[tuple[int, ...]] = [(2, x) for x in range(500)]
-    shot = Shot([174, 500], 20, 1e-3, bench.steps(4000), 20, 6, [(2, 250)], line, section)
+    places = [250] if shots == 1 else range(29, 29 + 7 * shots, 7)
+    shot = Shot(
+        [174, 500],
+        20,
+        1e-3,
+        bench.steps(4000),
+        20,
+        6,
+        [(2, x) for x in places],
+        line,
+        section,
+        is_survey=True,
+    )
     layout = 'type="float32", shape=[500,1,174], order="xyz", spacing=20'
+    points = f"positions={[[20 * x, 0, 40] for x in places]}"
+    wavelet = f'wavelet={{type="ricker", frequency={shot.frequency}}}'
     deck = [
         "wave_96gib.toml",
         'grid={shape=[500,1,174], spacing=20, precision="float32"}',
         f"wave={{order=8, velocity={{file={quoted(section)}, {layout}}}}}",
         f'boundary.all={{type="absorbing", thickness={shot.layer}}}',
-        f'source=[{{position=[5000,0,40], wavelet={{type="ricker", frequency={shot.frequency}}}}}]',
+        *(
+            [f"source=[{{{points}, {wavelet}}}]"]
+            if shots == 1
+            else [f"source=[{{{wavelet}}}]", f"survey={{{points}}}"]
+        ),
         "receivers={line={start=[0,0,40], end=[9980,0,40], count=500}}",
         f"time={{dt={shot.dt}, steps={shot.steps}}}",
         "output={final=false}",
     ]
-    runs = [bench.run_quietly(f"Marmousi, {turn}", *deck) for turn in range(5)]
-    compare(bench, "Marmousi", shot, statistics.median(map(stepping_seconds, runs)), turns=5)
+    runs = [bench.run_quietly(f"{name}, {turn}", *deck) for turn in range(5)]
+    compare(bench, name, shot, statistics.median(map(stepping_seconds, runs)), turns=5)
     bench.show("ours from start to exit, s", statistics.median(run["wall_seconds"] for run in runs))
 
 

@@ -10,7 +10,7 @@ namespace spillway::elastic {
 namespace {
 
 void warn_of_receivers_in_voids(const DeckValue& deck, const Settings& settings) {
-  if (!settings.medium.survey.has_void) {
+  if (!settings.medium.inventory.has_void) {
     return;
   }
   const auto lost = std::ranges::count_if(settings.receivers, [&](const Triple<double>& position) {
@@ -25,7 +25,7 @@ void warn_of_receivers_in_voids(const DeckValue& deck, const Settings& settings)
 }
 
 void describe_medium(const Settings& settings, Overview& overview) {
-  const Extremes& stated = settings.medium.survey.stated;
+  const Extremes& stated = settings.medium.inventory.stated;
   const auto describe = [&](const char* name, const char* unit, const Span& span) {
     if (!span.empty() && span.low < lossless) {
       overview.fields.push_back(
@@ -47,7 +47,7 @@ void describe_medium(const Settings& settings, Overview& overview) {
 
 Overview assess_accuracy(const DeckValue& deck, const Settings& settings, const Timing& timing) {
   const Grid& grid = settings.domain.grid;
-  const bool is_solid = settings.medium.survey.has(Matter::solid);
+  const bool is_solid = settings.medium.inventory.has(Matter::solid);
   Overview overview = assess_traces(deck, settings, timing, settings.returned, [&](double spacing) {
     return refinement_advice(deck, grid, refined(grid, spacing), settings.medium.spacing_keys) +
            (is_solid ? ", for the slowest shear or surface wave" : "");

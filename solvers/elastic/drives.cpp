@@ -62,8 +62,9 @@ class Spreader {
       return (gain ? gain(node) : 1) / volume;
     };
     const PointWeights weights = strength != 0 ? own.weights(staggered) : PointWeights{};
-    return drive().table.blame(
-               [&] { return injection_.add(number_, field, weights, density, factor); }) > 0;
+    return drive().table.blame([&] {
+      return injection_.add(number_, source().row, field, weights, density, factor);
+    }) > 0;
   }
 
   /// Once for each [[source]].

@@ -6,22 +6,13 @@
 #include "solvers/elastic/marks.hpp"
 #include "solvers/elastic/point.hpp"
 #include "solvers/elastic/update.hpp"
+#include "solvers/propagation/shots.hpp"
 #include "solvers/propagation/staggered_stage.hpp"
 #include "solvers/propagation/trace_errors.hpp"
 #include "solvers/propagation/velocity.hpp"
 
 namespace spillway::elastic {
 namespace {
-
-using FieldIds = std::vector<FieldId>;
-
-FieldIds joined(std::initializer_list<FieldIds> lists) {
-  FieldIds all;
-  for (const FieldIds& list : lists) {
-    all.insert(all.end(), list.begin(), list.end());
-  }
-  return all;
-}
 
 class Elastic final : public Equation {
  public:
@@ -95,7 +86,7 @@ class Elastic final : public Equation {
     mass_ = constant("mass", "", [scale](const Rock& rock) {
       return std::max(rock.mass() / (2 * scale), no_mass);
     });
-    if (!medium.survey.has_only(Matter::solid)) {
+    if (!medium.inventory.has_only(Matter::solid)) {
       marks_ = add_field({.name = "marks",
                           .lifetime = Lifetime::constant,
                           .element = Element::label,
@@ -108,11 +99,12 @@ class Elastic final : public Equation {
     const StaggeredStages<Real, Radius> sweeps(*this, settings_, marks_, several_ranks);
     const FieldIds velocities(stored.layout.user_axis.begin(), stored.layout.user_axis.end());
     add_forces(*this, settings_);
-    add_stage(sweeps.stage("velocity", joined({velocities, stresses_, {mass_}}), 1,
+    add_stage(sweeps.stage("velocity", concatenated({velocities, stresses_, {mass_}}), 1,
                            VelocityUpdate<Real>{stored_faces(Face::rigid)}));
-    add_moments(*this, settings_, joined({stresses_, add_loss(*this, settings_, stresses_)}));
-    add_stage(sweeps.stage("stress", joined({stresses_, velocities, {bulk_modulus_, compliance_}}),
-                           2, StressUpdate<Real>{stored_faces(Face::free)}));
+    add_moments(*this, settings_, concatenated({stresses_, add_loss(*this, settings_, stresses_)}));
+    add_stage(sweeps.stage("stress",
+                           concatenated({stresses_, velocities, {bulk_modulus_, compliance_}}), 2,
+                           StressUpdate<Real>{stored_faces(Face::free)}));
   }
 
   void show_model() {
@@ -139,21 +131,29 @@ class Elastic final : public Equation {
   std::optional<FieldId> marks_;
 };
 
-}  // namespace
-
-std::unique_ptr<Equation> read_equation(const EquationInput& input) {
-  const DeckValue& deck = input.deck;
-  Settings settings = read_settings(input);
+std::unique_ptr<Equation> shot_of(const DeckValue& deck, bool several_ranks, Settings settings,
+                                  const ShotEdits& edits) {
+  if (edits.place) {
+    edits.place(settings);
+  }
+  settings.returned = fit_layers_to_fastest(deck, settings);
   Timing timing = read_timing(deck, settings, settings.stable_step(), Corrected::always);
   timing.receivers.precision = settings.domain.grid.precision =
       staggered_precision(deck["grid"]["precision"], settings, timing.clock.dt);
   filter_wavelets(deck["source"], settings.sources, timing.clock.dt);
   Overview overview = assess_accuracy(deck, settings, timing);
-  auto elastic = std::make_unique<Elastic>(std::move(settings), std::move(timing),
-                                           input.ranks.portion().count > 1);
-  overview.materials = elastic->overview.materials;
-  elastic->overview = std::move(overview);
-  return elastic;
+  edits.amend(settings, timing.receivers);
+  return described(std::make_unique<Elastic>(std::move(settings), std::move(timing), several_ranks),
+                   std::move(overview));
+}
+
+}  // namespace
+
+std::unique_ptr<Equation> read_equation(const EquationInput& input) {
+  const Settings settings = read_settings(input);
+  const bool splits_grid = input.ranks.size() > 1 && !settings.geometry->is_survey();
+  return read_shots(input.deck, settings.geometry,
+                    std::bind_front(shot_of, input.deck, splits_grid, settings));
 }
 
 }  // namespace spillway::elastic

@@ -63,8 +63,8 @@ double sponge_for(const Settings& settings, int face) {
 }
 
 bool has_stepped_surface(const Settings& settings) {
-  const Survey& survey = settings.medium.survey;
-  if (!survey.has(Matter::solid) || !(survey.has_void || survey.has(Matter::gas))) {
+  const Inventory& inventory = settings.medium.inventory;
+  if (!inventory.has(Matter::solid) || !(inventory.has_void || inventory.has(Matter::gas))) {
     return false;
   }
   return std::ranges::any_of(std::array{0, 1, 2, 3, 4, 5}, [&](int face) {

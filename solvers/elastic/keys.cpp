@@ -74,7 +74,8 @@ Keys deck_sections() {
                                     "[Forces and moments](elastic.md#source)"},
                                    schema::boundary_section(boundary_keys()),
                                    schema::time_section(schema::time()),
-                                   schema::receivers_section(propagation::receiver_keys())});
+                                   schema::receivers_section(propagation::receiver_keys()),
+                                   propagation::survey_section()});
   return sections;
 }
 

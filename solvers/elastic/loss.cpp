@@ -87,7 +87,7 @@ void launch_creep(StageCall& call, const Layout& layout, const Relaxation& relax
 std::optional<Relaxation> fit_loss(const DeckValue& section, Settings& settings) {
   constexpr double faint = 1e-9;
   const DeckValue reference = section["reference_frequency"];
-  const Span loss = settings.medium.survey.joined().loss;
+  const Span loss = settings.medium.inventory.joined().loss;
   if (!settings.medium.loss_key || loss.high < faint) {
     if (reference && !settings.medium.loss_key) {
       reference.warn("has no effect without qp and qs");

@@ -43,11 +43,11 @@ Medium read_fields(const DeckValue& section, const Grid& grid, Ranks& ranks,
       doubt_reading(property.key(), property.file(), ranks.most(found.max));
     }
   }
-  const Survey survey = section.blame([&] { return survey_of(rocks, Rock::of, ranks); });
-  check_survey(section, survey, grid);
+  const Inventory inventory = section.blame([&] { return inventory_of(rocks, Rock::of, ranks); });
+  check_inventory(section, inventory, grid);
   return {std::move(rocks),
           section,
-          survey,
+          inventory,
           section["qp"] ? std::optional(section["qp"]) : std::nullopt,
           std::nullopt,
           {},
@@ -96,12 +96,13 @@ Medium read_materials(const DeckValue& deck, const std::vector<DeckValue>& table
   const DeckValue key = image.labels.key();
   Rocks rocks =
       mix_materials(materials, image.labels.values().volume, image.regions, image.averaged, grid);
-  const Survey survey = key.blame([&] {
-    return survey_of(
+  const Inventory inventory = key.blame([&] {
+    return inventory_of(
         rocks, [&](auto own) { return materials[static_cast<std::size_t>(own[0])]; }, ranks);
   });
-  return {std::move(rocks),       key, survey, loss_key, std::move(image), std::move(is_void), {},
-          scan_box_of(deck, grid)};
+  return {
+      std::move(rocks),       key, inventory, loss_key, std::move(image), std::move(is_void), {},
+      scan_box_of(deck, grid)};
 }
 
 }  // namespace
@@ -117,7 +118,7 @@ Medium read_medium(const DeckValue& deck, const Grid& grid, Ranks& ranks,
   Medium medium = has_materials(deck)
                       ? read_materials(deck, tables, grid, ranks, before_long_census)
                       : read_fields(deck["elastic"], grid, ranks, before_long_census);
-  if (medium.survey.has_only(Matter::empty)) {
+  if (medium.inventory.has_only(Matter::empty)) {
     medium.key.refuse("every node is void; give some a density and a vp above 0");
   }
   return medium;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solvers/elastic/survey.hpp"
+#include "solvers/elastic/inventory.hpp"
 #include "solvers/sections/image.hpp"
 
 namespace spillway::elastic {
@@ -9,7 +9,7 @@ namespace spillway::elastic {
 struct Medium {
   Rocks rocks;
   DeckValue key;  ///< Faults in reading it are blamed on this.
-  Survey survey;
+  Inventory inventory;
   std::optional<DeckValue> loss_key;  ///< The first, if the deck has any.
   std::optional<Image> image;
   std::vector<bool> is_void;  ///< By label.

@@ -66,13 +66,13 @@ void warn_of_slips(const DeckValue& table, const Extremes& found) {
 
 }  // namespace
 
-void check_survey(const DeckValue& section, const Survey& survey, const Grid& grid) {
-  check_pairs_of_quality(section, survey.has(Matter::solid) || survey.first_flaw.rock.vs > 0);
-  const auto& [kind, rock, node] = survey.first_flaw;
+void check_inventory(const DeckValue& section, const Inventory& inventory, const Grid& grid) {
+  check_pairs_of_quality(section, inventory.has(Matter::solid) || inventory.first_flaw.rock.vs > 0);
+  const auto& [kind, rock, node] = inventory.first_flaw;
   refuse_flaw(section, kind, rock,
               fmt::format(" at [{:.6g}, {:.6g}, {:.6g}]", grid.centre(0, node[0]),
                           grid.centre(1, node[1]), grid.centre(2, node[2])));
-  warn_of_slips(section, survey.stated);
+  warn_of_slips(section, inventory.stated);
 }
 
 void check_material(const DeckValue& table, const Rock& rock) {

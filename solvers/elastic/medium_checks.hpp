@@ -1,12 +1,12 @@
 #pragma once
 
 #include "io/deck/deck.hpp"
-#include "solvers/elastic/survey.hpp"
+#include "solvers/elastic/inventory.hpp"
 
 // Both refuse values that no matter has, and warn of those that suggest another unit.
 namespace spillway::elastic {
 
-void check_survey(const DeckValue& section, const Survey& survey, const Grid& grid);
+void check_inventory(const DeckValue& section, const Inventory& inventory, const Grid& grid);
 void check_material(const DeckValue& table, const Rock& rock);
 
 }  // namespace spillway::elastic

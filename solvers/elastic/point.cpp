@@ -48,6 +48,23 @@ std::optional<Triple<Index>> nearest(const Triple<double>& place, double reach,
   return found;
 }
 
+Triple<double> place_in(const Grid& grid, const Triple<double>& position) {
+  Triple<double> place{};
+  for (int axis = 0; axis < 3; ++axis) {
+    place[axis] = grid.spans(axis) ? grid.index_at(axis, position[axis]) : 0;
+  }
+  return place;
+}
+
+/// A cell that a surface only grazes may take the matter beyond it.
+template <class Test>
+std::optional<Triple<Index>> nearest_node(const Grid& grid, const Triple<double>& place,
+                                          const Test& test) {
+  constexpr double reach = 1.5;
+  return nearest(place, reach, {Range{0, grid.shape[0]}, {0, grid.shape[1]}, {0, grid.shape[2]}},
+                 test);
+}
+
 /// A sinc where there is room for one, or else a polynomial through as many values on each side.
 /// Values beside a cut are rough, so fewer are extrapolated there than to a face.
 std::vector<CellWeight> weights_among(Range values, double place, bool ends_at_cut) {
@@ -76,25 +93,23 @@ std::vector<CellWeight> weights_among(Range values, double place, bool ends_at_c
 
 }  // namespace
 
+bool is_near_dense(const Grid& grid, const NodeReader& nodes, const Triple<double>& position) {
+  return nearest_node(grid, place_in(grid, position),
+                      [&](const Triple<Index>& node) { return nodes.at(node).is_dense(); })
+      .has_value();
+}
+
 Point::Point(const Settings& settings, const Triple<double>& position, bool seeks_solid)
-    : settings_(settings) {
+    : settings_(settings), place_(place_in(settings.domain.grid, position)) {
   const Grid& grid = settings.domain.grid;
-  Triple<Range> nodes;
-  for (int axis = 0; axis < 3; ++axis) {
-    place_[axis] = grid.spans(axis) ? grid.index_at(axis, position[axis]) : 0;
-    nodes[axis] = {0, grid.shape[axis]};
-  }
-  // A cell that a surface only grazes may take the matter beyond it.
-  constexpr double reach = 1.5;
   const auto matter_of = [&](const Node& node) { return settings.nodes.at(node).matter(); };
-  if (settings.medium.survey.has_only(Matter::solid) ||
-      (seeks_solid && nearest(place_, reach, nodes, [&](const Node& node) {
+  if (settings.medium.inventory.has_only(Matter::solid) ||
+      (seeks_solid && nearest_node(grid, place_, [&](const Node& node) {
          return matter_of(node) == Matter::solid;
        }))) {
     matter_ = Matter::solid;
-  } else if (const auto node = nearest(place_, reach, nodes, [&](const Node& one) {
-               return matter_of(one) != Matter::empty;
-             })) {
+  } else if (const auto node = nearest_node(
+                 grid, place_, [&](const Node& one) { return matter_of(one) != Matter::empty; })) {
     matter_ = matter_of(*node);
   }
 }
@@ -162,7 +177,7 @@ PointWeights Point::weights(const Triple<bool>& staggered) const {
          domain.grid.shape[axis] + beyond(2 * axis + 1, is_between ? -1 : 0)});
   }
   const std::optional<Triple<Range>> box =
-      settings_.medium.survey.has_only(matter_) ? within : own_box(place, within, staggered);
+      settings_.medium.inventory.has_only(matter_) ? within : own_box(place, within, staggered);
   PointWeights along;
   for (int axis = 0; axis < 3 && box && matter_ != Matter::empty; ++axis) {
     const Range values = (*box)[axis];

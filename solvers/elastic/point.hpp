@@ -4,6 +4,9 @@
 
 namespace spillway::elastic {
 
+/// Whether a point there would be taken to lie on a solid or a liquid.
+bool is_near_dense(const Grid& grid, const NodeReader& nodes, const Triple<double>& position);
+
 /// A source or a receiver in its medium. Fields jump where the phase changes, so it takes only
 /// values of its own.
 class Point {

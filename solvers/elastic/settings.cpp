@@ -5,13 +5,13 @@
 #include "solvers/elastic/guides.hpp"
 #include "solvers/elastic/keys.hpp"
 #include "solvers/elastic/loss.hpp"
+#include "solvers/elastic/point.hpp"
 #include "solvers/propagation/closure.hpp"
 #include "solvers/propagation/differences.hpp"
 #include "solvers/propagation/faces.hpp"
 #include "solvers/propagation/keys.hpp"
 #include "solvers/propagation/layer_choice.hpp"
 #include "solvers/propagation/timing.hpp"
-#include "solvers/sections/grid_section.hpp"
 
 namespace spillway::elastic {
 namespace {
@@ -24,11 +24,7 @@ int read_radius(const DeckValue& order) {
 }
 
 Domain read_domain(const DeckValue& deck, int radius) {
-  const Grid grid =
-      read_grid(deck["grid"], [&] { return medium_outline(deck); }, {.centring = Centring::node});
-  if (grid.cells() == 1) {
-    deck["grid"]["shape"].refuse("a wave needs more than one node; make the grid larger");
-  }
+  const Grid grid = read_node_grid(deck, medium_outline);
   const std::vector<FaceEntry> entries = read_boundary(deck["boundary"], boundary_keys(), grid);
   Domain domain = domain_of(grid, entries, radius == 2 ? 16 : 20);
   domain.rim = radius;
@@ -74,33 +70,27 @@ Drive read_drive(const DeckValue& table) {
 
 /// A gas whose waves the grid cannot carry would only ring, and takes next to nothing from a solid
 /// or a liquid. So it is left out, unless a source lies in it.
-void empty_coarse_gas(const DeckValue& deck, const Scene& scene, Medium& medium) {
-  Survey& survey = medium.survey;
-  if (!survey.has(Matter::gas) || survey.joined(false).vp.empty()) {
+void empty_coarse_gas(const DeckValue& deck, const Scene& scene, const Geometry& geometry,
+                      Medium& medium) {
+  Inventory& inventory = medium.inventory;
+  if (!inventory.has(Matter::gas) || inventory.joined(false).vp.empty()) {
     return;
   }
   const Grid& grid = scene.domain.grid;
-  const double points = survey.of(Matter::gas).vp.low / scene.sources.widest_band().highest /
+  const double points = inventory.of(Matter::gas).vp.low / scene.sources.widest_band().highest /
                         scene.domain.coarsest_spacing();
   const NodeReader nodes(medium.rocks, medium.key);
-  // A source that is within a cell and a half of something dense is meant to be on it.
-  const auto lies_in_gas = [&](const SourcePoint& point) {
-    for (int corner = 0; corner < 8; ++corner) {
-      Triple<Index> node{};
-      for (int axis = 0; axis < 3; ++axis) {
-        const double place = grid.index_at(axis, point.position[axis]);
-        node[axis] = std::llround((corner >> axis) % 2 == 0 ? std::ceil(place - 1.5)
-                                                            : std::floor(place + 1.5));
-      }
-      if (nodes.at(node).is_dense()) {
-        return false;
-      }
-    }
-    return true;
-  };
-  if (points >= differences_of(scene.radius).least_points_per_wavelength ||
-      std::ranges::any_of(scene.sources.live, lies_in_gas)) {
+  if (points >= differences_of(scene.radius).least_points_per_wavelength) {
     return;
+  }
+  const auto lies_in_gas = [&](const SourcePoint& point) {
+    return !is_near_dense(grid, nodes, point.position);
+  };
+  for (Index shot = 0; shot < geometry.count(); ++shot) {
+    const DeckTrial trial(deck, geometry.prefix_of(shot));
+    if (std::ranges::any_of(geometry.sources_of(shot).live, lies_in_gas)) {
+      return;
+    }
   }
   deck["elastic"].note(fmt::format(
       "its gas is taken as void, since the grid has only {:.2g} points in a wavelength there",
@@ -109,8 +99,8 @@ void empty_coarse_gas(const DeckValue& deck, const Scene& scene, Medium& medium)
     const Rock rock = recipe(own);
     return rock.is_dense() ? rock : Rock{};
   };
-  survey.by_matter[static_cast<int>(Matter::gas)] = {};
-  survey.has_void = true;
+  inventory.by_matter[static_cast<int>(Matter::gas)] = {};
+  inventory.has_void = true;
 }
 
 /// `speed_of` gives a rock's speed. No wave crosses a void.
@@ -126,7 +116,8 @@ VelocitySketch sketch_of(const Settings& settings, const SpeedOf& speed_of) {
   return sketch;
 }
 
-/// P waves are the hardest to absorb. A free surface does not cancel them, as it does sound.
+}  // namespace
+
 double fit_layers_to_fastest(const DeckValue& deck, Settings& settings) {
   Scene scene = static_cast<const Scene&>(settings);
   scene.speeds.sketch = sketch_of(settings, [](const Rock& rock) { return rock.vp; });
@@ -142,22 +133,20 @@ double fit_layers_to_fastest(const DeckValue& deck, Settings& settings) {
   return returned;
 }
 
-}  // namespace
-
 double Settings::stable_step() const {
   // A stress reaches past its neighbours to lighter nodes, and furthest near a closed face. The
   // factors bound the stiffest of many random lines of two densities.
   constexpr double within = 0.005;
   constexpr double at_closed_face = 0.03;
-  const Survey& survey = medium.survey;
+  const Inventory& inventory = medium.inventory;
   const auto contrast_of = [&](const Extremes& linked) {
-    return linked.vp.empty()
-               ? 1
-               : linked.stiffness.high / linked.density.low / std::pow(survey.joined().vp.high, 2);
+    return linked.vp.empty() ? 1
+                             : linked.stiffness.high / linked.density.low /
+                                   std::pow(inventory.joined().vp.high, 2);
   };
-  const double contrast = (survey.has_void || survey.has(Matter::gas) ? 2 : 1) *
-                          std::max(contrast_of(survey.joined(parted_matter() != Matter::gas)),
-                                   contrast_of(survey.of(Matter::gas)));
+  const double contrast = (inventory.has_void || inventory.has(Matter::gas) ? 2 : 1) *
+                          std::max(contrast_of(inventory.joined(parted_matter() != Matter::gas)),
+                                   contrast_of(inventory.of(Matter::gas)));
   double stiffness = 0;
   for (int axis = 0; axis < 3; ++axis) {
     const bool is_closed = domain.reflects(2 * axis) || domain.reflects(2 * axis + 1);
@@ -181,12 +170,12 @@ Settings read_settings(const EquationInput& input) {
               .domain = read_domain(deck, radius),
               .is_staggered = true};
   const Grid grid = scene.domain.grid;
-  scene.sources = read_sources(deck["source"], grid, {.keys = source_keys()});
+  const auto geometry =
+      std::make_shared<const Geometry>(deck, grid, SourceRules{source_keys()}, receiver_keys());
+  geometry->place(0, scene);
   std::vector<Drive> drives;
   std::ranges::transform(deck["source"].list(), std::back_inserter(drives), read_drive);
-  Receivers receivers = read_receivers(deck["receivers"], grid, receiver_keys());
-  scene.receivers = std::move(receivers.positions);
-  scene.receiver_names = std::move(receivers.names);
+
   const double reference =
       section["reference_frequency"] ? section["reference_frequency"].positive() : 0;
   check_recording_keys(deck);
@@ -194,16 +183,17 @@ Settings read_settings(const EquationInput& input) {
     constexpr Index arrays = 12;
     input.check_early(grid, arrays * value_bytes(grid.precision));
   });
-  empty_coarse_gas(deck, scene, medium);
+  empty_coarse_gas(deck, scene, *geometry, medium);
 
-  const Survey& survey = medium.survey;
-  const bool has_surfaces = survey.has(Matter::solid) &&
-                            (!survey.has_only(Matter::solid) ||
+  const Inventory& inventory = medium.inventory;
+  const bool has_surfaces = inventory.has(Matter::solid) &&
+                            (!inventory.has_only(Matter::solid) ||
                              std::ranges::count(scene.domain.faces, Face::free, &Face::kind) > 0);
-  const Extremes all = survey.joined();
+  const Extremes all = inventory.joined();
   scene.speeds = {(has_surfaces ? all.slowest_at_all : all.slowest).low, all.vp.high};
   NodeReader nodes(medium.rocks, medium.key);
-  Settings settings{std::move(scene), std::move(medium), std::move(nodes), std::move(drives)};
+  Settings settings{std::move(scene), std::move(medium), std::move(nodes), std::move(drives),
+                    geometry};
   settings.reference_frequency = reference;
   settings.surface_radius = has_stepped_surface(settings) ? 1 : (has_surfaces ? 2 : radius);
   for (int face = 0; face < face_count; ++face) {
@@ -215,7 +205,6 @@ Settings read_settings(const EquationInput& input) {
   });
   settings.layers = staggered_tuning(deck["boundary"], settings);
 
-  settings.returned = fit_layers_to_fastest(deck, settings);
   return settings;
 }
 

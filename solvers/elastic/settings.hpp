@@ -2,8 +2,8 @@
 
 #include "solvers/elastic/medium.hpp"
 #include "solvers/elastic/node_reader.hpp"
+#include "solvers/propagation/geometry.hpp"
 #include "solvers/propagation/relaxation.hpp"
-#include "solvers/propagation/scene.hpp"
 
 namespace spillway::elastic {
 
@@ -18,15 +18,20 @@ struct Settings : Scene {
   Medium medium;
   NodeReader nodes;
   std::vector<Drive> drives;  ///< One for each [[source]].
+  std::shared_ptr<const Geometry> geometry;
   std::optional<Relaxation> relaxation;
   double reference_frequency = 0;  ///< 0 for the anchor of that.
   double returned = 0;             ///< By the layers, as a part of the direct wave.
 
   /// The phase, if any, that derivatives never reach into or out of.
-  Matter parted_matter() const { return medium.survey.has_void ? Matter::empty : Matter::gas; }
+  Matter parted_matter() const { return medium.inventory.has_void ? Matter::empty : Matter::gas; }
   double stable_step() const;
 };
 
 Settings read_settings(const EquationInput& input);
+
+/// Fits the layers to P waves, which are the hardest to absorb. A free surface does not cancel
+/// them, as it does sound. Returns the most that comes back.
+double fit_layers_to_fastest(const DeckValue& deck, Settings& settings);
 
 }  // namespace spillway::elastic

@@ -97,7 +97,8 @@ void add_dipoles(Equation& equation, const Settings& settings, bool magnetic,
         return gain_at(node, component, settings, dielectric_of);
       };
       size += dipole.direction[axis] == 0 ? 0 : dipole.table.blame([&] {
-        return injection.add(number, axis, component.weights(equation, around, Transducer::source),
+        return injection.add(number, point.row, axis,
+                             component.weights(equation, around, Transducer::source),
                              density * dipole.direction[axis], gain);
       });
     }

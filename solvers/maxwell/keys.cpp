@@ -72,7 +72,8 @@ Keys deck_sections() {
   sections.insert(sections.end(),
                   {{"source", schema::list(source_keys()), "[Dipoles](maxwell.md#source)"},
                    schema::boundary_section(boundary_keys()),
-                   schema::time_section(schema::time())});
+                   schema::time_section(schema::time()),
+                   propagation::survey_section()});
   return sections;
 }
 

@@ -9,20 +9,15 @@
 #include "solvers/maxwell/components.hpp"
 #include "solvers/maxwell/dipoles.hpp"
 #include "solvers/maxwell/pole_sets.hpp"
+#include "solvers/maxwell/speeds.hpp"
 #include "solvers/propagation/layer_choice.hpp"
 #include "solvers/propagation/recording.hpp"
+#include "solvers/propagation/shots.hpp"
 #include "solvers/propagation/stage_layers.hpp"
 #include "solvers/propagation/trace_errors.hpp"
 
 namespace spillway::maxwell {
 namespace {
-
-using FieldIds = std::vector<FieldId>;
-
-FieldIds operator+(FieldIds first, const FieldIds& more) {
-  first.insert(first.end(), more.begin(), more.end());
-  return first;
-}
 
 template <class Real>
 class Maxwell final : public Equation {
@@ -139,7 +134,7 @@ class Maxwell final : public Equation {
     const FieldIds e = stored_components(stored.layout, false);
     const FieldIds sums = poles_.size() > 1 ? add_like_e("sum_", Lifetime::temporary) : e;
     for (std::size_t set = 0; set < poles_.size(); ++set) {
-      const FieldIds inputs = e + (set == 0 ? e : sums);
+      const FieldIds inputs = concatenated({e, set == 0 ? e : sums});
       const FieldIds& outputs = set + 1 == poles_.size() ? e : sums;
       poles_[set].kind == Pole::lorentz ? add_poles<2>(set, inputs, outputs, media, make_media)
                                         : add_poles<1>(set, inputs, outputs, media, make_media);
@@ -150,7 +145,7 @@ class Maxwell final : public Equation {
       return Update{{weights}, make_media(call), drags ? Real{1} : Real{0}};
     };
     add_stage(general_stage(
-        *this, e + stored_components(stored.layout, true) + media, e, make, 0,
+        *this, concatenated({e, stored_components(stored.layout, true), media}), e, make, 0,
         add_layers<Real>(*this, settings_, "e", Update::filters, filter_columns(true))));
   }
 
@@ -171,7 +166,8 @@ class Maxwell final : public Equation {
                  const FieldIds& media, const MakeMedia& make_media) {
     FieldIds state;
     for (int i = 0; i < States; ++i) {
-      state = state + add_like_e(fmt::format("pole_{}_{}_", set, i), Lifetime::state);
+      state =
+          concatenated({state, add_like_e(fmt::format("pole_{}_{}_", set, i), Lifetime::state)});
     }
     const auto table = table_by_label<SteppedPole<Real>>([&](const Matter& matter) {
       const SteppedPole<double>& pole = poles_[set].by_label[matter.label];
@@ -194,7 +190,8 @@ class Maxwell final : public Equation {
           {call.table(retention[0]), call.table(retention[1]), call.table(retention[2])},
           last_plane};
     };
-    add_stage(general_stage(*this, inputs + state + media, outputs + state, make));
+    add_stage(general_stage(*this, concatenated({inputs, state, media}),
+                            concatenated({outputs, state}), make));
   }
 
   void add_magnetic_stage() {
@@ -218,7 +215,7 @@ class Maxwell final : public Equation {
       return Update{{weights}, make_media(call)};
     };
     add_stage(general_stage(
-        *this, h + stored_components(stored.layout, false) + FieldIds{media}, h, make, 0,
+        *this, concatenated({h, stored_components(stored.layout, false), {media}}), h, make, 0,
         add_layers<Real>(*this, settings_, "h", Update::filters, filter_columns(false))));
   }
 
@@ -228,14 +225,14 @@ class Maxwell final : public Equation {
   std::optional<FieldId> labels_;
 };
 
-}  // namespace
-
-std::unique_ptr<Equation> read_equation(const EquationInput& input) {
+std::unique_ptr<Equation> shot_of(const DeckValue& deck, const FaceFlags& damped_faces,
+                                  Settings settings, const ShotEdits& edits) {
   // The nearer a step is to the limit, the more of the grid's dispersion it cancels.
   constexpr double safety = 0.9999;
-  const DeckValue& deck = input.deck;
-  Settings settings = read_settings(input);
-  const FaceFlags damped_faces = fit_layers_to_backward_waves(deck["boundary"], settings);
+  if (edits.place) {
+    edits.place(settings);
+    find_speeds(settings);
+  }
   const double returned = fit_layers(deck, settings);
 
   Receivers receivers{
@@ -248,14 +245,22 @@ std::unique_ptr<Equation> read_equation(const EquationInput& input) {
       staggered_precision(deck["grid"]["precision"], settings, clock.dt);
   filter_wavelets(deck["source"], settings.sources, clock.dt);
   Overview overview = assess_accuracy(deck, settings, clock, returned);
+  edits.amend(settings, receivers);
 
   auto maxwell = with_real(receivers.precision, [&]<class Real>(Real) -> std::unique_ptr<Equation> {
     return std::make_unique<Maxwell<Real>>(std::move(settings), clock, damped_faces);
   });
   maxwell->receivers = std::move(receivers);
-  overview.materials = maxwell->overview.materials;
-  maxwell->overview = std::move(overview);
-  return maxwell;
+  return described(std::move(maxwell), std::move(overview));
+}
+
+}  // namespace
+
+std::unique_ptr<Equation> read_equation(const EquationInput& input) {
+  Settings settings = read_settings(input);
+  const FaceFlags damped_faces = fit_layers_to_backward_waves(input.deck["boundary"], settings);
+  return read_shots(input.deck, settings.geometry,
+                    std::bind_front(shot_of, input.deck, damped_faces, settings));
 }
 
 }  // namespace spillway::maxwell

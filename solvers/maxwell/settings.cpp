@@ -85,22 +85,20 @@ Settings read_settings(const EquationInput& input) {
   }
   deck["maxwell"].allow_only(material_keys());
   const Domain domain = read_domain(deck);
-  Sources sources = read_sources(deck["source"], domain.grid, {.keys = source_keys()});
+  const auto geometry = std::make_shared<const Geometry>(
+      deck, domain.grid, SourceRules{source_keys()}, schema::receivers());
+  Scene scene{.radius = 1, .derivatives = 1, .domain = domain};
+  geometry->place(0, scene);
   std::vector<Dipole> dipoles;
   for (const DeckValue& table : deck["source"].list()) {
     dipoles.push_back(read_dipole(table, domain.grid));
   }
-  Receivers receivers = read_receivers(deck["receivers"], domain.grid);
+
   read_sample_interval(deck["receivers"]);
   check_time_keys(deck["time"]);
   Medium medium(input, domain.grid);
-  Scene scene{.radius = 1,
-              .derivatives = 1,
-              .domain = domain,
-              .sources = std::move(sources),
-              .receivers = std::move(receivers.positions),
-              .receiver_names = std::move(receivers.names)};
-  Settings settings{std::move(scene), std::move(medium), std::move(dipoles)};
+
+  Settings settings{std::move(scene), std::move(medium), std::move(dipoles), geometry};
   if (settings.medium.least().is_perfect_conductor()) {
     deck["maxwell"].refuse("every cell is a perfect conductor; leave room for the waves");
   }

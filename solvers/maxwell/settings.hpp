@@ -1,7 +1,7 @@
 #pragma once
 
 #include "solvers/maxwell/medium.hpp"
-#include "solvers/propagation/scene.hpp"
+#include "solvers/propagation/geometry.hpp"
 
 namespace spillway::maxwell {
 
@@ -18,6 +18,7 @@ struct Dipole {
 struct Settings : Scene {
   Medium medium;
   std::vector<Dipole> dipoles;  ///< One for each [[source]].
+  std::shared_ptr<const Geometry> geometry;
 
   /// The cell may lie beyond a face.
   Matter matter_at(Triple<Index> cell) const;

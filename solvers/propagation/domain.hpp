@@ -32,12 +32,13 @@ struct Face {
 struct Domain {
   Grid grid;
   std::array<Face, face_count> faces;
-  Index rim = 0;  ///< The outermost nodes of each layer, which are not updated.
+  Index rim = 0;    ///< The outermost nodes of each layer, which are not updated.
+  Index batch = 1;  ///< The shots that lie side by side.
 
   StoredGrid stored() const {
     StoredGrid::Layers layers{};
     std::ranges::transform(faces, layers.begin(), &Face::thickness);
-    return StoredGrid::staggered(grid, {wraps(0), wraps(1), wraps(2)}, layers);
+    return StoredGrid::staggered(grid, {wraps(0), wraps(1), wraps(2)}, layers).for_batch(batch);
   }
 
   Triple<Index> margin() const {

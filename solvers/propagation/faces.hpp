@@ -2,8 +2,20 @@
 
 #include "solvers/propagation/domain.hpp"
 #include "solvers/sections/boundary.hpp"
+#include "solvers/sections/grid_section.hpp"
 
 namespace spillway::propagation {
+
+/// Reads [grid] as nodes. `outline` is that of the file which it takes after, if there is one.
+inline Grid read_node_grid(const DeckValue& deck,
+                           std::optional<FileOutline> (*outline)(const DeckValue&)) {
+  const Grid grid =
+      read_grid(deck["grid"], [&] { return outline(deck); }, {.centring = Centring::node});
+  if (grid.cells() == 1) {
+    deck["grid"]["shape"].refuse("a wave needs more than one node; make the grid larger");
+  }
+  return grid;
+}
 
 /// The faces of a grid, from entries whose kinds are in the order of Face::Kind. Their layers have
 /// the `usual` thickness, or the deck's; see fit_layers.

@@ -55,7 +55,7 @@ Index Injection::place_of(const Triple<Index>& node) const {
   return stored[2] * layout.plane_stride() + stored[1] * layout.pitch + stored[0];
 }
 
-double Injection::add(Index point, int field, const PointWeights& along, double factor,
+double Injection::add(Index point, Index row, int field, const PointWeights& along, double factor,
                       const Gain& gain) {
   constexpr std::size_t max_terms = 20'000'000;
   const Layout& layout = equation_.stored.layout;
@@ -68,7 +68,7 @@ double Injection::add(Index point, int field, const PointWeights& along, double 
         node[layout.user_axis[1]] = y.cell;
         node[layout.user_axis[2]] = z.cell;
         const double weight = factor * z.weight * y.weight * x.weight * (gain ? gain(node) : 1);
-        terms_.push_back({place_of(node), field, {point, weight}});
+        terms_.push_back({place_of(node) + row * layout.pitch, field, {point, weight}});
         size += std::abs(weight);
       }
     }

@@ -22,9 +22,10 @@ class Injection {
   Injection(Equation& equation, std::vector<FieldId> fields, int groups = 1)
       : equation_(equation), fields_(std::move(fields)), groups_(groups) {}
 
-  /// Adds a point to the field at that position among them. Points must come in the deck's order.
-  /// Returns the sum of its terms' magnitudes. Throws InputError if the tables grow too large.
-  double add(Index point, int field, const PointWeights& along, double factor,
+  /// Adds a point to the field at that position among them, in its shot's `row`. Points must come
+  /// in the deck's order. Returns the sum of its terms' magnitudes. Throws InputError if the tables
+  /// grow too large.
+  double add(Index point, Index row, int field, const PointWeights& along, double factor,
              const Gain& gain = {});
 
   /// The same for a point that stands for a surface. Its `patches` come in the order of their z.

@@ -59,6 +59,8 @@ const Schema& source_keys() {
   using namespace schema;
   static const Schema for_each_point = either({number_or_formula(), list(number())});
   static const Schema keys = points().with({
+      {"offsets", list(triple()),
+       "In a [survey](surveys.md), its points, as offsets from each shot", "`[[0, 0, 0]]`"},
       {"wavelet", wavelet_keys(), "It is required"},
       {"delay", for_each_point,
        "Seconds, added to the wavelet's: one for all points, one for each, or a formula in the "
@@ -80,6 +82,48 @@ const Schema& receiver_keys() {
        "`true`, unless the deck gives `time.dt`"},
   });
   return declared;
+}
+
+const Schema& traces_file_keys() {
+  using namespace schema;
+  static const Schema keys =
+      table({{"file", text(), "SEG-Y, or HDF5 with `/traces` and `/time`, as `receivers.h5` has",
+              "Required"},
+             {"dataset", text(), "In HDF5, another in place of `/traces`"}})
+          .titled("traces-file",
+                  "Traces for [a gradient](gradients.md), one for each receiver of each shot");
+  return keys;
+}
+
+const Key& survey_section() {
+  using namespace schema;
+  static const Key section{
+      "survey",
+      points()
+          .with({
+              {"file", text(),
+               "SEG-Y or `receivers.h5`, whose headers give the shots and each one's receivers, in "
+               "place of the four keys above and the points of `[receivers]`"},
+              {"offset", triple(), "Metres, added to every position in that file", "`[0, 0, 0]`"},
+              {"move_receivers", boolean(),
+               "Whether the points of `[receivers]` are offsets from each shot", "`false`"},
+          })
+          .titled("survey", "The shots of [a survey](surveys.md), one at each point"),
+      "[Many shots](surveys.md) in one run"};
+  return section;
+}
+
+const Key& gradient_section() {
+  using namespace schema;
+  static const Schema traces = either({text(), traces_file_keys()});
+  static const Key section{
+      "gradient",
+      table({{"observed", traces, "The traces that the misfit is measured against"},
+             {"adjoint_source", traces,
+              "In place of those, the derivative of your own misfit by each sample"},
+             {"image", boolean(), "Also writes the migrated image", "`false`"}}),
+      "[The gradient](gradients.md) of a misfit by the velocity"};
+  return section;
 }
 
 Schema absorbing_face() {

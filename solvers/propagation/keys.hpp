@@ -10,5 +10,8 @@ const Schema& wavelet_keys();
 const Schema& source_keys();
 const Schema& receiver_keys();
 Schema absorbing_face();
+const Schema& traces_file_keys();
+const Key& survey_section();
+const Key& gradient_section();
 
 }  // namespace spillway::propagation

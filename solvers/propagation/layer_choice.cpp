@@ -99,7 +99,7 @@ class Returns {
     Triple<double> offset = offset_between(domain_.grid, image.position, receiver.position);
     const double across = std::abs(std::exchange(offset[axis], 0));
     const double along = length_of(offset);
-    const double most_damping = 2 * layer.attenuation * scene_.speeds.fastest /
+    const double most_damping = 2 * layer.attenuation * scene_.layer_speed() /
                                 (static_cast<double>(layer.thickness) * domain_.grid.spacing[axis]);
     Complex echo = 0;
     for (int slice = 0; slice < slices; ++slice) {
@@ -136,7 +136,7 @@ class Returns {
       // As far as a depth, in and out again.
       const auto stretch_to = [&](double depth) {
         return 2 * depth * static_cast<double>(layer.thickness) * domain_.grid.spacing[axis] +
-               depth * depth * depth * depth * layer.attenuation * scene_.speeds.fastest /
+               depth * depth * depth * depth * layer.attenuation * scene_.layer_speed() /
                    Complex(alpha, -omega);
       };
       Complex arrival = 0;

@@ -11,7 +11,7 @@ namespace spillway::propagation {
 struct LayerRates {
   LayerRates(const Scene& scene, int face, double dt)
       : layer(scene.domain.faces[face]), alpha_fall(scene.layers.alpha_fall) {
-    const double courant = scene.speeds.fastest * dt / scene.domain.grid.spacing[face / 2];
+    const double courant = scene.layer_speed() * dt / scene.domain.grid.spacing[face / 2];
     most_damping = 2 * layer.attenuation * courant / scene.domain.damped_nodes(face);
     most_alpha = scene.layers.inner_alpha * 2 * std::numbers::pi * scene.layers.frequency * dt;
     near_alpha = scene.layers.near_alpha * dt;

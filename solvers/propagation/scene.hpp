@@ -24,6 +24,7 @@ struct LayerTuning {
   /// More alpha at the inner end alone, in 1/s. It lets near fields fade in a model far smaller
   /// than a wavelength.
   double near_alpha = 0;
+  std::optional<double> speed;  ///< That which the damping suits, if it is not the fastest.
 };
 
 /// A problem of waves as the deck states it, on the user's axes and in SI units.
@@ -42,7 +43,11 @@ struct Scene {
   bool is_staggered = false;
   /// Where waves run along surfaces: half the order whose dispersion those have, if that is less.
   int surface_radius = 4;
+  double longest_step = HUGE_VAL;  ///< A survey's shots all take the shortest that any would.
+  /// The samples' own, if the deck gives neither that nor a step.
+  std::optional<double> usual_interval;
 
+  double layer_speed() const { return layers.speed.value_or(speeds.fastest); }
   int effective_radius() const { return std::min(radius, surface_radius); }
 };
 

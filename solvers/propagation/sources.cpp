@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "core/vectors.hpp"
+#include "solvers/sections/keys.hpp"
 #include "solvers/sections/signal.hpp"
 
 namespace spillway::propagation {
@@ -55,13 +57,47 @@ Points place_source(const DeckValue& table, const std::optional<DeckValue>& surf
   return points;
 }
 
-void add_source(const DeckValue& table, const Grid& grid, const SourceRules& rules,
+Points place_at_shot(const DeckValue& table, const std::optional<DeckValue>& surface_place,
+                     const Triple<double>& shot, const Grid& grid) {
+  std::vector<DeckValue> places{surface_place.value_or(table["position"])};
+  for (const std::string_view name : schema::points().names()) {
+    places.push_back(table[name]);
+  }
+  for (const DeckValue& place : places) {
+    if (place) {
+      place.refuse(
+          "[survey] places each shot; remove this key, or give offsets = [[x, y, z], ...] from the "
+          "shot in its place");
+    }
+  }
+  const DeckValue offsets = table["offsets"];
+  Positions positions(offsets ? 0 : 1, shot);
+  if (offsets &&
+      (!offsets.is_list() || offsets.list().empty() || !offsets.list().front().is_list())) {
+    offsets.expected("a list of offsets from the shot, [[x, y, z], ...]");
+  }
+  for (const DeckValue& offset : source_tables(offsets)) {
+    positions.push_back(shot + read_point(offset));
+  }
+  return points_at(offsets ? offsets : table, positions, grid);
+}
+
+void add_source(const DeckValue& table, std::size_t number, const Grid& grid,
+                const SourceRules& rules, const std::optional<Triple<double>>& shot,
                 WaveletFiles& files, Sources& sources) {
   table.allow_only(rules.keys);
+  if (table["offsets"] && !shot) {
+    table["offsets"].refuse(
+        "these are from each shot of a [survey], and there is none; give positions instead");
+  }
   const std::optional<DeckValue> surface_place =
       rules.surface_place ? rules.surface_place(table) : std::nullopt;
-  const Wavelet& wavelet = sources.wavelets.emplace_back(read_wavelet(table["wavelet"], files));
-  const Points points = place_source(table, surface_place, wavelet, grid);
+  if (number == sources.wavelets.size()) {
+    sources.wavelets.push_back(read_wavelet(table["wavelet"], files));
+  }
+  const Wavelet& wavelet = sources.wavelets[number];
+  const Points points = shot ? place_at_shot(table, surface_place, *shot, grid)
+                             : place_source(table, surface_place, wavelet, grid);
   const Positions& positions = points.positions;
   if (wavelet.channels && wavelet.channels->peaks.size() != positions.size()) {
     table["wavelet"]["file"].refuse(
@@ -75,9 +111,8 @@ void add_source(const DeckValue& table, const Grid& grid, const SourceRules& rul
   for (std::size_t i = 0; i < positions.size(); ++i) {
     const double recorded = wavelet.channels ? wavelet.channels->peaks[i] : 1;
     sources.points.push_back({positions[i], delays[i] + points.delays[i],
-                              amplitudes[i] * points.amplitudes[i] * recorded,
-                              sources.wavelets.size() - 1, i, surface_place.has_value(),
-                              points.normals[i]});
+                              amplitudes[i] * points.amplitudes[i] * recorded, number, i,
+                              surface_place.has_value(), points.normals[i]});
   }
 }
 
@@ -183,7 +218,8 @@ std::vector<DeckValue> source_tables(const DeckValue& list) {
   return list ? list.list() : std::vector<DeckValue>{};
 }
 
-Sources read_sources(const DeckValue& list, const Grid& grid, const SourceRules& rules) {
+Sources read_sources(const DeckValue& list, const Grid& grid, const SourceRules& rules,
+                     const std::optional<Triple<double>>& shot, std::vector<Wavelet> wavelets) {
   constexpr std::size_t max_points = 1'000'000;
   if (rules.may_be_none && !list) {
     return {};
@@ -191,13 +227,13 @@ Sources read_sources(const DeckValue& list, const Grid& grid, const SourceRules&
   if (!list.is_list() || list.list().empty()) {
     list.refuse("waves need a [[source]], with double brackets, that has a position and wavelet");
   }
-  Sources sources;
+  Sources sources{std::move(wavelets)};
   WaveletFiles files;
   const ScanSubject subject("the sources");
   const std::vector<DeckValue> tables = list.list();
   Scan scan(std::ssize(tables));
-  for (const DeckValue& table : tables) {
-    add_source(table, grid, rules, files, sources);
+  for (std::size_t number = 0; const DeckValue& table : tables) {
+    add_source(table, number++, grid, rules, shot, files, sources);
     if (sources.points.size() > max_points) {
       table.refuse(fmt::format("there may be at most {} source points; give fewer", max_points));
     }

@@ -13,6 +13,7 @@ struct SourcePoint {
   std::size_t channel = 0;  ///< Its place among that source's points.
   bool is_spread = false;   ///< It stands for a surface, or for a field that is there at the start.
   std::optional<Triple<double>> normal;  ///< Of that surface, if its table gives one.
+  Index row = 0;                         ///< In a batch of shots, the stored row of its own.
 };
 
 /// Every [[source]], as points in the deck's order.
@@ -58,7 +59,10 @@ struct SourceRules {
 /// The tables of a `list` that may be missing.
 std::vector<DeckValue> source_tables(const DeckValue& list);
 
-Sources read_sources(const DeckValue& list, const Grid& grid, const SourceRules& rules);
+/// In a survey, their points are offsets from a `shot`. Any `wavelets` are theirs, read already.
+Sources read_sources(const DeckValue& list, const Grid& grid, const SourceRules& rules,
+                     const std::optional<Triple<double>>& shot = std::nullopt,
+                     std::vector<Wavelet> wavelets = {});
 
 /// Filters the sampled wavelets that steps of `dt` would alias.
 void filter_wavelets(const DeckValue& list, Sources& sources, double dt);

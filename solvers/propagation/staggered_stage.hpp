@@ -11,7 +11,7 @@ namespace spillway::propagation {
 template <class Real, int Radius>
 class StaggeredStages {
  public:
-  ///  Tiles keep the planes near a closed face together, but
+  /// Tiles keep the planes near a closed face together, but
   /// the ghosts of `several_ranks` may end among them, so every plane must then lean as far as they
   /// read.
   StaggeredStages(Equation& equation, const Scene& scene, std::optional<FieldId> marks,
@@ -89,7 +89,7 @@ class StaggeredStages {
     const int user_axis = equation_.stored.layout.user_axis[axis];
     const double scale = std::sqrt(domain.axis_weight(user_axis));
     const auto rim = [&](int end) {
-      return domain.faces[2 * user_axis + end].thickness > 0 ? Radius : 0;
+      return domain.faces[2 * user_axis + end].thickness > 0 ? static_cast<int>(domain.rim) : 0;
     };
     const auto count = static_cast<int>(line.nodes);
     StaggeredAxis<Real, Radius>& own = axes_[axis];
@@ -98,7 +98,7 @@ class StaggeredStages {
            .end = count - rim(1),
            .first_plain = static_cast<int>(line.plain().begin),
            .end_plain = static_cast<int>(line.plain().end),
-           .step = count > 1 ? 1 : 0};
+           .step = domain.grid.spans(user_axis) ? 1 : 0};
     std::ranges::copy(weighted<Real, Radius>(differences_of(Radius).staggered, scale),
                       own.weights.items);
 

@@ -75,7 +75,8 @@ std::optional<Correction> correction_for(const Scene& scene, const Timing& timin
   const double hidden = all_has_arrived(scene, timing.clock.end)
                             ? uncorrected_error(scene.sources, dt, nullptr)
                             : left;
-  return Correction{correction, always ? -1 : stepping_tolerance - hidden,
+  return Correction{correction, std::bind_front(&TraceCorrection::transposed, correction),
+                    always ? -1 : stepping_tolerance - hidden,
                     correction.samples_beyond(timing.clock.steps)};
 }
 
@@ -116,7 +117,10 @@ Timing read_timing(const DeckValue& deck, Scene& scene, double stable_step, Corr
   const bool segy = section["segy"] && section["segy"].boolean();
   const double highest_frequency = scene.sources.widest_band().highest;
   std::optional<double> interval = read_sample_interval(section);
-  const bool aliased = 2 * highest_frequency * interval.value_or(0) > 1;
+  const bool aliased =
+      2 * highest_frequency *
+          interval.value_or(deck["time"]["dt"] ? 0 : scene.usual_interval.value_or(0)) >
+      1;
   const DeckValue removal = section["remove_dispersion"];
   const bool usually_removed = removal.choose(section && !deck["time"]["dt"] ? 1 : 0, 0) != 0;
   const bool removed =
@@ -127,7 +131,15 @@ Timing read_timing(const DeckValue& deck, Scene& scene, double stable_step, Corr
   if (removed) {
     limits.automatic = step_for_traces(scene, !aliased, limits.automatic);
   }
+  limits.automatic = std::min(limits.automatic, scene.longest_step);
   limits = continued(limits, deck["time"]);
+  if (scene.usual_interval && !interval && !deck["time"]["dt"]) {
+    interval = scene.usual_interval;
+    // Those samples may be the steps of a run in all but the same model. Halving the step for a
+    // velocity that is a hair higher would put a jump in the misfit just there.
+    constexpr double leeway = 1.07;
+    limits.automatic = *interval <= leeway * limits.automatic ? *interval : limits.automatic;
+  }
   if (segy && !interval && !deck["time"]["dt"]) {
     interval = segy_interval(limits.automatic);
   }

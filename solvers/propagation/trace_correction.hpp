@@ -21,6 +21,8 @@ struct TraceCorrection {
   Index samples_beyond(Index steps) const;
   /// Those come out spoilt.
   void operator()(std::span<double> trace) const;
+  /// The correction is linear, and this applies its transpose.
+  void transposed(std::span<double> trace) const;
 };
 
 /// The time that the sources' energy centres on.

@@ -4,7 +4,7 @@
 
 namespace spillway::propagation {
 
-Speeds survey_speeds(const DeckValue& key, Volume& samples, const Grid& model, Ranks& ranks) {
+Speeds census_of_speeds(const DeckValue& key, Volume& samples, const Grid& model, Ranks& ranks) {
   Speeds speeds{.sketch = VelocitySketch(model)};
   const Census own = key.blame([&] {
     return census_of(samples, ranks.portion(),

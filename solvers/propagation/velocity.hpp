@@ -8,7 +8,7 @@ namespace spillway::propagation {
 
 /// Reads a velocity's samples whole, a portion by each rank, since one fast node limits the step.
 /// They lie on `model`, and faults are blamed on `key`.
-Speeds survey_speeds(const DeckValue& key, Volume& samples, const Grid& model, Ranks& ranks);
+Speeds census_of_speeds(const DeckValue& key, Volume& samples, const Grid& model, Ranks& ranks);
 
 /// For a velocity that is worked out from stored values, whose last digits would give a uniform one
 /// a pattern.

@@ -15,6 +15,16 @@ namespace spillway {
 /// A position among an equation's fields.
 using FieldId = int;
 
+using FieldIds = std::vector<FieldId>;
+
+inline FieldIds concatenated(std::initializer_list<FieldIds> lists) {
+  FieldIds all;
+  for (const FieldIds& list : lists) {
+    all.insert(all.end(), list.begin(), list.end());
+  }
+  return all;
+}
+
 enum class Lifetime {
   state,        ///< It lasts from step to step, and checkpoints keep it.
   accumulated,  ///< Checkpoints keep it too, but it always starts at 0, and no step reads it.
@@ -22,6 +32,7 @@ enum class Lifetime {
   temporary,    ///< Each step writes it before it reads it.
   constant,
   result,  ///< It is worked out at the end of a phase, in the array of a field of state.
+  view,    ///< It has no array, but stands for another field's, or for one that a pass lends it.
 };
 
 enum class Element {
@@ -73,7 +84,7 @@ struct FieldSpec {
   /// It exists only here, with so many `components` that each take a plane's rows in turn.
   std::optional<Window> window;
   Index components = 1;
-  FieldId lies_in = 0;          ///< A result is worked out in this field's array.
+  FieldId lies_in = 0;          ///< The field whose array a result or a view has.
   std::string saved_name;       ///< Its name in checkpoints, if that is another.
   bool may_be_unsaved = false;  ///< Earlier versions' checkpoints lack it. It then starts at 0.
   /// A temporary field may use this one's second array, between the stages that write that.

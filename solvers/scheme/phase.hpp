@@ -12,7 +12,7 @@ class FieldStore;
 using Records = std::vector<std::vector<std::byte>>;
 
 template <class T>
-std::span<const T> span_of(const std::vector<std::byte>& record) {
+std::span<const T> span_of(std::span<const std::byte> record) {
   return {reinterpret_cast<const T*>(record.data()), record.size() / sizeof(T)};
 }
 

@@ -32,6 +32,21 @@ struct StoredGrid {
   bool has_end_nodes;
   Layout layout;
 
+  /// Whether it has planes of one row, so that shots can lie side by side in more rows.
+  bool can_hold_batch() const { return grid.spans(0) && !grid.spans(layout.user_axis[1]); }
+
+  /// The same grid with a row in each plane for each of so many shots. No derivative along that
+  /// axis has any weight, so they never meet.
+  StoredGrid for_batch(Index shots) const {
+    StoredGrid wider = *this;
+    if (shots > 1) {
+      wider.shape[layout.user_axis[1]] = shots;
+      wider.periodic[layout.user_axis[1]] = true;
+      wider.layout.ny = static_cast<int>(shots);
+    }
+    return wider;
+  }
+
   /// The cells that a step updates.
   Index cells() const { return cell_count(shape); }
 

@@ -25,7 +25,7 @@ Triple<double> read_factors(const DeckValue& key) {
 
 PointColumns read_point_columns(const DeckValue& positions, const Grid& grid, PointRole role) {
   PointColumns asked{{grid.spans(0), grid.spans(1), grid.spans(2)},
-                     role != PointRole::receiver,
+                     role >= PointRole::source,
                      role == PointRole::element};
   if (!positions.is_table()) {
     return asked;
@@ -67,7 +67,8 @@ PositionTable read_table(const DeckValue& key, PointColumns asked) {
 
 class PositionReader {
  public:
-  explicit PositionReader(const Grid& grid) : grid_(grid) {}
+  explicit PositionReader(const Grid& grid, bool are_offsets = false)
+      : grid_(grid), are_offsets_(are_offsets) {}
 
   void add_point(const DeckValue& key) {
     add(read_point(key), key, [] { return ""; });
@@ -101,7 +102,7 @@ class PositionReader {
       Triple<double> position{};
       for (int axis = 0; axis < 3; ++axis) {
         position[axis] = table.has_axis[axis] ? table.positions[row][axis] + offset[axis]
-                                              : grid_.centre(axis, 0);
+                                              : (are_offsets_ ? 0 : grid_.centre(axis, 0));
       }
       add(position, key,
           [&] { return fmt::format("{}:{}: ", key.input_path().string(), table.lines[row]); });
@@ -156,7 +157,7 @@ class PositionReader {
 
   template <class Which>
   void add(Triple<double> position, const DeckValue& key, const Which& which) {
-    for (int axis = 0; axis < 3; ++axis) {
+    for (int axis = 0; axis < 3 && !are_offsets_; ++axis) {
       const double low = grid_.origin[axis];
       const double high = grid_.far_face(axis);
       const double slack = 1e-6 * grid_.spacing[axis];
@@ -186,6 +187,7 @@ class PositionReader {
   }
 
   const Grid& grid_;
+  bool are_offsets_;
   Points points_;
   bool warned_ = false;
 };
@@ -211,7 +213,7 @@ Points read_points(const DeckValue& table, const Grid& grid, PointRole role) {
   if (!has_points(table)) {
     table.refuse("missing a place; give position, positions, line or plane");
   }
-  PositionReader reader(grid);
+  PositionReader reader(grid, role == PointRole::offset);
   if (table["position"]) {
     reader.add_point(table["position"]);
   }

@@ -16,8 +16,9 @@ struct Points {
   std::vector<std::string> names;  ///< Empty unless a file gives some.
 };
 
-/// An element is a source with a surface, which has a normal.
-enum class PointRole { receiver, source, element };
+/// An element is a source with a surface, which has a normal. An offset is that of a receiver from
+/// its shot, and so need not lie within the grid.
+enum class PointRole { receiver, offset, source, element };
 
 /// Whether a table has any of those keys.
 bool has_points(const DeckValue& table);

@@ -24,9 +24,9 @@ Index steps_between_samples(const DeckValue& key, double interval, double dt) {
 
 }  // namespace
 
-Receivers read_receivers(const DeckValue& section, const Grid& grid, const Schema& keys) {
-  Points points =
-      section.allow_only(keys) ? read_points(section, grid, PointRole::receiver) : Points{};
+Receivers read_receivers(const DeckValue& section, const Grid& grid, const Schema& keys,
+                         PointRole role) {
+  Points points = section.allow_only(keys) ? read_points(section, grid, role) : Points{};
   if (const DeckValue names = section["names"]) {
     if (!points.names.empty()) {
       names.refuse("the file names its points already; remove this key, or the file's column");

@@ -13,6 +13,8 @@ namespace spillway {
 /// What is done to each whole trace at the end of a run. Checkpoints hold them as recorded.
 struct Correction {
   std::function<void(std::span<double> trace)> apply;  ///< Any thread may call it.
+  /// Its transpose, which takes a derivative by the corrected trace to one by the recorded one.
+  std::function<void(std::span<double> trace)> apply_transposed;
   /// Unless it changes some trace by more than this part of its norm, all are left as recorded.
   double threshold;
   /// The traces that it is given go on for so many samples after the end of the run.
@@ -33,6 +35,10 @@ struct Receivers {
   /// The shot's position, if the traces are also to be written as SEG-Y.
   std::optional<Triple<double>> segy_source;
   std::optional<Correction> correction;
+  std::vector<Index> rows;            ///< In a batch of shots, the stored row of each one's shot.
+  std::optional<double> layer_speed;  ///< For their file to state.
+
+  Index row_of(Index receiver) const { return rows.empty() ? 0 : rows[receiver]; }
 
   /// A step that is cut short would put its sample out of line with those an interval apart.
   bool skips_end(const Clock& clock) const {
@@ -46,13 +52,14 @@ struct Receivers {
   }
   double interval(const Clock& clock) const { return static_cast<double>(every) * clock.dt; }
   GatherGeometry gather(const Clock& clock) const {
-    return {segy_source.value(), positions, samples(clock), interval(clock)};
+    return {{segy_source.value()}, positions, samples(clock), interval(clock)};
   }
 };
 
-/// The positions and names in [receivers], if there is one. `other_keys` are the equation's own.
+/// The positions and names in [receivers], if there is one.
 Receivers read_receivers(const DeckValue& section, const Grid& grid,
-                         const Schema& keys = schema::receivers());
+                         const Schema& keys = schema::receivers(),
+                         PointRole role = PointRole::receiver);
 
 /// The seconds between samples, if [receivers] gives them.
 std::optional<double> read_sample_interval(const DeckValue& section);

@@ -24,6 +24,29 @@ struct LayerProfile {
   SPILLWAY_PORTABLE Real filter(Real input, Real& memory) const {
     return filtered(gain, decay, input, memory);
   }
+
+  /// From a table, [member][node], of so many nodes.
+  SPILLWAY_PORTABLE static LayerProfile at(const Real* table, int nodes, int node) {
+    const Real* own = table + node;
+    return {own[0], own[nodes], own[2 * nodes], own[3 * nodes], own[4 * nodes]};
+  }
+
+  /// u2 + u3, from p' and p''.
+  SPILLWAY_PORTABLE Real absorbed(Real first, Real second, Triple<Real>& kept) const {
+    const Real u1 = filter(first, kept[0]);
+    const Real u2 =
+        filter(std::fma(damping, second, std::fma(slope, first, -coupling * u1)), kept[1]);
+    const Real u3 = filter(damping * (second - u2), kept[2]);
+    return u2 + u3;
+  }
+
+  /// Its transpose, for steps that go backwards: what p' and p'' each owe to a `weight` on u2 + u3.
+  SPILLWAY_PORTABLE std::array<Real, 2> transposed(Real weight, Triple<Real>& kept) const {
+    const Real by_u3 = damping * filter(weight, kept[2]);
+    const Real by_u2 = filter(weight - by_u3, kept[1]);
+    const Real by_u1 = filter(-coupling * by_u2, kept[0]);
+    return {std::fma(slope, by_u2, by_u1), std::fma(damping, by_u2, by_u3)};
+  }
 };
 
 inline constexpr int filters_per_node = 3;
@@ -71,7 +94,9 @@ struct SoftFace {
     Real change = Dense && Absorbing ? turning_in_layer(odd, even)
                                      : curvature - second_difference(even, densities);
     if constexpr (Absorbing) {
-      change -= absorbed(first_difference(odd, densities), curvature, node, kept);
+      change -= LayerProfile<Real>::at(profile, static_cast<int>(nodes.end - nodes.begin),
+                                       node - static_cast<int>(nodes.begin))
+                    .absorbed(first_difference(odd, densities), curvature, kept);
     }
     const auto is_free = static_cast<Real>(std::min(std::abs(node - end), 1));
     return without_tiny(is_free * std::fma(own_medium, change, uncorrected));
@@ -152,20 +177,6 @@ struct SoftFace {
       sum = std::fma(second_weights[away - 1] * static_cast<Real>(1.0 / away), turned, sum);
     }
     return sum;
-  }
-
-  /// u2 + u3; see LayerProfile.
-  SPILLWAY_PORTABLE Real absorbed(Real slope, Real curvature, int node, Triple<Real>& kept) const {
-    const auto depth = static_cast<int>(nodes.end - nodes.begin);
-    const Real* own = profile + (node - static_cast<int>(nodes.begin));
-    const LayerProfile<Real> layer{own[0], own[depth], own[2 * depth], own[3 * depth],
-                                   own[4 * depth]};
-    const Real u1 = layer.filter(slope, kept[0]);
-    const Real u2 = layer.filter(
-        std::fma(layer.damping, curvature, std::fma(layer.slope, slope, -layer.coupling * u1)),
-        kept[1]);
-    const Real u3 = layer.filter(layer.damping * (curvature - u2), kept[2]);
-    return u2 + u3;
   }
 };
 

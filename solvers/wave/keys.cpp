@@ -99,7 +99,9 @@ Keys deck_sections() {
                   {{"source", schema::list(source_keys()), "[Sources](wave.md#source) of sound"},
                    schema::boundary_section(boundary_keys()),
                    schema::time_section(schema::time()),
-                   schema::receivers_section(receiver_keys())});
+                   schema::receivers_section(receiver_keys()),
+                   survey_section(),
+                   gradient_section()});
   return sections;
 }
 

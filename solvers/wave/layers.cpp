@@ -5,10 +5,18 @@
 
 namespace spillway::wave {
 
-std::vector<double> layer_profile(const Settings& settings, int face, double dt) {
-  const Index nodes = settings.domain.faces[face].thickness;
+Window window_at(const StoredGrid& stored, int stored_face, Index depth) {
+  const Layout& layout = stored.layout;
+  const int extent = stored.edges().extent(stored_face / 2);
+  Window window{Range{0, layout.nx}, {0, layout.ny}, layout.planes()};
+  window[stored_face / 2] = stored_face % 2 == 0 ? Range{0, depth} : Range{extent - depth, extent};
+  return window;
+}
+
+std::vector<double> layer_profile(const propagation::Scene& scene, int face, double dt) {
+  const Index nodes = scene.domain.faces[face].thickness;
   const auto thickness = static_cast<double>(nodes);
-  const LayerRates rates(settings, face, dt);
+  const propagation::LayerRates rates(scene, face, dt);
 
   const bool low = face % 2 == 0;
   const double deeper = (low ? -1 : 1) / thickness;  // With each node up the axis.

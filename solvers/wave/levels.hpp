@@ -10,6 +10,7 @@ struct Levels {
   FieldId next;  ///< It holds the level before, until the step's sweep overwrites that.
   FieldId medium;
   std::optional<FieldId> density;  ///< If it varies.
+  FieldId before = next;           ///< Where the sweep reads that level, which a tape keeps apart.
 };
 
 }  // namespace spillway::wave

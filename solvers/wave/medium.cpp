@@ -82,7 +82,8 @@ Medium read_fields(const DeckValue& wave, const Grid& grid, Ranks& ranks,
   for (const Property& property : std::span(properties).subspan(1)) {
     property.key().blame([&] { census_of(property.samples(), ranks.portion()); });
   }
-  Speeds speeds = survey_speeds(velocity.key(), velocity.samples(), velocity.file().model, ranks);
+  Speeds speeds =
+      census_of_speeds(velocity.key(), velocity.samples(), velocity.file().model, ranks);
   if (!doubt_reading(velocity.key(), velocity.file(), speeds.fastest)) {
     warn_of_units(velocity.key(), speeds.fastest);
   }
@@ -171,7 +172,7 @@ Medium read_materials(const DeckValue& deck, const std::vector<DeckValue>& table
   const auto velocities = mapped(
       std::make_unique<SharedVolume>(image.labels.values().volume),
       [&](double label) { return materials[static_cast<std::size_t>(label)].law.velocity; }, {});
-  Speeds speeds = survey_speeds(image.labels.key(), *velocities, grid, ranks);
+  Speeds speeds = census_of_speeds(image.labels.key(), *velocities, grid, ranks);
   for (std::size_t label = 0; label < tables.size(); ++label) {
     if (image.averaged[label]) {
       speeds.slowest = std::min(speeds.slowest, materials[label].law.velocity);

@@ -6,8 +6,7 @@
 #include "solvers/propagation/faces.hpp"
 #include "solvers/propagation/keys.hpp"
 #include "solvers/propagation/timing.hpp"
-#include "solvers/sections/grid_section.hpp"
-#include "solvers/sections/receivers_section.hpp"
+#include "solvers/wave/gradient_checks.hpp"
 #include "solvers/wave/initial.hpp"
 #include "solvers/wave/keys.hpp"
 
@@ -25,11 +24,7 @@ int read_radius(const DeckValue& order) {
 }
 
 Domain read_domain(const DeckValue& deck, int radius) {
-  const Grid grid =
-      read_grid(deck["grid"], [&] { return medium_outline(deck); }, {.centring = Centring::node});
-  if (grid.cells() == 1) {
-    deck["grid"]["shape"].refuse("a wave needs more than one node; make the grid larger");
-  }
+  const Grid grid = read_node_grid(deck, medium_outline);
   const std::vector<FaceEntry> entries = read_boundary(deck["boundary"], boundary_keys(), grid);
   // Coarse differences reflect more from a steep layer.
   const Domain domain = domain_of(grid, entries, radius == 1 ? 24 : 16);
@@ -66,17 +61,28 @@ Settings read_settings(const DeckValue& deck, Ranks& ranks, const EarlyCheck& ch
     const Index arrays = keeps_peak ? 4 : 3;
     check_early(domain.grid, arrays * value_bytes(domain.grid.precision));
   };
-  Sources sources = read_sources(deck["source"], domain.grid, source_rules(has_initial(deck)));
-  Radiators radiators = read_radiators(deck["source"], sources, domain.grid);
-  Receivers receivers = read_receivers(deck["receivers"], domain.grid, receiver_keys());
+  if (has_initial(deck) && (deck["survey"] || deck["gradient"])) {
+    deck[deck["survey"] ? "survey" : "gradient"].refuse(
+        "shots start from rest, but the deck has an initial pressure; remove one of the two");
+  }
+  const auto geometry = std::make_shared<const Geometry>(
+      deck, domain.grid, source_rules(has_initial(deck)), receiver_keys());
+  Scene scene{
+      .radius = radius,
+      .derivatives = 0,
+      .layers = {.steepest = radius == 1 ? 0.9 : 1.75, .inner_alpha = 0.15, .alpha_fall = 0.8},
+      .domain = domain};
+  geometry->place(0, scene);
+  Radiators radiators = read_radiators(deck["source"], scene.sources, domain.grid);
+  const auto given = deck["gradient"]
+                         ? std::make_shared<GivenTraces>(deck["gradient"], *geometry, domain.grid)
+                         : nullptr;
   Medium medium = read_medium(deck, domain.grid, ranks, before_long_census);
   const MediumRanges ranges = check_medium(deck, medium, ranks);
-  const LayerTuning layers{
-      .steepest = radius == 1 ? 0.9 : 1.75, .inner_alpha = 0.15, .alpha_fall = 0.8};
-  Settings settings{{radius, 0, layers, domain, std::move(sources), std::move(receivers.positions),
-                     std::move(receivers.names), medium.speeds},
-                    std::move(medium),
-                    ranges};
+  scene.speeds = medium.speeds;
+  Settings settings{std::move(scene), std::move(medium), ranges};
+  settings.geometry = geometry;
+  settings.given = given;
   settings.radiators = std::move(radiators);
   settings.peak_pressure = keeps_peak;
   if (has_initial(deck)) {
@@ -89,6 +95,9 @@ Settings read_settings(const DeckValue& deck, Ranks& ranks, const EarlyCheck& ch
   settings.derivatives =
       std::ranges::any_of(settings.sources.live, &SourcePoint::is_spread) ? 1 : 0;
   settings.relaxation = fit_loss(wave, settings.medium, ranges, settings);
+  if (given) {
+    prepare_gradient(deck, *given, settings);
+  }
   return settings;
 }
 

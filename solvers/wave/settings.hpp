@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solvers/propagation/given_traces.hpp"
 #include "solvers/wave/loss.hpp"
 #include "solvers/wave/radiator.hpp"
 
@@ -12,6 +13,8 @@ struct Settings : Scene {
   Radiators radiators;
   std::optional<FieldValues> initial;
   bool peak_pressure = false;
+  std::shared_ptr<const Geometry> geometry;
+  std::shared_ptr<GivenTraces> given;  ///< For a gradient.
 
   bool is_dense() const { return ranges.density.low < ranges.density.high; }
   double stable_step() const;

@@ -24,7 +24,8 @@ Stage source_stage(Equation& equation, const Settings& settings, const Levels& l
   Injection injection(equation, {levels.next});
   for (Index point = 0; point < std::ssize(points); ++point) {
     if (!points[point].is_spread) {
-      injection.add(point, 0, node_weights(domain, points[point].position, Transducer::source),
+      injection.add(point, points[point].row, 0,
+                    node_weights(domain, points[point].position, Transducer::source),
                     of_a_point * (levels.density ? lightness(at_points[point]) : 1));
       continue;
     }

@@ -10,6 +10,16 @@
 
 namespace spillway::wave {
 
+using namespace propagation;
+
+/// Calls `action` with a stencil's radius as a constant.
+template <class Action>
+auto with_radius(int radius, const Action& action) {
+  return radius == 1 ? action(std::integral_constant<int, 1>{})
+                     : (radius == 2 ? action(std::integral_constant<int, 2>{})
+                                    : action(std::integral_constant<int, 4>{}));
+}
+
 /// A difference's weights along one of the user's axes, as Update or DenseUpdate takes them.
 template <class Real, int Radius, bool Dense>
 std::array<Real, Radius> weights_along(std::array<double, max_radius> weights, const Domain& domain,
@@ -27,21 +37,20 @@ class StepFace {
   StepFace() = default;
 
   /// It gives the equation the memory and the profile of any layer there.
-  StepFace(Equation& equation, const Settings& settings, int stored_face) {
+  StepFace(Equation& equation, const Scene& scene, int stored_face) {
     const Layout& layout = equation.stored.layout;
     const int face = layout.user_face(stored_face);
-    const Face::Kind kind = settings.domain.faces[face].kind;
+    const Face::Kind kind = scene.domain.faces[face].kind;
     if (kind != Face::absorbing && kind != Face::free) {
       return;
     }
     const int axis = stored_face / 2;
     const int extent = equation.stored.edges().extent(axis);
-    const Index depth = kind == Face::absorbing ? settings.domain.faces[face].thickness : Radius;
+    const Index depth = kind == Face::absorbing ? scene.domain.faces[face].thickness : Radius;
     const bool low = stored_face % 2 == 0;
-    Window window{Range{0, layout.nx}, {0, layout.ny}, layout.planes()};
-    window[axis] = low ? Range{0, depth} : Range{extent - depth, extent};
+    const Window window = window_at(equation.stored, stored_face, depth);
     const auto weights_of = [&](const auto& weights) {
-      return weights_along<Real, Radius, Dense>(weights, settings.domain, face / 2);
+      return weights_along<Real, Radius, Dense>(weights, scene.domain, face / 2);
     };
     face_ = {.box = box_of(window),
              .axis = axis,
@@ -56,7 +65,7 @@ class StepFace {
       memory_ = equation.add_field({.name = "layer_" + std::string(face_names[face]),
                                     .window = window,
                                     .components = filters_per_node});
-      values = layer_profile(settings, face, equation.clock.dt);
+      values = layer_profile(scene, face, equation.clock.dt);
     }
     profile_ = equation.tables.add(std::vector<Real>(values.begin(), values.end()));
   }
@@ -96,16 +105,16 @@ class StepFace {
 
 /// A sweep that takes every face for rigid, and then a correction for each that is not.
 template <class Real, int Radius, bool Dense>
-Stage step_stage(Equation& equation, const Settings& settings, const Levels& levels) {
+Stage step_stage(Equation& equation, const Scene& scene, const Levels& levels) {
   std::conditional_t<Dense, DenseUpdate<Real, Radius>, Update<Real, Radius>> update{};
   std::array<StepFace<Real, Radius, Dense>, face_count> faces;
   for (int axis = 0; axis < 3; ++axis) {
     std::ranges::copy(
-        weights_along<Real, Radius, Dense>(differences_of(Radius).second, settings.domain,
+        weights_along<Real, Radius, Dense>(differences_of(Radius).second, scene.domain,
                                            equation.stored.layout.user_axis[axis]),
         &update.weights[axis][0]);
-    faces[2 * axis] = {equation, settings, 2 * axis};
-    faces[2 * axis + 1] = {equation, settings, 2 * axis + 1};
+    faces[2 * axis] = {equation, scene, 2 * axis};
+    faces[2 * axis + 1] = {equation, scene, 2 * axis + 1};
   }
   Stage stage;
   if constexpr (Dense) {
@@ -121,7 +130,7 @@ Stage step_stage(Equation& equation, const Settings& settings, const Levels& lev
     };
   } else {
     const Edges edges = equation.stored.edges();
-    const StarFields fields{.values = levels.now, .inputs = {levels.next, levels.medium}};
+    const StarFields fields{.values = levels.now, .inputs = {levels.before, levels.medium}};
     const auto launch = [=](StageCall& call) {
       PlainStep<Real, Radius> step{sweep_of(call, edges, fields, levels.next, update)};
       std::ranges::transform(faces, step.faces.begin(),

@@ -1,7 +1,9 @@
 #include "solvers/wave/wave.hpp"
 
+#include "solvers/propagation/shots.hpp"
 #include "solvers/scheme/stages.hpp"
 #include "solvers/wave/accuracy.hpp"
+#include "solvers/wave/adjoint.hpp"
 #include "solvers/wave/initial.hpp"
 #include "solvers/wave/interpolation.hpp"
 #include "solvers/wave/sound.hpp"
@@ -14,7 +16,7 @@ namespace {
 
 class Wave final : public Equation {
  public:
-  Wave(Settings settings, Timing timing)
+  Wave(Settings settings, Timing timing, bool images)
       : Equation(settings.domain.stored(), timing.clock), settings_(std::move(settings)) {
     if (settings_.relaxation) {
       loss_.emplace(*settings_.relaxation, clock.dt, settings_.domain.unit_length());
@@ -24,8 +26,10 @@ class Wave final : public Equation {
       loss_->add_to(*this, settings_.medium, levels);
     }
     with_real(grid().precision, [&]<class Real>(Real) {
-      levels.density ? add_sweep_of_order<Real, true>(levels)
-                     : add_sweep_of_order<Real, false>(levels);
+      add_stage(with_radius(settings_.radius, [&](auto radius) {
+        return (levels.density ? step_stage<Real, radius, true>
+                               : step_stage<Real, radius, false>)(*this, settings_, levels);
+      }));
       if (settings_.initial) {
         add_first_step<Real>(levels);
       }
@@ -48,6 +52,12 @@ class Wave final : public Equation {
                      .has_own_file = true}};
     }
     receivers = std::move(timing.receivers);
+    if (stored.has_layers) {
+      receivers.layer_speed = settings_.layer_speed();
+    }
+    if (settings_.given) {
+      add_adjoint(*this, settings_, levels, images);
+    }
     sound = sound_of(settings_, levels, loss_);
     show_model(levels);
     adjustable_keys = {"receivers.remove_dispersion"};
@@ -87,14 +97,11 @@ class Wave final : public Equation {
                                   return fluid.density / least;
                                 });
     }
+    if (settings_.given) {
+      levels.before =
+          add_field({.name = "before", .lifetime = Lifetime::view, .lies_in = levels.next});
+    }
     return levels;
-  }
-
-  template <class Real, bool Dense>
-  void add_sweep_of_order(const Levels& levels) {
-    add_stage(settings_.radius == 1   ? step_stage<Real, 1, Dense>(*this, settings_, levels)
-              : settings_.radius == 2 ? step_stage<Real, 2, Dense>(*this, settings_, levels)
-                                      : step_stage<Real, 4, Dense>(*this, settings_, levels));
   }
 
   template <class Real>
@@ -139,23 +146,34 @@ class Wave final : public Equation {
   std::optional<Loss> loss_;
 };
 
-}  // namespace
-
-std::unique_ptr<Equation> read_equation(const EquationInput& input) {
-  const DeckValue& deck = input.deck;
-  Settings settings = read_settings(deck, input.ranks, input.check_early);
+std::unique_ptr<Equation> shot_of(const DeckValue& deck, Settings settings,
+                                  const ShotEdits& edits) {
+  if (edits.place) {
+    edits.place(settings);
+    settings.radiators = read_radiators(deck["source"], settings.sources, settings.domain.grid);
+  }
   const double returned = fit_layers_to_wake(deck, settings);
   Timing timing = read_timing(deck, settings, settings.stable_step(), Corrected::if_needed);
   timing.receivers.precision = settings.domain.grid.precision =
       choose_precision(deck["grid"]["precision"], settings, timing.clock.dt);
   filter_wavelets(deck["source"], settings.sources, timing.clock.dt);
   Overview overview = assess_accuracy(deck, settings, timing, returned);
-  // All that can still be refused is the size of the sources' tables.
-  auto wave = deck["source"].blame(
-      [&] { return std::make_unique<Wave>(std::move(settings), std::move(timing)); });
-  overview.materials = wave->overview.materials;
-  wave->overview = std::move(overview);
-  return wave;
+  edits.amend(settings, timing.receivers);
+  const DeckValue image = deck["gradient"]["image"];
+  const bool images = image && image.boolean();
+  // All that can still be refused is the size of the tables of what sends waves.
+  return described(deck[settings.given ? "gradient" : "source"].blame([&] {
+    return std::make_unique<Wave>(std::move(settings), std::move(timing), images);
+  }),
+                   std::move(overview));
+}
+
+}  // namespace
+
+std::unique_ptr<Equation> read_equation(const EquationInput& input) {
+  const Settings settings = read_settings(input.deck, input.ranks, input.check_early);
+  return read_shots(input.deck, settings.geometry, std::bind_front(shot_of, input.deck, settings),
+                    settings.given);
 }
 
 }  // namespace spillway::wave

@@ -70,6 +70,12 @@ def test_a_shots_echo_from_the_sea_bed(example):
     assert Image.open("shot.gif").n_frames == 26
 
 
+def test_an_inversion_finds_both_bodies(example, capsys):
+    found = example("inversion").x.reshape(51, 41)
+    assert int(capsys.readouterr().out.split()[3]) > 100
+    assert found[17, 17] < 1900 and found[33, 23] > 2100
+
+
 def test_an_invasion_has_fishers_speed(example, capsys):
     result = example("invasion")
     # Bramson's correction, at the middle of the last interval.

@@ -11,6 +11,8 @@
 namespace spillway::test {
 namespace {
 
+constexpr Triple<double> origin{};
+
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
@@ -55,7 +57,8 @@ TEST_F(SegyGather, HoldsTheTracesAndTheirGeometry) {
       return Triple<double>{dice.real(-size, size), dice.real(-size, size), dice.real(-50, 9000)};
     };
     const Index microseconds = dice.between(1, max_segy_microseconds);
-    GatherGeometry geometry{place(), std::vector<Triple<double>>(dice.between(1, 6)),
+    GatherGeometry geometry{{place()},
+                            std::vector<Triple<double>>(dice.between(1, 6)),
                             round == 0 ? max_segy_samples : dice.between(1, 40),
                             static_cast<double>(microseconds) * 1e-6};
     std::generate(geometry.receivers.begin(), geometry.receivers.end(), place);
@@ -69,7 +72,7 @@ TEST_F(SegyGather, HoldsTheTracesAndTheirGeometry) {
     EXPECT_EQ(field(3501, 3502), 0x0100);
     for (Index i = 0; i < std::ssize(geometry.receivers); ++i) {
       const Index at = 3600 + i * (240 + 4 * geometry.samples);
-      const Triple<double>& source = geometry.source;
+      const Triple<double>& source = geometry.sources.front();
       const Triple<double>& group = geometry.receivers[i];
       EXPECT_EQ(field(at + 1, at + 4), i + 1);
       EXPECT_EQ(field(at + 115, at + 116), geometry.samples);
@@ -92,7 +95,7 @@ TEST_F(SegyGather, HoldsTheTracesAndTheirGeometry) {
 TEST_F(SegyGather, ChoosesTheFinestScalarThatFits) {
   for (const auto& [y, scalar] : std::vector<std::pair<double, Index>>{
            {214'748, -10'000}, {214'749, -1000}, {-6.7e6, -100}, {2e9, 1}}) {
-    write({{0, 0, 5}, {{0, y, 5}}, 1, 1e-3});
+    write({{Triple<double>{0, 0, 5}}, {{0, y, 5}}, 1, 1e-3});
     EXPECT_EQ(field(3671, 3672), scalar);
     EXPECT_EQ(field(3669, 3670), -10'000);
   }
@@ -103,13 +106,13 @@ TEST_F(SegyGather, RefusesWhatTheHeadersCannotHold) {
     EXPECT_THAT([&] { check_segy_can_hold(geometry); },
                 ThrowsMessage<InputError>(HasSubstr(words)));
   };
-  expect_refused({{}, {{1, 2, 3}}, 10, 2.5e-6}, "whole number of microseconds, not 2.5");
-  expect_refused({{}, {{1, 2, 3}}, 10, 2e-8}, "whole number of microseconds");
-  expect_refused({{}, {{1, 2, 3}}, 10, 0.032768}, "at most 32767 microseconds");
-  expect_refused({{}, {{1, 2, 3}}, 32'768, 1e-3}, "at most 32767 samples");
-  expect_refused({{}, {{1, 2, 3e9}}, 10, 1e-3}, "coordinates");
-  expect_refused({{-2e9, 0, 0}, {{2e9, 0, 0}}, 10, 1e-3}, "offsets");
-  expect_refused({{}, {}, 10, 1e-3}, "empty record");
+  expect_refused({{origin}, {{1, 2, 3}}, 10, 2.5e-6}, "whole number of microseconds, not 2.5");
+  expect_refused({{origin}, {{1, 2, 3}}, 10, 2e-8}, "whole number of microseconds");
+  expect_refused({{origin}, {{1, 2, 3}}, 10, 0.032768}, "at most 32767 microseconds");
+  expect_refused({{origin}, {{1, 2, 3}}, 32'768, 1e-3}, "at most 32767 samples");
+  expect_refused({{origin}, {{1, 2, 3e9}}, 10, 1e-3}, "coordinates");
+  expect_refused({{Triple<double>{-2e9, 0, 0}}, {{2e9, 0, 0}}, 10, 1e-3}, "offsets");
+  expect_refused({{origin}, {}, 10, 1e-3}, "empty record");
 }
 
 TEST_F(SegyGather, CountsBytesBeyond32Bits) {
@@ -117,7 +120,7 @@ TEST_F(SegyGather, CountsBytesBeyond32Bits) {
 }
 
 TEST_F(SegyGather, LeavesNoFileWhereTheDiskFills) {
-  const GatherGeometry geometry{{}, {{1, 2, 3}, {4, 5, 6}}, 100, 1e-3};
+  const GatherGeometry geometry{{origin}, {{1, 2, 3}, {4, 5, 6}}, 100, 1e-3};
   const StoredTraces traces(2, 100, pressure);
   rlimit usual{};
   ASSERT_EQ(getrlimit(RLIMIT_FSIZE, &usual), 0);

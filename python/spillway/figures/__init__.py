@@ -11,7 +11,7 @@ from spillway.figures import curves, fields, traces
 from spillway.figures.panel import Panel, stack
 from spillway.result import Result
 
-KINDS = ("overview", "model", "fields", "statistics", "receivers", "history")
+KINDS = ("overview", "model", "fields", "statistics", "gradient", "receivers", "history")
 
 _MOST_ROWS = 6
 
@@ -36,7 +36,8 @@ def _overview(result: Result, at: Mapping[str, float]) -> list[Panel]:
         return panels_of(result, kind, [], at, most)
 
     if fields.has_waves(result):
-        shown = of("model", 1) + (of("statistics", 2) or of("fields", 1)) + of("receivers", 1)
+        middle = of("gradient", 2) or of("statistics", 2) or of("fields", 1)
+        shown = of("model", 1) + middle + of("receivers", 1)
         return shown or of("history", 1)
     return of("fields", 2) + of("statistics", 2) + (of("receivers", 1) or of("history", 1))
 
@@ -59,6 +60,8 @@ def panels_of(
             return fields.field_panels(result, own, at, most)
         case "statistics":
             return fields.statistic_panels(result, own, at, most)
+        case "gradient":
+            return fields.gradient_panels(result, own, at)
         case "receivers":
             return traces.trace_panels(result.receivers, own, fields.has_waves(result))
     return curves.history_panels(result.history, own, result.summary.get("field", ""), most)

@@ -134,6 +134,20 @@ def statistic_panels(result: Result, names: Sequence[str], at: At, most: int) ->
     return panels
 
 
+def gradient_panels(result: Result, names: Sequence[str], at: At) -> list[Panel]:
+    panels = []
+    for name in names or list(result.gradient):
+        cuts = cuts_through(result.gradient[name], at, result.model, _PIXELS)
+        planes = [cut.of(result.gradient[name]).load() for cut in cuts]
+        # The few nodes at the sources and receivers would take all the colours.
+        limit = max(np.percentile(np.abs(plane), 98) for plane in planes) or 1
+        row = SliceRow(planes, cuts, _scene(result), "")
+        row.colours = {"norm": Normalize(-limit, limit), "cmap": "RdBu_r"}
+        row.label = "gradient by velocity" if name == "velocity" else str(name)
+        panels.append(row.panel())
+    return panels
+
+
 def model_panels(result: Result) -> list[Panel]:
     model = result.model
     if not model.varies:

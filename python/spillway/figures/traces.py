@@ -89,6 +89,10 @@ def _draw_probes(traces: xr.DataArray, room: SubFigure) -> None:
 def trace_panels(receivers: xr.Dataset, names: Sequence[str], of_waves: bool) -> list[Panel]:
     if not receivers:
         return []
+    if "source_x" in receivers.coords:  # A B-scan is shown whole, and any other survey by one shot.
+        shots = receivers["shot"].values
+        if len(shots) > shots[-1] + 1:
+            receivers = receivers.isel(receiver=shots == (shots[-1] + 1) // 2)
     is_gather = of_waves and receivers.sizes["receiver"] > _MOST_CURVES
     is_gather = is_gather and receivers.sizes["time"] > 1
     many = is_gather or receivers.sizes["time"] == 1

@@ -237,8 +237,8 @@ class PartsStages : public std::enable_shared_from_this<PartsStages<Real>> {
     const FieldId state = parts_.enthalpy_.value_or(parts_.temperature_);
     Stage stage{.reads = {{state}}, .launch = [state, start = *parts_.start_](StageCall& call) {
                   if (call.step_value<PartsTurn>().opens) {
-                    call.launch(PlaneCopy{call.planes(), call.read<PlaneCopy::Word>(state),
-                                          call.write<PlaneCopy::Word>(start)});
+                    call.launch(PlaneCopy<WideWord>{call.planes(), call.read<WideWord>(state),
+                                                    call.write<WideWord>(start)});
                   }
                 }};
     update_in_place(stage, parts_.start_);

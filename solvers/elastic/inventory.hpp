@@ -49,7 +49,7 @@ struct Flaw {
 };
 
 /// All that is known of a model once each node has been read.
-struct Survey {
+struct Inventory {
   std::array<Extremes, 3> by_matter;  ///< Of the nodes, which may be mixtures.
   Extremes stated;                    ///< Of what the deck says at the nodes themselves.
   bool has_void = false;
@@ -64,10 +64,10 @@ struct Survey {
   /// Of the solids and liquids and, if it is wanted, of the gas.
   Extremes joined(bool with_gas = true) const;
 
-  void take(const Survey& other);
+  void take(const Inventory& other);
 };
 
 /// `stated` gives what the deck says at a node, from the inputs of the `rocks`.
-Survey survey_of(const Rocks& rocks, const decltype(Rocks::recipe)& stated, Ranks& ranks);
+Inventory inventory_of(const Rocks& rocks, const decltype(Rocks::recipe)& stated, Ranks& ranks);
 
 }  // namespace spillway::elastic

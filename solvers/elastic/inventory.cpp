@@ -1,4 +1,4 @@
-#include "solvers/elastic/survey.hpp"
+#include "solvers/elastic/inventory.hpp"
 
 #include "solvers/elastic/laws.hpp"
 
@@ -48,19 +48,19 @@ Flaw::Kind Flaw::in(const Rock& rock) {
   return std::abs(Laws::of(rock, 0, 0).bulk.loss) < most_loss ? none : too_unlike;
 }
 
-bool Survey::has_only(Matter matter) const {
+bool Inventory::has_only(Matter matter) const {
   return std::ranges::all_of(std::array{Matter::solid, Matter::liquid, Matter::gas, Matter::empty},
                              [&](Matter other) { return has(other) == (other == matter); });
 }
 
-Extremes Survey::joined(bool with_gas) const {
+Extremes Inventory::joined(bool with_gas) const {
   Extremes all = of(Matter::solid);
   all.take(of(Matter::liquid));
   all.take(with_gas ? of(Matter::gas) : Extremes{});
   return all;
 }
 
-void Survey::take(const Survey& other) {
+void Inventory::take(const Inventory& other) {
   for (std::size_t matter = 0; matter < by_matter.size(); ++matter) {
     by_matter[matter].take(other.by_matter[matter]);
   }
@@ -70,24 +70,25 @@ void Survey::take(const Survey& other) {
   first_flaw = first_flaw.kind != Flaw::none ? first_flaw : other.first_flaw;
 }
 
-Survey survey_of(const Rocks& rocks, const decltype(Rocks::recipe)& stated, Ranks& ranks) {
-  return rocks.ranges<Survey>(ranks, [&](Survey& found, auto values, const Triple<Index>& node) {
-    const Rock said = stated(values);
-    if (const Flaw::Kind kind = Flaw::in(said); kind != Flaw::none) {
-      found.take({.first_flaw = {kind, said, node}});
-      return;
-    }
-    if (said.matter() != Matter::empty) {
-      found.stated.take(said);
-    }
-    const Rock rock = rocks.recipe(values);
-    if (rock.matter() == Matter::empty) {
-      found.has_void = true;
-    } else {
-      found.by_matter[static_cast<int>(rock.matter())].take(
-          rock, said.is_dense() == rock.is_dense() ? said : rock);
-    }
-  });
+Inventory inventory_of(const Rocks& rocks, const decltype(Rocks::recipe)& stated, Ranks& ranks) {
+  return rocks.ranges<Inventory>(ranks,
+                                 [&](Inventory& found, auto values, const Triple<Index>& node) {
+                                   const Rock said = stated(values);
+                                   if (const Flaw::Kind kind = Flaw::in(said); kind != Flaw::none) {
+                                     found.take({.first_flaw = {kind, said, node}});
+                                     return;
+                                   }
+                                   if (said.matter() != Matter::empty) {
+                                     found.stated.take(said);
+                                   }
+                                   const Rock rock = rocks.recipe(values);
+                                   if (rock.matter() == Matter::empty) {
+                                     found.has_void = true;
+                                   } else {
+                                     found.by_matter[static_cast<int>(rock.matter())].take(
+                                         rock, said.is_dense() == rock.is_dense() ? said : rock);
+                                   }
+                                 });
 }
 
 }  // namespace spillway::elastic

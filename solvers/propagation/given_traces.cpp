@@ -1,0 +1,191 @@
+#include "solvers/propagation/given_traces.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "core/parallel.hpp"
+#include "solvers/propagation/keys.hpp"
+#include "solvers/propagation/samples.hpp"
+
+namespace spillway::propagation {
+namespace {
+
+DeckValue traces_key(const DeckValue& gradient) {
+  if (!gradient.is_table()) {
+    gradient.expected("a section, [gradient]");
+  }
+  gradient.allow_only(gradient_section().schema);
+  if (gradient["observed"] && gradient["adjoint_source"]) {
+    gradient["adjoint_source"].refuse("gradient.observed is given too; keep one of them");
+  }
+  const DeckValue key = gradient[gradient["adjoint_source"] ? "adjoint_source" : "observed"];
+  if (!key.is_text() && !key.is_table()) {
+    key.expected(R"(the traces, as { file = "field/receivers.h5" } or a SEG-Y file)");
+  }
+  return key;
+}
+
+TraceFile open_given(const DeckValue& key) {
+  const DeckValue file = key.is_text() ? key : key.allow_only(traces_file_keys())["file"];
+  const auto dataset =
+      key.is_table() && key["dataset"] ? std::optional(key["dataset"].text()) : std::nullopt;
+  return file.blame([&] { return open_traces(file.input_path(), dataset); });
+}
+
+/// Sets `resampled` from a trace whose samples are `ratio` of its own apart.
+void resample(std::span<const double> trace, double ratio, std::span<double> resampled) {
+  // A trace that is turned about its end goes on smoothly, where one that is cut off would ring.
+  const auto margin = static_cast<Index>((sinc_radius + 2) * std::max(1 / ratio, 1.0));
+  const Index last = std::ssize(trace) - 1;
+  std::vector<double> padded(trace.size() + 2 * margin);
+  std::ranges::copy(trace, padded.begin() + margin);
+  for (Index away = 1; away <= margin; ++away) {
+    padded[margin - away] = 2 * trace[0] - trace[std::min(away, last)];
+    padded[margin + last + away] = 2 * trace[last] - trace[last - std::min(away, last)];
+  }
+  Samples samples{padded, nullptr, -static_cast<double>(margin) * ratio, ratio};
+  samples = ratio < 1 ? coarsened(samples, 1) : samples;
+  for (std::size_t sample = 0; sample < resampled.size(); ++sample) {
+    resampled[sample] = samples.at(static_cast<double>(sample));
+  }
+}
+
+}  // namespace
+
+GivenTraces::GivenTraces(const DeckValue& gradient, const Geometry& geometry, const Grid& grid)
+    : are_observed_(!gradient.is_table() || !gradient["adjoint_source"]),
+      key_(traces_key(gradient)),
+      file_(open_given(key_)) {
+  match_counts(geometry);
+  check_positions(geometry, grid);
+  if (std::abs(file_.start) > 1e-3 * file_.interval) {
+    key_.refuse(fmt::format(
+        "its traces start at {:.6g} s, and the run's at 0; pad or trim them to start at 0",
+        file_.start));
+  }
+  bool is_silent = true;
+  key_.blame([&] {
+    Scan scan(geometry.count());
+    for (const std::vector<Index>& own : traces_) {
+      const std::vector<double> samples = file_.read(own);
+      is_silent = is_silent && std::ranges::count(samples, 0.0) == std::ssize(samples);
+      scan.advance(1);
+    }
+  });
+  if (is_silent) {
+    key_.warn("every sample in it is 0");
+  }
+}
+
+double GivenTraces::interval() const {
+  // The true model then takes the very steps that made the file.
+  return std::abs(file_.second_time / file_.interval - 1) < 1e-12 ? file_.second_time
+                                                                  : file_.interval;
+}
+
+void GivenTraces::match_counts(const Geometry& geometry) {
+  const std::vector<TraceFile::Shot> stated = file_.shots();
+  std::vector<Index> all;
+  for (const TraceFile::Shot& shot : stated) {
+    all.insert(all.end(), shot.traces.begin(), shot.traces.end());
+  }
+  Index wanted = 0;
+  std::string first_mismatch;
+  for (Index shot = 0; shot < geometry.count(); ++shot) {
+    const Index count = std::ssize(geometry.receivers_of(shot));
+    const Index found = shot < std::ssize(stated) ? std::ssize(stated[shot].traces) : 0;
+    if (first_mismatch.empty() && found != count && geometry.is_survey()) {
+      first_mismatch =
+          fmt::format(": shot {} has {} there, and {} receivers here", shot, found, count);
+    }
+    const Range own = Range{wanted, wanted + count}.clipped({0, std::ssize(all)});
+    traces_.emplace_back(all.begin() + own.end - own.size(), all.begin() + own.end);
+    wanted += count;
+  }
+  if (wanted == 0) {
+    key_.section("receivers")
+        .refuse("missing; a gradient needs the receivers that its traces are of");
+  }
+  // A file that numbers no shots, or each trace, says nothing of where one ends.
+  const bool parts_shots = stated.size() > 1 && stated.size() < all.size();
+  if (wanted != std::ssize(all) || (parts_shots && !first_mismatch.empty())) {
+    const Index unused = file_.count - std::ssize(all);
+    key_.refuse(fmt::format(
+        "it has {} traces in {} shot(s){}, and the deck {} in {}{}; give a trace for each receiver "
+        "of each shot, or take the geometry from the file with survey.file",
+        all.size(), stated.size(),
+        unused > 0 ? fmt::format(", beside {} that it marks as dead or auxiliary", unused) : "",
+        wanted, geometry.count(), first_mismatch));
+  }
+}
+
+void GivenTraces::check_positions(const Geometry& geometry, const Grid& grid) const {
+  const auto checker = [&](const Positions& stated, const char* what) {
+    // Headers often leave every depth at 0.
+    const bool lacks_depths =
+        file_.resolution > 0 &&
+        std::ranges::all_of(stated, [](const Triple<double>& one) { return one[2] == 0; });
+    return [&, what, lacks_depths](Index shot, Index trace, const Triple<double>& own) {
+      const auto lies_at = [&](const Triple<double>& offset) {
+        return std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
+          return !grid.spans(axis) || (axis == 2 && lacks_depths) ||
+                 std::abs(stated[trace][axis] + offset[axis] - own[axis]) <=
+                     0.01 * grid.spacing[axis] + file_.resolution / 2;
+        });
+      };
+      if (!stated.empty() && !lies_at({}) && !lies_at(geometry.file_offset())) {
+        key_.refuse(
+            fmt::format("{}the {} of its trace {} lies at [{:.9g}], and the deck's at [{:.9g}]; "
+                        "make them agree, or take the geometry from the file with survey.file",
+                        geometry.prefix_of(shot), what, trace, fmt::join(stated[trace], ", "),
+                        fmt::join(own, ", ")));
+      }
+    };
+  };
+  const auto check_source = checker(file_.sources, "source");
+  const auto check_receiver = checker(file_.positions, "receiver");
+  for (Index shot = 0; shot < geometry.count(); ++shot) {
+    const Positions receivers = geometry.receivers_of(shot);
+    const Triple<double> source = geometry.position_of(shot);
+    for (std::size_t i = 0; i < receivers.size(); ++i) {
+      check_source(shot, traces_[shot][i], source);
+      check_receiver(shot, traces_[shot][i], receivers[i]);
+    }
+  }
+}
+
+void GivenTraces::fit_to(Index samples, double run_interval) {
+  samples_ = samples;
+  run_interval_ = run_interval;
+  const double own_end = static_cast<double>(file_.length - 1) * interval();
+  const double run_end = static_cast<double>(samples - 1) * run_interval;
+  // Each record stops at or just past the same end, on a sample of its own.
+  if (std::abs(own_end - run_end) > 0.999 * std::max(interval(), run_interval)) {
+    key_.refuse(
+        fmt::format("its traces have {} samples, to {:.9g} s, and the run's have {}, to {:.9g} s; "
+                    "set time.end = {:.9g}, or give traces of the run's length",
+                    file_.length, own_end, samples, run_end, own_end));
+  }
+}
+
+std::vector<double> GivenTraces::read(Index shot) const {
+  std::vector<double> stored = key_.blame([&] { return file_.read(traces_[shot]); });
+  const double ratio = interval() / run_interval_;
+  if (file_.length == samples_ && std::abs(ratio - 1) * static_cast<double>(samples_) < 1e-3) {
+    return stored;
+  }
+  std::vector<double> resampled(traces_[shot].size() * samples_);
+  constexpr Index work_in_a_sample = 256;
+  parallel_for(
+      std::ssize(traces_[shot]), work_in_a_sample * std::ssize(resampled), [&](Index trace) {
+        const std::span own = std::span(resampled).subspan(trace * samples_, samples_);
+        resample(std::span(stored).subspan(trace * file_.length, file_.length), ratio, own);
+        // An adjoint source is a derivative by each sample, so more samples each take less of it.
+        for (double& value : own.first(are_observed_ ? 0 : samples_)) {
+          value /= ratio;
+        }
+      });
+  return resampled;
+}
+
+}  // namespace spillway::propagation
