@@ -51,8 +51,8 @@ std::string describe_model(const Equation& equation) {
                                     100 * material.fraction));
   }
   if (overview.points_per_wavelength) {
-    waves.push_back(fmt::format("{:.3g} points per wavelength, for the shortest",
-                                *overview.points_per_wavelength));
+    waves.push_back(
+        fmt::format("{:.3g} points in the shortest wavelength", *overview.points_per_wavelength));
   }
   for (const ExpectedError& error : overview.errors) {
     errors.push_back(
@@ -171,9 +171,10 @@ std::string plan_text(const Problem& problem, const Job& job, Index first_step) 
       describe_steps(problem), describe_survey(problem, job.batches), name_of(job.backend),
       job.device_name, name_of(plan.memory), describe_cpu_share(plan), plan.steps_per_pass,
       equation.turns_in(1) > 1 ? "stages" : "steps",
-      tiles > 1 ? fmt::format("{} tiles of {} planes{}", tiles, plan.slab,
-                              equation.stored.layout.swapped() ? " along y" : "")
-                : "one tile",
+      tiles > 1 && plan.slab < equation.stored.layout.nz
+          ? fmt::format("{} tiles of {} planes{}", tiles, plan.slab,
+                        equation.stored.layout.swapped() ? " along y" : "")
+          : "one tile",
       describe_fusion(problem.workload), format_bytes(job.host_bytes), format_bytes(job.gpu_bytes),
       format_bytes(problem.disk_bytes()),
       plan.scratch ? ", scratch " + format_bytes(job.scratch_bytes) : "",

@@ -7,10 +7,9 @@ namespace spillway {
 /// A pass under way, which may have begun in the last tiles of the one before.
 struct ActivePass {
   ActivePass(const Pass& work, const Schedule& schedule, const Storage& storage, Device& device,
-             const Banding& banding, int records_side, Index ring_planes_before)
+             const Banding& banding, int side, Index ring_planes_before)
       : pass(work),
         whole(schedule),
-        side(records_side),
         planes_before(ring_planes_before),
         on_device(storage.device_workspace(side, planes_before)),
         on_host(storage.host_workspace(side)),
@@ -21,7 +20,6 @@ struct ActivePass {
 
   const Pass& pass;
   Schedule whole;
-  int side;
   Index planes_before;
   Workspace on_device;
   Workspace on_host;

@@ -94,12 +94,13 @@ void Engine::fill_ghosts(const Pass& pass) {
   });
 }
 
-std::unique_ptr<ActivePass> Engine::begin_pass(const Pass& pass, int side, Index planes_before) {
+std::unique_ptr<ActivePass> Engine::begin_pass(const Pass& pass, Index planes_before) {
+  side_ = (side_ + 1) % record_sides(workload_, plan_);
   Schedule whole = schedule_of(workload_, plan_, pass.lean());
   whole.stages = pass.stages();
   auto active = std::make_unique<ActivePass>(pass, whole, storage_, device_,
                                              &device_ == &host_ ? plan_.cpu_banding : Banding{},
-                                             side, planes_before);
+                                             side_, planes_before);
   const std::span<const std::byte> values = pass.step_values();
   std::copy(values.begin(), values.end(), active->on_host.records);
   if (&device_ != &host_ && !values.empty()) {
@@ -149,7 +150,7 @@ void Engine::run_device_part(ActivePass& active, const Schedule& schedule, Resid
     if (pass == nullptr) {
       return nullptr;
     }
-    begun_ = begin_pass(*pass, 1 - active.side, active.planes_before + fetched);
+    begun_ = begin_pass(*pass, active.planes_before + fetched);
     next_residency = residency_for(*begun_, begun_->whole);
     return &next_pass.emplace(
         PassPart{begun_->whole, *pass, begun_->queue, *next_residency, begun_->tiles_queued});
@@ -211,7 +212,7 @@ const std::byte* Engine::run_pass(const Pass& pass, const Progress& progress,
   PassTimes times{.steps = pass.step_count(),
                   .kind = {std::ssize(pass.stages()), begun_ != nullptr},
                   .seam = seam_cost(workload_, pass.lean())};
-  const std::unique_ptr<ActivePass> active = begun_ ? std::move(begun_) : begin_pass(pass, 0, 0);
+  const std::unique_ptr<ActivePass> active = begun_ ? std::move(begun_) : begin_pass(pass, 0);
   const Schedule& whole = active->whole;
   const PassCost before = busy();
 

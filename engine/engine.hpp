@@ -65,7 +65,8 @@ class Engine {
   using Progress = std::function<void(double fraction)>;
   using NextPass = std::function<const Pass*()>;
 
-  /// Takes the grid through a pass. Returns what its stages recorded, which lasts until the next.
+  /// Takes the grid through a pass. Returns what its stages recorded, which lasts until the next
+  /// begins or, if the workload keeps its records, until the one after that does.
   /// Near the end it may ask for the `next` pass and begin that, which must then be run before
   /// anything else is asked of the engine.
   const std::byte* run_pass(const Pass& pass, const Progress& progress, const NextPass& next = {});
@@ -80,7 +81,7 @@ class Engine {
  private:
   void finish_load(const StoredArray& array);
   void fill_ghosts(const Pass& pass);
-  std::unique_ptr<ActivePass> begin_pass(const Pass& pass, int side, Index planes_before);
+  std::unique_ptr<ActivePass> begin_pass(const Pass& pass, Index planes_before);
   /// The CPU's part of a pass; its work is 0 where the GPU does all.
   Schedule cpu_part(const ActivePass& active) const;
   void run_device_part(ActivePass& active, const Schedule& schedule, Residency& residency,
@@ -100,6 +101,7 @@ class Engine {
   Device& device_;
   Timeline& timeline_;
   Storage storage_;
+  int side_ = 0;  ///< Of the records, for the pass that began last.
   std::unique_ptr<ActivePass> begun_;
   std::optional<Driver> driver_;  ///< It lasts as long as passes overlap.
   Drain drain_;

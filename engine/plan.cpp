@@ -70,8 +70,8 @@ Index transfer_buffer_bytes(const Workload& workload, const Plan& plan) {
 }
 
 Footprint footprint(const Workload& workload, const Plan& plan) {
-  const Index beside_grid =
-      workload.tables.size() + (plan.overlaps ? 2 : 1) * workload.record_bytes(plan.steps_per_pass);
+  const Index beside_grid = workload.tables.size() + record_sides(workload, plan) *
+                                                         workload.record_bytes(plan.steps_per_pass);
   Footprint total{beside_grid +
                   std::min(workload.portion.count, 2) * transfer_buffer_bytes(workload, plan)};
   Index& device_bytes = plan.memory == MemoryMode::host ? total.host_bytes : total.gpu_bytes;

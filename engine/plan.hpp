@@ -50,6 +50,11 @@ Schedule schedule_of(const Workload& workload, const Plan& plan, const Lean& lea
 /// That of the plan's deepest pass.
 Schedule schedule_of(const Workload& workload, const Plan& plan);
 
+/// Passes use each of so many sides of the records in turn.
+inline int record_sides(const Workload& workload, const Plan& plan) {
+  return plan.overlaps || workload.keeps_records ? 2 : 1;
+}
+
 /// Whether the next pass can begin once so many planes are fetched: its first must be home again,
 /// and the tiles that it takes early must leave it some that fetch.
 bool can_overlap(const Workload& workload, const Plan& plan, Index fetched);

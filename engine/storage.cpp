@@ -74,7 +74,7 @@ void Storage::take_tables(const Workload& workload, const Plan& plan, Device& de
   };
   if (const Index bytes = workload.record_bytes(plan.steps_per_pass); bytes > side_bytes_) {
     side_bytes_ = bytes;
-    make_room(records_, (plan.overlaps ? 2 : 1) * bytes);
+    make_room(records_, record_sides(workload, plan) * bytes);
   }
   const Index table_bytes = workload.tables.size();
   if (table_bytes > table_room_) {

@@ -57,6 +57,9 @@ struct Workload {
   std::function<Lean(Index steps)> lean;
   std::function<Index(Index steps)> record_bytes = [](Index) { return 0; };
 
+  /// The host reads a pass's records while the next pass runs, so they must last through that.
+  bool keeps_records = false;
+
   Range owned() const { return portion.of(planes); }
   bool ghosts_below() const { return periodic || portion.index > 0; }
   bool ghosts_above() const { return periodic || portion.index + 1 < portion.count; }

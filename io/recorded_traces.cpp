@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <utility>
 
 #include <fmt/ranges.h>
 #include <segyio/segy.h>
@@ -42,7 +43,8 @@ void take_header(const segy::Traces& traces, Index trace, TraceFile& found) {
   found.shot_numbers.push_back(field(SEGY_TR_FIELD_RECORD));
   found.is_marked_unused.push_back(
       dead_or_auxiliary.contains(traces.field(trace, SEGY_TR_TRACE_ID, 2)));
-  found.resolution = std::max({found.resolution, across, down});
+  const double widest = std::max(found.resolution[0], across);
+  found.resolution = {widest, widest, std::max(found.resolution[2], down)};
 }
 
 TraceFile open_segy_traces(const std::filesystem::path& path) {
@@ -56,18 +58,20 @@ TraceFile open_segy_traces(const std::filesystem::path& path) {
     return 1e-3 * traces.field(trace, SEGY_TR_DELAY_REC_TIME, 2) *
            traces.scalar(trace, SEGY_TR_SCALAR_TRACE_HEADER);
   };
-  found.start = start_of(0);
-  found.second_time = found.start + found.interval;
+  std::optional<double> start;
   Scan scan(found.count);
   for (Index trace = 0; trace < found.count; ++trace, scan.advance(1)) {
-    if (start_of(trace) != found.start) {
+    take_header(traces, trace, found);
+    if (!found.is_marked_unused.back() &&
+        std::exchange(start, start_of(trace)).value_or(start_of(trace)) != start_of(trace)) {
       refuse(path, "has traces that start at different times; export them with one delay");
     }
-    take_header(traces, trace, found);
     if (constexpr Index window = 4096; (trace + 1) % window == 0) {
       file->drop_pages({layout.header_at(trace + 1 - window), layout.header_at(trace + 1)});
     }
   }
+  found.start = start.value_or(start_of(0));
+  found.second_time = found.start + found.interval;
   for (auto* places : {&found.positions, &found.sources}) {
     if (traces.field(0, SEGY_TR_COORD_UNITS, 2) > 1 ||
         std::ranges::count(*places, Triple<double>{}) == found.count) {
@@ -100,10 +104,21 @@ void take_times(const std::vector<double>& times, TraceFile& found) {
   }
 }
 
-TraceFile open_hdf5_traces(const std::filesystem::path& path, std::string name) {
+/// The first that is not about the traces.
+std::string any_traces_among(const std::vector<std::string>& names) {
+  const std::array others{"/names", "/positions", "/shot", "/source_positions", "/time"};
+  const auto found = std::ranges::find_if(
+      names, [&](const std::string& name) { return std::ranges::count(others, name) == 0; });
+  return found == names.end() || std::ranges::count(names, "/traces") > 0 ? "/traces" : *found;
+}
+
+/// With no `dataset`, it takes any.
+TraceFile open_hdf5_traces(const std::filesystem::path& path,
+                           const std::optional<std::string>& dataset) {
   const auto file = std::make_shared<const hdf5::File>(hdf5::File::open(path));
   const std::vector<std::string> names = file->dataset_names();
   const auto has = [&](const std::string& one) { return std::ranges::count(names, one) > 0; };
+  std::string name = dataset.value_or(any_traces_among(names));
   name.insert(0, name.starts_with('/') ? "" : "/");
   if (!has(name) || !has("/time")) {
     refuse(path,
@@ -111,16 +126,24 @@ TraceFile open_hdf5_traces(const std::filesystem::path& path, std::string name) 
            name, fmt::join(names, ", "));
   }
   const auto open = [&](const std::string& one, const std::vector<hsize_t>& extents) {
-    hdf5::Dataset dataset = file->open_dataset(one);
-    if (dataset.extents() != extents || !dataset.holds_numbers()) {
-      refuse(path, "has a {} that does not go with its traces; give [{}] numbers", one,
-             fmt::join(extents, ", "));
+    hdf5::Dataset opened = file->open_dataset(one);
+    if (!opened.holds_numbers()) {
+      refuse(path, "has a {} that does not hold real numbers; save it as floats", one);
     }
-    return dataset;
+    if (opened.extents() != extents) {
+      refuse(path,
+             "has a {} that does not go with its traces, taken as [receiver, sample]; give [{}] "
+             "numbers",
+             one, fmt::join(extents, ", "));
+    }
+    return opened;
   };
   const auto read = [&](const std::string& one, const std::vector<hsize_t>& extents) {
     std::vector<double> values(extents.front() * (extents.size() > 1 ? extents.back() : 1));
     open(one, extents).read({std::vector<hsize_t>(extents.size()), extents}, values);
+    if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
+      refuse(path, "has a NaN or an infinity in {}; give finite numbers", one);
+    }
     return values;
   };
   const std::vector<hsize_t> extents = file->open_dataset(name).extents();
@@ -138,6 +161,10 @@ TraceFile open_hdf5_traces(const std::filesystem::path& path, std::string name) 
       points->push_back({place[0], place[1], place[2]});
     }
   }
+  if (const auto source = file->numbers(source_attribute);
+      found.sources.empty() && source && source->size() == 3) {
+    found.sources.assign(found.count, {(*source)[0], (*source)[1], (*source)[2]});
+  }
   if (has("/shot")) {
     found.shot_numbers = read("/shot", {extents[0]});
   }
@@ -146,6 +173,28 @@ TraceFile open_hdf5_traces(const std::filesystem::path& path, std::string name) 
                   length = found.length](Range wanted, std::span<double> samples) {
     all->read({hdf5::extents({wanted.begin, 0}), hdf5::extents({wanted.size(), length})}, samples);
   };
+  return found;
+}
+
+bool is_segy(const std::filesystem::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  return extension == ".sgy" || extension == ".segy";
+}
+
+TraceFile open_file(const std::filesystem::path& path, const std::optional<std::string>& dataset) {
+  if (const std::string extension = lower_case(path.extension().string());
+      !is_segy(path) && extension != ".h5" && extension != ".hdf5") {
+    refuse(path, "is no .h5, .hdf5, .sgy or .segy file; give receivers.h5, or a gather in SEG-Y");
+  }
+  TraceFile found;
+  try {
+    found = is_segy(path) ? open_segy_traces(path) : open_hdf5_traces(path, dataset);
+  } catch (const RunError& error) {
+    throw InputError(error.what());
+  }
+  if (!(found.interval > 0)) {
+    refuse(path, "gives no time between its samples; export it with one");
+  }
   return found;
 }
 
@@ -178,7 +227,7 @@ std::vector<TraceFile::Shot> TraceFile::shots() const {
   std::vector<Shot> found;
   std::map<std::pair<double, Triple<double>>, std::size_t> known;
   for (Index trace = 0; trace < count; ++trace) {
-    if (!is_marked_unused.empty() && is_marked_unused[trace]) {
+    if (!is_used(trace)) {
       continue;
     }
     const auto source = sources.empty() ? std::nullopt : std::optional(sources[trace]);
@@ -195,24 +244,14 @@ std::vector<TraceFile::Shot> TraceFile::shots() const {
 
 TraceFile open_traces(const std::filesystem::path& path,
                       const std::optional<std::string>& dataset) {
-  const std::string extension = lower_case(path.extension().string());
-  const bool is_segy = extension == ".sgy" || extension == ".segy";
-  if (is_segy ? dataset.has_value() : extension != ".h5" && extension != ".hdf5") {
-    refuse(path, "{}",
-           is_segy
-               ? "has no datasets; remove 'dataset'"
-               : "is no .h5, .hdf5, .sgy or .segy file; give receivers.h5, or a gather in SEG-Y");
+  if (dataset && is_segy(path)) {
+    refuse(path, "has no datasets; remove 'dataset'");
   }
-  TraceFile found;
-  try {
-    found = is_segy ? open_segy_traces(path) : open_hdf5_traces(path, dataset.value_or("/traces"));
-  } catch (const RunError& error) {
-    throw InputError(error.what());
-  }
-  if (!(found.interval > 0)) {
-    refuse(path, "gives no time between its samples; export it with one");
-  }
-  return found;
+  return open_file(path, dataset.value_or("/traces"));
+}
+
+TraceFile open_any_traces(const std::filesystem::path& path) {
+  return open_file(path, std::nullopt);
 }
 
 RecordedTraces read_recorded_traces(const std::filesystem::path& path,

@@ -33,11 +33,12 @@ struct TraceFile {
   std::vector<Triple<double>> sources;
   std::vector<double> shot_numbers;
   std::vector<bool> is_marked_unused;  ///< As dead or auxiliary.
-  double resolution = 0;               ///< The metres to which positions are rounded.
+  Triple<double> resolution{};         ///< The metres to which positions are rounded.
   std::optional<double> layer_speed;   ///< That of the run which wrote it.
   /// Sets some traces, as [trace][sample].
   std::function<void(Range traces, std::span<double> samples)> decode;
 
+  bool is_used(Index trace) const { return is_marked_unused.empty() || !is_marked_unused[trace]; }
   /// Returns some traces, as [trace][sample]. Throws InputError unless they are finite.
   std::vector<double> read(std::span<const Index> traces) const;
   /// In the order of their first traces, and without any that are marked as unused.
@@ -47,6 +48,9 @@ struct TraceFile {
 /// Opens a SEG-Y file, or one like receivers.h5, in which a `dataset` may stand in for /traces.
 /// Throws InputError, with a cure.
 TraceFile open_traces(const std::filesystem::path& path, const std::optional<std::string>& dataset);
+
+/// The same, with whichever traces it has.
+TraceFile open_any_traces(const std::filesystem::path& path);
 
 /// A whole file in memory.
 struct RecordedTraces : TraceFile {

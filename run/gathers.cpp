@@ -31,4 +31,13 @@ std::string draw_loudest(const OutputFolder& folder, const TraceSampler& sampler
                      heading + (name != "traces" ? name + ", " : ""), traces);
 }
 
+void describe_shot(const ReceiverFile& file, const Receivers& receivers) {
+  if (receivers.layer_speed) {
+    file.set(layer_speed_attribute, *receivers.layer_speed);
+  }
+  if (receivers.source) {
+    file.set(source_attribute, *receivers.source);
+  }
+}
+
 }  // namespace spillway

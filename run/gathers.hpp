@@ -14,4 +14,7 @@ std::string draw_loudest(const OutputFolder& folder, const TraceSampler& sampler
                          const std::vector<double>& peaks, Range traces, double interval,
                          const std::string& heading = "");
 
+/// Gives the file what a gradient must know of the run that recorded it.
+void describe_shot(const ReceiverFile& file, const Receivers& receivers);
+
 }  // namespace spillway

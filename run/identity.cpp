@@ -16,6 +16,7 @@ namespace {
 using Values = Deck::Values;
 
 constexpr const char* saved_settings = "settings";
+constexpr const char* shot_choices = "what each shot takes";
 
 /// Long values are shown from just before the place where they part.
 std::string describe_change(const std::string& key, std::string_view before, std::string_view now) {
@@ -87,7 +88,7 @@ Identity::Identity(const Problem& problem)
     : adjustable_(problem.equation->adjustable_keys), values_(problem.deck.values()) {
   if (const auto& survey = problem.equation->survey) {  // Its finished shots cannot be changed.
     adjustable_.clear();
-    values_["what each shot takes"] = survey->choices;
+    values_[shot_choices] = survey->choices;
   }
   adjustable_.insert(adjustable_.end(),
                      {"run", "checkpoint", "output", "time.end", "time.steps", "receivers.segy"});
@@ -153,15 +154,16 @@ std::vector<std::string> Identity::changes_since(const checkpoint::Reader& file)
     saved.try_emplace(key);
   }
   std::vector<std::string> changes;
+  std::vector<std::string> consequences;
   for (const auto& [key, before] : saved) {
     const std::string now = values_.contains(key) ? values_.at(key) : "";
     // The run has taken its choices from the checkpoint, where they still apply.
     if (before != now && !may_change(key) && !key.starts_with(choice_prefix) &&
         key != reference_key) {
-      changes.push_back(describe_change(key, before, now));
+      (key == shot_choices ? consequences : changes).push_back(describe_change(key, before, now));
     }
   }
-  return changes;
+  return changes.empty() ? consequences : changes;
 }
 
 }  // namespace spillway

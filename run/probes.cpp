@@ -34,7 +34,7 @@ double Probes::disk_bytes() const {
   constexpr double text_bytes = 20;
   const double table = has_table() ? text_bytes * (points + 2) * samples + (64 << 10) : 0;
   return traces + picture + table + names + sizeof(double) * (samples + 3 * points) +
-         (receivers_.segy_source
+         (receivers_.segy
               ? static_cast<double>(datasets().size()) * segy_bytes(receivers_.gather(clock_))
               : 0);
 }
@@ -44,7 +44,7 @@ bool Probes::writes(const std::string& name) const {
          ((name == output_names::probe_table || name == output_names::probe_picture) &&
           has_table()) ||
          (name == output_names::gather_picture && receivers_.picture) ||
-         (receivers_.segy_source && std::ranges::any_of(datasets(), [&](const auto& dataset) {
+         (receivers_.segy && std::ranges::any_of(datasets(), [&](const auto& dataset) {
             return name == segy_name(dataset.name);
           }));
 }
@@ -56,9 +56,7 @@ void Probes::start(const Destination& destination) {
   if (!clock_.counts_iterations) {
     file_->count_seconds();
   }
-  if (receivers_.layer_speed) {
-    file_->set(layer_speed_attribute, *receivers_.layer_speed);
-  }
+  describe_shot(*file_, receivers_);
   if (!receivers_.names.empty()) {
     file_->name_receivers(receivers_.names);
   }
@@ -103,7 +101,7 @@ void Probes::finish() {
                         clock_.counts_iterations ? nullptr : std::function(times));
   }
   file_->commit();
-  if (receivers_.segy_source) {
+  if (receivers_.segy) {
     write_gathers(*folder_, *this, receivers_.gather(clock_));
   }
   if (receivers_.picture) {

@@ -17,6 +17,11 @@ struct TraceTable {
 bool correct_traces(const TraceTable& table, const Correction& correction,
                     std::span<const double> beyond);
 
+/// The same for traces that are fitted to `observed` ones, [trace][sample]. Those decide, or else
+/// the misfit would jump where a change of the model tips the decision.
+bool correct_like_observed(const TraceTable& table, const Correction& correction,
+                           std::span<const double> beyond, const std::vector<double>& observed);
+
 /// The host memory that this takes.
 Index correction_bytes(const Correction& correction, Index receivers, Index samples);
 

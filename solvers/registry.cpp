@@ -69,6 +69,10 @@ std::unique_ptr<Equation> read_equation(const KnownEquations& equations, const E
   KeyList names;
   for (const KnownEquation& known : equations) {
     if (deck[names.emplace_back(known.sections.front().name)]) {
+      if (const DeckValue gradient = deck["gradient"]; gradient && names.back() != "wave") {
+        gradient.refuse(fmt::format("only [wave] has a gradient; remove this section to run [{}]",
+                                    names.back()));
+      }
       deck.allow_only(deck_schemas({known}, common).front());
       return known.read(input);
     }

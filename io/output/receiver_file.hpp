@@ -9,6 +9,8 @@ namespace spillway {
 inline constexpr const char* dispersion_attribute = "dispersion_removed";
 /// The speed that the absorbing layers of a run of sound were tuned to.
 inline constexpr const char* layer_speed_attribute = "layer_speed";
+/// The centre of the sources, in a file of one shot.
+inline constexpr const char* source_attribute = "source_position";
 
 /// Values at some points over time, streamed to HDF5 as datasets [receiver, sample], with /time and
 /// /positions. Its traces are numbered through all receivers of one dataset after another.

@@ -6,6 +6,7 @@
 #include "kernels/cuda/corrected_cells.cuh"
 #include "kernels/cuda/items.cuh"
 #include "kernels/cuda/sweep.cuh"
+#include "kernels/transposed_sweep.hpp"
 
 namespace spillway::cuda {
 
@@ -41,6 +42,11 @@ void run(const CorrectedSweep<Update, Face, Items>& work, cudaStream_t stream) {
   if (work.items.size() > 0) {
     run(work.items, stream);
   }
+}
+
+template <class Step, class Layer>
+void run(const TransposedSweep<Step, Layer>& work, cudaStream_t stream) {
+  work.for_each_part([stream](const auto& part) { run(part, stream); });
 }
 
 }  // namespace spillway::cuda

@@ -135,6 +135,16 @@ def receivers(
         return dataset
 
 
+def _shots(columns: Mapping[str, NDArray[np.float64]]) -> xr.Dataset:
+    """A survey's history."""
+    variables = {}
+    for name, values in columns.items():
+        counts = name in ("shot", "traces")
+        units = {"units": "m"} if name in ("x", "y", "z") else {}
+        variables[name] = ("shot", values.astype(np.int64) if counts else values, units)
+    return xr.Dataset(variables)
+
+
 def history(text: str, clock: str, main_field: str | None, units: Mapping[str, str]) -> xr.Dataset:
     """`units` are those of the fields."""
     heading, _, rows = text.partition("\n")
@@ -142,6 +152,8 @@ def history(text: str, clock: str, main_field: str | None, units: Mapping[str, s
     table = (
         np.loadtxt(io.StringIO(rows), delimiter=",", ndmin=2) if rows else np.empty((0, len(names)))
     )
+    if names[0] == "shot":
+        return _shots(dict(zip(names, table.T, strict=True)))
     variables = {}
     for name, values in list(zip(names, table.T, strict=True))[2:]:
         field, _, last = name.rpartition("_")

@@ -17,9 +17,16 @@ MisfitAndGradient = tuple[float, NDArray[np.float64]]
 _FIRST_STEP = 0.02  # Of the mean velocity, where the gradient is greatest.
 
 
-def _grid_of(deck: Deck, overrides: Overrides) -> dict[str, Any]:
+def _grid_of(velocity: ArrayLike, deck: Deck, overrides: Overrides) -> dict[str, Any]:
     """The overrides that keep the grid, even if it took after a velocity file."""
-    planned = plan(deck, {**(overrides or {}), "run": {"backend": "cpu"}})
+    own = {**(overrides or {}), "run": {"backend": "cpu"}}
+    try:
+        planned = plan(deck, own)
+    except InputError as first:
+        try:  # The deck need have no velocity of its own.
+            planned = plan(deck, {**own, "wave.velocity": float(np.min(np.asarray(velocity)))})
+        except InputError:
+            raise first from None
     return {f"grid.{key}": planned[key] for key in ("shape", "spacing", "origin")}
 
 
@@ -48,11 +55,11 @@ def misfit(velocity: ArrayLike, deck: Deck, overrides: Overrides = None) -> Misf
     Args:
         velocity: In m/s at the grid's nodes, as [z, y, x], as a section's [z, x], or flattened.
             The gradient has the same shape.
-        deck: One with `gradient.observed`. Its own velocity is replaced, and nothing is kept on
+        deck: One with `gradient.observed`. Any velocity in it is replaced, and nothing is kept on
             disk.
         overrides: As for `run`.
     """
-    return _evaluate(velocity, deck, overrides, _grid_of(deck, overrides))
+    return _evaluate(velocity, deck, overrides, _grid_of(velocity, deck, overrides))
 
 
 class Objective:
@@ -67,12 +74,14 @@ class Objective:
     """
 
     def __init__(self, deck: Deck, overrides: Overrides = None) -> None:
-        self._problem = (deck, overrides, _grid_of(deck, overrides))
+        self._problem = (deck, overrides)
+        self._grid: dict[str, Any] = {}
         self.misfits: list[float] = []
         self.scale = 1.0
 
     def __call__(self, velocity: ArrayLike) -> MisfitAndGradient:
-        value, gradient = _evaluate(velocity, *self._problem)
+        self._grid = self._grid or _grid_of(velocity, *self._problem)
+        value, gradient = _evaluate(velocity, *self._problem, self._grid)
         if not self.misfits and gradient.any():
             self.scale = float(_FIRST_STEP * np.mean(np.asarray(velocity)) / abs(gradient).max())
         self.misfits.append(value)

@@ -127,9 +127,9 @@ class Result:
 
     @functools.cached_property
     def history(self) -> xr.Dataset:
-        """The columns of history.csv, by `time` or `iteration`."""
+        """The columns of history.csv, by `time`, `iteration` or `shot`."""
         text = self._texts.get("history.csv", "")
-        if not text.startswith("step,time,"):
+        if not text.startswith(("step,time,", "shot,x,y,z,")):
             return xr.Dataset()
         arrays = []
         with contextlib.suppress(InputError):

@@ -18,13 +18,14 @@ Batch::Batch(const Survey& whole, std::vector<Index> own_shots,
 
 Workload Batch::workload(const BatchPlan& plan) {
   Workload made = workload_of(*equation, {&traces}, {});
+  made.keeps_records = true;
   if (!equation->adjoint) {
     return made;
   }
   // The planner counts a pass that reverses some steps as twice as many, which lean as far. With
   // the layers' adjoint and the sums, those take more than forward steps do.
   constexpr double bytes_over_forward = 1.3;
-  constexpr Index launches_over_forward = 4;
+  constexpr Index launches_over_forward = 2;
   made.step.plane_bytes =
       std::llround(bytes_over_forward * static_cast<double>(made.step.plane_bytes));
   made.step.sweeps *= launches_over_forward;

@@ -1,5 +1,7 @@
 #include "run/survey/batch_run.hpp"
 
+#include <omp.h>
+
 #include "run/survey/folded_sums.hpp"
 
 namespace spillway {
@@ -14,7 +16,8 @@ BatchRun::BatchRun(const Problem& problem, const Job& job, LoadedModel& model,
       engine_(model.engine_for(batch_, arrays_.fields)),
       itinerary_(survey_.steps,
                  survey_.gradient ? 2 * job.batches.taped_steps : job.plan.steps_per_pass,
-                 job.batches) {
+                 job.batches),
+      on_gpu_(job.gpu != nullptr) {
   batch_.traces.allocate();
   if (task.begun) {
     restore(checkpoint::Reader(*task.begun));
@@ -31,14 +34,29 @@ void BatchRun::advance(const Engine::Progress& progress, const std::function<boo
   steps_done_ = itinerary_.steps_done();
   const bool ends_record = itinerary_.has_recorded_all() && record_.corrected.empty();
   const std::byte* records = engine_.run_pass(*pass, progress, [&] {
+    await_records();
     // The adjoint cannot begin without the traces.
     begun_ = !ends_record && !itinerary_.done() && may_go_on() ? next_pass() : nullptr;
     return begun_.get();
   });
-  batch_.traces.take(pass->records_in(records));
+  await_records();
+  if (std::vector<BatchTraces::Record> found = pass->records_in(records); on_gpu_ && !ends_record) {
+    taking_ = taker_.post([this, threads = omp_get_max_threads(), found = std::move(found)] {
+      omp_set_num_threads(std::max(threads - 2, 1));  // The GPU must not wait for its next kernels.
+      batch_.traces.take(found);
+    });
+  } else {
+    batch_.traces.take(found);
+  }
   if (ends_record) {
     record_.corrected = batch_.traces.correct();
     finish_traces();
+  }
+}
+
+void BatchRun::await_records() {
+  if (taking_.valid()) {
+    taking_.get();
   }
 }
 
@@ -75,6 +93,7 @@ double BatchRun::saved_bytes() const {
 }
 
 std::filesystem::path BatchRun::save(const Destination& destination, const Identity& identity) {
+  await_records();
   record_.is_finished = done();
   record_.standing = itinerary_.standing();
   const Index step = done() ? turns().end * counted_steps(survey_)

@@ -35,6 +35,7 @@ class BatchRun {
 
  private:
   std::unique_ptr<BatchPass> next_pass();
+  void await_records();
   void finish_traces();
   void restore(const checkpoint::Reader& file);
   /// The arrays that an unfinished batch needs.
@@ -49,6 +50,9 @@ class BatchRun {
   Index steps_done_ = 0;
   std::optional<AdjointSource> source_;
   std::unique_ptr<BatchPass> begun_;
+  bool on_gpu_;
+  std::future<void> taking_;
+  WorkerThread taker_;  ///< Beside a GPU, it takes a pass's records in while the next runs.
 };
 
 }  // namespace spillway

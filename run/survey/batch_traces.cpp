@@ -121,7 +121,11 @@ bool BatchTraces::correct_shot(Index row, const Correction& correction) {
       table_->set(in_batch(some.begin + i), values.subspan(i * samples_, samples_));
     }
   };
-  return correct_traces({traces, samples_, read_some, replace}, correction, beyond);
+  const TraceTable table{traces, samples_, read_some, replace};
+  if (survey_.gradient && survey_.gradient->is_of_misfit) {
+    return correct_like_observed(table, correction, beyond, survey_.gradient->given(shots_[row]));
+  }
+  return correct_traces(table, correction, beyond);
 }
 
 void BatchTraces::save(checkpoint::Writer& file, Index step) const {

@@ -16,9 +16,12 @@ PartialSums::PartialSums(const Problem& problem, const Identity& identity)
 }
 
 std::vector<Range> PartialSums::stretches() const {
+  // Buffers of this size are reused by the allocator, where larger ones would be mapped anew.
+  constexpr Index cells_in_stretch = Index{1} << 20;
+  const Index planes = std::max<Index>(cells_in_stretch / (shape_.rows * shape_.columns), 1);
   std::vector<Range> all;
-  for (Index first = 0; first < shape_.planes; first += shape_.batch_planes()) {
-    all.push_back({first, std::min(first + shape_.batch_planes(), shape_.planes)});
+  for (Index first = 0; first < shape_.planes; first += planes) {
+    all.push_back({first, std::min(first + planes, shape_.planes)});
   }
   return all;
 }

@@ -60,9 +60,7 @@ std::vector<double> write_receivers(const Problem& problem, const Destination& d
   if (survey.is_stated) {
     file.name_shots(geometry.shots, geometry.sources);
   }
-  if (receivers.layer_speed) {
-    file.set(layer_speed_attribute, *receivers.layer_speed);
-  }
+  describe_shot(file, receivers);
   if (!receivers.names.empty()) {
     std::vector<std::string> names;
     for (Index shot = 0; shot < survey.count(); ++shot) {
@@ -153,7 +151,7 @@ void check_survey_output(const Problem& problem) {
           survey.is_stated ? "survey" : "gradient"));
     }
   }
-  if (problem.equation->receivers.segy_source) {
+  if (problem.equation->receivers.segy) {
     deck["receivers"]["segy"].blame([&] { check_segy_can_hold(geometry_of(problem)); });
   }
 }
@@ -189,7 +187,7 @@ std::optional<double> join_survey(const Problem& problem, const Destination& des
   const Survey& survey = *problem.equation->survey;
   const GatherGeometry geometry = geometry_of(problem);
   const std::vector<double> peaks = write_receivers(problem, destination, ledger, geometry);
-  if (problem.equation->receivers.segy_source) {
+  if (problem.equation->receivers.segy) {
     write_gathers(destination.folder, *problem.probes, geometry);
   }
   const std::string gather = draw_survey(problem, destination, peaks);

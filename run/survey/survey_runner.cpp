@@ -261,8 +261,8 @@ class SurveyRun {
   bool started_ = false;
   bool keeps_checkpoints_ = true;
   std::optional<SurveyPace> pace_;
+  LoadedModel model_{job_, timeline_};
   std::optional<BatchRun> batch_;
-  LoadedModel model_{job_, timeline_};  ///< Last, so that its work is over before the batch goes.
 };
 
 /// What a resumed survey builds on. The lead holds its `parts` against the jobs that write them.
@@ -271,14 +271,16 @@ Ledger::Files files_to_resume(const Problem& problem, const Identity& identity,
   std::vector<std::string> names;
   if (problem.ranks.leads()) {
     const OutputFolder folder(problem.output.directory);
+    const DeckValue key = problem.deck.root()["output"]["directory"];
     for (const fs::path& part : problem.run.part ? Ledger::Files{} : folder.parts()) {
-      if (!supervision.succession.resume) {
-        supervision.warn(fmt::format(
-            "running every shot afresh; --resume would join those in {} and the other parts",
-            part.string()));
-        break;
+      key.blame([&] { parts.emplace_back(part).hold(); });
+      if (!supervision.succession.resume && !supervision.succession.overwrite &&
+          !parts.back().own_files().empty()) {
+        key.refuse(
+            fmt::format("{} holds a part of a survey; give --resume to join the parts, or "
+                        "--overwrite to discard them and run every shot afresh",
+                        part.string()));
       }
-      problem.deck.root()["output"]["directory"].blame([&] { parts.emplace_back(part).hold(); });
     }
     if (supervision.succession.resume) {
       const Ledger::Files files = Ledger::sound_files(problem, identity, supervision.warn);
@@ -309,10 +311,20 @@ Outcome run_survey(Problem& problem, const Job& job, const Supervision& supervis
   SurveyRun run(problem, job, supervision, folder, identity, earlier);
   confirm_start(problem, supervision, folder, !earlier.empty());
   supervision.loaded(run.first_step());
-  Outcome outcome = run_to_end(problem, folder, run, [&] { run.start(continued); });
-  if (outcome.status == Status::done && !parts.empty() && !problem.checkpoint.final) {
-    parts.clear();
-    folder.drop_parts();
+  const auto drop_parts = [&] {
+    if (!parts.empty()) {
+      parts.clear();
+      folder.drop_parts();
+    }
+  };
+  Outcome outcome = run_to_end(problem, folder, run, [&] {
+    run.start(continued);
+    if (!supervision.succession.resume) {  // A later --resume must not find them.
+      drop_parts();
+    }
+  });
+  if (outcome.status == Status::done && !problem.checkpoint.final) {
+    drop_parts();
   }
   return outcome;
 }

@@ -6,6 +6,7 @@
 #include "solvers/elastic/marks.hpp"
 #include "solvers/elastic/point.hpp"
 #include "solvers/elastic/update.hpp"
+#include "solvers/propagation/medium_field.hpp"
 #include "solvers/propagation/shots.hpp"
 #include "solvers/propagation/staggered_stage.hpp"
 #include "solvers/propagation/trace_errors.hpp"
@@ -69,11 +70,7 @@ class Elastic final : public Equation {
     const Medium& medium = settings_.medium;
     const auto constant = [&](const char* name, const char* unit, auto value) {
       return add_field(
-          {.name = name,
-           .unit = unit,
-           .lifetime = Lifetime::constant,
-           .shown = Shown::never,
-           .values = FieldValues{medium.key, into_layers(medium.rocks.volume_of(value), stored)}});
+          propagation::medium_field(name, medium.key, medium.rocks.volume_of(value), stored, unit));
     };
     const double scale = clock.dt / settings_.domain.unit_length();
     // Pictures name the medium after the first of its fields.

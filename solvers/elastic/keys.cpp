@@ -65,18 +65,13 @@ Keys deck_sections() {
   for (Key& key : properties) {
     key.schema = schema::number();
   }
-  Keys sections = schema::material_sections(properties);
-  sections.insert(sections.begin(),
-                  {"elastic", section_keys(),
-                   "[Elastic waves](elastic.md). With materials, each of those has the first five "
-                   "keys instead"});
-  sections.insert(sections.end(), {{"source", schema::list(source_keys()),
-                                    "[Forces and moments](elastic.md#source)"},
-                                   schema::boundary_section(boundary_keys()),
-                                   schema::time_section(schema::time()),
-                                   schema::receivers_section(propagation::receiver_keys()),
-                                   propagation::survey_section()});
-  return sections;
+  return propagation::sections_of_waves(
+      {"elastic", section_keys(),
+       "[Elastic waves](elastic.md). With materials, each of those has the first five "
+       "keys instead"},
+      properties,
+      {"source", schema::list(source_keys()), "[Forces and moments](elastic.md#source)"},
+      boundary_keys(), {schema::receivers_section(propagation::receiver_keys())});
 }
 
 }  // namespace spillway::elastic

@@ -6,6 +6,7 @@
 #include "solvers/elastic/laws.hpp"
 #include "solvers/elastic/update.hpp"
 #include "solvers/propagation/loss_fit.hpp"
+#include "solvers/propagation/medium_field.hpp"
 
 namespace spillway::elastic {
 namespace {
@@ -34,13 +35,9 @@ FieldId add_strength(Equation& equation, const Settings& settings, int term, boo
                          relaxation.felt_by_step(own, dt);
     return std::abs(value) > lost_in_rounding ? value : 0;
   };
-  return equation.add_field(
-      {.name = fmt::format("{}_loss_{}", in_shear ? "shear" : "bulk", term),
-       .lifetime = Lifetime::constant,
-       .shown = Shown::never,
-       .values =
-           FieldValues{*settings.medium.loss_key,
-                       into_layers(settings.medium.rocks.volume_of(strength), equation.stored)}});
+  return equation.add_field(propagation::medium_field(
+      fmt::format("{}_loss_{}", in_shear ? "shear" : "bulk", term), *settings.medium.loss_key,
+      settings.medium.rocks.volume_of(strength), equation.stored));
 }
 
 template <class Real, int Terms>

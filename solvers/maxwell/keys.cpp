@@ -64,17 +64,12 @@ Keys deck_sections() {
   for (Key& key : uniform) {
     key.schema = std::ranges::count(key.schema.names(), "file") > 0 ? schema::number() : key.schema;
   }
-  Keys sections = schema::material_sections(uniform);
-  sections.insert(sections.begin(),
-                  {"maxwell", material_keys(),
-                   "[Maxwell's equations](maxwell.md). With materials, each of those has these "
-                   "keys instead"});
-  sections.insert(sections.end(),
-                  {{"source", schema::list(source_keys()), "[Dipoles](maxwell.md#source)"},
-                   schema::boundary_section(boundary_keys()),
-                   schema::time_section(schema::time()),
-                   propagation::survey_section()});
-  return sections;
+  return propagation::sections_of_waves(
+      {"maxwell", material_keys(),
+       "[Maxwell's equations](maxwell.md). With materials, each of those has these "
+       "keys instead"},
+      uniform, {"source", schema::list(source_keys()), "[Dipoles](maxwell.md#source)"},
+      boundary_keys(), {});
 }
 
 }  // namespace spillway::maxwell

@@ -1,12 +1,16 @@
 #include "solvers/propagation/geometry.hpp"
 
+#include <numbers>
+
 #include <fmt/format.h>
 
+#include "core/text.hpp"
 #include "core/vectors.hpp"
-#include "io/recorded_traces.hpp"
 #include "solvers/propagation/keys.hpp"
 
 namespace spillway::propagation {
+
+constexpr double degree = std::numbers::pi / 180;
 
 Geometry::Geometry(const DeckValue& deck, const Grid& grid, SourceRules rules,
                    const Schema& receiver_keys)
@@ -25,9 +29,10 @@ Geometry::Geometry(const DeckValue& deck, const Grid& grid, SourceRules rules,
   if (survey["file"]) {
     read_file(survey);
   } else {
-    if (survey["offset"]) {
-      survey["offset"].refuse(
-          "this moves the positions in survey.file, and there is none; remove it");
+    for (const DeckValue& key : {survey["offset"], survey["angle"]}) {
+      if (key) {
+        key.refuse("this moves the positions in survey.file, and there is none; remove it");
+      }
     }
     if (!has_points(survey)) {
       survey.refuse("missing its shots; give line, positions, plane or file");
@@ -67,26 +72,83 @@ void Geometry::read_file(const DeckValue& survey) {
     deck_["receivers"].refuse(
         "survey.file gives each shot its receivers; remove the points and names here");
   }
-  const TraceFile file = key.blame([&] { return open_traces(key.input_path(), std::nullopt); });
+  const std::filesystem::path path = key.input_path();
+  if (lower_case(path.extension().string()) == ".csv") {
+    key.refuse("this is for SEG-Y or receivers.h5; give a table of shots as survey.positions");
+  }
+  const TraceFile file = key.blame([&] { return open_any_traces(path); });
   if (file.positions.empty() || file.sources.empty()) {
     key.refuse(
         fmt::format("{} gives no positions in metres or feet for its {}; fill in its headers, or "
                     "give the shots as points, with [receivers]",
                     key.text(), file.sources.empty() ? "sources" : "receivers"));
   }
-  file_offset_ = survey["offset"] ? read_point(survey["offset"]) : Triple<double>{};
+  map_offset_ = survey["offset"] ? read_point(survey["offset"]) : Triple<double>{};
+  map_angle_ = survey["angle"] ? survey["angle"].number() * degree : 0;
+  check_line(key, file);
   for (const TraceFile::Shot& shot : file.shots()) {
     const DeckTrial trial(key,
                           fmt::format("shot {}, which survey.offset can move: ", shots_.size()));
     Positions spread;
     for (const Index trace : shot.traces) {
-      spread.push_back(file.positions[trace] + file_offset_);
+      spread.push_back(flattened(from_map(file.positions[trace])));
     }
-    shots_.push_back(points_at(key, {*shot.source + file_offset_}, grid_).positions.front());
+    shots_.push_back(points_at(key, {flattened(from_map(*shot.source))}, grid_).positions.front());
     spreads_.push_back(points_at(key, spread, grid_).positions);
   }
   if (const auto unused = std::ranges::count(file.is_marked_unused, true); unused > 0) {
     key.note(fmt::format("{} traces that it marks as dead or auxiliary are left out", unused));
+  }
+}
+
+Triple<double> Geometry::from_map(const Triple<double>& position) const {
+  const auto [x, y, z] = position + map_offset_;
+  return {x * std::cos(map_angle_) + y * std::sin(map_angle_),
+          y * std::cos(map_angle_) - x * std::sin(map_angle_), z};
+}
+
+/// A section ignores where on the map it lies across its line.
+Triple<double> Geometry::flattened(Triple<double> position) const {
+  for (const int axis : {0, 1}) {
+    position[axis] = grid_.spans(axis) ? position[axis] : grid_.origin[axis];
+  }
+  return position;
+}
+
+/// Flattening must keep the distances from the sources to their receivers.
+void Geometry::check_line(const DeckValue& key, const TraceFile& file) const {
+  const auto loss_in = [&](Index trace) {
+    const Triple<double> source = from_map(file.sources[trace]);
+    const Triple<double> receiver = from_map(file.positions[trace]);
+    const double distance = length_of(receiver - source);
+    const double loss = distance - length_of(flattened(receiver) - flattened(source));
+    return loss > 0.005 * distance + 0.1 * grid_.spacing[grid_.spans(0) ? 0 : 1] ? loss : 0;
+  };
+  Triple<double> longest{};
+  double its_loss = 0;
+  double most_loss = 0;
+  for (Index trace = 0; trace < file.count; ++trace) {
+    if (file.is_used(trace)) {
+      const Triple<double> offset = file.positions[trace] - file.sources[trace];
+      if (length_of(offset) > length_of(longest)) {
+        longest = offset;
+        its_loss = loss_in(trace);
+      }
+      most_loss = std::max(most_loss, loss_in(trace));
+    }
+  }
+  if (its_loss > 0.02 * length_of(longest)) {
+    const double angle = std::atan(longest[1] / longest[0]) / degree - (grid_.spans(0) ? 0 : 90);
+    key.refuse(fmt::format(
+        "its line crosses the grid's, which would shorten a distance of {:.6g} m by {:.4g} m; set "
+        "survey.angle = {:.6g}, and survey.offset to minus the map position of the grid's zero",
+        length_of(longest), its_loss, angle));
+  }
+  if (most_loss > 0) {
+    key.warn(fmt::format(
+        "its points are moved onto the grid's line, which shortens distances by up to {:.3g} m; "
+        "check survey.angle, or use a 3D grid",
+        most_loss));
   }
 }
 

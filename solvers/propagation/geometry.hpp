@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/recorded_traces.hpp"
 #include "solvers/propagation/scene.hpp"
 #include "solvers/sections/receivers_section.hpp"
 
@@ -17,8 +18,8 @@ class Geometry {
   }
   /// What begins a message about a shot.
   std::string prefix_of(Index shot) const;
-  /// What the positions in the survey's file were moved by.
-  const Triple<double>& file_offset() const { return file_offset_; }
+  /// Where a point of the survey's file lies in the grid.
+  Triple<double> from_map(const Triple<double>& position) const;
 
   Sources sources_of(Index shot) const;
   Positions receivers_of(Index shot) const;
@@ -27,6 +28,8 @@ class Geometry {
 
  private:
   void read_file(const DeckValue& survey);
+  void check_line(const DeckValue& key, const TraceFile& file) const;
+  Triple<double> flattened(Triple<double> position) const;
   void read_spread(const DeckValue& survey, const Schema& receiver_keys);
 
   DeckValue deck_;
@@ -36,7 +39,8 @@ class Geometry {
   std::vector<Positions> spreads_;  ///< One for all the shots, or one for each.
   std::vector<std::string> receiver_names_;
   bool receivers_move_ = false;
-  Triple<double> file_offset_{};
+  Triple<double> map_offset_{};
+  double map_angle_ = 0;  ///< Radians.
   Sources first_sources_;
 };
 

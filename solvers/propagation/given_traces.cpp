@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "core/parallel.hpp"
+#include "solvers/propagation/images.hpp"
 #include "solvers/propagation/keys.hpp"
 #include "solvers/propagation/samples.hpp"
 
@@ -29,7 +30,8 @@ TraceFile open_given(const DeckValue& key) {
   const DeckValue file = key.is_text() ? key : key.allow_only(traces_file_keys())["file"];
   const auto dataset =
       key.is_table() && key["dataset"] ? std::optional(key["dataset"].text()) : std::nullopt;
-  return file.blame([&] { return open_traces(file.input_path(), dataset); });
+  const std::filesystem::path path = file.input_path();
+  return file.blame([&] { return open_traces(path, dataset); });
 }
 
 /// Sets `resampled` from a trace whose samples are `ratio` of its own apart.
@@ -63,21 +65,43 @@ GivenTraces::GivenTraces(const DeckValue& gradient, const Geometry& geometry, co
         "its traces start at {:.6g} s, and the run's at 0; pad or trim them to start at 0",
         file_.start));
   }
-  bool is_silent = true;
+  check_samples();
+}
+
+void GivenTraces::check_samples() const {
+  std::vector<Index> silent;
+  Index all = 0;
   key_.blame([&] {
-    Scan scan(geometry.count());
+    Scan scan(std::ssize(traces_));
     for (const std::vector<Index>& own : traces_) {
       const std::vector<double> samples = file_.read(own);
-      is_silent = is_silent && std::ranges::count(samples, 0.0) == std::ssize(samples);
+      for (auto first = samples.begin(); const Index trace : own) {
+        if (std::count(first, first + file_.length, 0.0) == file_.length) {
+          silent.push_back(trace);
+        }
+        first += file_.length;
+      }
+      all += std::ssize(own);
       scan.advance(1);
     }
   });
-  if (is_silent) {
+  if (std::ssize(silent) == all) {
     key_.warn("every sample in it is 0");
+  } else if (!silent.empty() && are_observed_) {
+    key_.warn(fmt::format(
+        "{} trace(s), from trace {} on, are 0 throughout, and are fitted as silence; if they are "
+        "dead, remove them or mark them so",
+        silent.size(), silent.front()));
   }
 }
 
 double GivenTraces::interval() const {
+  // Times in float32 miss the round interval that they stand for.
+  if (const double round = std::stod(fmt::format("{:.6g}", file_.interval));
+      static_cast<float>(file_.second_time) == file_.second_time &&
+      std::abs(round / file_.interval - 1) < std::numeric_limits<float>::epsilon()) {
+    return round;
+  }
   // The true model then takes the very steps that made the file.
   return std::abs(file_.second_time / file_.interval - 1) < 1e-12 ? file_.second_time
                                                                   : file_.interval;
@@ -107,8 +131,8 @@ void GivenTraces::match_counts(const Geometry& geometry) {
         .refuse("missing; a gradient needs the receivers that its traces are of");
   }
   // A file that numbers no shots, or each trace, says nothing of where one ends.
-  const bool parts_shots = stated.size() > 1 && stated.size() < all.size();
-  if (wanted != std::ssize(all) || (parts_shots && !first_mismatch.empty())) {
+  const bool separates_shots = stated.size() > 1 && stated.size() < all.size();
+  if (wanted != std::ssize(all) || (separates_shots && !first_mismatch.empty())) {
     const Index unused = file_.count - std::ssize(all);
     key_.refuse(fmt::format(
         "it has {} traces in {} shot(s){}, and the deck {} in {}{}; give a trace for each receiver "
@@ -123,22 +147,26 @@ void GivenTraces::check_positions(const Geometry& geometry, const Grid& grid) co
   const auto checker = [&](const Positions& stated, const char* what) {
     // Headers often leave every depth at 0.
     const bool lacks_depths =
-        file_.resolution > 0 &&
+        file_.resolution[2] > 0 &&
         std::ranges::all_of(stated, [](const Triple<double>& one) { return one[2] == 0; });
-    return [&, what, lacks_depths](Index shot, Index trace, const Triple<double>& own) {
-      const auto lies_at = [&](const Triple<double>& offset) {
+    // A stated point may lie anywhere among the deck's `own`.
+    return [&, what, lacks_depths](Index shot, Index trace, std::span<const Triple<double>> own) {
+      const auto is_among = [&](const Triple<double>& position) {
         return std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
+          const auto [low, high] =
+              std::ranges::minmax(own, {}, [axis](const auto& one) { return one[axis]; });
+          const double slack = 0.01 * grid.spacing[axis] + file_.resolution[axis] / 2;
           return !grid.spans(axis) || (axis == 2 && lacks_depths) ||
-                 std::abs(stated[trace][axis] + offset[axis] - own[axis]) <=
-                     0.01 * grid.spacing[axis] + file_.resolution / 2;
+                 (position[axis] >= low[axis] - slack && position[axis] <= high[axis] + slack);
         });
       };
-      if (!stated.empty() && !lies_at({}) && !lies_at(geometry.file_offset())) {
+      if (!stated.empty() && !is_among(stated[trace]) &&
+          !is_among(geometry.from_map(stated[trace]))) {
         key_.refuse(
             fmt::format("{}the {} of its trace {} lies at [{:.9g}], and the deck's at [{:.9g}]; "
                         "make them agree, or take the geometry from the file with survey.file",
                         geometry.prefix_of(shot), what, trace, fmt::join(stated[trace], ", "),
-                        fmt::join(own, ", ")));
+                        fmt::join(own.front(), ", ")));
       }
     };
   };
@@ -146,15 +174,19 @@ void GivenTraces::check_positions(const Geometry& geometry, const Grid& grid) co
   const auto check_receiver = checker(file_.positions, "receiver");
   for (Index shot = 0; shot < geometry.count(); ++shot) {
     const Positions receivers = geometry.receivers_of(shot);
-    const Triple<double> source = geometry.position_of(shot);
+    Positions sources = outermost(geometry.sources_of(shot).live_positions());
+    sources.insert(sources.begin(), geometry.position_of(shot));
     for (std::size_t i = 0; i < receivers.size(); ++i) {
-      check_source(shot, traces_[shot][i], source);
-      check_receiver(shot, traces_[shot][i], receivers[i]);
+      check_source(shot, traces_[shot][i], sources);
+      check_receiver(shot, traces_[shot][i], {&receivers[i], 1});
     }
+  }
+  if (file_.positions.empty()) {
+    key_.note("it gives no positions, so its traces are taken in the deck's order");
   }
 }
 
-void GivenTraces::fit_to(Index samples, double run_interval) {
+void GivenTraces::fit_to(Index samples, double run_interval, double highest_frequency) {
   samples_ = samples;
   run_interval_ = run_interval;
   const double own_end = static_cast<double>(file_.length - 1) * interval();
@@ -166,14 +198,25 @@ void GivenTraces::fit_to(Index samples, double run_interval) {
                     "set time.end = {:.9g}, or give traces of the run's length",
                     file_.length, own_end, samples, run_end, own_end));
   }
+  if (is_resampled() && 2 * highest_frequency * interval() > 1) {
+    key_.warn(fmt::format(
+        "its samples are {:.6g} s apart, which cannot hold the sources' {:.4g} Hz, so resampling "
+        "misses that part; leave out time.dt and receivers.interval, or lower the frequency",
+        interval(), highest_frequency));
+  }
+}
+
+bool GivenTraces::is_resampled() const {
+  return file_.length != samples_ ||
+         std::abs(interval() / run_interval_ - 1) * static_cast<double>(samples_) >= 1e-3;
 }
 
 std::vector<double> GivenTraces::read(Index shot) const {
   std::vector<double> stored = key_.blame([&] { return file_.read(traces_[shot]); });
-  const double ratio = interval() / run_interval_;
-  if (file_.length == samples_ && std::abs(ratio - 1) * static_cast<double>(samples_) < 1e-3) {
+  if (!is_resampled()) {
     return stored;
   }
+  const double ratio = interval() / run_interval_;
   std::vector<double> resampled(traces_[shot].size() * samples_);
   constexpr Index work_in_a_sample = 256;
   parallel_for(

@@ -16,13 +16,15 @@ class GivenTraces {
   const std::optional<double>& layer_speed() const { return file_.layer_speed; }
 
   /// Refuses unless they last as long as so many samples do. `read` then gives those.
-  void fit_to(Index samples, double run_interval);
+  void fit_to(Index samples, double run_interval, double highest_frequency);
   /// [receiver][sample]
   std::vector<double> read(Index shot) const;
 
  private:
   void match_counts(const Geometry& geometry);
   void check_positions(const Geometry& geometry, const Grid& grid) const;
+  void check_samples() const;
+  bool is_resampled() const;
 
   bool are_observed_;
   DeckValue key_;

@@ -105,12 +105,26 @@ const Key& survey_section() {
                "SEG-Y or `receivers.h5`, whose headers give the shots and each one's receivers, in "
                "place of the four keys above and the points of `[receivers]`"},
               {"offset", triple(), "Metres, added to every position in that file", "`[0, 0, 0]`"},
+              {"angle", number(),
+               "Degrees from the map's x axis to the grid's, turning towards the map's y axis. It "
+               "applies after `offset`",
+               "0"},
               {"move_receivers", boolean(),
                "Whether the points of `[receivers]` are offsets from each shot", "`false`"},
           })
           .titled("survey", "The shots of [a survey](surveys.md), one at each point"),
       "[Many shots](surveys.md) in one run"};
   return section;
+}
+
+Keys sections_of_waves(const Key& own, const Keys& material, const Key& source,
+                       const Schema& boundary, const Keys& more) {
+  Keys sections = schema::material_sections(material);
+  sections.insert(sections.begin(), own);
+  sections.insert(sections.end(), {source, schema::boundary_section(boundary),
+                                   schema::time_section(schema::time()), survey_section()});
+  sections.insert(sections.end(), more.begin(), more.end());
+  return sections;
 }
 
 const Key& gradient_section() {

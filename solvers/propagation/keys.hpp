@@ -13,5 +13,8 @@ Schema absorbing_face();
 const Schema& traces_file_keys();
 const Key& survey_section();
 const Key& gradient_section();
+/// Those of a deck of waves: the equation's `own`, those of its materials, and the rest.
+Keys sections_of_waves(const Key& own, const Keys& material, const Key& source,
+                       const Schema& boundary, const Keys& more);
 
 }  // namespace spillway::propagation

@@ -149,7 +149,8 @@ std::unique_ptr<Equation> read_shots(const DeckValue& deck,
   std::unique_ptr<Equation> whole = shots->examine(*survey);
   if (given) {
     const Receivers& receivers = whole->receivers;
-    given->fit_to(receivers.samples(whole->clock), receivers.interval(whole->clock));
+    given->fit_to(receivers.samples(whole->clock), receivers.interval(whole->clock),
+                  shots->geometry().sources_of(0).widest_band().highest);
     survey->gradient->given = std::bind_front(&GivenTraces::read, given);
     survey->steps =
         round_up(std::max<Index>(survey->steps, 1), 2);  // The adjoint takes two at a time.
@@ -158,6 +159,7 @@ std::unique_ptr<Equation> read_shots(const DeckValue& deck,
   survey->equation_for = [shots](std::span<const Index> some) { return shots->batch(some); };
   survey->largest = std::bind_front(&Shots::largest, shots);
   if (survey->is_stated) {
+    whole->receivers.source.reset();
     whole->model.sources.resize(survey->shots.size());
     std::ranges::transform(survey->shots, whole->model.sources.begin(), &Survey::Shot::position);
   }

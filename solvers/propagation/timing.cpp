@@ -144,9 +144,13 @@ Timing read_timing(const DeckValue& deck, Scene& scene, double stable_step, Corr
     interval = segy_interval(limits.automatic);
   }
   const Clock clock = read_recording_clock(deck, scene.sources, limits, interval, receivers);
-  check_segy_interval(section, interval.value_or(0), highest_frequency);
+  receivers.segy = segy;
+  if (!scene.sources.live.empty()) {
+    receivers.source = scene.sources.centre();
+  }
   if (segy) {
-    receivers.segy_source = scene.sources.centre();
+    check_segy_interval(section, scene.usual_interval ? 0 : interval.value_or(0),
+                        highest_frequency);
     section["segy"].blame([&] { check_segy_can_hold(receivers.gather(clock)); });
   }
   Timing timing{clock, std::move(receivers), scene.sources.duration_until(clock.end), aliased};
@@ -156,7 +160,6 @@ Timing read_timing(const DeckValue& deck, Scene& scene, double stable_step, Corr
   if (timing.receivers.correction) {
     removal.resolve(true);  // The deck in the output states its step, so it must state this too.
   }
-
   return timing;
 }
 

@@ -32,8 +32,8 @@ struct Receivers {
   /// They are named "traces" even if the equation has other fields to offer, and those with names
   /// are also written as a table and drawn.
   bool are_probes = false;
-  /// The shot's position, if the traces are also to be written as SEG-Y.
-  std::optional<Triple<double>> segy_source;
+  bool segy = false;
+  std::optional<Triple<double>> source;  ///< The centre of the sources, if this is one shot.
   std::optional<Correction> correction;
   std::vector<Index> rows;            ///< In a batch of shots, the stored row of each one's shot.
   std::optional<double> layer_speed;  ///< For their file to state.
@@ -52,7 +52,7 @@ struct Receivers {
   }
   double interval(const Clock& clock) const { return static_cast<double>(every) * clock.dt; }
   GatherGeometry gather(const Clock& clock) const {
-    return {{segy_source.value()}, positions, samples(clock), interval(clock)};
+    return {{source.value_or(Triple<double>{})}, positions, samples(clock), interval(clock)};
   }
 };
 

@@ -2,112 +2,104 @@
 
 #include "solvers/propagation/injection.hpp"
 #include "solvers/wave/adjoint_update.hpp"
+#include "solvers/wave/correlate.hpp"
 #include "solvers/wave/interpolation.hpp"
 #include "solvers/wave/step_stage.hpp"
 
 namespace spillway::wave {
 namespace {
 
-/// The two stages that one absorbing face adds to a step of the adjoint.
+/// A stored face's part in a step of the adjoint. Only an absorbing one has any.
 template <class Real, int Radius>
-class LayerStages {
+class StepLayer {
  public:
-  LayerStages(Equation& equation, const Scene& scene, int stored_face, const Levels& levels)
-      : equation_(equation),
-        scene_(scene),
-        stored_face_(stored_face),
-        face_(equation.stored.layout.user_face(stored_face)),
-        levels_(levels),
-        depth_(scene.domain.faces[face_].thickness),
-        owed_(add_window("owed_", Lifetime::temporary, 2)) {
-    if (stored_face / 2 == 2) {
-      // With one array, each step would wait for the last to have read it, and lean twice as far.
-      equation.adjoint->backward.swaps.push_back(
-          {owed_, add_window("owed_before_", Lifetime::temporary, 2)});
+  StepLayer() = default;
+
+  /// It gives the equation the layer's fields and its profile.
+  StepLayer(Equation& equation, const Scene& scene, int stored_face) {
+    const StoredGrid& stored = equation.stored;
+    const int axis = stored_face / 2;
+    const int face = stored.layout.user_face(stored_face);
+    const Index depth = scene.domain.faces[face].thickness;
+    if (depth == 0) {
+      return;
+    }
+    const Window own = window_at(stored, stored_face, depth);
+    const Window reached = window_at(stored, stored_face, depth + Radius);
+    Window held = own;
+    held[0].end = axis == 0 ? own[0].end : round_up(own[0].end, layer_alignment);
+    const auto add = [&](const std::string& prefix, Index components) {
+      return equation.add_field({.name = prefix + std::string(face_names[face]),
+                                 .window = held,
+                                 .components = components});
+    };
+    fields_ = {add("owed_", Layer::parts), add("will_owe_", Layer::parts),
+               add("adjoint_layer_", Layer::filters)};
+    equation.adjoint->backward.swaps.push_back({fields_->owed, fields_->will_owe});
+    const std::vector<double> values = layer_profile(scene, face, equation.clock.dt);
+    profile_ = equation.tables.add(std::vector<Real>(values.begin(), values.end()));
+    const double weight = scene.domain.axis_weight(face / 2);
+    layer_ = {.box = box_of(own),
+              .reached_box = box_of(reached),
+              .axis = axis,
+              .nodes = own[axis],
+              .reached = reached[axis],
+              .end = stored_face % 2 == 0 ? 0 : stored.edges().extent(axis) - 1,
+              .pitch = stored.layout.pitch,
+              .columns = held[0].size(),
+              .part_stride = held[0].size() * held[1].size(),
+              .first_weights = weighted<Real, Radius>(differences_of(Radius).first, weight),
+              .second_weights = weighted<Real, Radius>(differences_of(Radius).second, weight)};
+  }
+
+  void declare_in(Stage& stage) const {
+    if (fields_) {
+      Reach reach;
+      reach.down[layer_.axis] = reach.up[layer_.axis] = Radius;
+      stage.reads.insert(stage.reads.end(), {{fields_->owed, reach}, {fields_->memory}});
+      stage.writes.insert(stage.writes.end(), {fields_->will_owe, fields_->memory});
     }
   }
 
-  Stage filter() {
-    const FieldId memory = add_window("adjoint_layer_", Lifetime::state, filters_per_node);
-    const std::vector<double> values = layer_profile(scene_, face_, equation_.clock.dt);
-    const Table<Real> profile =
-        equation_.tables.add(std::vector<Real>(values.begin(), values.end()));
-    return stage({.reads = {{levels_.now}, {memory}}, .writes = {memory, owed_}}, depth_,
-                 [=, now = levels_.now, owed = owed_](StageCall& call, const AdjointLayer& layer,
-                                                      auto across_rows) {
-                   call.launch(AdjointFilter<Real, across_rows>{
-                       layer, call.table(profile), call.read<Real>(now), call.write<Real>(memory),
-                       call.write<Real>(owed)});
-                 });
-  }
-
-  Stage spread() const {
-    Reach reach;
-    reach.down[stored_face_ / 2] = reach.up[stored_face_ / 2] = Radius;
-    const double weight = scene_.domain.axis_weight(face_ / 2);
-    const Differences differences = differences_of(Radius);
-    return stage(
-        {.reads = {{owed_, reach}, {levels_.medium}, {levels_.next}}, .writes = {levels_.next}},
-        depth_ + Radius,
-        [first =
-             weighted<Real, Radius>(differences.first, stored_face_ % 2 == 0 ? weight : -weight),
-         second = weighted<Real, Radius>(differences.second, weight), levels = levels_,
-         owed = owed_](StageCall& call, const AdjointLayer& layer, auto across_rows) {
-          call.launch(AdjointSpread<Real, Radius, across_rows>{
-              layer, first, second, call.read<Real>(owed), call.read<Real>(levels.medium),
-              call.write<Real>(levels.next)});
-        });
+  /// It has no nodes if none of the call's planes is near it.
+  AdjointLayer<Real, Radius> in(StageCall& call, const Levels& levels) const {
+    Layer work = layer_;
+    work.box.planes = call.planes().clipped(work.box.planes);
+    work.reached_box.planes = call.planes().clipped(work.reached_box.planes);
+    if (work.reached_box.cells() == 0) {
+      return {};
+    }
+    work.profile = call.table(profile_);
+    work.owed = call.read<Real>(fields_->owed);
+    work.will_owe = call.write<Real>(fields_->will_owe);
+    work.memory = call.write<Real>(fields_->memory);
+    work.medium = call.read<Real>(levels.medium);
+    work.result = call.write<Real>(levels.next);
+    return work;
   }
 
  private:
-  FieldId add_window(const std::string& prefix, Lifetime lifetime, Index components) {
-    return equation_.add_field({.name = prefix + std::string(face_names[face_]),
-                                .lifetime = lifetime,
-                                .window = window_at(equation_.stored, stored_face_, depth_),
-                                .components = components});
-  }
+  using Layer = AdjointLayer<Real, Radius>;
 
-  /// Completes a stage that works on so many `nodes` from the face.
-  template <class Launch>
-  Stage stage(Stage made, Index nodes, const Launch& launch) const {
-    const StoredGrid& stored = equation_.stored;
-    const int axis = stored_face_ / 2;
-    const Window own = window_at(stored, stored_face_, nodes);
-    const Window whole = window_at(stored, stored_face_, depth_);
-    const AdjointLayer start{box_of(own),
-                             axis,
-                             static_cast<int>(own[axis].begin),
-                             whole[axis],
-                             stored_face_ % 2 == 0,
-                             stored.layout.pitch,
-                             box_of(whole)};
-    made.planes = own[2];
-    made.coverage = static_cast<double>(start.box.plane_cells()) /
-                    static_cast<double>(stored.layout.plane_cells());
-    made.launch = [=](StageCall& call) {
-      AdjointLayer layer = start;
-      layer.box.planes = call.planes();
-      axis == 0 ? launch(call, layer, std::true_type{}) : launch(call, layer, std::false_type{});
-    };
-    return made;
-  }
+  struct Fields {
+    FieldId owed;
+    FieldId will_owe;
+    FieldId memory;
+  };
 
-  Equation& equation_;
-  const Scene& scene_;
-  int stored_face_;
-  int face_;
-  Levels levels_;
-  Index depth_;
-  FieldId owed_;
+  Layer layer_{};
+  std::optional<Fields> fields_;
+  Table<Real> profile_;
 };
 
-/// The transpose of the receivers, which weighs nodes as a source there would.
+/// The transpose of the receivers, which weighs nodes as a source there would. The layers must see
+/// its work, so it comes before the sweep, and takes it from the level that the sweep subtracts.
 Stage receivers_stage(Equation& equation, const Domain& domain, const Levels& levels) {
   const Receivers& receivers = equation.receivers;
   Injection injection(equation, {levels.next});
   for (Index receiver = 0; receiver < std::ssize(receivers.positions); ++receiver) {
     injection.add(receiver, receivers.row_of(receiver), 0,
-                  node_weights(domain, receivers.positions[receiver], Transducer::source), 1);
+                  node_weights(domain, receivers.positions[receiver], Transducer::source), -1);
   }
   return injection.stage(std::ssize(receivers.positions),
                          [&adjoint = *equation.adjoint](Index receiver, Index step) {
@@ -122,17 +114,20 @@ std::vector<Stage> backward_step(Equation& equation, const Scene& scene, const L
   for (Face& face : mirrored.domain.faces) {
     face.kind = face.kind == Face::absorbing ? Face::free : face.kind;
   }
-  std::vector<Stage> stages{step_stage<Real, Radius, false>(equation, mirrored, levels),
-                            receivers_stage(equation, scene.domain, levels)};
+  const StepParts<Real, Radius, false> parts(equation, mirrored, levels);
+  Stage step = parts.stage(equation);
+  std::array<StepLayer<Real, Radius>, face_count> layers;
   for (int stored_face = 0; stored_face < face_count; ++stored_face) {
-    if (scene.domain.faces[equation.stored.layout.user_face(stored_face)].thickness > 0) {
-      LayerStages<Real, Radius> layer(equation, scene, stored_face, levels);
-      // Along z the filter comes before the sweep, so that the two lean as one.
-      stages.insert(stored_face / 2 == 2 ? stages.begin() : stages.end(), layer.filter());
-      stages.push_back(layer.spread());
-    }
+    layers[stored_face] = {equation, scene, stored_face};
+    layers[stored_face].declare_in(step);
   }
-  return stages;
+  step.launch = [parts, layers, levels](StageCall& call) {
+    AdjointStep<Real, Radius> work{parts.plain_step(call)};
+    std::ranges::transform(layers, work.layers.begin(),
+                           [&](const auto& layer) { return layer.in(call, levels); });
+    call.launch(work);
+  };
+  return {receivers_stage(equation, scene.domain, levels), step};
 }
 
 template <class Real, bool Images>
@@ -196,9 +191,12 @@ void add_adjoint(Equation& equation, const Scene& scene, const Levels& levels, b
   if (images) {
     adjoint.sums.insert(adjoint.sums.end(), {add("correlation", Lifetime::accumulated),
                                              add("illumination", Lifetime::accumulated)});
-    // The image's second field is that of the traces, sent back as point sources.
-    adjoint.factors.insert(adjoint.factors.end(),
-                           {domain.density_of(domain.unit_length() * domain.unit_length()), 1});
+    // The image's second field is that of the traces, sent back as point sources. Each sample
+    // is sent in one step, and stands for all the steps of its interval.
+    const double area = domain.unit_length() * domain.unit_length();
+    adjoint.factors.insert(
+        adjoint.factors.end(),
+        {static_cast<double>(equation.receivers.every) * domain.density_of(area), 1});
   }
   with_real(equation.grid().precision, [&]<class Real>(Real) {
     adjoint.backward.step = with_radius(scene.radius, [&](auto radius) {

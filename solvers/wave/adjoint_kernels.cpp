@@ -1,19 +1,15 @@
 #include "kernels/instantiate.hpp"
 #include "solvers/wave/adjoint_update.hpp"
+#include "solvers/wave/correlate.hpp"
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define SPILLWAY_ADJOINT_FACE(Real, across_rows)              \
-  SPILLWAY_KERNEL(wave::AdjointFilter<Real, across_rows>);    \
-  SPILLWAY_KERNEL(wave::AdjointSpread<Real, 1, across_rows>); \
-  SPILLWAY_KERNEL(wave::AdjointSpread<Real, 2, across_rows>); \
-  SPILLWAY_KERNEL(wave::AdjointSpread<Real, 4, across_rows>)
-
 #define SPILLWAY_ADJOINT_PRECISION(Real)         \
+  SPILLWAY_KERNEL(wave::AdjointStep<Real, 1>);   \
+  SPILLWAY_KERNEL(wave::AdjointStep<Real, 2>);   \
+  SPILLWAY_KERNEL(wave::AdjointStep<Real, 4>);   \
   SPILLWAY_KERNEL(wave::Correlate<Real, false>); \
   SPILLWAY_KERNEL(wave::Correlate<Real, true>);  \
-  SPILLWAY_KERNEL(wave::WeighGradient<Real>);    \
-  SPILLWAY_ADJOINT_FACE(Real, false);            \
-  SPILLWAY_ADJOINT_FACE(Real, true)
+  SPILLWAY_KERNEL(wave::WeighGradient<Real>)
 // NOLINTEND(bugprone-macro-parentheses)
 
 namespace spillway {

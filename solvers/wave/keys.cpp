@@ -90,19 +90,12 @@ Keys deck_sections() {
   for (Key& key : properties) {
     key.schema = key.name == keys::initial.name ? key.schema : schema::number();
   }
-  Keys sections = schema::material_sections(properties);
-  sections.insert(sections.begin(),
-                  {"wave", section_keys(),
-                   "[Sound and seismic waves](wave.md). With materials, each of those has the "
-                   "first four keys instead"});
-  sections.insert(sections.end(),
-                  {{"source", schema::list(source_keys()), "[Sources](wave.md#source) of sound"},
-                   schema::boundary_section(boundary_keys()),
-                   schema::time_section(schema::time()),
-                   schema::receivers_section(receiver_keys()),
-                   survey_section(),
-                   gradient_section()});
-  return sections;
+  return sections_of_waves(
+      {"wave", section_keys(),
+       "[Sound and seismic waves](wave.md). With materials, each of those has the "
+       "first four keys instead"},
+      properties, {"source", schema::list(source_keys()), "[Sources](wave.md#source) of sound"},
+      boundary_keys(), {schema::receivers_section(receiver_keys()), gradient_section()});
 }
 
 }  // namespace spillway::wave

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "solvers/propagation/loss_fit.hpp"
+#include "solvers/propagation/medium_field.hpp"
 #include "solvers/propagation/velocity.hpp"
 #include "solvers/wave/relax.hpp"
 
@@ -71,11 +72,8 @@ void Loss::add_to(Equation& equation, const Medium& medium, const Levels& levels
       return value > lost_in_rounding ? value : 0;
     };
     strengths_.push_back(equation.add_field(
-        {.name = fmt::format("loss_{}", term),
-         .lifetime = Lifetime::constant,
-         .shown = Shown::never,
-         .values = FieldValues{*medium.loss_key,
-                               into_layers(medium.fluids.volume_of(strength), equation.stored)}}));
+        propagation::medium_field(fmt::format("loss_{}", term), *medium.loss_key,
+                                  medium.fluids.volume_of(strength), equation.stored)));
   }
   for (int term = 1; term <= terms; ++term) {
     memories_.push_back(

@@ -105,44 +105,59 @@ class StepFace {
 
 /// A sweep that takes every face for rigid, and then a correction for each that is not.
 template <class Real, int Radius, bool Dense>
-Stage step_stage(Equation& equation, const Scene& scene, const Levels& levels) {
-  std::conditional_t<Dense, DenseUpdate<Real, Radius>, Update<Real, Radius>> update{};
-  std::array<StepFace<Real, Radius, Dense>, face_count> faces;
-  for (int axis = 0; axis < 3; ++axis) {
-    std::ranges::copy(
-        weights_along<Real, Radius, Dense>(differences_of(Radius).second, scene.domain,
-                                           equation.stored.layout.user_axis[axis]),
-        &update.weights[axis][0]);
-    faces[2 * axis] = {equation, scene, 2 * axis};
-    faces[2 * axis + 1] = {equation, scene, 2 * axis + 1};
+class StepParts {
+ public:
+  StepParts(Equation& equation, const Scene& scene, const Levels& levels)
+      : levels_(levels), edges_(equation.stored.edges()) {
+    for (int axis = 0; axis < 3; ++axis) {
+      std::ranges::copy(
+          weights_along<Real, Radius, Dense>(differences_of(Radius).second, scene.domain,
+                                             edges_.layout.user_axis[axis]),
+          &update_.weights[axis][0]);
+      faces_[2 * axis] = {equation, scene, 2 * axis};
+      faces_[2 * axis + 1] = {equation, scene, 2 * axis + 1};
+    }
   }
-  Stage stage;
-  if constexpr (Dense) {
-    stage = general_stage(equation, {levels.now, *levels.density, levels.next, levels.medium},
-                          {levels.next}, [update](StageCall&) { return update; });
-    stage.launch = [=, sweep = stage.launch](StageCall& call) {
-      sweep(call);
-      for (const auto& face : faces) {
-        if (const auto work = face.in(call, levels); work.box.cells() > 0) {
-          work.as_box_loop([&](const auto& loop) { call.launch(loop); });
+
+  Stage stage(const Equation& equation) const {
+    Stage made;
+    if constexpr (Dense) {
+      made = general_stage(equation, {levels_.now, *levels_.density, levels_.next, levels_.medium},
+                           {levels_.next}, [update = update_](StageCall&) { return update; });
+      made.launch = [faces = faces_, levels = levels_, sweep = made.launch](StageCall& call) {
+        sweep(call);
+        for (const auto& face : faces) {
+          if (const auto work = face.in(call, levels); work.box.cells() > 0) {
+            work.as_box_loop([&](const auto& loop) { call.launch(loop); });
+          }
         }
-      }
-    };
-  } else {
-    const Edges edges = equation.stored.edges();
-    const StarFields fields{.values = levels.now, .inputs = {levels.before, levels.medium}};
-    const auto launch = [=](StageCall& call) {
-      PlainStep<Real, Radius> step{sweep_of(call, edges, fields, levels.next, update)};
-      std::ranges::transform(faces, step.faces.begin(),
-                             [&](const auto& face) { return face.in(call, levels); });
-      call.launch_open<propagation::Inject<Real>>(step);
-    };
-    stage = {fields.reads(Radius), {levels.next}, launch, planes_within(edges)};
+      };
+    } else {
+      const auto launch = [*this](StageCall& call) {
+        call.launch_open<Inject<Real>>(plain_step(call));
+      };
+      made = {fields_.reads(Radius), {levels_.next}, launch, planes_within(edges_)};
+    }
+    for (const auto& face : faces_) {
+      face.declare_in(made);
+    }
+    return made;
   }
-  for (const auto& face : faces) {
-    face.declare_in(stage);
+
+  /// For a uniform density.
+  PlainStep<Real, Radius> plain_step(StageCall& call) const {
+    PlainStep<Real, Radius> step{sweep_of(call, edges_, fields_, levels_.next, update_)};
+    std::ranges::transform(faces_, step.faces.begin(),
+                           [&](const auto& face) { return face.in(call, levels_); });
+    return step;
   }
-  return stage;
-}
+
+ private:
+  Levels levels_;
+  StarFields fields_{.values = levels_.now, .inputs = {levels_.before, levels_.medium}};
+  Edges edges_;
+  std::conditional_t<Dense, DenseUpdate<Real, Radius>, Update<Real, Radius>> update_{};
+  std::array<StepFace<Real, Radius, Dense>, face_count> faces_;
+};
 
 }  // namespace spillway::wave

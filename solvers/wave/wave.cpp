@@ -1,5 +1,6 @@
 #include "solvers/wave/wave.hpp"
 
+#include "solvers/propagation/medium_field.hpp"
 #include "solvers/propagation/shots.hpp"
 #include "solvers/scheme/stages.hpp"
 #include "solvers/wave/accuracy.hpp"
@@ -27,8 +28,9 @@ class Wave final : public Equation {
     }
     with_real(grid().precision, [&]<class Real>(Real) {
       add_stage(with_radius(settings_.radius, [&](auto radius) {
-        return (levels.density ? step_stage<Real, radius, true>
-                               : step_stage<Real, radius, false>)(*this, settings_, levels);
+        return levels.density
+                   ? StepParts<Real, radius, true>(*this, settings_, levels).stage(*this)
+                   : StepParts<Real, radius, false>(*this, settings_, levels).stage(*this);
       }));
       if (settings_.initial) {
         add_first_step<Real>(levels);
@@ -73,11 +75,7 @@ class Wave final : public Equation {
     const auto constant = [&](const char* name, const char* unit, const DeckValue& key,
                               auto value) {
       return add_field(
-          {.name = name,
-           .unit = unit,
-           .lifetime = Lifetime::constant,
-           .shown = Shown::never,
-           .values = FieldValues{key, into_layers(medium.fluids.volume_of(value), stored)}});
+          propagation::medium_field(name, key, medium.fluids.volume_of(value), stored, unit));
     };
     const std::optional<FieldValues> start =
         settings_.initial ? std::optional(within_faces(*settings_.initial, settings_.domain))

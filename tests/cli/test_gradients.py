@@ -84,6 +84,22 @@ def test_gradient_matches_central_differences(spillway, case):
         assert slope == pytest.approx((above - below) / 0.02, rel=1e-6, abs=0)
 
 
+def test_misfit_is_smooth_where_a_plain_run_begins_to_correct_its_traces(spillway):
+    deck = varied(EXACT, grid={"shape": [61, 1, 21]}, time={"end": 0.6})
+    deck |= {"boundary": {}, "survey": {"position": [20, 0, 100]}}
+    deck |= {"receivers": {"positions": [[200, 0, 100], [580, 0, 100]], "interval": 0.002}}
+    for velocity, corrects in [(1783.5, True), (1784.5, False)]:
+        plain = spillway.run(deck, f"wave.velocity={velocity}")
+        assert ("dispersion_removed" in plain.attributes("receivers.h5")) == corrects
+    deck = observed(spillway, deck, 1783)
+    true, below, middle, above = (
+        spillway.run(deck, f"wave.velocity={velocity}", into=f"at_{velocity}")
+        for velocity in (1783, 1783.5, 1784, 1784.5)
+    )
+    assert misfit_of(true) == 0
+    assert gradient_of(middle).sum() == pytest.approx(misfit_of(above) - misfit_of(below), 1e-3, 0)
+
+
 def test_the_automatic_step_stays_where_stability_sets_it(spillway):
     fast = "z > 250 ? 6000 : 1500"
     deck = observed(spillway, EXACT, fast)
@@ -141,6 +157,15 @@ def test_image_is_the_correlation_of_two_plain_runs_over_the_illumination(spillw
     expected = (forward * backward).sum(axis=0) / (light + 1e-6 * light.max())
     output = spillway.run(deck | {"gradient": {"adjoint_source": "own.h5", "image": True}})
     assert relative_error(gradient_of(output, "image"), expected) < 1e-4
+
+
+def test_image_does_not_depend_on_the_steps_in_a_sample(spillway):
+    deck = varied(observed(spillway, EXACT, time={"dt": 0.0005}), gradient={"image": True})
+    images = [
+        gradient_of(spillway.run(deck, "time.dt=0.0005", f"receivers.interval={interval}"), "image")
+        for interval in (0.0005, 0.002)
+    ]
+    assert relative_error(*images) < 0.02
 
 
 def test_a_fast_body_is_imaged_where_it_lies(spillway):
@@ -202,6 +227,30 @@ def test_segy_gives_both_the_geometry_and_the_traces(spillway):
     sections = {"survey": {"file": "FIELD.SGY"}, "gradient": {"observed": {"file": "FIELD.SGY"}}}
     output = spillway.run(WAVE | sections | {"receivers": {}})
     assert relative_error(gradient_of(output), gradient_of(expected)) < 5e-3
+
+
+def test_a_plain_run_says_where_its_source_was(spillway):
+    deck = observed(spillway, alone(WAVE, SHOTS[0]))
+    moved = deck | {"source": alone(WAVE, SHOTS[1])["source"]}
+    assert_mentions(spillway.refusal(moved), "the source of its trace 0 lies at [43, 0, 21.5]")
+    guns = varied(WAVE, source=[{"wavelet": RICKER, "offsets": [[0, 0, 0], [30, 0, 0]]}])
+    deck = observed(spillway, alone(guns, SHOTS[0]))
+    survey = guns | {"survey": {"position": SHOTS[0]}, "gradient": deck["gradient"]}
+    assert misfit_of(spillway.run(survey)) == misfit_of(spillway.run(deck))
+
+
+def test_what_is_said_of_traces_saved_by_hand(spillway):
+    deck = varied(WAVE, survey={"positions": SHOTS[:1]}, time={"end": 0.36})
+    found = spillway.run(varied(deck, receivers={"interval": 0.002}), into="field").receivers()
+    deck |= {"gradient": {"observed": "own.h5"}}
+    save_traces(spillway, "own.h5", found["traces"], found["time"].astype("f4"))
+    assert misfit_of(spillway.run(deck)) < 1e-4 * (found["traces"] ** 2).sum()
+    save_traces(spillway, "own.h5", found["traces"] * [[1], [0], [1], [0]], found["time"])
+    assert_mentions(spillway.warnings(deck), "2 trace(s), from trace 1 on, are 0 throughout")
+    save_traces(spillway, "own.h5", found["traces"][:, ::10], found["time"][::10])
+    assert_mentions(spillway.warnings(varied(deck, time={"dt": 0.001})), "cannot hold the sources'")
+    save_traces(spillway, "own.h5", found["traces"].T, found["time"])
+    assert_mentions(spillway.refusal(deck), "[receiver, sample]")
 
 
 def spoil(name, place, value):

@@ -80,7 +80,7 @@ def test_plan_shows_a_waves_resolution_and_errors(spillway):
     assert (plan["extent"], plan["points_per_wavelength"]) == ([400, 0, 300], 4)
     assert (plan["fields"]["velocity"]["min"], plan["fields"]["velocity"]["max"]) == (1500, 1800)
     assert set(plan["expected_error"]) == {"space", "time", "layers"}
-    assert_mentions(spillway.call("plan", "deck.toml").stdout, "4 points per wavelength")
+    assert_mentions(spillway.call("plan", "deck.toml").stdout, "4 points in the shortest")
 
 
 def test_estimate_of_the_time_grows_with_the_work(spillway):

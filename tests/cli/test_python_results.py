@@ -13,7 +13,7 @@ from resumable_decks import CONDUCTION, DECKS, HEAT, MAXWELL, PDE, WAVE
 
 pytestmark = pytest.mark.filterwarnings("ignore::spillway.SpillwayWarning")
 
-SAMPLES = sorted({file.parent for file in CHECKOUT.glob("tests/checkpoints/**/[fprs]*.h5")})
+SAMPLES = sorted({file.parent for file in CHECKOUT.glob("tests/checkpoints/**/[fprs][!u]*.h5")})
 
 
 def assert_holds_its_files(result):
@@ -31,7 +31,9 @@ def assert_holds_its_files(result):
             found = getattr(result, kind.replace("peak", "statistics"))
             found = found.sel(axis=which) if which else found
         for name, values in output.datasets(file.name).items():
-            if name not in ("positions", "names"):
+            if name == "source_positions":
+                assert np.array_equal([found[f"source_{axis}"] for axis in "xyz"], values.T)
+            elif name not in ("positions", "names"):
                 assert np.array_equal(found[name], values, equal_nan=True), (file, name)
                 seen += 1
     assert seen > 0

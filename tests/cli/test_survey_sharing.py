@@ -1,12 +1,14 @@
 """Surveys that are stopped and resumed, or shared among ranks and jobs."""
 
 import re
+import shutil
 import signal
 
 import pytest
 from decks import varied
 from harness import (
     BAD_INPUT,
+    CHECKOUT,
     DONE,
     STOPPED,
     Output,
@@ -37,7 +39,9 @@ def test_a_gradient_gets_to_its_end_a_pass_at_a_time(spillway, deck):
     expected = spillway.run(deck, into="whole")
     plans = (["run.stored_states=2", *BRIEF], ["run.steps_per_pass=370", "run.shots_at_once=2"])
     stops = 0
-    while spillway.attempt(deck, "--resume", *plans[stops % 2], status=None, env=NO_TIME).returncode:
+    while spillway.attempt(
+        deck, "--resume", *plans[stops % 2], status=None, env=NO_TIME
+    ).returncode:
         assert Output(spillway.folder / "out").summary()["status"] == "stopped" and stops < 90
         stops += 1
     assert stops > 20
@@ -102,6 +106,13 @@ def test_parts_are_joined_and_a_missing_one_is_run(spillway, deck):
     assert_same_results(output, expected)
 
 
+def test_parts_are_discarded_only_on_request(spillway):
+    spillway.run(WAVE, "run.part=1", "run.parts=2")
+    assert_mentions(spillway.attempt(WAVE, status=BAD_INPUT).stderr, "part_1", "--resume")
+    spillway.attempt(WAVE, "--overwrite", *BRIEF, status=STOPPED, env=NO_TIME)
+    assert not (spillway.folder / "out/part_1").exists()
+
+
 def test_submit_writes_an_array_and_the_job_that_joins_it(spillway):
     deck = varied(WAVE, run={"backend": "cpu"})
     printed = spillway.submit(deck, "--parts=2", "--dry-run")
@@ -112,3 +123,17 @@ def test_submit_writes_an_array_and_the_job_that_joins_it(spillway):
     found = Output(spillway.folder / "out")
     assert found.summary()["performance"]["passes"] == 0
     assert (found.receivers()["traces"] == spillway.run(deck, into="a").receivers()["traces"]).all()
+
+
+@pytest.mark.parametrize("name", ["survey", "gradient"])
+def test_released_checkpoints_resume_within_the_last_shot(spillway, name):
+    """The version that wrote them wrote the results beside them. Neither is rewritten."""
+    folder = CHECKOUT / "tests/checkpoints/format_1" / name
+    (spillway.folder / "out").mkdir()
+    for file in folder.glob("*_*.h5"):
+        shutil.copy(file, spillway.folder / "out")
+    output = spillway.run(folder / "deck.toml", "--resume")
+    newest = max(folder.glob("checkpoint_*.h5"))
+    assert output.summary()["resumed_from_step"] == int(newest.stem[-6:])
+    stored, found = Output(folder / "results").results(), output.results()
+    assert len(stored) > 1 and [file for file in stored if found[file] != stored[file]] == []

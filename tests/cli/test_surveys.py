@@ -1,5 +1,6 @@
 """Many shots in one run: their bits, their files and what is refused."""
 
+import h5py
 import numpy as np
 import pytest
 import segyio
@@ -145,6 +146,20 @@ def test_its_own_output_gives_the_same_survey(spillway, file):
         assert found[name] == pytest.approx(expected[name], rel=1e-6, abs=1e-8)
 
 
+def test_a_line_that_is_turned_on_the_map(spillway):
+    expected = spillway.run(ELASTIC, into="field").receivers()
+    with h5py.File(spillway.folder / "field/receivers.h5", "r+") as file:
+        for name in ("positions", "source_positions"):
+            along, _, depth = file[name][...].T
+            file[name][...] = np.transpose([4e5 + 0.6 * along, 6e6 - 0.8 * along, depth])
+    survey = {"file": "field/receivers.h5", "offset": [-4e5, -6e6, 0]}
+    deck = varied(ELASTIC | {"survey": survey}, receivers={"positions": None})
+    assert_mentions(spillway.refusal(deck), "survey.file", "set survey.angle = -53.1301")
+    found = spillway.run(varied(deck, survey={"angle": -53.1301})).receivers()
+    assert found["positions"] == pytest.approx(expected["positions"], abs=1e-4)
+    assert found["vz"] == pytest.approx(expected["vz"], abs=1e-4 * float(expected["vz"].max()))
+
+
 def test_a_warning_is_given_once_for_all_shots(spillway):
     shots = [[100, 0, 150], *([x, 0, 0] for x in range(50, 350, 10))]
     warnings = spillway.warnings(varied(WAVE, survey={"positions": shots}))
@@ -167,7 +182,7 @@ def test_a_warning_is_given_once_for_all_shots(spillway):
         (WAVE, {"statistic": [{"type": "peak"}]}, "writes no wave fields"),
         (WAVE, {"run": {"part": 2, "parts": 2}}, "run.part"),
         (WAVE, {"run": {"part": 0}}, "run.parts: missing"),
-        (ELASTIC, {"gradient": {"image": True}}, "gradient"),
+        (ELASTIC, {"gradient": {"image": True}}, "only [wave] has a gradient"),
         (B_SCAN, {"survey": {"position": [0.1, 0.05, 0]}}, "shot 0: the point at"),
         (alone(WAVE, SHOTS[0]), {"run": {"part": 0, "parts": 2}}, "only a [survey] has parts"),
         (

@@ -23,7 +23,7 @@ def draw_curves(axes: Axes, curves: Curves, label: str, title: str = "") -> None
     for _, curve in curves:
         places = unit.of(curve[clock]) if clock == "time" else curve[clock].values
         lines += axes.plot(places, curve.values, marker="." if curve.size < 40 else "")
-    axes.set(xlabel=unit.label("time") if clock == "time" else "iteration", ylabel=label)
+    axes.set(xlabel=unit.label("time") if clock == "time" else str(clock), ylabel=label)
     axes.grid(alpha=0.3)
     if names := [name for name, _ in curves if name]:
         axes.legend(

@@ -136,7 +136,7 @@ def statistic_panels(result: Result, names: Sequence[str], at: At, most: int) ->
 
 def gradient_panels(result: Result, names: Sequence[str], at: At) -> list[Panel]:
     panels = []
-    for name in names or list(result.gradient):
+    for name in names or map(str, result.gradient):
         cuts = cuts_through(result.gradient[name], at, result.model, _PIXELS)
         planes = [cut.of(result.gradient[name]).load() for cut in cuts]
         # The few nodes at the sources and receivers would take all the colours.
