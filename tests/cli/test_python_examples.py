@@ -82,3 +82,12 @@ def test_an_invasion_has_fishers_speed(example, capsys):
     assert float(capsys.readouterr().out) == pytest.approx(2 - 3 / (2 * 28), rel=0.02)
     line = result.final.u.sel(x=45, method="nearest").squeeze()
     assert line.sel(y=35, method="nearest") < 0.2 and line[0] > 0.99
+
+
+def test_marmousis_misfit_falls(package, capsys, monkeypatch):
+    """The whole inversion takes minutes, so this has two shots and two iterations."""
+    model = public_file("velocity/marmousi_II_marine.vp")
+    monkeypatch.setattr(sys, "argv", ["marmousi.py", model, "2", "2"])
+    runpy.run_path(str(EXAMPLES / "marmousi.py"))
+    assert float(capsys.readouterr().out.split()[3]) > 1.2
+    assert len(Image.open("marmousi.png").getcolors(1 << 24)) > 200
