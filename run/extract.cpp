@@ -18,42 +18,42 @@ void for_each_cell(Index cells, const Work& work) {
   });
 }
 
-/// Cuts a rank's `planes` of a selection into batches of up to about `most` cells, in the order of
+/// Cuts a rank's `planes` of a selection into parcels of up to about `most` cells, in the order of
 /// the user's files.
-std::vector<Batch> batches_of(const Selection& stored, Range planes, bool swapped, Index most) {
+std::vector<Parcel> parcels_of(const Selection& stored, Range planes, bool swapped, Index most) {
   const Index all_rows = stored[1].count;
   const Index lines = std::max<Index>(most / stored[0].count, 1);
   const Index rows =
       swapped ? std::max<Index>(lines / std::max<Index>(planes.size(), 1), 1) : all_rows;
   const Index depth = std::max<Index>(lines / rows, 1);
-  std::vector<Batch> batches;
+  std::vector<Parcel> parcels;
   for (Index y = 0; y < all_rows; y += rows) {
     for (Index z = planes.begin; z < planes.end; z += depth) {
-      batches.push_back({{y, std::min(y + rows, all_rows)}, planes.clipped({z, z + depth})});
+      parcels.push_back({{y, std::min(y + rows, all_rows)}, planes.clipped({z, z + depth})});
     }
   }
-  return batches;
+  return parcels;
 }
 
-/// The stretches of the whole selection, in the user's C order, that a batch's cells fill in turn.
-std::vector<Range> runs_of(const Selection& stored, const Batch& batch, bool swapped) {
+/// The stretches of the whole selection, in the user's C order, that a parcel's cells fill in turn.
+std::vector<Range> runs_of(const Selection& stored, const Parcel& parcel, bool swapped) {
   const Index columns = stored[0].count;
   if (!swapped) {
-    return {batch.planes.within({}, stored[1].count * columns)};
+    return {parcel.planes.within({}, stored[1].count * columns)};
   }
-  if (batch.planes.size() == stored[2].count) {
-    return {batch.rows.within({}, stored[2].count * columns)};
+  if (parcel.planes.size() == stored[2].count) {
+    return {parcel.rows.within({}, stored[2].count * columns)};
   }
   std::vector<Range> runs;
-  for (Index row = batch.rows.begin; row < batch.rows.end; ++row) {
+  for (Index row = parcel.rows.begin; row < parcel.rows.end; ++row) {
     const Index before = row * stored[2].count;
     runs.push_back(
-        {(before + batch.planes.begin) * columns, (before + batch.planes.end) * columns});
+        {(before + parcel.planes.begin) * columns, (before + parcel.planes.end) * columns});
   }
   return runs;
 }
 
-/// Works out a quantity from the readers' last batches, from their cell `first` on.
+/// Works out a quantity from the readers' last parcels, from their cell `first` on.
 template <class T>
 void combine(const Quantity& quantity, const std::vector<FieldReader>& readers, double reference,
              Index first, std::vector<T>& values) {
@@ -103,15 +103,15 @@ void extract(LoadedGrid& grid, const Quantity& quantity, const Selection& cells,
   const double reference = equation.fields()[quantity.parts.front()].reference;
   const Index most = std::ranges::min_element(readers, {}, &FieldReader::most_cells)->most_cells();
   std::vector<T> values;
-  for (const Batch& batch :
-       batches_of(stored, stored[2].positions_in(grid.engine().owned()), swapped, most)) {
+  for (const Parcel& parcel :
+       parcels_of(stored, stored[2].positions_in(grid.engine().owned()), swapped, most)) {
     for (FieldReader& reader : readers) {
-      reader.read(batch);
+      reader.read(parcel);
     }
     Index done = 0;
-    for (const Range run : runs_of(stored, batch, swapped)) {
-      for (Index first = run.begin; first < run.end; first += usual_batch_cells) {
-        values.resize(std::min(usual_batch_cells, run.end - first));
+    for (const Range run : runs_of(stored, parcel, swapped)) {
+      for (Index first = run.begin; first < run.end; first += usual_parcel_cells) {
+        values.resize(std::min(usual_parcel_cells, run.end - first));
         combine(quantity, readers, reference, done, values);
         take(first, values);
         done += std::ssize(values);

@@ -28,44 +28,44 @@ FieldReader::FieldReader(LoadedGrid& grid, FieldId field, const Selection& cells
 }
 
 Index FieldReader::most_cells() const {
-  // A swapped batch takes a strip of every plane, and a disk needs long ones.
+  // A swapped parcel takes a strip of every plane, and a disk needs long ones.
   const Index idle_cells = std::ssize(engine_.idle_memory(array_)) / layout_.value_bytes;
-  return std::max(usual_batch_cells, swapped_ ? idle_cells : 0);
+  return std::max(usual_parcel_cells, swapped_ ? idle_cells : 0);
 }
 
 Range FieldReader::bytes_of_rows(Range rows) const {
   return rows.within({}, layout_.pitch * layout_.value_bytes);
 }
 
-void FieldReader::read(const Batch& batch) {
+void FieldReader::read(const Parcel& parcel) {
   const Index bytes =
-      stored_[0].count * batch.rows.size() * batch.planes.size() * layout_.value_bytes;
+      stored_[0].count * parcel.rows.size() * parcel.planes.size() * layout_.value_bytes;
   const std::span<std::byte> idle = engine_.idle_memory(array_);
   own_memory_.resize(bytes > std::ssize(idle) ? bytes : 0);
-  batch_ = own_memory_.empty() ? idle.data() : own_memory_.data();
+  parcel_ = own_memory_.empty() ? idle.data() : own_memory_.data();
 
   // Planes that lie far apart are read one by one, and a copy with neighbours is kept small.
   const Index stride = stored_[2].stride;
-  const Index span_cells = cells_spanned(stored_[1], batch.rows).size() * layout_.pitch * stride;
-  const Index most = reads_neighbours() ? usual_batch_cells / span_cells : batch.planes.size();
+  const Index span_cells = cells_spanned(stored_[1], parcel.rows).size() * layout_.pitch * stride;
+  const Index most = reads_neighbours() ? usual_parcel_cells / span_cells : parcel.planes.size();
   const Index together = stride > (swapped_ ? 4 : 1) ? 1 : std::max<Index>(most, 1);
-  for (Index first = batch.planes.begin; first < batch.planes.end; first += together) {
-    const Range positions = batch.planes.clipped({first, first + together});
-    reads_neighbours() ? read_with_neighbours(batch, positions) : read_part(batch, positions);
+  for (Index first = parcel.planes.begin; first < parcel.planes.end; first += together) {
+    const Range positions = parcel.planes.clipped({first, first + together});
+    reads_neighbours() ? read_with_neighbours(parcel, positions) : read_part(parcel, positions);
   }
 }
 
-void FieldReader::read_part(const Batch& batch, Range positions) {
-  const Range rows = cells_spanned(stored_[1], batch.rows);
+void FieldReader::read_part(const Parcel& parcel, Range positions) {
+  const Range rows = cells_spanned(stored_[1], parcel.rows);
   engine_.inspect_strips(array_, {cells_spanned(stored_[2], positions), bytes_of_rows(rows)},
                          [&](Range held, StripsAt<const std::byte> data) {
-                           gather(batch, stored_[2].positions_in(held), layout_, held, rows.begin,
+                           gather(parcel, stored_[2].positions_in(held), layout_, held, rows.begin,
                                   data);
                          });
 }
 
 /// The engine may show a plane and its neighbour at different times, so this takes a copy.
-void FieldReader::read_with_neighbours(const Batch& batch, Range positions) {
+void FieldReader::read_with_neighbours(const Parcel& parcel, Range positions) {
   const Reach reach = layout_.reach_on_grid();
   const auto around = [&](int axis, Range cells) {
     // A cubic at the first node goes through the four values above it.
@@ -73,7 +73,7 @@ void FieldReader::read_with_neighbours(const Batch& batch, Range positions) {
     return Range{cells.begin - most, cells.end + (layout_.cubic_axis == axis ? 3 : most)};
   };
   const Range planes = around(2, cells_spanned(stored_[2], positions));
-  const Range rows = around(1, cells_spanned(stored_[1], batch.rows));
+  const Range rows = around(1, cells_spanned(stored_[1], parcel.rows));
   const Index stride = bytes_of_rows(rows).size();
   std::vector<std::byte> copy(planes.size() * stride);
   FieldLayout unwrapped = layout_;
@@ -93,24 +93,24 @@ void FieldReader::read_with_neighbours(const Batch& batch, Range positions) {
           }
         });
   }
-  gather(batch, positions, unwrapped, planes, rows.begin, {copy.data(), stride});
+  gather(parcel, positions, unwrapped, planes, rows.begin, {copy.data(), stride});
 }
 
-void FieldReader::gather(const Batch& batch, Range positions, const FieldLayout& layout, Range held,
-                         Index first_row, StripsAt<const std::byte> data) {
+void FieldReader::gather(const Parcel& parcel, Range positions, const FieldLayout& layout,
+                         Range held, Index first_row, StripsAt<const std::byte> data) {
   with_element(layout, [&]<class T>(T) {
     const PlaneRing<const T> ring{reinterpret_cast<const T*>(data.first) - first_row * layout.pitch,
                                   data.stride / Index{sizeof(T)}, static_cast<int>(held.begin),
                                   static_cast<int>(held.size())};
-    const Index together = swapped_ ? 1 : batch.rows.size();
-    for (Index row = 0; row < batch.rows.size(); row += together) {
+    const Index together = swapped_ ? 1 : parcel.rows.size();
+    for (Index row = 0; row < parcel.rows.size(); row += together) {
       const Selection cells{stored_[0],
-                            {stored_[1].at(batch.rows.begin + row), together, stored_[1].stride},
+                            {stored_[1].at(parcel.rows.begin + row), together, stored_[1].stride},
                             stored_[2]};
       const Index rows_before =
-          row * batch.planes.size() + (positions.begin - batch.planes.begin) * together;
+          row * parcel.planes.size() + (positions.begin - parcel.planes.begin) * together;
       run_on_host(Gather<T>{cells, positions, layout.on_grid(ring),
-                            reinterpret_cast<T*>(batch_) + rows_before * stored_[0].count});
+                            reinterpret_cast<T*>(parcel_) + rows_before * stored_[0].count});
     }
   });
 }

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "kernels/backends.hpp"
 #include "kernels/cuda/box.cuh"
 #include "kernels/cuda/corrected_cells.cuh"
 #include "kernels/cuda/items.cuh"
@@ -46,7 +47,7 @@ void run(const CorrectedSweep<Update, Face, Items>& work, cudaStream_t stream) {
 
 template <class Step, class Layer>
 void run(const TransposedSweep<Step, Layer>& work, cudaStream_t stream) {
-  work.for_each_part([stream](const auto& part) { run(part, stream); });
+  work.for_each_part([stream](const auto& part) { run_on_cuda(part, stream); });
 }
 
 }  // namespace spillway::cuda

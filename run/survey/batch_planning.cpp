@@ -118,7 +118,7 @@ class TapePlanner {
 
 }  // namespace
 
-std::optional<Plan> plan_batches(Problem& problem, Job& job, PlanOverrides overrides,
+std::optional<Plan> plan_batches(Problem& problem, Job& job, const PlanOverrides& overrides,
                                  const BatchRoom& room) {
   constexpr Index most_trace_bytes = Index{2} << 30;
   const Survey& survey = *problem.equation->survey;

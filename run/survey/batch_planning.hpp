@@ -17,7 +17,7 @@ struct BatchRoom {
 /// Chooses how many shots run together and, for a gradient, what is taped and stored. It sets those
 /// in the job, and gives the problem the workload of its largest batch. If no plan fits, that is
 /// the least that it could be.
-std::optional<Plan> plan_batches(Problem& problem, Job& job, PlanOverrides overrides,
+std::optional<Plan> plan_batches(Problem& problem, Job& job, const PlanOverrides& overrides,
                                  const BatchRoom& room);
 
 }  // namespace spillway

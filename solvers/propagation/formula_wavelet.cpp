@@ -12,16 +12,16 @@ constexpr double samples_in_a_period = 64;
 constexpr Index periods_examined = 1024;
 
 /// A formula over its first periods, however long the run is.
-struct Survey {
+struct Outline {
   std::vector<double> values;  ///< At the middles of the intervals, while it has finite ones.
   double peak = 0;
   bool is_sharp = false;  ///< Samples would miss the time of a jump, or the size of a brief pulse.
 };
 
-Survey survey_of(const Signal& signal, double interval) {
+Outline outline_of(const Signal& signal, double interval) {
   constexpr auto count = static_cast<Index>(samples_in_a_period) * periods_examined;
   constexpr Index together = 16;
-  Survey survey;
+  Outline outline;
   double most_missed = 0;
   bool may_jump = false;
   for (Index sample = 0; sample < count; ++sample) {
@@ -35,17 +35,17 @@ Survey survey_of(const Signal& signal, double interval) {
       break;
     }
     most_missed = std::max(most_missed, std::abs(value - middle));
-    survey.peak = std::max(survey.peak, std::abs(value));
-    survey.values.push_back(value);
+    outline.peak = std::max(outline.peak, std::abs(value));
+    outline.values.push_back(value);
   }
-  survey.is_sharp = most_missed > 0.01 * survey.peak;
-  return survey;
+  outline.is_sharp = most_missed > 0.01 * outline.peak;
+  return outline;
 }
 
 /// The samples from the first to the last that is heard.
-Range heard_in(const Survey& survey) {
-  const auto is_heard = [&](double value) { return std::abs(value) > 1e-6 * survey.peak; };
-  const std::vector<double>& values = survey.values;
+Range heard_in(const Outline& outline) {
+  const auto is_heard = [&](double value) { return std::abs(value) > 1e-6 * outline.peak; };
+  const std::vector<double>& values = outline.values;
   return {std::ranges::find_if(values, is_heard) - values.begin(),
           std::find_if(values.rbegin(), values.rend(), is_heard).base() - values.begin()};
 }
@@ -78,7 +78,7 @@ Wavelet read_formula_wavelet(const DeckValue& table) {
   const double frequency = table["frequency"].positive();
   const double delay = table["delay"] ? table["delay"].number() : 0;
   const double interval = 1 / (samples_in_a_period * frequency);
-  const Survey survey = survey_of(signal, interval);
+  const Outline outline = outline_of(signal, interval);
 
   // A mean over a little time bridges a point such as 0 / 0.
   const auto mean_around = [signal, delay](double time, double length) {
@@ -86,12 +86,12 @@ Wavelet read_formula_wavelet(const DeckValue& table) {
     const double start = std::max(end - length, 0.0);
     return end > 0 ? signal.rough_mean({start, end - start}) * (end - start) / length : 0;
   };
-  Wavelet wavelet{.peak = survey.peak};
+  Wavelet wavelet{.peak = outline.peak};
   wavelet.at = [=](double time) {
     const std::optional<double> value = time >= delay ? signal.finite_at(time - delay) : 0;
     return value ? *value : mean_around(time, 1e-3 * interval);
   };
-  const double defined = static_cast<double>(survey.values.size()) * interval;
+  const double defined = static_cast<double>(outline.values.size()) * interval;
   const bool breaks_off = defined < (periods_examined - 0.5) / frequency;
   const auto check_until = [=, key = table["value"]](double seconds) {
     if (breaks_off && seconds - delay > defined) {
@@ -99,7 +99,7 @@ Wavelet read_formula_wavelet(const DeckValue& table) {
                              defined));
     }
   };
-  if (survey.peak == 0) {
+  if (outline.peak == 0) {
     check_until(HUGE_VAL);
     if (!signal.is_zero()) {
       table["value"].refuse(fmt::format(
@@ -110,16 +110,16 @@ Wavelet read_formula_wavelet(const DeckValue& table) {
     return wavelet;
   }
 
-  Range heard = heard_in(survey);
-  wavelet.lasts = heard.end + static_cast<Index>(samples_in_a_period) > std::ssize(survey.values);
+  Range heard = heard_in(outline);
+  wavelet.lasts = heard.end + static_cast<Index>(samples_in_a_period) > std::ssize(outline.values);
   if (wavelet.lasts) {  // It may grow for ever, so its beginning stands for it.
     constexpr auto beginning = static_cast<Index>(32 * samples_in_a_period);
     const auto first =
-        std::ranges::find_if(survey.values, [](double value) { return std::isnormal(value); });
-    heard.begin = std::min(first - survey.values.begin(), heard.begin);
+        std::ranges::find_if(outline.values, [](double value) { return std::isnormal(value); });
+    heard.begin = std::min(first - outline.values.begin(), heard.begin);
     heard.end = std::min(heard.end, heard.begin + beginning);
   }
-  const auto own = std::span(survey.values).subspan(heard.begin, heard.size());
+  const auto own = std::span(outline.values).subspan(heard.begin, heard.size());
   const std::vector<double> samples =
       wavelet.lasts ? faded_out(own) : std::vector(own.begin(), own.end());
   wavelet.band = band_at(frequency, samples);
@@ -127,8 +127,8 @@ Wavelet read_formula_wavelet(const DeckValue& table) {
   describe({samples, nullptr, start, interval}, wavelet);
   wavelet.onset = wavelet.lasts ? start : wavelet.onset;
   wavelet.band_until = [=, band = wavelet.band,
-                        values =
-                            wavelet.lasts ? survey.values : std::vector<double>{}](double seconds) {
+                        values = wavelet.lasts ? outline.values
+                                               : std::vector<double>{}](double seconds) {
     check_until(seconds);
     const auto end = static_cast<Index>(
         std::clamp<double>((seconds - delay) / interval, 0, static_cast<double>(values.size())));
@@ -138,7 +138,7 @@ Wavelet read_formula_wavelet(const DeckValue& table) {
                      : band;
   };
   wavelet.dead_below = Wavelet().dead_below;  // A formula holds no noise.
-  wavelet.filtered_for = [=, is_sharp = survey.is_sharp,
+  wavelet.filtered_for = [=, is_sharp = outline.is_sharp,
                           highest = wavelet.band.highest](double dt) -> std::optional<Waveform> {
     if (!is_sharp && highest * dt < 0.5) {
       return std::nullopt;

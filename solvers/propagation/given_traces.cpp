@@ -19,7 +19,7 @@ DeckValue traces_key(const DeckValue& gradient) {
   if (gradient["observed"] && gradient["adjoint_source"]) {
     gradient["adjoint_source"].refuse("gradient.observed is given too; keep one of them");
   }
-  const DeckValue key = gradient[gradient["adjoint_source"] ? "adjoint_source" : "observed"];
+  DeckValue key = gradient[gradient["adjoint_source"] ? "adjoint_source" : "observed"];
   if (!key.is_text() && !key.is_table()) {
     key.expected(R"(the traces, as { file = "field/receivers.h5" } or a SEG-Y file)");
   }

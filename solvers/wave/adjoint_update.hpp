@@ -110,35 +110,51 @@ struct LayerSpread {
   Box box;
   Layer layer;
 
+  /// What is owed along the axis: the signed values themselves, or the signs and the rows that hold
+  /// them.
+  template <int Reached>
+  struct Owed {
+    std::array<std::array<Real, Reached>, Layer::parts> factors;
+    std::array<const Real*, AcrossRows ? 1 : Reached> rows;
+
+    SPILLWAY_PORTABLE Real at(int i, int part, int lane, Index part_stride) const {
+      if constexpr (AcrossRows) {
+        return factors[part][i + lane];
+      } else {
+        return factors[part][i] * rows[i][part * part_stride + lane];
+      }
+    }
+  };
+
+  template <int Reached>
+  SPILLWAY_PORTABLE Owed<Reached> owed_around(int x, int y, int z) const {
+    const int node = AcrossRows ? x : (layer.axis == 1 ? y : z);
+    const int last = static_cast<int>(layer.reached.end) - 1 + Layer::radius;
+    Owed<Reached> owed;
+    for (int i = 0; i < Reached; ++i) {
+      const auto image = layer.image_of(std::min(node + i - Layer::radius, last));
+      const Real* first = layer.owed.plane(!AcrossRows && layer.axis == 2 ? image.node : z) +
+                          layer.place_of(AcrossRows ? image.node : x,
+                                         !AcrossRows && layer.axis == 1 ? image.node : y);
+      owed.rows[AcrossRows ? 0 : i] = first;
+      for (int part = 0; part < Layer::parts; ++part) {
+        owed.factors[part][i] =
+            image.signs[part] * (AcrossRows ? first[part * layer.part_stride] : 1);
+      }
+    }
+    return owed;
+  }
+
   template <int Width>
   SPILLWAY_PORTABLE auto strip(int column, int row, int z) const {
     constexpr int reached = 2 * Layer::radius + 1 + (AcrossRows ? Width - 1 : 0);
     const int x = AcrossRows ? static_cast<int>(layer.reached.begin) + column : column;
     const int y = box.first_row + row;
-    // Along the axis: the signed values themselves, or the signs and the rows that hold them.
-    std::array<std::array<Real, reached>, Layer::parts> factors;
-    std::array<const Real*, AcrossRows ? 1 : reached> rows{};
-    for (int i = 0; i < reached; ++i) {
-      const auto image =
-          layer.image_of(std::min((AcrossRows ? x : (layer.axis == 1 ? y : z)) + i - Layer::radius,
-                                  static_cast<int>(layer.reached.end) - 1 + Layer::radius));
-      const Real* first = layer.owed.plane(!AcrossRows && layer.axis == 2 ? image.node : z) +
-                          layer.place_of(AcrossRows ? image.node : x,
-                                         !AcrossRows && layer.axis == 1 ? image.node : y);
-      rows[AcrossRows ? 0 : i] = first;
-      for (int part = 0; part < Layer::parts; ++part) {
-        factors[part][i] = image.signs[part] * (AcrossRows ? first[part * layer.part_stride] : 1);
-      }
-    }
-    return [this, factors, rows, medium = layer.medium.plane(z) + y * layer.pitch + x,
+    return [this, owed = owed_around<reached>(x, y, z),
+            medium = layer.medium.plane(z) + y * layer.pitch + x,
             result = layer.result.plane(z) + y * layer.pitch + x](int lane) SPILLWAY_INLINE {
       const auto at = [&](int away, int part) SPILLWAY_INLINE {
-        const int i = Layer::radius + away;
-        if constexpr (AcrossRows) {
-          return Array<Real, 1>{factors[part][i + lane]};
-        } else {
-          return Array<Real, 1>{factors[part][i] * rows[i][part * layer.part_stride + lane]};
-        }
+        return Array<Real, 1>{owed.at(Layer::radius + away, part, lane, layer.part_stride)};
       };
       Array<Real, 1> value{result[lane]};
       layer.spread(at, Array<Real, 1>{medium[lane]}, value);
