@@ -120,5 +120,7 @@ foreach(file ${command_line_tests})
     LABELS cli SKIP_RETURN_CODE 77 ENVIRONMENT_MODIFICATION "${test_cache}"
     ENVIRONMENT "SPILLWAY=$<TARGET_FILE:spillway>;SPILLWAY_DATA=${SPILLWAY_DATA}")
 endforeach()
+# Ranks spin while they wait for each other, which wastes the cores if other tests hold one up.
+set_tests_properties(cli.test_ranks cli.test_axes PROPERTIES RUN_SERIAL ON)
 set_tests_properties(cli.test_slurm PROPERTIES LABELS slurm)
 set_tests_properties(cli.test_clone PROPERTIES LABELS clone)
