@@ -2,9 +2,9 @@
 
 #include <span>
 
+#include "kernels/backends.hpp"
 #include "kernels/cuda/box.cuh"
 #include "kernels/cuda/corrected_cells.cuh"
-#include "kernels/cuda/corrected_packs.cuh"
 #include "kernels/cuda/items.cuh"
 #include "kernels/cuda/sweep.cuh"
 #include "kernels/transposed_sweep.hpp"
@@ -26,20 +26,10 @@ Range planes_corrected_apart(const Work& work) {
   return {low.empty() ? planes.begin : low.end, high.empty() ? planes.end : high.begin};
 }
 
-/// In a larger grid, the faces hold few of the cells.
-inline constexpr Index most_pack_cells = Index{1} << 25;
-
 template <class Update, class Face, class Items>
 void run(const CorrectedSweep<Update, Face, Items>& work, cudaStream_t stream) {
   if (work.is_small()) {
     run_by_cells(work, stream);
-    return;
-  }
-  if (work.cells() <= most_pack_cells) {
-    run_by_packs(work.sweep, work.faces, NoLayers{}, stream);
-    if (work.items.size() > 0) {
-      run(work.items, stream);
-    }
     return;
   }
   const Range apart = planes_corrected_apart(work);
@@ -57,7 +47,7 @@ void run(const CorrectedSweep<Update, Face, Items>& work, cudaStream_t stream) {
 
 template <class Step, class Layer>
 void run(const TransposedSweep<Step, Layer>& work, cudaStream_t stream) {
-  run_by_packs(work.step.sweep, work.step.faces, work.layers, stream);
+  work.for_each_part([stream](const auto& part) { run_on_cuda(part, stream); });
 }
 
 }  // namespace spillway::cuda

@@ -106,13 +106,11 @@ struct SoftFace {
   /// nothing.
   SPILLWAY_PORTABLE Real corrected(const Line& even, int node, Real own_medium, Real uncorrected,
                                    Triple<Real>& kept) const {
-    const int room_below = end == 0 ? node : Radius;
-    const int room_above = end == 0 ? Radius : end - node;
     Line odd = even;
     SPILLWAY_UNROLL
     for (int away = 1; away <= Radius; ++away) {
-      odd[Radius - away] = away > room_below ? -even[Radius - away] : even[Radius - away];
-      odd[Radius + away] = away > room_above ? -even[Radius + away] : even[Radius + away];
+      odd[Radius - away] = sign_at(node - away) * even[Radius - away];
+      odd[Radius + away] = sign_at(node + away) * even[Radius + away];
     }
     return corrected_by<true>(even, odd, {}, node, own_medium, uncorrected, kept);
   }

@@ -24,9 +24,6 @@ struct Update {
 
   Triple<std::array<Real, Radius>> weights;
 
-  /// A plane may have only one row, or a row for each of several shots.
-  SPILLWAY_PORTABLE bool joins_rows() const { return weights[1][0] != 0; }
-
   SPILLWAY_PORTABLE Real operator()(const Point<Real, radius, inputs>& node) const {
     const Real here = node.value.centre;
     Real laplacian = 0;
