@@ -3,7 +3,6 @@
 #include <cmath>
 #include <map>
 #include <numeric>
-#include <utility>
 
 #include <fmt/ranges.h>
 #include <segyio/segy.h>
@@ -62,9 +61,12 @@ TraceFile open_segy_traces(const std::filesystem::path& path) {
   Scan scan(found.count);
   for (Index trace = 0; trace < found.count; ++trace, scan.advance(1)) {
     take_header(traces, trace, found);
-    if (!found.is_marked_unused.back() &&
-        std::exchange(start, start_of(trace)).value_or(start_of(trace)) != start_of(trace)) {
-      refuse(path, "has traces that start at different times; export them with one delay");
+    if (found.is_used(trace)) {
+      const double own = start_of(trace);
+      if (start && own != *start) {
+        refuse(path, "has traces that start at different times; export them with one delay");
+      }
+      start = own;
     }
     if (constexpr Index window = 4096; (trace + 1) % window == 0) {
       file->drop_pages({layout.header_at(trace + 1 - window), layout.header_at(trace + 1)});

@@ -130,11 +130,12 @@ void Geometry::check_line(const DeckValue& key, const TraceFile& file) const {
   for (Index trace = 0; trace < file.count; ++trace) {
     if (file.is_used(trace)) {
       const Triple<double> offset = file.positions[trace] - file.sources[trace];
+      const double loss = loss_in(trace);
       if (length_of(offset) > length_of(longest)) {
         longest = offset;
-        its_loss = loss_in(trace);
+        its_loss = loss;
       }
-      most_loss = std::max(most_loss, loss_in(trace));
+      most_loss = std::max(most_loss, loss);
     }
   }
   if (its_loss > 0.02 * length_of(longest)) {
